@@ -1,0 +1,47 @@
+"""The base of all shapes, and the words that every track shares."""
+
+import hashlib
+import json
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+Provenance = Literal["official", "rescored", "reported", "demo"]
+JsonObject = dict[str, JsonValue]
+
+
+class Shape(BaseModel):
+    """An immutable record that refuses unknown fields."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Problem(Shape):
+    """An error, as RFC 9457 describes it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    """The cause and the cure, for a person."""
+    code: str = Field(examples=["not_found"])
+    """The kind of error, for a program."""
+
+
+def content_hash(value: JsonValue) -> str:
+    """SHA-256 of a value's canonical JSON. Stored data is keyed by it, so it never changes."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def explain(error: ValidationError, most: int = 10) -> str:
+    """Put a validation error in one line, without repeating the input, which may be huge or secret."""
+    problems = []
+    for item in error.errors(include_url=False, include_input=False):
+        place = ".".join(str(part) for part in item["loc"])
+        message = "unknown field" if item["type"] == "extra_forbidden" else item["msg"].removeprefix("Value error, ")
+        problems.append(f"{place}: {message}" if place else message)
+    if len(problems) > most:
+        problems[most:] = [f"and {len(problems) - most} more"]
+    return "; ".join(problems)

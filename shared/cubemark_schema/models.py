@@ -1,0 +1,70 @@
+"""Language models, their settings, and one exchange with one."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from cubemark_schema.base import JsonObject, Shape
+
+ReasoningEffort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
+
+class Price(Shape):
+    """USD per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(default=None, ge=0)
+    """For input read from the provider's cache; the input price if left out."""
+
+
+class ModelSpec(Shape):
+    """A model with its settings. It names the variable that holds its key, never the key."""
+
+    model: str = Field(examples=["openai/gpt-5"], max_length=200)
+    """`provider/name`."""
+    label: str | None = Field(default=None, min_length=1, max_length=120)
+    """Its name on leaderboards; made from `model` and the settings if left out."""
+    base_url: str | None = None
+    key_variable: str | None = None
+    revision: str | None = Field(default=None, max_length=100)
+    """Tells apart weights that one server offers under one name at different times."""
+    reasoning_effort: ReasoningEffort | None = None
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
+    extra_body: JsonObject = Field(default_factory=dict)
+    price: Price | None = None
+
+
+class Prompt(Shape):
+    """A one-turn request."""
+
+    system: str | None = None
+    user: str
+
+
+class Usage(Shape):
+    """Tokens as billed. `cached` is a part of `input`, and `reasoning` a part of `output`."""
+
+    input: int = 0
+    cached: int = 0
+    reasoning: int = 0
+    output: int = 0
+
+
+class Reply(Shape):
+    """A model's whole answer to a prompt."""
+
+    text: str
+    reasoning: str = ""
+    """Thinking that the provider sent apart from the text."""
+    ending: Literal["complete", "cut_off", "refused", "empty", "context_overflow"]
+    usage: Usage | None
+    """Null when the server reported none."""
+    cost_usd: float | None
+    """Null when the price or the usage is unknown."""
+    seconds: float
+    sent: JsonObject
+    """The request body as it went over the wire."""
+    served_by: str | None = None
+    """The model's name as the provider gave it back."""

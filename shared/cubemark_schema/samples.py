@@ -1,0 +1,41 @@
+"""What became of one task of one run."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from cubemark_schema.base import JsonObject, Provenance, Shape
+
+Outcome = Literal["succeeded", "invalid", "cut_off", "refused", "empty", "context_overflow"]
+"""`succeeded` means a usable result, right or wrong. A provider's fault is never an outcome."""
+
+
+class SampleFinished(Shape):
+    """The job that tells a track's leaderboard about a sample.
+
+    It may arrive twice, late or out of order. For one model, conditions, task and repeat, the latest `finished_at`
+    stands: a fresh run or a rescoring replaces what came before.
+    """
+
+    sample_id: str
+    track: str
+    conditions_hash: str
+    task_hash: str
+    model: str
+    """The entrant's label: unique, and safe to show."""
+    provenance: Provenance
+    repeat: int
+    outcome: Outcome
+    failure: str | None
+    """The name of the last error, such as `timeout`. Never its text, which may quote the model."""
+    attempts: int
+    result: JsonObject | None
+    """The track's own shape, such as `VoxelResult`."""
+    cost_usd: float | None
+    """Null when the price is unknown."""
+    finished_at: AwareDatetime
+
+
+def sample_finished_job(track: str) -> str:
+    """The kind of job that carries a track's `SampleFinished`."""
+    return f"{track}.sample_finished"

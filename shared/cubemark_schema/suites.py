@@ -1,0 +1,58 @@
+"""Suites and their tasks."""
+
+from pydantic import Field
+
+from cubemark_schema.base import JsonObject, Shape
+
+SUITE_NAME_PATTERN = r"^[a-z0-9][a-z0-9._-]{0,63}$"
+
+
+class Suite(Shape):
+    """A named list of tasks under one set of conditions."""
+
+    name: str = Field(pattern=SUITE_NAME_PATTERN)
+    track: str
+    description: str
+    conditions: JsonObject
+    conditions_hash: str
+    fingerprint: str
+    """Hashes the conditions and every task."""
+    task_count: int
+    private: bool = False
+    """Only aggregates of a private suite are public."""
+    demo: bool = False
+    """Its entrants ship with the product and are not language models."""
+
+
+class SuiteList(Shape):
+    suites: list[Suite]
+
+
+class PublicTask(Shape):
+    id: str
+    prompt: str
+
+
+class TaskPage(Shape):
+    fingerprint: str
+    tasks: list[PublicTask]
+    next: str | None
+    """The address of the next page."""
+
+
+class Task(Shape):
+    """One question, with the parts that only services may see."""
+
+    id: str
+    hash: str
+    """Covers `prompt` and `reference`, so renaming or regrouping a task keeps its samples and votes."""
+    prompt: str
+    stratum: str = ""
+    """Tasks are ordered so that any first few cover the strata evenly."""
+    reference: JsonObject = Field(default_factory=dict)
+    """What an answer is checked against. Never public."""
+
+
+class SuiteWithTasks(Shape):
+    suite: Suite
+    tasks: list[Task]
