@@ -1,0 +1,1 @@
+"""Measure how well language models reason about space."""

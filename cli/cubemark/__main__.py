@@ -1,0 +1,3 @@
+from cubemark.main import main
+
+main()

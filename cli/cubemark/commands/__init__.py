@@ -1,0 +1,1 @@
+"""One module per command, each with a Typer `app`. `cubemark.main` imports only the one that is called."""

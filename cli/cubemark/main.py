@@ -1,0 +1,69 @@
+"""The `cubemark` command."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from cubemark_schema.errors import CubemarkError
+
+COMMANDS = {
+    "serve": "Serve the arena, the leaderboards and the API.",
+    "run": "Evaluate models on suites.",
+    "suites": "List the suites.",
+    "leaderboard": "Show a suite's leaderboard.",
+    "build": "Run a voxel program, or read a saved reply or build.",
+    "rate": "Rate models from a CSV file of votes.",
+}
+"""Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    """Exit 0 on success, 2 on wrong usage or bad input, and 1 on any other failure, always with a message."""
+    try:
+        _dispatch(sys.argv[1:])
+    except CubemarkError as error:
+        _fail(str(error), error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("CUBEMARK_LOG_LEVEL") == "debug":
+            raise
+        if isinstance(error, OSError):
+            _fail(str(error), 1)
+        _fail(f"Unexpected {type(error).__name__}: {error}\nSet CUBEMARK_LOG_LEVEL=debug to see where.", 1)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    if arguments and (name := arguments[0]) in COMMANDS:
+        app, program, arguments = import_module(f"cubemark.commands.{name}").app, f"cubemark {name}", arguments[1:]
+    else:
+        app, program, arguments = _overview(), "cubemark", arguments or ["--help"]
+    typer.main.get_command(app).main(arguments, prog_name=program, help_option_names=["-h", "--help"])
+
+
+def _overview() -> typer.Typer:
+    app = typer.Typer(add_completion=False)
+
+    @app.callback(invoke_without_command=True)
+    def cubemark(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+        """Measure how well language models reason about space."""
+        if version:
+            from importlib import metadata
+
+            print(f"cubemark {metadata.version('cubemark')}")
+
+    for name, summary in COMMANDS.items():
+        app.command(name, help=summary)(lambda: None)
+    return app
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    from cubemark.terminal import printable
+
+    print(f"error: {printable(message)}", file=sys.stderr)
+    sys.exit(exit_code)

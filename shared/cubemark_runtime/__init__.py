@@ -1,0 +1,1 @@
+"""What every service stands on: settings, database, blobs, jobs, clients, errors, logs and metrics."""

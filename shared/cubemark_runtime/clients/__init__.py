@@ -1,0 +1,1 @@
+"""One typed client per service. Get one with `runtime.client(GenerationClient)`."""

@@ -1,0 +1,23 @@
+"""The job queue."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("kind", sa.String, nullable=False),
+        sa.Column("payload", sa.JSON, nullable=False),
+        sa.Column("schema_version", sa.Integer, nullable=False),
+        sa.Column("request_id", sa.String),
+        sa.Column("due_at", sa.Float),
+        sa.Column("lease", sa.String),
+        sa.Column("deliveries", sa.Integer, nullable=False),
+        sa.Column("last_error", sa.String),
+    )
+    op.create_index("ix_jobs_due", "jobs", ["kind", "due_at"])

@@ -1,0 +1,23 @@
+"""The runtime's own tables."""
+
+from sqlmodel import JSON, Field, Index, SQLModel
+
+from cubemark_schema.base import JsonObject
+
+
+class JobRow(SQLModel, table=True):
+    """A job that is waiting, leased or dead. A finished one is deleted."""
+
+    __tablename__ = "jobs"
+    __table_args__ = (Index("ix_jobs_due", "kind", "due_at"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    kind: str
+    payload: JsonObject = Field(sa_type=JSON)
+    schema_version: int
+    request_id: str | None
+    due_at: float | None
+    """When it may next be claimed, so also the end of its lease. Null for a dead letter."""
+    lease: str | None = None
+    deliveries: int = 0
+    last_error: str | None = None

@@ -1,0 +1,75 @@
+"""Threads that take jobs from the queue and hand them to a service's handlers."""
+
+import threading
+import time
+from collections.abc import Mapping
+
+import structlog
+
+from cubemark_runtime.heartbeat import heartbeat
+from cubemark_runtime.jobs import Handler, Job, Queue
+
+log = structlog.get_logger()
+
+POLL_SECONDS = 0.2
+
+
+class Worker:
+    def __init__(self, queue: Queue, handlers: Mapping[str, Handler], threads: int = 1) -> None:
+        self._queue = queue
+        self._handlers = handlers
+        self._stopping = threading.Event()
+        self._in_hand: dict[str, Job] = {}
+        self._threads = [threading.Thread(target=self._serve, name="worker", daemon=True) for _ in range(threads)]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self, grace_seconds: float = 1) -> None:
+        """Take no more jobs, and hand back those that outlast the grace. For a process that is about to end."""
+        self._stopping.set()
+        deadline = time.monotonic() + grace_seconds
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join(max(0, deadline - time.monotonic()))
+        for job in list(self._in_hand.values()):
+            self._queue.release(job)
+
+    def drain(self) -> None:
+        """Work in this thread until no job is left, outwaiting the lease of a worker that died."""
+        deadline = time.monotonic() + 1.5 * self._queue.lease_seconds
+        while True:
+            if self.work_once():
+                continue
+            if not self._queue.has_live(self._handlers.keys()) or time.monotonic() > deadline:
+                return
+            time.sleep(POLL_SECONDS / 4)
+
+    def work_once(self) -> bool:
+        """Handle one job, if any is due."""
+        job = self._queue.claim(self._handlers.keys())
+        if job is None:
+            return False
+        self._in_hand[job.lease] = job
+        with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind):
+            try:
+                with heartbeat(lambda: self._queue.renew(job), self._queue.lease_seconds):
+                    self._handlers[job.kind](job.payload)
+            except Exception as error:
+                log.exception("job failed", delivery=job.deliveries)
+                self._queue.fail(job, f"{type(error).__name__}: {error}"[:2000])
+            else:
+                self._queue.finish(job)
+            finally:
+                del self._in_hand[job.lease]
+        return True
+
+    def _serve(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                if self.work_once():
+                    continue
+            except Exception:
+                log.exception("could not reach the queue")
+            self._stopping.wait(POLL_SECONDS)
