@@ -1,0 +1,42 @@
+"""The sandbox service's client."""
+
+import random
+import time
+from http import HTTPStatus
+
+import httpx
+
+from cubemark_runtime.clients.base import ServiceClient
+from cubemark_schema.errors import Unavailable
+from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed, check_length
+from cubemark_schema.voxel import VoxelResult
+
+
+class SandboxClient(ServiceClient):
+    service = "sandbox"
+
+    def build(self, request: BuildRequest, patience: float = 600) -> tuple[VoxelResult, bytes]:
+        """Run a program, and return its result and its build as .cubes.
+
+        Raises `ProgramFailed` for a fault of the program, and `Unavailable` if the sandbox is still full after
+        `patience` seconds.
+        """
+        check_length(request.code)
+        deadline = time.monotonic() + patience
+        while (response := self.send("POST", "/internal/builds", request)).is_error:
+            error = _program_failure(response) or self.error_from(response)
+            if not isinstance(error, Unavailable) or time.monotonic() + error.retry_after > deadline:
+                raise error
+            # Callers that were turned away together would otherwise come back together.
+            time.sleep(error.retry_after * random.uniform(1, 1.5))
+        answer = BuildResponse.model_validate_json(response.content)
+        return answer.result, answer.cubes
+
+
+def _program_failure(response: httpx.Response) -> ProgramFailed | None:
+    if response.status_code != HTTPStatus.UNPROCESSABLE_ENTITY:
+        return None
+    problem = response.json()
+    if problem["code"] != ProgramFailed.code:
+        return None
+    return ProgramFailed(problem["name"], problem["detail"], problem["line"])

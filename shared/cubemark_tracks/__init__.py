@@ -1,0 +1,1 @@
+"""Each track's rules, as pure functions with no I/O."""
