@@ -24,3 +24,12 @@ def platform(home):
 @pytest.fixture
 def runtime(platform):
     return platform.runtime
+
+
+def pytest_addoption(parser):
+    parser.addoption("--install", action="store_true", help="also install the project in empty environments")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("install") and not item.config.getoption("--install"):
+        pytest.skip("installing is slow and needs the network; pass --install, as CI does")

@@ -12,10 +12,12 @@ from cubemark_schema.errors import CubemarkError
 COMMANDS = {
     "serve": "Serve the arena, the leaderboards and the API.",
     "run": "Evaluate models on suites.",
+    "runs": "List, show, export and rescore runs.",
     "suites": "List the suites.",
     "leaderboard": "Show a suite's leaderboard.",
     "build": "Run a voxel program, or read a saved reply or build.",
     "rate": "Rate models from a CSV file of votes.",
+    "keys": "Create, list and revoke API keys.",
 }
 """Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""
 

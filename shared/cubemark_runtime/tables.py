@@ -21,3 +21,14 @@ class JobRow(SQLModel, table=True):
     lease: str | None = None
     deliveries: int = 0
     last_error: str | None = None
+
+
+class KeyRow(SQLModel, table=True):
+    __tablename__ = "keys"
+
+    id: str = Field(primary_key=True)
+    hash: str = Field(unique=True)
+    name: str
+    scope: str
+    created_at: float
+    revoked_at: float | None = None

@@ -17,6 +17,8 @@ class VoxelConditions(Shape):
     block_limit: int | None = Field(default=None, ge=1)
     attempts: int = Field(default=4, ge=1, le=16)
     """Replies allowed for one task, counting the first."""
+    instructions: str | None = Field(default=None, min_length=1, max_length=100_000)
+    """The system prompt. A stored suite always has it, so a change of wording makes other conditions."""
 
 
 class Bounds(Shape):

@@ -1,9 +1,12 @@
 """The generation service's client."""
 
 import re
+from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import NotFound
+from cubemark_schema.keys import Key
+from cubemark_schema.runs import Attempt, AttemptList, RunDetail, RunPage
 from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWithTasks
 
 
@@ -18,3 +21,17 @@ class GenerationClient(ServiceClient):
         if not re.fullmatch(SUITE_NAME_PATTERN, name):
             raise NotFound(f"There is no suite named {name[:80]!r}. `cubemark suites` lists them.")
         return self.fetch(SuiteWithTasks, f"/internal/suites/{name}")
+
+    def runs(self, *, suite: str | None = None, model: str | None = None, offset: int = 0) -> RunPage:
+        return self.fetch(RunPage, "/api/v1/runs", suite=suite, model=model, offset=offset)
+
+    def run(self, run_id: str) -> RunDetail:
+        return self.fetch(RunDetail, f"/api/v1/runs/{quote(run_id, safe='')}")
+
+    def attempts(self, sample_id: str) -> list[Attempt]:
+        """A sample's prompts and raw replies. Needs an `admin` key."""
+        return self.fetch(AttemptList, f"/api/v1/samples/{quote(sample_id, safe='')}/attempts").attempts
+
+    def whoami(self) -> Key:
+        """The key that this client presents. Raises unless it is an `admin` key."""
+        return self.fetch(Key, "/api/v1/operator")

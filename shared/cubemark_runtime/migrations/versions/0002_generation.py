@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("id", sa.String, primary_key=True),
         sa.Column("label", sa.String, nullable=False, unique=True),
         sa.Column("settings", sa.JSON, nullable=False),
+        sa.Column("public_settings", sa.JSON, nullable=False),
         sa.Column("spec", sa.JSON, nullable=False),
         sa.Column("provenance", sa.String, nullable=False),
     )
@@ -56,6 +57,7 @@ def upgrade() -> None:
         sa.Column("started_at", sa.Float, nullable=False),
         sa.Column("active_until", sa.Float, nullable=False),
         sa.Column("stop_reason", sa.String),
+        sa.Column("stop_detail", sa.String),
         sa.UniqueConstraint("suite", "model_id", "conditions_hash", "draw"),
     )
     op.create_table(
@@ -86,10 +88,7 @@ def upgrade() -> None:
         sa.Column("sample_id", sa.String, sa.ForeignKey("samples.id"), primary_key=True),
         sa.Column("number", sa.Integer, primary_key=True),
         sa.Column("batch_id", sa.String, nullable=False),
-        sa.Column("input_tokens", sa.Integer),
-        sa.Column("cached_tokens", sa.Integer),
-        sa.Column("reasoning_tokens", sa.Integer),
-        sa.Column("output_tokens", sa.Integer),
+        sa.Column("usage", sa.JSON),
         sa.Column("cost_usd", sa.Float),
         sa.Column("charged_usd", sa.Float, nullable=False),
         sa.Column("seconds", sa.Float, nullable=False),

@@ -1,4 +1,4 @@
-"""The job queue."""
+"""The job queue and API keys."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,3 +21,12 @@ def upgrade() -> None:
         sa.Column("last_error", sa.String),
     )
     op.create_index("ix_jobs_due", "jobs", ["kind", "due_at"])
+    op.create_table(
+        "keys",
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("hash", sa.String, nullable=False, unique=True),
+        sa.Column("name", sa.String, nullable=False),
+        sa.Column("scope", sa.String, nullable=False),
+        sa.Column("created_at", sa.Float, nullable=False),
+        sa.Column("revoked_at", sa.Float),
+    )

@@ -1,0 +1,1 @@
+"""Suites, runs and samples: asking models, once, and keeping what they said."""

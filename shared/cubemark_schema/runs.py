@@ -1,0 +1,174 @@
+"""Asking for runs, and what became of them."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from cubemark_schema.base import JsonObject, Provenance, Shape
+from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
+from cubemark_schema.samples import Outcome
+
+DEFAULT_CONCURRENCY = 8
+
+StopReason = Literal["budget", "interrupted", "model_unusable", "provider_down", "error"]
+
+
+class RunOptions(Shape):
+    limit: int | None = Field(default=None, ge=1)
+    """Take only the first tasks of each suite, in its fixed, stratified order."""
+    repeats: int = Field(default=1, ge=1, le=100)
+    """Samples for each task."""
+    budget_usd: float | None = Field(default=None, ge=0)
+    """The most that this request may newly spend, over all its suites and models."""
+    concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=512)
+    """Calls in flight to each provider."""
+    fresh: bool = False
+    """Draw new samples instead of continuing. The earlier run is kept."""
+
+
+class RunRequest(RunOptions):
+    """Every model on every suite."""
+
+    suites: list[str] = Field(min_length=1, max_length=50, examples=[["voxel-64"]])
+    models: list[Annotated[str, Field(max_length=200)] | ModelSpec] = Field(
+        min_length=1, max_length=200, examples=[["mock/good"]]
+    )
+    dry_run: bool = False
+    """Answer with an estimate, and call nothing."""
+
+
+class RunRequested(Shape):
+    """The job that carries out a request."""
+
+    batch_id: str
+    """Ties spending to the request, so that its budget holds across restarts."""
+    request: RunRequest
+
+
+class Spending(Shape):
+    """What some model calls took."""
+
+    calls: int
+    usage: Usage | None
+    """Null when a server reported none."""
+    seconds: float
+    cost_usd: float | None
+    """Null when any call's cost is unknown."""
+
+
+class Sample(Spending):
+    id: str
+    task_id: str
+    repeat: int
+    outcome: Outcome | None
+    """Null while the sample is pending."""
+    failure: str | None
+    """The name of the last error, such as `timeout`."""
+    result: JsonObject | None
+    """The track's own shape, such as `VoxelResult`."""
+
+
+class Run(Spending):
+    """One model on one suite."""
+
+    id: str
+    suite: str
+    track: str
+    fingerprint: str
+    """The suite's, when the run was last continued."""
+    conditions_hash: str
+    model: str
+    settings: JsonObject
+    """The server's address is left out, except for the operator."""
+    provenance: Provenance
+    version: str
+    """Of Cubemark, when the run was last continued."""
+    started_at: AwareDatetime
+    state: Literal["running", "finished", "stopped"]
+    stop_reason: StopReason | None
+    stop_detail: str | None
+    """For the operator only."""
+    succeeded: int
+    failed: int
+    pending: int
+    outcomes: dict[Outcome, int]
+
+
+class RunPage(Shape):
+    runs: list[Run]
+    """Newest first."""
+    next: str | None
+    """The address of the next page."""
+
+
+class RunDetail(Shape):
+    run: Run
+    conditions: JsonObject
+    samples: list[Sample] | None
+    """Null for a private suite, except for the operator."""
+
+
+class Attempt(Shape):
+    """One exchange with a model. For the operator only."""
+
+    number: int
+    prompt: Prompt
+    reply: Reply
+    answered_at: AwareDatetime
+    failure: str | None
+    error: str | None
+    """What the model was told was wrong."""
+
+
+class AttemptList(Shape):
+    attempts: list[Attempt]
+
+
+class Result(Sample):
+    """A sample with all that is needed to cite it: one row of an export."""
+
+    run_id: str
+    suite: str
+    fingerprint: str
+    model: str
+    settings: JsonObject
+    provenance: Provenance
+    version: str
+    attempts: list[Attempt] | None = None
+    """Prompts and raw replies, when asked for."""
+
+
+class RunReport(Shape):
+    """What one command did. Each run's figures cover the samples that the command asked for, new or not."""
+
+    runs: list[Run]
+    calls: int
+    """Made by this command."""
+    spent_usd: float | None
+    """By this command. Null when any call's cost is unknown."""
+    stop_reason: StopReason | None
+    stop_detail: str | None
+
+
+class RunEstimate(Shape):
+    suite: str
+    model: str
+    samples: int
+    finished: int
+    """Samples that are already there, and cost nothing."""
+    calls: int
+    """If every first attempt passes."""
+    most_calls: int
+    """If every attempt is used."""
+    least_usd: float | None
+    """The first prompts alone. Null when the price is unknown."""
+    most_usd: float | None
+    """Every attempt, each as long as it may be. Null when the price is unknown."""
+
+
+class Estimate(Shape):
+    runs: list[RunEstimate]
+    calls: int
+    most_calls: int
+    least_usd: float | None
+    most_usd: float | None
