@@ -6,10 +6,9 @@ import zlib
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cubemark_schema.errors import BadInput
-from cubemark_tracks.voxel.build import Build
+from cubemark_tracks.voxel.build import Build, Cells
 from cubemark_tracks.voxel.palette import BLOCKS
 
 _MAGIC = b"CUBES"
@@ -38,11 +37,10 @@ def decode(data: bytes) -> Build:
     if max(x + width, y + height, z + depth) > _MAX_SIDE:
         raise _damaged(f"it reaches outside the largest grid, of {_MAX_SIDE}")
 
-    cells = _expand(_inflate(memoryview(data)[_HEADER.size :]), width * height * depth)
-    build = Build((x, y, z), cells.reshape(width, height, depth))
-    if not _is_cropped(build):
+    cells = _expand(_inflate(memoryview(data)[_HEADER.size :]), width * height * depth).reshape(width, height, depth)
+    if not _is_cropped(cells):
         raise _damaged("its size is not that of its blocks")
-    return build
+    return Build((x, y, z), cells)
 
 
 def build_id(build: Build) -> str:
@@ -53,7 +51,7 @@ def build_id(build: Build) -> str:
     return digest.hexdigest()
 
 
-def _runs(slab: NDArray[np.uint8]) -> bytes:
+def _runs(slab: Cells) -> bytes:
     """(cell, length - 1) pairs. Every row starts a new run, so that like rows give like bytes to the compressor."""
     is_start = np.empty(slab.shape, np.bool_)
     is_start[:, 1:] = slab[:, 1:] != slab[:, :-1]
@@ -79,7 +77,7 @@ def _inflate(stream: memoryview) -> Iterator[bytes]:
         raise _damaged("it is cut short")
 
 
-def _expand(pieces: Iterator[bytes], volume: int) -> NDArray[np.uint8]:
+def _expand(pieces: Iterator[bytes], volume: int) -> Cells:
     cells = np.empty(volume, np.uint8)
     filled, odd_byte = 0, b""
     for piece in pieces:
@@ -99,11 +97,9 @@ def _expand(pieces: Iterator[bytes], volume: int) -> NDArray[np.uint8]:
     return cells
 
 
-def _is_cropped(build: Build) -> bool:
+def _is_cropped(cells: Cells) -> bool:
     """Whether blocks touch all six sides. Otherwise the same blocks could be stored under many ids."""
-    if build.cells.size == 0:
-        return not any((*build.origin, *build.cells.shape))
-    return all(np.moveaxis(build.cells, axis, 0)[end].any() for axis in range(3) for end in (0, -1))
+    return cells.size > 0 and all(cells.take(end, axis).any() for axis in range(3) for end in (0, -1))
 
 
 def _damaged(reason: str) -> BadInput:
