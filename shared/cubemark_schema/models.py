@@ -44,10 +44,12 @@ class Prompt(Shape):
 
 
 class Usage(Shape):
-    """Tokens as billed. `cached` is a part of `input`, and `reasoning` a part of `output`."""
+    """Tokens as billed. `cached` and `cache_written` are parts of `input`, and `reasoning` is a part of `output`."""
 
     input: int = 0
     cached: int = 0
+    cache_written: int = 0
+    """Input that the provider put in its cache, for which some charge more."""
     reasoning: int = 0
     output: int = 0
 

@@ -1,0 +1,155 @@
+"""Asking a model, through faults, until there is a reply or a reason to stop."""
+
+import base64
+import json
+import math
+import threading
+import time
+from collections.abc import Callable, Mapping
+
+from cubemark_models.backoff import Backoff
+from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown
+from cubemark_models.exchange import MAX_REPLY_CHARACTERS, Line
+from cubemark_models.faults import Fault
+from cubemark_models.prices import price_of
+from cubemark_models.providers import Route, route_of
+from cubemark_models.redaction import Redactor, storable
+from cubemark_models.wires.base import Draft
+from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
+
+RETRY_SECONDS = 300
+IDLE_SECONDS = 3600
+FIRST_CONTACT_SECONDS = 2
+"""The patience for an address that has never answered, which is more likely mistyped than down."""
+
+
+def connect(spec: ModelSpec, environ: Mapping[str, str]) -> "ModelClient":
+    """Check a model's settings and that its key is present. It sends nothing."""
+    return ModelClient(route_of(spec, environ), environ)
+
+
+class ModelClient:
+    """One model. Any number of threads may ask it at once."""
+
+    def __init__(self, route: Route, environ: Mapping[str, str]) -> None:
+        self._route = route
+        self._model = route.wire.spec.model
+        self._pricing = price_of(route.wire.spec, environ)
+        self._patience = _seconds(environ, "CUBEMARK_RETRY_SECONDS", RETRY_SECONDS, least=0)
+        idle_seconds = _seconds(environ, "CUBEMARK_IDLE_SECONDS", IDLE_SECONDS, least=0.01)
+
+        self._key_variable, key = _find_key(route, environ)
+        headers = route.wire.headers(key)
+        secrets = [key or "", *route.address.secrets]
+        if route.address.login:
+            secrets.append(base64.b64encode(":".join(route.address.login).encode()).decode())
+            headers["authorization"] = f"Basic {secrets[-1]}"
+        self._redactor = Redactor(secrets)
+        self._line = Line(route.wire, route.address, headers, idle_seconds)
+
+    def ask(self, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event) -> Reply:
+        """Get one reply. Before each back-off, `on_wait` is told its length in seconds and its reason.
+
+        Once `stop` is set, no request starts and a back-off ends with Interrupted; a request in flight finishes.
+        """
+        prompt = Prompt(system=storable(prompt.system) if prompt.system else None, user=storable(prompt.user))
+        body = json.dumps(self._route.wire.body(prompt))
+        backoff = Backoff()
+        while not stop.is_set():
+            started = time.monotonic()
+            try:
+                return self._reply(self._line.send(body.encode()), body, started)
+            except Fault as raised:
+                # Dealt with outside this block, so that no traceback chains to text that may echo a key.
+                fault = raised
+            if fault.kind == "context_overflow" or fault.kind == "refused":
+                # The prompt was turned away at the door, which is not billed.
+                return self._reply(Draft(ending=fault.kind, usage=Usage()), body, started)
+            wait = self._wait_after(fault, backoff)
+            on_wait(wait, self._redactor.message(fault.detail))
+            stop.wait(wait)
+        raise Interrupted
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _wait_after(self, fault: Fault, backoff: Backoff) -> float:
+        if fault.kind not in ("passing", "broken_reply", "unreachable"):
+            raise self._unusable(fault)
+        never_reached = fault.kind == "unreachable" and not self._line.answered
+        patience = min(self._patience, FIRST_CONTACT_SECONDS) if never_reached else self._patience
+        wait = backoff.wait_after(fault, patience)
+        if wait is None:
+            raise self._unusable(fault) if never_reached else self._down(fault, backoff)
+        return wait
+
+    def _reply(self, draft: Draft, body: str, started: float) -> Reply:
+        assert draft.ending
+        text = self._redactor.reply("".join(draft.text))[:MAX_REPLY_CHARACTERS]
+        ending = "refused" if draft.refused else draft.ending
+        return Reply(
+            text=text,
+            reasoning=self._redactor.reply("".join(draft.reasoning))[:MAX_REPLY_CHARACTERS],
+            ending="empty" if ending == "complete" and not text.strip() else ending,
+            usage=draft.usage,
+            cost_usd=self._pricing.cost(draft.usage) if self._pricing and draft.usage else None,
+            seconds=time.monotonic() - started,
+            sent=self._redactor.document(json.loads(body)),
+            served_by=self._redactor.reply(str(draft.served_by))[:200] if draft.served_by else None,
+        )
+
+    def _unusable(self, fault: Fault) -> CubemarkError:
+        route = self._route
+        address = f"{route.address_setting} (now {route.address})"
+        if self._key_variable:
+            key_cure = f"Check the key in {self._key_variable}, and that it may use this model."
+        elif route.key_variables:
+            key_cure = f"No key was sent: set {route.key_variables[0]}, or add it to .env."
+        else:
+            key_cure = "No key was sent: put it in a variable, and name that in the model's key_variable."
+        cures = {
+            "key": key_cure,
+            "credit": "Add credit to the account, or raise its spending limit.",
+            "not_found": f"Check the model's name, and {address}." if route.custom else "Check the model's name.",
+            "address": f"Check {address}; the base URL of a compatible server usually ends in /v1.",
+            "unreachable": f"Check the network, that the server is running, and {address}.",
+            "setting": "Change or remove the setting that the provider refuses.",
+        }
+        detail = self._redactor.message(fault.detail)
+        return ModelUnusable(f"Cannot use {self._model} ({detail}). {cures[fault.kind]}")
+
+    def _down(self, fault: Fault, backoff: Backoff) -> CubemarkError:
+        tries = "1 try" if backoff.faults == 1 else f"{backoff.faults} tries"
+        when = f"in {math.ceil(fault.retry_after):,} s, as the provider asks" if fault.retry_after else "later"
+        return ProviderDown(
+            f"No reply from {self._model} after {tries} ({self._redactor.message(fault.detail)}). "
+            f"Try again {when}, or raise CUBEMARK_RETRY_SECONDS (now {self._patience:g}) to wait longer."
+        )
+
+
+def _find_key(route: Route, environ: Mapping[str, str]) -> tuple[str | None, str | None]:
+    """The variable that holds the key, and the key."""
+    model = route.wire.spec.model
+    for variable in route.key_variables:
+        if key := environ.get(variable, "").strip():
+            if not (key.isascii() and key.isprintable()):
+                raise ModelUnusable(
+                    f"Cannot call {model}: {variable} holds a character that no key has. Copy it again."
+                )
+            return variable, key
+    if route.needs_key:
+        raise ModelUnusable(
+            f"Cannot call {model}: {' or '.join(route.key_variables)} is not set. Export it or add it to .env."
+        )
+    return None, None
+
+
+def _seconds(environ: Mapping[str, str], variable: str, default: float, least: float) -> float:
+    try:
+        seconds = float(environ.get(variable) or default)
+    except ValueError:
+        seconds = math.nan
+    if not least <= seconds <= 604_800:
+        raise BadInput(f"{variable} must be a number of seconds from {least} to 604800. Correct it or unset it.")
+    return seconds

@@ -1,0 +1,21 @@
+"""The ways in which a call can end with no reply. None of them is held against the model."""
+
+from cubemark_schema.errors import CubemarkError
+
+
+class ModelUnusable(CubemarkError):
+    """Every call would fail alike until someone changes a key, an address, a name or a setting."""
+
+    code = "model_unusable"
+    status = 502
+
+
+class ProviderDown(CubemarkError):
+    """Faults outlasted the back-off. The same call may succeed later."""
+
+    code = "provider_down"
+    status = 503
+
+
+class Interrupted(Exception):
+    """The caller asked to stop, and no request is in flight."""

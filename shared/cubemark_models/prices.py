@@ -1,0 +1,100 @@
+"""What a call costs in USD: by the user's price, or by the catalogue that ships with genai-prices."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cubemark_models.providers import MOCK, Route, route_of, split_model
+from cubemark_schema.models import ModelSpec, Price, Prompt, Usage
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+OUTPUT_CEILING = 262_144
+"""Taken as the longest reply when no token limit is sent and the model's context window is unknown."""
+
+_FRAMING_TOKENS = 256
+"""Room for the chat template that a server wraps around a prompt."""
+
+_MOST_BYTES_PER_TOKEN = 6
+
+
+@dataclass(frozen=True)
+class Pricing:
+    cost: Callable[[Usage], float]
+    most_output: int
+
+    def worst_case(self, prompt: Prompt) -> float:
+        """The most that one call can cost. No token is shorter than a byte, and dearer tiers start at more input."""
+        given = _size(prompt) + _FRAMING_TOKENS
+        usages = (
+            Usage(input=given, output=self.most_output),
+            Usage(input=given, cached=given, output=self.most_output),
+            Usage(input=given, cache_written=given, output=self.most_output),
+            Usage(input=given, cache_written=given, output=self.most_output, reasoning=self.most_output),
+        )
+        return max(self.cost(usage) for usage in usages)
+
+    def least(self, prompt: Prompt) -> float:
+        """A low estimate of what the prompt alone costs."""
+        return self.cost(Usage(input=_size(prompt) // _MOST_BYTES_PER_TOKEN))
+
+
+def price_of(spec: ModelSpec, environ: Mapping[str, str]) -> Pricing | None:
+    """None when the price is unknown. It never uses the network."""
+    if split_model(spec.model)[0] == MOCK:
+        return Pricing(partial(_given_cost, spec.price or Price(input=0, output=0)), spec.max_tokens or OUTPUT_CEILING)
+    route = route_of(spec, environ)
+    limit = route.wire.token_limit
+    if spec.price and (limit or spec.price.output == 0):
+        return Pricing(partial(_given_cost, spec.price), limit or OUTPUT_CEILING)
+    provider, model = _look_up(route)
+    most_output = limit or (model.context_window if model else None) or OUTPUT_CEILING
+    if spec.price:
+        return Pricing(partial(_given_cost, spec.price), most_output)
+    if model is None or not _is_priced(model, route.wire.name):
+        return None
+    variant = {name: str(spec.extra_body[name]) for name in ("service_tier", "speed") if name in spec.extra_body}
+    return Pricing(partial(_catalogue_cost, provider, model, variant), most_output)
+
+
+def _look_up(route: Route) -> "tuple[Provider, ModelInfo | None]":
+    """A host that the catalogue knows has its own prices. Any other is taken for a proxy of the provider."""
+    from genai_prices.data_snapshot import get_snapshot
+
+    catalogue = get_snapshot()
+    provider = catalogue.find_provider(None, route.provider, None)
+    if route.custom:
+        with suppress(LookupError):
+            provider = catalogue.find_provider(None, None, str(route.address))
+    return provider, provider.find_model(route.wire.name.removeprefix("models/"), all_providers=catalogue.providers)
+
+
+def _is_priced(model: "ModelInfo", name: str) -> bool:
+    # The catalogue leaves the rates out both for free models and for those that are not billed by the token.
+    return name.endswith(":free") or model.get_prices(datetime.now(UTC)).output_mtok is not None
+
+
+def _catalogue_cost(provider: "Provider", model: "ModelInfo", variant: dict[str, str], usage: Usage) -> float:
+    import genai_prices
+
+    tokens = genai_prices.Usage(
+        input_tokens=usage.input,
+        cache_read_tokens=usage.cached,
+        cache_write_tokens=usage.cache_written,
+        output_tokens=usage.output,
+        output_reasoning_tokens=usage.reasoning,
+    )
+    return float(model.calc_price(tokens, provider, price_context=variant).total_price)
+
+
+def _given_cost(price: Price, usage: Usage) -> float:
+    cached = price.input if price.cached is None else price.cached
+    return ((usage.input - usage.cached) * price.input + usage.cached * cached + usage.output * price.output) / 1e6
+
+
+def _size(prompt: Prompt) -> int:
+    return len(((prompt.system or "") + prompt.user).encode(errors="surrogatepass"))

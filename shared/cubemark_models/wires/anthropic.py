@@ -1,0 +1,123 @@
+"""Anthropic's Messages API."""
+
+import re
+
+from cubemark_models.wires.base import Draft, Ending, Event, Wire, counted, present
+from cubemark_schema.base import JsonObject
+from cubemark_schema.errors import BadInput
+from cubemark_schema.models import Prompt, Usage
+
+DEFAULT_TOKEN_LIMIT = 64_000
+"""Anthropic requires a limit. Every model takes this one, but for those in `_LOWER_LIMITS`."""
+
+_LOWER_LIMITS = {
+    r"claude-3-5-": 8_192,
+    r"claude-3-(haiku|sonnet|opus)": 4_096,
+    r"claude-opus-4(-[01])?(-\d{8})?$": 32_000,
+}
+# Models up to 4.5 are given a number of tokens to think in. Later ones are given an effort.
+_THINKS_ON_A_BUDGET = re.compile(r"claude-(3-|(haiku|sonnet|opus)-4(-[015])?(-\d{8})?$)")
+_BUDGETS = {"minimal": 1_024, "low": 2_048, "medium": 8_192, "high": 24_576}
+_EFFORTS = ("low", "medium", "high", "xhigh", "max")
+_ENDINGS: dict[str, Ending] = {
+    "max_tokens": "cut_off",
+    "model_context_window_exceeded": "cut_off",
+    "pause_turn": "cut_off",
+    "refusal": "refused",
+}
+
+
+class Anthropic(Wire):
+    reserved = ("system", "temperature", "output_config.effort")
+
+    def route(self, base_path: str) -> str:
+        return "/messages" if base_path.endswith("/v1") else "/v1/messages"
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+
+    @property
+    def token_limit(self) -> int:
+        lower = (limit for pattern, limit in _LOWER_LIMITS.items() if re.match(pattern, self.name))
+        return self.spec.max_tokens or next(lower, DEFAULT_TOKEN_LIMIT)
+
+    def own_body(self, prompt: Prompt) -> JsonObject:
+        temperature = self.spec.temperature
+        if temperature is not None and temperature > 1:
+            raise BadInput(f"{self.spec.model} takes a temperature from 0 to 1. Lower it, or leave it out.")
+        if temperature not in (None, 1) and self.spec.reasoning_effort not in (None, "none"):
+            raise BadInput(f"{self.spec.model} takes no temperature while it reasons. Leave out one of the two.")
+        return present(
+            {
+                "model": self.name,
+                "system": prompt.system,
+                "messages": [{"role": "user", "content": prompt.user}],
+                "stream": True,
+                "max_tokens": self.token_limit,
+                "temperature": temperature,
+                **self._thinking(),
+            }
+        )
+
+    def _thinking(self) -> JsonObject:
+        effort = self.spec.reasoning_effort
+        if effort is None:
+            return {}
+        if effort == "none":
+            return {"thinking": {"type": "disabled"}}
+        if not _THINKS_ON_A_BUDGET.match(self.name):
+            if effort not in _EFFORTS:
+                raise self.unsupported_effort("none", *_EFFORTS)
+            return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort}}
+        if effort not in _BUDGETS:
+            raise self.unsupported_effort("none", *_BUDGETS)
+        if _BUDGETS[effort] >= self.token_limit:
+            raise BadInput(
+                f"{self.spec.model} thinks for up to {_BUDGETS[effort]:,} tokens at effort '{effort}', which leaves "
+                f"no room under a limit of {self.token_limit:,}. Raise the token limit or lower the effort."
+            )
+        return {"thinking": {"type": "enabled", "budget_tokens": _BUDGETS[effort]}}
+
+    def read(self, event: Event, draft: Draft) -> None:
+        match event.get("type"):
+            case "content_block_delta":
+                _read_block(event["delta"], draft)
+            case "content_block_start":
+                _read_block(event["content_block"], draft)
+            case "message_start":
+                _read_message(event["message"], draft)
+            case "message_delta":
+                _read_message(event["delta"] | {"usage": event.get("usage")}, draft)
+            case "message_stop":
+                draft.closed = True
+            case "message":
+                _read_message(event, draft)
+
+
+def _read_block(block: Event, draft: Draft) -> None:
+    draft.add(block.get("text"))
+    draft.add(block.get("thinking"), thought=True)
+
+
+def _read_message(message: Event, draft: Draft) -> None:
+    draft.served_by = message.get("model") or draft.served_by
+    for block in message.get("content") or []:
+        _read_block(block, draft)
+    if usage := message.get("usage"):
+        draft.usage = _usage(present(usage), draft.usage or Usage())
+    if reason := message.get("stop_reason"):
+        draft.ending = _ENDINGS.get(reason, "complete")
+
+
+def _usage(usage: Event, before: Usage) -> Usage | None:
+    """Each figure is a running total that may be left out, and input_tokens leaves out the cache."""
+    cached = usage.get("cache_read_input_tokens", before.cached)
+    written = usage.get("cache_creation_input_tokens", before.cache_written)
+    fresh = usage.get("input_tokens") or before.input - before.cached - before.cache_written
+    return counted(
+        given=fresh + cached + written,
+        cached=cached,
+        written=written,
+        reasoning=usage.get("output_tokens_details", {}).get("thinking_tokens", before.reasoning),
+        output=usage.get("output_tokens", before.output),
+    )

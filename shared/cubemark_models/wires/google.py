@@ -1,0 +1,82 @@
+"""Google's Gemini API."""
+
+from urllib.parse import quote
+
+from cubemark_models.wires.base import Draft, Event, Wire, counted, present
+from cubemark_schema.base import JsonObject
+from cubemark_schema.models import Prompt
+
+# Gemini 2.5 is given a number of tokens to think in. Later models are given a level.
+_BUDGETS = {"none": 0, "minimal": 512, "low": 2_048, "medium": 8_192, "high": 24_576}
+_LEVELS = ("minimal", "low", "medium", "high", "xhigh")
+_REFUSALS = {"SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "ESCALATION"}
+
+
+class Google(Wire):
+    reserved = (
+        "systemInstruction",
+        "cachedContent",
+        "temperature",
+        "max_tokens",
+        "generationConfig.candidateCount",
+        "generationConfig.maxOutputTokens",
+        "generationConfig.temperature",
+    )
+
+    def route(self, base_path: str) -> str:
+        version = "" if base_path.endswith(("/v1", "/v1alpha", "/v1beta")) else "/v1beta"
+        resource = self.name if "/" in self.name else f"models/{self.name}"
+        return f"{version}/{quote(resource)}:streamGenerateContent?alt=sse"
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"x-goog-api-key": key} if key else {}
+
+    def own_body(self, prompt: Prompt) -> JsonObject:
+        config = {
+            "maxOutputTokens": self.spec.max_tokens,
+            "temperature": self.spec.temperature,
+            "thinkingConfig": self._thinking(),
+        }
+        return present(
+            {
+                "systemInstruction": {"parts": [{"text": prompt.system}]} if prompt.system else None,
+                "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
+                "generationConfig": present(config),
+            }
+        )
+
+    def _thinking(self) -> JsonObject | None:
+        effort = self.spec.reasoning_effort
+        if effort is None:
+            return None
+        if "gemini-2." in self.name:
+            if effort not in _BUDGETS:
+                raise self.unsupported_effort(*_BUDGETS)
+            return {"thinkingBudget": _BUDGETS[effort]}
+        if effort not in _LEVELS:
+            raise self.unsupported_effort(*_LEVELS)
+        return {"thinkingLevel": effort.upper()}
+
+    def read(self, event: Event, draft: Draft) -> None:
+        draft.served_by = event.get("modelVersion") or draft.served_by
+        if usage := event.get("usageMetadata"):
+            thoughts = usage.get("thoughtsTokenCount") or 0
+            latest = counted(
+                given=usage.get("promptTokenCount"),
+                cached=usage.get("cachedContentTokenCount"),
+                reasoning=thoughts,
+                output=(usage.get("candidatesTokenCount") or 0) + thoughts,
+            )
+            draft.usage = latest or draft.usage
+        if (event.get("promptFeedback") or {}).get("blockReason"):
+            draft.ending = "refused"
+        for candidate in event.get("candidates") or []:
+            for part in (candidate.get("content") or {}).get("parts") or []:
+                draft.add(part.get("text"), thought=bool(part.get("thought")))
+            reason = candidate.get("finishReason")
+            if reason in _REFUSALS:
+                draft.ending = "refused"
+            elif reason in ("MAX_TOKENS", "CONTINUATION"):
+                draft.ending = "cut_off"
+            elif reason and reason != "FINISH_REASON_UNSPECIFIED":
+                draft.ending = "complete"
