@@ -38,6 +38,7 @@ _KEYWORDS = (
 _WORD = rf"(?!(?:{_KEYWORDS})\b)[^\W\d]++"
 _THREE_WORDS = re.compile(rf"\b{_WORD} {_WORD} {_WORD}")
 _SENTENCE = re.compile(r"[A-Z#*>`<]|[^\x00-\x7f]|-[ -]|\d++[.)] |.*[.!?:]$")
+_CODE_KEY = re.compile(r'"code\\*+"\s*+:')
 _PLACES_BLOCKS = re.compile(r"\b(?:block|box|line)\s*+\(")
 
 
@@ -87,7 +88,12 @@ def _code_length(lines: list[str]) -> int:
 
 def _opens_code(line: str) -> bool:
     line = line.strip()
-    return line.startswith(("//", "/*", "#!/")) or _is_statement(hide_literals(line).strip())
+    if line.startswith(("//", "/*", "#!/")):
+        return True
+    # After a stray quote, an envelope's strings read inside out and its code can pass for a statement.
+    if _CODE_KEY.search(line) and not _STATEMENT.match(line):
+        return False
+    return _is_statement(hide_literals(line).strip())
 
 
 def _is_statement(visible: str) -> bool:
