@@ -1,0 +1,51 @@
+"""`cubemark leaderboard`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+import typer
+
+from cubemark.boards import print_voxel_board
+from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.terminal import JsonFlag, command_app, print_json
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.clients.voting import VotingClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import Shape
+
+BoardT = TypeVar("BoardT", bound=Shape)
+
+app = command_app()
+
+
+@dataclass(frozen=True)
+class TrackBoard(Generic[BoardT]):
+    """How to get a track's leaderboard for a suite, and how to print it."""
+
+    fetch: Callable[[Runtime, str], BoardT]
+    show: Callable[[BoardT], None]
+
+
+BOARDS: dict[str, TrackBoard[Any]] = {
+    "voxel": TrackBoard(lambda runtime, suite: runtime.client(VotingClient).leaderboard(suite), print_voxel_board),
+}
+
+
+@app.command()
+def leaderboard(
+    suite: Annotated[str, typer.Argument(metavar="SUITE", help="A name from `cubemark suites`.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a suite's leaderboard. No server needs to be running.
+
+    Example: `cubemark leaderboard voxel-256`
+    """
+    with Platform() as platform:
+        track = BOARDS[platform.runtime.client(GenerationClient).suite(suite).suite.track]
+        platform.worker(*LEADERBOARD_SERVICES).drain()
+        board = track.fetch(platform.runtime, suite)
+    if as_json:
+        print_json(board.model_dump(mode="json"))
+    else:
+        track.show(board)

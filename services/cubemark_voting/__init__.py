@@ -1,0 +1,1 @@
+"""Matchups, votes, ratings and the voxel leaderboard."""

@@ -1,0 +1,19 @@
+"""The voting service."""
+
+import time
+from collections.abc import Callable
+from random import Random, SystemRandom
+
+from flask import Flask
+
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.service import create_service
+from cubemark_voting.arena import Arena
+from cubemark_voting.routes import api
+
+
+def create_app(runtime: Runtime, clock: Callable[[], float] = time.time, random: Random | None = None) -> Flask:
+    app = create_service("voting", runtime, api, ready=runtime.ping_database)
+    # A voter who could predict the draws would know which model is on which side.
+    app.extensions["arena"] = Arena(runtime, clock, random or SystemRandom())
+    return app

@@ -1,0 +1,11 @@
+"""Entering finished samples in the arena."""
+
+from cubemark_runtime.jobs import Handler
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_voting.store import Store
+
+
+def handlers(runtime: Runtime) -> dict[str, Handler]:
+    store = Store(runtime.database)
+    return {sample_finished_job("voxel"): lambda payload: store.enter(SampleFinished.model_validate(payload))}

@@ -1,0 +1,45 @@
+"""Keeping an answer for a few seconds."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+KeyT = TypeVar("KeyT")
+ValueT = TypeVar("ValueT")
+
+
+class Recent(Generic[KeyT, ValueT]):
+    """`load`, remembered for `seconds` if the value is `worth_keeping`. A crowd that asks at once causes one load.
+
+    Errors are not remembered, so only keys that exist take up memory.
+    """
+
+    def __init__(
+        self,
+        load: Callable[[KeyT], ValueT],
+        clock: Callable[[], float],
+        seconds: float,
+        worth_keeping: Callable[[ValueT], bool] = lambda _: True,
+    ) -> None:
+        self._load = load
+        self._clock = clock
+        self._seconds = seconds
+        self._worth_keeping = worth_keeping
+        self._kept: dict[KeyT, tuple[float, ValueT]] = {}
+        self._loading = threading.Lock()
+
+    def __call__(self, key: KeyT) -> ValueT:
+        if (value := self._fresh(key)) is not None:
+            return value
+        with self._loading:
+            if (value := self._fresh(key)) is None:
+                value = self._load(key)
+                if self._worth_keeping(value):
+                    self._kept[key] = self._clock(), value
+            return value
+
+    def _fresh(self, key: KeyT) -> ValueT | None:
+        if key not in self._kept:
+            return None
+        loaded_at, value = self._kept[key]
+        return value if 0 <= self._clock() - loaded_at < self._seconds else None

@@ -1,0 +1,55 @@
+"""Contenders, entries and the vote log."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "contenders",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("conditions_hash", sa.String, nullable=False),
+        sa.Column("task_hash", sa.String, nullable=False),
+        sa.Column("model", sa.String, nullable=False),
+        sa.Column("repeat", sa.Integer, nullable=False),
+        sa.Column("provenance", sa.String, nullable=False),
+        sa.Column("build_id", sa.String, nullable=False),
+        sa.Column("block_count", sa.Integer, nullable=False),
+        sa.UniqueConstraint("conditions_hash", "task_hash", "model", "repeat", "build_id"),
+    )
+    op.create_table(
+        "entries",
+        sa.Column("conditions_hash", sa.String, primary_key=True),
+        sa.Column("task_hash", sa.String, primary_key=True),
+        sa.Column("model", sa.String, primary_key=True),
+        sa.Column("repeat", sa.Integer, primary_key=True),
+        sa.Column("sample_id", sa.String, nullable=False),
+        sa.Column("provenance", sa.String, nullable=False),
+        sa.Column("outcome", sa.String, nullable=False),
+        sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("cost_usd", sa.Float),
+        sa.Column("contender_id", sa.Integer, sa.ForeignKey("contenders.id")),
+        sa.Column("finished_at", sa.Float, nullable=False),
+    )
+    op.create_table(
+        "votes",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("matchup", sa.String, nullable=False, unique=True),
+        sa.Column("voter", sa.String, nullable=False),
+        sa.Column("suite", sa.String, nullable=False),
+        sa.Column("left_id", sa.Integer, sa.ForeignKey("contenders.id"), nullable=False),
+        sa.Column("right_id", sa.Integer, sa.ForeignKey("contenders.id"), nullable=False),
+        sa.Column("choice", sa.String, nullable=False),
+        sa.Column("probability", sa.Float, nullable=False),
+        sa.Column("served_at", sa.Float, nullable=False),
+        sa.Column("cast_at", sa.Float, nullable=False),
+    )
+    op.create_index("ix_votes_tally", "votes", ["left_id", "right_id", "suite", "choice"])
+    for action in ("update", "delete"):
+        op.execute(
+            f"CREATE TRIGGER votes_refuse_{action} BEFORE {action} ON votes "
+            "BEGIN SELECT RAISE(ABORT, 'The vote log is append-only.'); END"
+        )

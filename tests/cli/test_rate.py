@@ -1,0 +1,34 @@
+import json
+
+from tests.support.processes import cubemark
+
+
+def test_a_spreadsheets_file_is_rated_without_a_home(home, tmp_path):
+    text = "Model A;Model B;Winner\r\n" + "élan;birch;B\r\n" * 3 + "élan;birch;TIE\r\n"
+    (tmp_path / "votes.csv").write_bytes(text.encode("utf-16"))
+
+    done = cubemark(home, "rate", "votes.csv", "--json")
+
+    best, worst = json.loads(done.stdout)["rows"]
+    assert (best["model"], best["wins"], best["ties"], worst["model"]) == ("birch", 3, 1, "élan")
+    assert best["lower"] < best["rating"] < best["upper"]
+    assert not home.exists()
+
+
+def test_the_table_keeps_groups_apart_and_names_as_text(home, tmp_path):
+    (tmp_path / "votes.csv").write_text("model_a,model_b,winner\n[red]ash,birch,a\ncedar\x1b[2J,elm,b\n")
+
+    printed = cubemark(home, "rate", "votes.csv").stdout
+
+    assert "2 groups" in printed
+    assert "[red]ash" in printed
+    assert "\x1b" not in printed
+
+
+def test_an_unknown_label_exits_2_and_names_its_line(home, tmp_path):
+    (tmp_path / "votes.csv").write_text("model_a,model_b,winner\nash,birch,tie\nash,birch,skip\n")
+
+    done = cubemark(home, "rate", "votes.csv", "--json")
+
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "line 3: 'skip'" in done.stderr

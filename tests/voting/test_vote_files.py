@@ -1,0 +1,69 @@
+import csv
+import io
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_voting.vote_files import MAX_MODELS, SEPARATORS, tally_votes
+
+HEADER = "model_a,model_b,winner\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "x,y,model_a\ny,z,both_bad",
+        "Model A;Model B;Winner\nx;y;A\ny;z;BOTH_BAD\n",
+        "winner\tid\tMODEL_B\tmodelA\nleft\t1\ty\tx\ntie (bothbad)\t2\tz\ty\n",
+        'sep=,\nVotes, "May\n\n"model_a", "model_b", "choice",\n x , "y", Model_A ,\n,,,\n\n  \ny,z,both bad,\n',
+        HEADER + "x,y,a\n" + HEADER + "y,z,both-bad\n",
+        'prompt,model_a,model_b,winner\n"two\nlines, ""quoted""' + "." * 200_000 + '",x,y,a\n5" nail,y,z,both_bad\n',
+    ],
+    ids=["clean", "semicolons", "tabs", "untidy", "two files joined", "long text"],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
+    assert tally_votes(text, "votes.csv") == {("x", "y", "left"): 1, ("y", "z", "both_bad"): 1}
+
+
+names = st.text('ab ,;|"\té#', min_size=1, max_size=6).filter(lambda name: name == name.strip())
+
+
+@given(
+    st.lists(
+        st.tuples(names, names, st.sampled_from(["left", "right", "tie"])).filter(lambda v: v[0] != v[1]), min_size=1
+    ),
+    st.sampled_from(SEPARATORS),
+)
+def test_what_the_csv_module_writes_is_read_back(votes, separator):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, lineterminator="\n").writerows([("model_a", "model_b", "winner"), *votes])
+
+    assert tally_votes(file.getvalue(), "votes.csv") == Counter(votes)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER + "x,y,tie\n\nx,y,maybe\n", "line 4: 'maybe' is not a known winner"),
+        ("Title\n" + HEADER + 'x,y,tie,"two\nlines"\nx,y,x\n', "line 5: 'x' is not a known winner"),
+        (HEADER + "x, x ,tie\n", "line 2: 'x' is compared with itself"),
+        (HEADER + "x,y\n", "line 2: winner is empty"),
+        (HEADER + ",y,tie\n", "line 2: model_a is empty"),
+        (HEADER + 'x,y,tie,"open\nx,y,tie\n', "line 2: a quoted cell"),
+        ("model_a,model_b,winner,Winner\nx,y,a,b\n", "line 1: two columns are named 'winner'"),
+        ("x,y,tie\n", "no header"),
+        ("", "no header"),
+        (HEADER, "no votes"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(text, message):
+    with pytest.raises(BadInput, match=f"votes.csv.*{message}"):
+        tally_votes(text, "votes.csv")
+
+
+def test_a_file_with_too_many_models_is_refused():
+    with pytest.raises(TooLarge, match="2,000 models"):
+        tally_votes(HEADER + "".join(f"x,y{number},tie\n" for number in range(MAX_MODELS)), "votes.csv")
