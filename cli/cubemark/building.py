@@ -1,0 +1,32 @@
+"""From a file to a build, with no server and no database."""
+
+from pathlib import Path
+
+from cubemark_runtime.settings import load_settings, read_environment
+from cubemark_sandbox.runner import run_program
+from cubemark_schema.sandbox import BuildRequest
+from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_tracks.voxel.build import Build
+from cubemark_tracks.voxel.build_json import read_build_json
+from cubemark_tracks.voxel.sources import BuildJson, identify
+
+DEFAULT_GRID = 256
+DEFAULT_PALETTE: PaletteName = "simple"
+MAX_FILE_BYTES = 1000 * MEGABYTE
+
+
+def build_file(
+    path: Path, grid: int | None = None, palette: PaletteName | None = None, seed: int | None = None
+) -> tuple[Build, VoxelResult]:
+    """Build a program, a tool call, a saved reply or build JSON. What is not given is taken from the tool call."""
+    source = identify(read_text(path, MAX_FILE_BYTES), script=path.suffix.lower() == ".js")
+    if isinstance(source, BuildJson):
+        return read_build_json(source.text, grid or DEFAULT_GRID, palette or DEFAULT_PALETTE)
+    request = BuildRequest(
+        code=source.code,
+        grid=grid or source.grid or DEFAULT_GRID,
+        palette=palette or source.palette or DEFAULT_PALETTE,
+        seed=source.seed if seed is None else seed,
+    )
+    return run_program(request, load_settings(read_environment()).sandbox_seconds)

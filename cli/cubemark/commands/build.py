@@ -1,0 +1,67 @@
+"""`cubemark build`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark.building import DEFAULT_GRID, DEFAULT_PALETTE, build_file
+from cubemark.terminal import JsonFlag, command_app, note, print_json
+from cubemark.writers import WRITERS, check_output, save
+from cubemark_schema.voxel import PaletteName, VoxelResult
+
+app = command_app()
+
+
+@app.command()
+def build(
+    file: Annotated[Path, typer.Argument(help="JavaScript, a voxel.exec tool call, a saved reply, or build JSON.")],
+    grid: Annotated[
+        int | None,
+        typer.Option(
+            min=16, max=512, help="Cells along each axis.", show_default=f"the tool call's, or {DEFAULT_GRID}"
+        ),
+    ] = None,
+    palette: Annotated[
+        PaletteName | None,
+        typer.Option(
+            case_sensitive=False, help="The blocks allowed.", show_default=f"the tool call's, or {DEFAULT_PALETTE}"
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Seeds rng() and Math.random().", show_default="the tool call's, or a random one")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help=f"Save the build, as one of: {', '.join(WRITERS)}.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a voxel program in the sandbox, or read a saved reply or build, and describe the result.
+
+    Example: `cubemark build castle.js --grid 256 --seed 1 -o castle.json`
+    """
+    if output:
+        check_output(output, file)
+    built, result = build_file(file, grid, palette, seed)
+    if output:
+        save(built, output)
+        note(f"Saved {output}")
+    if as_json:
+        print_json(result.model_dump(mode="json"))
+    else:
+        _print_summary(result)
+
+
+def _print_summary(result: VoxelResult) -> None:
+    low, high = result.bounds.min, result.bounds.max
+    size = " × ".join(str(last - first + 1) for first, last in zip(low, high, strict=True))
+    print(f"Blocks  {result.block_count:,}")
+    print(f"Size    {size}, from {low} to {high}")
+    if result.seed is not None:
+        print(f"Seed    {result.seed}")
+    print()
+    width = len(f"{result.block_count:,}")
+    for name, count in result.counts.items():
+        print(f"{count:>{width},}  {name}")
+    for warning in result.warnings:
+        note(f"warning: {warning}")

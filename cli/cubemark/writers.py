@@ -1,0 +1,27 @@
+"""Saving a build in the format that a file's name asks for."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from cubemark_schema.errors import BadInput
+from cubemark_tracks.voxel import codec
+from cubemark_tracks.voxel.build import Build
+from cubemark_tracks.voxel.build_json import write_build_json
+
+WRITERS: dict[str, Callable[[Build], bytes]] = {".json": write_build_json, ".cubes": codec.encode}
+
+
+def check_output(path: Path, source: Path) -> None:
+    """Refuse an output that cannot be written, before any work is done."""
+    if path.suffix.lower() not in WRITERS:
+        raise BadInput(f"Cannot tell which format {path} should have. End its name with one of: {', '.join(WRITERS)}.")
+    if not path.parent.is_dir():
+        raise BadInput(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+    if path.is_dir():
+        raise BadInput(f"Cannot write {path}: it is a folder. Choose another name.")
+    if path.exists() and source.exists() and path.samefile(source):
+        raise BadInput(f"Writing {path} would replace the file that is being read. Choose another name.")
+
+
+def save(build: Build, path: Path) -> None:
+    path.write_bytes(WRITERS[path.suffix.lower()](build))

@@ -1,0 +1,1 @@
+"""Untrusted JavaScript in, a build out. The service keeps no state and calls no other."""

@@ -1,0 +1,27 @@
+"""The sandbox's one route, which only other services may call."""
+
+from flask import Response, current_app
+
+from cubemark_runtime.problems import PROBLEM_TYPE, describe
+from cubemark_runtime.service import current_runtime, internal_api, respond
+from cubemark_sandbox.runner import run_program
+from cubemark_schema.errors import Unavailable
+from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed
+from cubemark_tracks.voxel import codec
+
+internal = internal_api(__name__)
+
+
+@internal.post("/builds")
+def create_build(body: BuildRequest) -> Response:
+    slots = current_app.extensions["slots"]
+    if not slots.acquire(blocking=False):
+        raise Unavailable("The sandbox is running as many programs as it can. Try again shortly.")
+    try:
+        build, result = run_program(body, current_runtime().settings.sandbox_seconds)
+        return respond(BuildResponse(result=result, cubes=codec.encode(build)))
+    except ProgramFailed as failure:
+        problem = describe(failure).model_copy(update={"name": failure.name, "line": failure.line})
+        return Response(problem.model_dump_json(), problem.status, mimetype=PROBLEM_TYPE)
+    finally:
+        slots.release()
