@@ -1,0 +1,1 @@
+"""Serves stored builds, in each format that they can be exported to."""
