@@ -30,8 +30,8 @@ frames the whole build, whatever its size. The number of blocks earns nothing in
 # The functions
 - block(x, y, z, type) places one block.
 - box(x1, y1, z1, x2, y2, z2, type) fills a solid box. Both corners are included and may come in any order.
-- line(x1, y1, z1, x2, y2, z2, type) draws a line one block thick, both ends included. line({x, y, z}, {x, y, z}, type) \
-does the same. Any other number of arguments throws.
+- line(x1, y1, z1, x2, y2, z2, type) draws a line one block thick, both ends included. \
+line({x, y, z}, {x, y, z}, type) does the same. Any other number of arguments throws.
 - rng() gives a seeded random number, at least 0 and less than 1.
 - GRID_SIZE is $grid, and PALETTE is "$palette".
 
@@ -53,10 +53,10 @@ See-through: $transparent. Foliage: $foliage. Glowing: $emissive. A call with an
 - At least $min_span cells from end to end along x or along z, and at least $min_height from bottom to top.
 - At most $writes cell writes. A box costs its volume, a line its length in cells and a block 1. Writes that are \
 overwritten, outside the grid or of an unknown type count too.
-- The program has at most $characters characters, ends within 30 seconds and uses under 256 MB of memory.
+- The program has at most $characters characters, ends within 30 seconds and uses under 512 MB of memory.
 - It runs once, as a plain script in strict mode, so declare every variable. The standard built-ins, such as Math, are \
-there. Modules, top-level await and return, timers, eval, new Function, WebAssembly, files and the network are not, and \
-console prints nothing. Calls made from promise callbacks come too late to count.
+there. Modules, top-level await and return, timers, eval, new Function, WebAssembly, files and the network are not, \
+and console prints nothing. Calls made from promise callbacks come too late to count.
 - An uncaught error loses the whole build.
 
 $attempts

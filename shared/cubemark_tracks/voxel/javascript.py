@@ -24,7 +24,7 @@ _STATEMENT = re.compile(
     | (?:try|do|class\s++[\w$]++(?:\s++extends\s++[\w$.]++)?)\s*+\{
     | (?:throw|await|new)\s++(?:new\b|[\w$.]*+[("'`{]|[\w$.]++$)
     | import\b[^"']*+["']
-    | (?!voxel[._]exec)[A-Za-z_$][\w$.]*+(?:\(|\s*+=(?!=))
+    | (?!voxel[._]exec)[A-Za-z_$][\w$.]*+(?:[(\[]|\?\.\w|\s*+(?:[-+*/]?=(?!=)|&&|\|\|))
     | \((?:async\b|function\b|\()
     | \[.*\]\.\w++\(
     | ["']\s++["']$
@@ -39,7 +39,7 @@ _WORD = rf"(?!(?:{_KEYWORDS})\b)[^\W\d]++"
 _THREE_WORDS = re.compile(rf"\b{_WORD} {_WORD} {_WORD}")
 _SENTENCE = re.compile(r"[A-Z#*>`<]|[^\x00-\x7f]|-[ -]|\d++[.)] |.*[.!?:]$")
 _CODE_KEY = re.compile(r'"code\\*+"\s*+:')
-_PLACES_BLOCKS = re.compile(r"\b(?:block|box|line)\s*+\(")
+_PLACES_BLOCKS = re.compile(r"\b(?:block|box|line)\s*+[(,;]")
 
 
 def hide_literals(text: str) -> str:

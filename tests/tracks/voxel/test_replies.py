@@ -101,6 +101,8 @@ FILES = [
     f"{{\n{CODE}\n}}",
     "(() => {\n  box(0, 0, 0, 1, 1, 1, 'stone')\n})()",
     "[1, 2].forEach((x) => block(x, 0, 0, 'stone'))",
+    f"{CODE}\nROWS[0].forEach(draw)",
+    f"{CODE}\nTOWERS && draw()",
     "while (true) {}",
     "throw new Error('Not like this.')",
     "import fs from 'node:fs'",
