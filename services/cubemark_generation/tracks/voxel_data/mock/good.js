@@ -4,9 +4,11 @@ const SEA = Math.max(7, Math.ceil(GRID_SIZE * 0.075));
 const TOP = Math.round(SEA * 1.4);
 
 function ring(y, outer, inner, type) {
-  for (let dx = -SEA; dx <= SEA; dx++) for (let dz = -SEA; dz <= SEA; dz++) {
-    const distance = Math.hypot(dx, dz);
-    if (distance <= outer && distance >= inner) block(C + dx, y, C + dz, type);
+  for (let dx = -SEA; dx <= SEA; dx++) {
+    for (let dz = -SEA; dz <= SEA; dz++) {
+      const distance = Math.hypot(dx, dz);
+      if (distance <= outer && distance >= inner) block(C + dx, y, C + dz, type);
+    }
   }
 }
 

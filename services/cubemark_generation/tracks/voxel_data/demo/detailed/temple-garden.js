@@ -8,13 +8,19 @@ function fill(x1, y1, z1, x2, y2, z2, type) {
   for (let x = x1; x <= x2; x++) for (let y = y1; y <= y2; y++) for (let z = z1; z <= z2; z++) put(x, y, z, type);
 }
 function square(half, draw) {
-  for (let dx = -half; dx <= half; dx++) for (let dz = -half; dz <= half; dz++) {
-    draw(PX + dx, PZ + dz, Math.max(Math.abs(dx), Math.abs(dz)), Math.min(Math.abs(dx), Math.abs(dz)));
+  for (let dx = -half; dx <= half; dx++) {
+    for (let dz = -half; dz <= half; dz++) {
+      draw(PX + dx, PZ + dz, Math.max(Math.abs(dx), Math.abs(dz)), Math.min(Math.abs(dx), Math.abs(dz)));
+    }
   }
 }
 function clump(x, y, z, r, type) {
-  for (let dx = -11; dx <= 11; dx++) for (let dy = -2; dy <= 6; dy++) for (let dz = -11; dz <= 11; dz++) {
-    if (dx * dx + dy * dy * 3 + dz * dz < r * r * (0.75 + 0.25 * rng())) put(x + dx, y + dy, z + dz, type);
+  for (let dx = -11; dx <= 11; dx++) {
+    for (let dy = -2; dy <= 6; dy++) {
+      for (let dz = -11; dz <= 11; dz++) {
+        if (dx * dx + dy * dy * 3 + dz * dz < r * r * (0.75 + 0.25 * rng())) put(x + dx, y + dy, z + dz, type);
+      }
+    }
   }
 }
 function maple(x, z, height, leaves) {
@@ -33,17 +39,19 @@ function lantern(x, z) {
 }
 
 // Lawn, path and pond
-for (let x = -70; x <= 70; x++) for (let z = -70; z <= 70; z++) {
-  if (Math.hypot(x, z) > 70.4) continue;
-  const edge = shore(x, z), path = Math.abs(x - PX) < 5 && z > PZ;
-  fill(x, 0, z, x, LAWN - 1, z, "dirt");
-  if (edge < 1) {
-    put(x, 1, z, "sand");
-    fill(x, 2, z, x, LAWN - 1, z, "water");
-    if (edge > 0.6 && rng() < 0.012) fill(x, LAWN - 1, z, x + 1, LAWN - 1, z + 1, "green_wool");
-    else if (edge < 0.7 && rng() < 0.012) fill(x - 2, LAWN - 1, z, x, LAWN - 1, z, "orange_wool");
-  } else if (edge < 1.12) fill(x, LAWN - 1, z, x, LAWN + (!path && rng() < 0.3 ? 1 : 0), z, "cobblestone");
-  else put(x, LAWN, z, path ? "sand" : "grass_block");
+for (let x = -70; x <= 70; x++) {
+  for (let z = -70; z <= 70; z++) {
+    if (Math.hypot(x, z) > 70.4) continue;
+    const edge = shore(x, z), path = Math.abs(x - PX) < 5 && z > PZ;
+    fill(x, 0, z, x, LAWN - 1, z, "dirt");
+    if (edge < 1) {
+      put(x, 1, z, "sand");
+      fill(x, 2, z, x, LAWN - 1, z, "water");
+      if (edge > 0.6 && rng() < 0.012) fill(x, LAWN - 1, z, x + 1, LAWN - 1, z + 1, "green_wool");
+      else if (edge < 0.7 && rng() < 0.012) fill(x - 2, LAWN - 1, z, x, LAWN - 1, z, "orange_wool");
+    } else if (edge < 1.12) fill(x, LAWN - 1, z, x, LAWN + (!path && rng() < 0.3 ? 1 : 0), z, "cobblestone");
+    else put(x, LAWN, z, path ? "sand" : "grass_block");
+  }
 }
 
 // The pagoda. `out` is a cell's distance from the centre, and `along` its distance from the middle of its wall.
@@ -51,16 +59,16 @@ for (let i = 1; i <= 4; i++) square(23 - i, (x, z) => put(x, LAWN + i, z, "stone
 let floor = LAWN + 5;
 for (let storey = 0; storey < 5; storey++) {
   const wall = 14 - storey * 2, eaves = wall + 9, post = Math.round(wall / 3);
-  square(wall, (x, z, out, along) => {
-    for (let y = 0; y < 13; y++) {
-      const timber = along >= wall - 1 || along === post || y < 2 || y > 8;
+  square(wall, (x, z, _out, along) => {
+    for (let y = 0; y < 16; y++) {
+      const timber = along >= wall - 1 || along === post || y < 3 || y > 9;
       put(x, floor + y, z, timber ? "red_wool" : along < post ? "glowstone" : "white_wool");
     }
   });
   square(eaves, (x, z, out, along) => {
     const inward = eaves - out, curl = 4 * (along / eaves) ** 4;
     if (storey < 4 && out < wall - 2) return;
-    const y = Math.round(floor + 10 + inward * (0.25 + inward * 0.025) + curl);
+    const y = Math.round(floor + 13 + inward * (0.25 + inward * 0.025) + curl);
     put(x, y - 1, z, inward ? "red_wool" : "black_wool");
     put(x, y, z, out === along ? "gold_block" : "gray_wool");
     if (along === eaves) {
@@ -68,9 +76,11 @@ for (let storey = 0; storey < 5; storey++) {
       fill(x, y - 5, z, x, y - 4, z, "glowstone");
     }
   });
-  floor += 16;
+  floor += 19;
 }
-for (let y = 0; y < 20; y++) square(y > 15 || y % 2 ? 0 : y < 9 ? 2 : 1, (x, z) => put(x, floor + 3 + y, z, "gold_block"));
+for (let y = 0; y < 20; y++) {
+  square(y > 15 || y % 2 ? 0 : y < 9 ? 2 : 1, (x, z) => put(x, floor + 3 + y, z, "gold_block"));
+}
 
 // Bridge
 for (let u = -19; u <= 19; u++) {

@@ -3,14 +3,18 @@ const C = 128;
 const slab = (r, y1, y2, type) => box(C - r, y1, C - r, C + r, y2, C + r, type);
 
 function disc(cx, y, cz, r, type) {
-  for (let dx = -7; dx <= 7; dx++) for (let dz = -7; dz <= 7; dz++) {
-    if (Math.hypot(dx, dz) <= r) block(cx + dx, y, cz + dz, type);
+  for (let dx = -7; dx <= 7; dx++) {
+    for (let dz = -7; dz <= 7; dz++) {
+      if (Math.hypot(dx, dz) <= r) block(cx + dx, y, cz + dz, type);
+    }
   }
 }
 function battlements(r, y) {
-  for (let u = -r; u < r; u += 4) for (const side of [-r, r]) {
-    box(C + u, y, C + side, C + u + 1, y + 1, C + side, "stone_bricks");
-    box(C + side, y, C + u, C + side, y + 1, C + u + 1, "stone_bricks");
+  for (let u = -r; u < r; u += 4) {
+    for (const side of [-r, r]) {
+      box(C + u, y, C + side, C + u + 1, y + 1, C + side, "stone_bricks");
+      box(C + side, y, C + u, C + side, y + 1, C + u + 1, "stone_bricks");
+    }
   }
 }
 

@@ -1,14 +1,20 @@
 // A three-storey pagoda on a lawn, with an oval pond, a humped bridge and two trees.
 function tree(x, z) {
   box(x, 2, z, x + 1, 12, z + 1, "oak_log");
-  for (let dx = -6; dx <= 6; dx++) for (let dy = -5; dy <= 5; dy++) for (let dz = -6; dz <= 6; dz++) {
-    if (Math.hypot(dx, dy * 1.2, dz) < 6.3) block(x + dx, 15 + dy, z + dz, "oak_leaves");
+  for (let dx = -6; dx <= 6; dx++) {
+    for (let dy = -5; dy <= 5; dy++) {
+      for (let dz = -6; dz <= 6; dz++) {
+        if (Math.hypot(dx, dy * 1.2, dz) < 6.3) block(x + dx, 15 + dy, z + dz, "oak_leaves");
+      }
+    }
   }
 }
 
 box(92, 0, 90, 164, 1, 166, "grass_block");
-for (let dx = -24; dx <= 24; dx++) for (let dz = -9; dz <= 9; dz++) {
-  if (Math.hypot(dx / 24.5, dz / 9.5) < 1) block(128 + dx, 1, 148 + dz, "water");
+for (let dx = -24; dx <= 24; dx++) {
+  for (let dz = -9; dz <= 9; dz++) {
+    if (Math.hypot(dx / 24.5, dz / 9.5) < 1) block(128 + dx, 1, 148 + dz, "water");
+  }
 }
 
 box(114, 2, 100, 142, 3, 128, "stone_bricks");
