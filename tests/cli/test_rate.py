@@ -32,3 +32,12 @@ def test_an_unknown_label_exits_2_and_names_its_line(home, tmp_path):
 
     assert (done.returncode, done.stdout) == (2, "")
     assert "line 3: 'skip'" in done.stderr
+
+
+def test_names_that_differ_only_in_case_get_a_warning(home, tmp_path):
+    (tmp_path / "votes.csv").write_text("model_a,model_b,winner\nash,birch,a\nAsh,birch,b\n")
+
+    done = cubemark(home, "rate", "votes.csv", "--json")
+
+    assert len(json.loads(done.stdout)["rows"]) == 3
+    assert "'ash' and 'Ash' are rated as two models" in done.stderr
