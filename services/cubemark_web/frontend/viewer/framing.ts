@@ -3,7 +3,8 @@
 import type { Vector } from "./blocks.ts";
 import type { Part } from "./quads.ts";
 
-const RING_POINTS = 48;
+const RING_POINTS = 16;
+const AIMING_ROUNDS = 4;
 const FILL = 0.94;
 
 export interface Frame {
@@ -26,22 +27,28 @@ export function measureRings(parts: Part[], size: Vector): Float32Array<ArrayBuf
 
 /** The nearest frame that holds every ring. `pitch` is above the horizon; it and `fieldOfView` are in radians. */
 export function fitFrame(rings: Float32Array, pitch: number, fieldOfView: number, aspect: number): Frame {
-  const upSlope = FILL * Math.tan(fieldOfView / 2);
+  const slope = FILL * Math.tan(fieldOfView / 2);
   const [sin, cos] = [Math.sin(pitch), Math.cos(pitch)];
-  // The distance that each edge of the picture asks for, when aiming at height 0.
-  let [sides, top, bottom] = [0, 0, 0];
-  for (let step = 0; step < RING_POINTS; step++) {
-    const angle = 2 * Math.PI * step / RING_POINTS;
-    rings.forEach((radius, y) => {
-      if (radius === 0) return;
-      const [x, z] = [radius * Math.cos(angle), radius * Math.sin(angle)];
-      const [nearer, up] = [y * sin + z * cos, y * cos - z * sin];
-      sides = Math.max(sides, nearer + x / (upSlope * aspect));
-      top = Math.max(top, nearer + up / upSlope);
-      bottom = Math.max(bottom, nearer - up / upSlope);
-    });
+  const points = ringPoints(rings).map(([x, y, z]) => ({ right: x, up: y * cos - z * sin, nearer: y * sin + z * cos }));
+  const most = (measure: (point: typeof points[0]) => number) =>
+    points.reduce((best, point) => Math.max(best, measure(point)), -Infinity);
+  const distanceFor = (aim: number) =>
+    most(({ right, up, nearer }) => nearer - aim * sin + Math.max(right / aspect, Math.abs(up - aim * cos)) / slope);
+
+  // Perspective makes the distance and the middle of the picture depend on each other. A few rounds settle both.
+  let aim = (rings.length - 1) / 2;
+  for (let round = 0; round < AIMING_ROUNDS; round++) {
+    const distance = distanceFor(aim);
+    const rise = ({ up, nearer }: typeof points[0]) => (up - aim * cos) / (distance + aim * sin - nearer);
+    aim += (most(rise) - most((point) => -rise(point))) * distance / 2;
   }
-  // This aim leaves as much room above as below.
-  const aim = (top - bottom) * upSlope / (2 * cos);
-  return { aim, distance: Math.max(1, Math.max(sides, (top + bottom) / 2) - aim * sin) };
+  return { aim, distance: distanceFor(aim) };
+}
+
+function ringPoints(rings: Float32Array): Vector[] {
+  const angles = Array.from({ length: RING_POINTS + 1 }, (_, step) => Math.PI * step / RING_POINTS);
+  // The two halves of a ring mirror each other in the picture, so one will do.
+  return Array.from(rings).flatMap((radius, y) =>
+    radius > 0 ? angles.map((angle): Vector => [radius * Math.sin(angle), y, radius * Math.cos(angle)]) : []
+  );
 }

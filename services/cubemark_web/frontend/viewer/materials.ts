@@ -8,7 +8,7 @@ import { BLOCK_FRAGMENT, BLOCK_VERTEX, DEPTH_FRAGMENT, GROUND_FRAGMENT, GROUND_V
 export const SHADOW_MAP_SIZE = 2048;
 
 /** Towards the sun. It is at a different angle to each axis, so that each side of a block has its own shade. */
-export const SUN = new THREE.Vector3(-0.38, 0.76, 0.53).normalize();
+export const SUN = new THREE.Vector3(-0.36, 0.72, 0.6).normalize();
 
 const BLENDED = { transparent: true, premultipliedAlpha: true, depthWrite: false };
 

@@ -7,6 +7,9 @@ export const FIELD_OF_VIEW = MathUtils.degToRad(30);
 export const HOME_PITCH = MathUtils.degToRad(26);
 const HOME_YAW = MathUtils.degToRad(36);
 
+/** The controls ignore moves under 0.001, which would show when zoomed in if this were 1. */
+export const HOME_DISTANCE = 100;
+
 const TURN_STEP = MathUtils.degToRad(10);
 const PAN_STEP_PIXELS = 24;
 const ZOOM_STEP = 0.85;
@@ -20,7 +23,7 @@ const ARROWS: Record<string, [number, number]> = {
 export const KEYS_HELP = "Arrow keys turn it, with Shift they move it, plus and minus zoom, and Home resets the view.";
 
 /**
- * A point of view that knows nothing of the build: the origin is the middle of the frame, and a distance of 1 fits it.
+ * A point of view that knows nothing of the build: the origin is the middle of the frame, and `HOME_DISTANCE` fits it.
  * That is why builds of different sizes can share one.
  */
 export class Orbit {
@@ -28,21 +31,29 @@ export class Orbit {
   #controls: OrbitControls;
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   #takesKeys = false;
-  #isQuiet = false;
+  #isFollowing = false;
 
   /** `onMove` is told of every move, except those made by `follow`. */
   constructor(canvas: HTMLCanvasElement, onMove: () => void) {
-    this.camera.position.setFromSphericalCoords(1, Math.PI / 2 - HOME_PITCH, HOME_YAW);
+    this.camera.position.setFromSphericalCoords(HOME_DISTANCE, Math.PI / 2 - HOME_PITCH, HOME_YAW);
     this.#controls = Object.assign(new OrbitControls(this.camera, canvas), {
-      minDistance: 0.02,
-      maxDistance: 3,
-      maxTargetRadius: 0.5,
+      minDistance: 0.02 * HOME_DISTANCE,
+      maxDistance: 3 * HOME_DISTANCE,
+      maxTargetRadius: 0.5 * HOME_DISTANCE,
       zoomToCursor: true,
       rotateSpeed: 0.7,
       autoRotateSpeed: 1.5,
       cursorStyle: "grab",
     });
-    this.#controls.addEventListener("change", () => this.#isQuiet || onMove());
+    this.#controls.addEventListener("change", () => {
+      // The controls pan along this camera's matrix, and no renderer keeps that fresh.
+      this.camera.updateMatrixWorld();
+      if (!this.#isFollowing) onMove();
+    });
+    this.#controls.addEventListener("start", () => {
+      this.#isFollowing = false;
+      onMove();
+    });
     // On a phone, viewers fill the screen. An upright swipe must still scroll the page.
     canvas.style.touchAction = "pan-y";
     // A drag focuses the canvas too, and must not take the arrow keys away from the page.
@@ -54,25 +65,31 @@ export class Orbit {
 
   set spinning(on: boolean) {
     this.#controls.autoRotate = on;
+    this.#isFollowing = false;
   }
 
   /** Carry on a spin or a glide. Returns whether there is more of it to come. */
   advance(seconds: number): boolean {
+    if (this.#isFollowing) return false;
     // The glide lasts as long at any frame rate.
     this.#controls.dampingFactor = 1 - Math.exp(-14 * seconds);
     this.#controls.enableDamping = !this.#reducedMotion.matches;
     return this.#controls.update(seconds) || this.#controls.autoRotate;
   }
 
+  /** Copy another's point of view, and stop gliding or spinning until this one is handled again. */
   follow(leader: Orbit): void {
-    this.#halt();
+    this.#isFollowing = true;
+    // Resetting is the controls' only way to stop a glide.
+    this.#controls.reset();
     this.#controls.target.copy(leader.#controls.target);
     this.camera.position.copy(leader.camera.position);
-    this.#halt();
+    this.camera.quaternion.copy(leader.camera.quaternion);
+    this.camera.updateMatrixWorld();
   }
 
   reset(): void {
-    this.#halt();
+    this.#isFollowing = false;
     this.#controls.reset();
   }
 
@@ -80,17 +97,10 @@ export class Orbit {
     this.#controls.dispose();
   }
 
-  /** Use up any glide. The controls have no other way to stop one. */
-  #halt(): void {
-    this.#isQuiet = true;
-    this.#controls.enableDamping = false;
-    this.#controls.update(0);
-    this.#isQuiet = false;
-  }
-
   #onKey(event: KeyboardEvent): void {
     if (!this.#takesKeys || event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
+    this.#isFollowing = false;
     if (arrow && event.shiftKey) {
       this.#controls.pan(arrow[0] * PAN_STEP_PIXELS, arrow[1] * PAN_STEP_PIXELS);
     } else if (arrow) {

@@ -24,7 +24,7 @@ const PATTERNS: Record<string, Pattern> = {
     return [leaf < 0.2 ? 0.62 : vary(leaf, 0.2) * vary(noise(x, y), 0.06), Number(leaf > 0.86)];
   },
   grass(x, y, noise, isEnd) {
-    const isSoil = !isEnd && y < 6 + 4 * noise(x, TEXELS);
+    const isSoil = !isEnd && y < 5 + 3 * noise(x, TEXELS);
     return [vary(noise(x, y), 0.07) * vary(noise(x >> 2, y >> 2), 0.025), Number(isSoil)];
   },
   planks(x, y, noise) {

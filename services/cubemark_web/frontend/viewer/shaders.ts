@@ -1,5 +1,6 @@
 /** The viewer's GLSL. Positions are in blocks from the build's lowest corner, and light is linear until `display`. */
 
+import { MARGIN } from "./ambience.ts";
 import { BLOCKS } from "./blocks.ts";
 import { BIT } from "./quads.ts";
 
@@ -78,7 +79,7 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
   flat in float layer;
   out vec4 pixel;
 
-  const vec3 SUNLIGHT = vec3(1.0, 0.9, 0.74) * 0.92;
+  const vec3 SUNLIGHT = vec3(1.0, 0.9, 0.74) * 1.02;
   const vec3 SKYLIGHT = vec3(0.5, 0.56, 0.68);
   const vec3 BOUNCE = vec3(0.34, 0.31, 0.28);
 
@@ -116,13 +117,13 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
     vec3 light = mix(BOUNCE, SKYLIGHT, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.z)) * exposure;
     light += SUNLIGHT * facing * direct * mix(crevice, 1.0, 0.45);
     light += around.rgb * 0.85 * crevice;
-    vec3 colour = surface.rgb * mix(light, vec3(1.9), glow);
+    vec3 colour = surface.rgb * mix(light, vec3(1.15 + 0.25 * facing), glow);
 
     if (gloss > 0.0) {
       vec3 eye = normalize(cameraPosition - place);
       float glint = pow(max(dot(normal, normalize(eye + sun)), 0.0), 40.0) * direct;
       float grazing = pow(1.0 - clamp(dot(normal, eye), 0.0, 1.0), 4.0);
-      colour += gloss * (0.35 * glint * SUNLIGHT + 0.3 * grazing * exposure * SKYLIGHT);
+      colour += gloss * (0.12 * glint * SUNLIGHT + 0.22 * grazing * exposure * SKYLIGHT);
       surface.a = mix(surface.a, 1.0, 0.5 * grazing);
     }
     pixel = vec4(display(colour), 1.0) * surface.a;
@@ -156,7 +157,9 @@ export const GROUND_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
 
   void main() {
     float shadow = 1.0 - (sunlit(place, 1.5) + sunlit(place, 4.0) + sunlit(place, 6.5)) / 3.0;
-    float contact = sqrt(ambience(place + vec3(0.0, 0.5 * ambienceTexel, 0.0)).a);
+    float contact = 1.0 - exp(-3.0 * ambience(place + vec3(0.0, 0.5 * ambienceTexel, 0.0)).a);
+    // Its blur is a few blocks wide, which would swamp a build that is no wider.
+    contact *= smoothstep(8.0, 32.0, length(vec3(textureSize(ambienceMap, 0)) - ${2 * MARGIN}.0));
     // A long shadow fades before the canvas can cut it off.
     vec2 inside = smoothstep(0.0, 0.06, 0.5 - abs(gl_FragCoord.xy / viewport - 0.5));
     pixel = vec4(0.03, 0.05, 0.1, 1.0) * (0.2 * shadow + 0.4 * contact) * inside.x * inside.y;

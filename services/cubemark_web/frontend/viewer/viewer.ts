@@ -4,8 +4,8 @@ import * as THREE from "three";
 import { fitFrame } from "./framing.ts";
 import type { MeshedBuild } from "./loading.ts";
 import { Materials } from "./materials.ts";
-import { FIELD_OF_VIEW, HOME_PITCH, KEYS_HELP, Orbit } from "./orbit.ts";
-import { Stage } from "./stage.ts";
+import { FIELD_OF_VIEW, HOME_DISTANCE, HOME_PITCH, KEYS_HELP, Orbit } from "./orbit.ts";
+import { Stage, warmUp } from "./stage.ts";
 
 const MAX_PIXEL_RATIO = 2;
 const OVERLAP_PIXELS = 0.08;
@@ -37,7 +37,10 @@ export class Viewer extends EventTarget {
   #camera = new THREE.PerspectiveCamera(THREE.MathUtils.radToDeg(FIELD_OF_VIEW));
   #orbit = new Orbit(this.#canvas, () => this.#onMove());
   #resizing = new ResizeObserver(() => this.#onResize());
+  #scrolling = new IntersectionObserver((changes) => this.#onScroll(changes[changes.length - 1].isIntersecting));
+  #isOnScreen = true;
   #stage: Stage | undefined;
+  #rings: Float32Array = new Float32Array();
   #frame = { aim: 0, distance: 1 };
   #request: number | undefined;
   #lastDrawn: number | undefined;
@@ -54,15 +57,18 @@ export class Viewer extends EventTarget {
       this.#stage?.forgetShadows();
       this.#requestFrame();
     });
+    warmUp(this.#renderer, this.#materials);
     if (getComputedStyle(container).position === "static") container.style.position = "relative";
     container.prepend(canvas);
     this.#resizing.observe(container);
+    this.#scrolling.observe(container);
   }
 
   /** Show a build whole, from the present point of view. Resolves once it is drawn, or replaced. */
   show(build: MeshedBuild): Promise<void> {
     this.clear();
     this.#stage = new Stage(build, this.#materials);
+    this.#rings = build.rings;
     this.#fit();
     return this.#nextFrame();
   }
@@ -71,6 +77,7 @@ export class Viewer extends EventTarget {
     this.#stage?.dispose();
     this.#stage = undefined;
     this.#renderer.clear();
+    this.#lastDrawn = undefined;
     this.#settle();
   }
 
@@ -87,7 +94,7 @@ export class Viewer extends EventTarget {
   /** Keep this share of the build's height, from 0 (one layer) to 1 (all), to show what is inside. */
   async setSlice(share: number): Promise<void> {
     if (!this.#stage) return;
-    const height = this.#stage.build.size[1];
+    const height = this.#stage.box.max.y;
     const layers = Math.max(1, Math.round(share * height));
     await this.#stage.slice(layers < height ? layers : undefined);
     await this.#nextFrame();
@@ -102,6 +109,7 @@ export class Viewer extends EventTarget {
   dispose(): void {
     this.clear();
     this.#resizing.disconnect();
+    this.#scrolling.disconnect();
     for (const held of [this.#orbit, this.#materials, this.#renderer]) held.dispose();
     this.#renderer.forceContextLoss();
     this.#canvas.remove();
@@ -110,6 +118,11 @@ export class Viewer extends EventTarget {
   #onMove(): void {
     this.#requestFrame();
     this.dispatchEvent(new Event("move"));
+  }
+
+  #onScroll(isOnScreen: boolean): void {
+    if (isOnScreen && !this.#isOnScreen) this.#requestFrame();
+    this.#isOnScreen = isOnScreen;
   }
 
   #onResize(): void {
@@ -128,7 +141,7 @@ export class Viewer extends EventTarget {
     this.#orbit.camera.updateProjectionMatrix();
     this.#materials.uniforms.viewport.value.set(width, height);
     this.#materials.uniforms.overlap.value = OVERLAP_PIXELS * FIELD_OF_VIEW / height;
-    if (this.#stage) this.#frame = fitFrame(this.#stage.build.rings, HOME_PITCH, FIELD_OF_VIEW, width / height);
+    if (this.#stage) this.#frame = fitFrame(this.#rings, HOME_PITCH, FIELD_OF_VIEW, width / height);
     return isResized;
   }
 
@@ -148,7 +161,7 @@ export class Viewer extends EventTarget {
 
   #onFrame(now: number): void {
     const seconds = this.#lastDrawn === undefined ? FRAME_SECONDS : Math.min((now - this.#lastDrawn) / 1000, 0.5);
-    const isMoving = this.#orbit.advance(seconds);
+    const isMoving = this.#orbit.advance(seconds) && this.#isOnScreen;
     this.#request = undefined;
     this.#lastDrawn = isMoving ? now : undefined;
     this.#draw();
@@ -166,7 +179,7 @@ export class Viewer extends EventTarget {
     const camera = this.#camera;
     const { aim, distance } = this.#frame;
     const middle = box.getCenter(new THREE.Vector3()).setY(aim);
-    camera.position.copy(this.#orbit.camera.position).multiplyScalar(distance).add(middle);
+    camera.position.copy(this.#orbit.camera.position).multiplyScalar(distance / HOME_DISTANCE).add(middle);
     camera.quaternion.copy(this.#orbit.camera.quaternion);
     camera.near = Math.max(distance / 500, box.distanceToPoint(camera.position) / 4);
     camera.far = camera.position.distanceTo(middle) + 2 * box.max.length() + 16;
