@@ -20,8 +20,6 @@ from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
 
 RETRY_SECONDS = 300
 IDLE_SECONDS = 3600
-FIRST_CONTACT_SECONDS = 2
-"""The patience for an address that has never answered, which is more likely mistyped than down."""
 
 
 def connect(spec: ModelSpec, environ: Mapping[str, str]) -> "ModelClient":
@@ -55,7 +53,7 @@ class ModelClient:
         """
         prompt = Prompt(system=storable(prompt.system) if prompt.system else None, user=storable(prompt.user))
         body = json.dumps(self._route.wire.body(prompt))
-        backoff = Backoff()
+        backoff = Backoff(self._patience)
         while not stop.is_set():
             started = time.monotonic()
             try:
@@ -75,14 +73,14 @@ class ModelClient:
         self._line.close()
 
     def _wait_after(self, fault: Fault, backoff: Backoff) -> float:
-        if fault.kind not in ("passing", "broken_reply", "unreachable"):
+        if fault.kind not in ("passing", "broken_reply", "dropped", "unreachable"):
             raise self._unusable(fault)
-        never_reached = fault.kind == "unreachable" and not self._line.answered
-        patience = min(self._patience, FIRST_CONTACT_SECONDS) if never_reached else self._patience
-        wait = backoff.wait_after(fault, patience)
-        if wait is None:
-            raise self._unusable(fault) if never_reached else self._down(fault, backoff)
-        return wait
+        wait = backoff.wait_after(fault, ever_answered=self._line.answered)
+        if wait is not None:
+            return wait
+        if fault.kind in ("dropped", "unreachable") and not self._line.answered:
+            raise self._unusable(fault)
+        raise self._down(fault, backoff)
 
     def _reply(self, draft: Draft, body: str, started: float) -> Reply:
         assert draft.ending
@@ -102,6 +100,7 @@ class ModelClient:
     def _unusable(self, fault: Fault) -> CubemarkError:
         route = self._route
         address = f"{route.address_setting} (now {route.address})"
+        address_cure = f"Check {address}; the base URL of a compatible server usually ends in /v1."
         if self._key_variable:
             key_cure = f"Check the key in {self._key_variable}, and that it may use this model."
         elif route.key_variables:
@@ -111,10 +110,11 @@ class ModelClient:
         cures = {
             "key": key_cure,
             "credit": "Add credit to the account, or raise its spending limit.",
-            "not_found": f"Check the model's name, and {address}." if route.custom else "Check the model's name.",
-            "address": f"Check {address}; the base URL of a compatible server usually ends in /v1.",
+            "not_found": f"Check the model's name. {address_cure}" if route.custom else "Check the model's name.",
+            "address": address_cure,
             "unreachable": f"Check the network, that the server is running, and {address}.",
-            "setting": "Change or remove the setting that the provider refuses.",
+            "dropped": f"It has never answered. Check the port and the http or https in {address}.",
+            "setting": "Check the model's name, and change or remove the setting that the provider refuses.",
         }
         detail = self._redactor.message(fault.detail)
         return ModelUnusable(f"Cannot use {self._model} ({detail}). {cures[fault.kind]}")

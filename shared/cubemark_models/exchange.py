@@ -17,7 +17,7 @@ from cubemark_models.wires.base import Draft, Wire
 MAX_REPLY_CHARACTERS = 8_000_000
 """Several times what the longest token limit allows. A reply that runs past it counts as cut off."""
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 8
 _MAX_ERROR_BYTES = 100_000
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -111,7 +111,7 @@ class Line:
 def _interruption(error: httpx.RequestError, draft: Draft) -> Fault:
     if isinstance(error, httpx.TimeoutException):
         return Fault("broken_reply", "the server fell silent for longer than CUBEMARK_IDLE_SECONDS")
-    return Fault("broken_reply" if draft.characters else "passing", "the connection was dropped")
+    return Fault("broken_reply" if draft.characters else "dropped", "the connection was dropped")
 
 
 def _error_text(response: httpx.Response) -> str:

@@ -12,6 +12,7 @@ from typing import Literal
 Kind = Literal[
     "passing",
     "unreachable",
+    "dropped",
     "broken_reply",
     "context_overflow",
     "refused",

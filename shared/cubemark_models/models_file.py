@@ -69,7 +69,9 @@ def _read_entry(entry: object) -> ModelSpec:
     if isinstance(entry.get("revision"), int | float):
         raise BadInput("put quotes around the revision; read as a number, 1.10 would become 1.1.")
     fields = {name: value for name, value in entry.items() if value is not None}
-    if fields.get("price") == 0:
+    if isinstance(effort := fields.get("reasoning_effort"), str):
+        fields["reasoning_effort"] = effort.strip().lower()
+    if fields.get("price") in (0, "0"):
         fields["price"] = {"input": 0, "output": 0}
     try:
         spec = ModelSpec.model_validate(fields)

@@ -57,7 +57,7 @@ def price_of(spec: ModelSpec, environ: Mapping[str, str]) -> Pricing | None:
         return Pricing(partial(_given_cost, spec.price), most_output)
     if model is None or not _is_priced(model, route.wire.name):
         return None
-    variant = {name: str(spec.extra_body[name]) for name in ("service_tier", "speed") if name in spec.extra_body}
+    variant = {name: str(value) for name, value in spec.extra_body.items() if name in ("service_tier", "speed")}
     return Pricing(partial(_catalogue_cost, provider, model, variant), most_output)
 
 

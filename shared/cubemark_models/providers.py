@@ -21,6 +21,7 @@ MOCK = "mock"
 MAX_EXTRA_BODY = 100_000
 
 _MODEL = re.compile(r"([A-Za-z][\w-]*)/(\S+)")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]{0,99}|[a-z]+(_[a-z]+)+")
 
 
@@ -78,7 +79,7 @@ def check_spec(spec: ModelSpec) -> None:
             "key itself. Put the key in that variable or in .env."
         )
     for field, text in {"label": spec.label or "", "revision": spec.revision or ""}.items():
-        if not text.isprintable() or looks_like_key(text):
+        if _CONTROL.search(text) or looks_like_key(text):
             raise BadInput(f"{spec.model}: {field} is shown in public. Make it one line of plain text, with no key.")
     extra = json.dumps(spec.extra_body)
     if len(extra) > MAX_EXTRA_BODY:

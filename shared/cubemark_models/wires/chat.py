@@ -35,13 +35,15 @@ class ChatCompletions(Wire):
     def own_body(self, prompt: Prompt) -> JsonObject:
         system = [{"role": "system", "content": prompt.system}] if prompt.system else []
         messages = [*system, {"role": "user", "content": prompt.user}]
-        return present({"model": self.name, "messages": messages, "stream": True, **self.settings()})
+        # A server that refuses stream_options can be given its own, or null, in extra_body.
+        options = None if "stream_options" in self.spec.extra_body else {"include_usage": True}
+        body = {"model": self.name, "messages": messages, "stream": True, "stream_options": options}
+        return present(body | self.settings())
 
     def settings(self) -> JsonObject:
         # OpenAI's reasoning models refuse max_tokens, while some other servers ignore max_completion_tokens.
         at_openai = self.host.endswith((".openai.com", ".openai.azure.com")) or _OPENAI_REASONING_MODEL.match(self.name)
         return {
-            "stream_options": None if "stream_options" in self.spec.extra_body else {"include_usage": True},
             "max_completion_tokens" if at_openai else "max_tokens": self.spec.max_tokens,
             "temperature": self.spec.temperature,
             "reasoning_effort": self.spec.reasoning_effort,
