@@ -1,0 +1,44 @@
+"""The web service's app."""
+
+from flask import Flask, Response, render_template, request
+from jinja2 import StrictUndefined
+
+from cubemark_runtime.clients.base import INTERNAL_PREFIX
+from cubemark_runtime.problems import problem_response
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.service import create_service
+from cubemark_web.assets import asset_url, send_asset
+from cubemark_web.charts import cost
+from cubemark_web.formats import FILTERS
+from cubemark_web.pages import api_docs, arena, home, leaderboard, runs, sign_in
+from cubemark_web.security import add_security_headers, refuse_foreign_forms
+from cubemark_web.visitor import remembered_key
+
+PAGES = (home, arena, leaderboard, runs, sign_in, api_docs)
+
+_PATHS_FOR_PROGRAMS = ("/api/", f"{INTERNAL_PREFIX}/", "/readyz")
+
+
+def create_app(runtime: Runtime) -> Flask:
+    app = create_service("web", runtime)
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(FILTERS)
+    app.jinja_env.globals.update(
+        asset_url=asset_url, lay_out_cost_chart=cost.lay_out, has_signed_in=lambda: remembered_key() is not None
+    )
+    app.view_functions["static"] = send_asset
+    app.before_request(refuse_foreign_forms)
+    app.after_request(add_security_headers)
+    app.register_error_handler(Exception, _show_error)
+    for page in PAGES:
+        app.register_blueprint(page.blueprint)
+    return app
+
+
+def _show_error(error: Exception) -> Response:
+    """A problem document for programs; for people, a page with the same status and headers."""
+    response = problem_response(error)
+    if not request.path.startswith(_PATHS_FOR_PROGRAMS):
+        response.data = render_template("error.html", problem=response.json)
+        response.mimetype = "text/html"
+    return response

@@ -1,0 +1,1 @@
+"""One module per page or group of pages, each with a `blueprint` that `app.PAGES` lists."""

@@ -1,0 +1,41 @@
+"""Runs, their samples and, for the operator, each sample's prompts and replies."""
+
+from flask import Blueprint, render_template, request
+
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_schema.errors import NotFound, Unauthorized
+from cubemark_web.visitor import api, is_operator
+
+blueprint = Blueprint("runs", __name__)
+
+SAMPLES_PER_PAGE = 200
+
+
+@blueprint.get("/runs")
+def index() -> str:
+    filters = {name: request.args[name] for name in ("suite", "model") if request.args.get(name)}
+    offset = _offset()
+    page = api(GenerationClient).runs(offset=offset, **filters)
+    return render_template("runs.html", page=page, filters=filters, offset=offset)
+
+
+@blueprint.get("/runs/<run_id>")
+def show(run_id: str) -> str:
+    detail = api(GenerationClient).run(run_id)
+    return render_template("run.html", detail=detail, offset=_offset(), size=SAMPLES_PER_PAGE, operator=is_operator())
+
+
+@blueprint.get("/runs/<run_id>/samples/<sample_id>")
+def show_sample(run_id: str, sample_id: str) -> str:
+    if not is_operator():
+        raise Unauthorized("Prompts and raw replies are for the operator. Sign in with an admin key to read them.")
+    generation = api(GenerationClient)
+    detail = generation.run(run_id)
+    sample = next((sample for sample in detail.samples or () if sample.id == sample_id), None)
+    if sample is None:
+        raise NotFound("This run has no such sample. Its page lists those that it has.")
+    return render_template("sample.html", run=detail.run, sample=sample, attempts=generation.attempts(sample_id))
+
+
+def _offset() -> int:
+    return max(0, request.args.get("offset", 0, type=int))
