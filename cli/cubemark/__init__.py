@@ -1,1 +1,32 @@
-"""Measure how well language models reason about space."""
+"""Measure how well language models reason about space.
+
+The names in `__all__` are the public Python API. Every other module and package may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cubemark.api import build, estimate, load_results, run
+    from cubemark_schema.errors import BadInput, CubemarkError
+    from cubemark_schema.models import ModelSpec, Price
+
+__all__ = ["BadInput", "CubemarkError", "ModelSpec", "Price", "build", "estimate", "load_results", "run"]
+
+_MODULES = {
+    "BadInput": "cubemark_schema.errors",
+    "CubemarkError": "cubemark_schema.errors",
+    "ModelSpec": "cubemark_schema.models",
+    "Price": "cubemark_schema.models",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, because the command lives in this package too and has to start quickly.
+    if name not in __all__:
+        raise AttributeError(f"module 'cubemark' has no attribute {name!r}")
+    return getattr(import_module(_MODULES.get(name, "cubemark.api")), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

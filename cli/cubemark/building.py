@@ -19,8 +19,14 @@ MAX_FILE_BYTES = 1000 * MEGABYTE
 def build_file(
     path: Path, grid: int | None = None, palette: PaletteName | None = None, seed: int | None = None
 ) -> tuple[Build, VoxelResult]:
+    return build_text(read_text(path, MAX_FILE_BYTES), grid, palette, seed, script=path.suffix.lower() == ".js")
+
+
+def build_text(
+    text: str, grid: int | None, palette: PaletteName | None, seed: int | None, *, script: bool = False
+) -> tuple[Build, VoxelResult]:
     """Build a program, a tool call, a saved reply or build JSON. What is not given is taken from the tool call."""
-    source = identify(read_text(path, MAX_FILE_BYTES), script=path.suffix.lower() == ".js")
+    source = identify(text, script=script)
     if isinstance(source, BuildJson):
         return read_build_json(source.text, grid or DEFAULT_GRID, palette or DEFAULT_PALETTE)
     request = BuildRequest(

@@ -1,5 +1,7 @@
 """Suites and their tasks."""
 
+from typing import Self
+
 from pydantic import Field
 
 from cubemark_schema.base import JsonObject, Shape
@@ -22,6 +24,10 @@ class Suite(Shape):
     """Only aggregates of a private suite are public."""
     demo: bool = False
     """Its entrants ship with the product and are not language models."""
+
+    def in_public(self) -> Self:
+        """A private suite's conditions are left out, since they may hold its instructions."""
+        return self.model_copy(update={"conditions": {}}) if self.private else self
 
 
 class SuiteList(Shape):

@@ -46,3 +46,14 @@ def parse_yaml(text: str, source: str) -> Any:
             if (count := count + len(value)) > MAX_VALUES:
                 raise BadInput(f"{source} expands to more than {MAX_VALUES:,} values. Use fewer aliases.")
     return document
+
+
+def plain_keys(mapping: dict[Any, Any]) -> dict[str, Any]:
+    """`Block limit` and `block-limit` as `block_limit`. A key with no value counts as left out."""
+    plain: dict[str, Any] = {}
+    for key, value in mapping.items():
+        name = "_".join(str(key).lower().replace("-", " ").split())
+        if name in plain:
+            raise BadInput(f"`{name}` is given twice, in different spellings. Keep one.")
+        plain[name] = value
+    return {name: value for name, value in plain.items() if value is not None}

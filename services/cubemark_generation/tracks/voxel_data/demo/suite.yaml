@@ -4,6 +4,8 @@ description: >-
   They measure no model.
 grid: 256
 palette: simple
+# Unlike the built-in suites, so that the demo never shares their leaderboards.
+attempts: 1
 prompts:
   - id: lighthouse
     prompt: A lighthouse on a rocky island, with a keeper's house and a sailing boat

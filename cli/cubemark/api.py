@@ -1,0 +1,118 @@
+"""The functions of the public Python API. Like the command, they keep state in `CUBEMARK_HOME` and read `.env`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cubemark.platform import Platform
+from cubemark.progress import Progress
+from cubemark.running import carry_out, plan_runs, raise_if_failed, run_options
+from cubemark_generation import estimates
+from cubemark_generation.batches import Batch, Watcher
+from cubemark_generation.reports import Reports
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, Result, RunReport
+from cubemark_schema.voxel import PaletteName, VoxelResult
+
+Suites = str | Path | Sequence[str | Path]
+Models = str | ModelSpec | Sequence[str | ModelSpec]
+
+
+def run(
+    suites: Suites,
+    models: Models,
+    *,
+    limit: int | None = None,
+    repeats: int = 1,
+    budget_usd: float | None = None,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    fresh: bool = False,
+    quiet: bool = False,
+) -> RunReport:
+    """Evaluate models on suites, as `cubemark run` does. Calling it again continues, and buys no reply twice.
+
+    Args:
+        suites: Suites' names, or paths of suite files.
+        models: Each is `provider/name`, or a `ModelSpec` with settings.
+        limit: Take only the first tasks of each suite, in its fixed, stratified order.
+        repeats: Samples for each task.
+        budget_usd: The most that this call may spend. On reaching it, the report's `stop_reason` is `budget`.
+        concurrency: Calls in flight to each provider.
+        fresh: Draw new samples instead of continuing.
+        quiet: Show no progress.
+
+    Raises:
+        CubemarkError: The run could not start or go on. Every reply so far is kept.
+    """
+    options = run_options(limit=limit, repeats=repeats, budget_usd=budget_usd, concurrency=concurrency, fresh=fresh)
+    with Platform() as platform:
+        batch = Batch(platform.runtime, plan_runs(platform.runtime, _suites(suites), _models(models), options))
+        report = carry_out(platform, batch, Watcher() if quiet else Progress(batch.plan), grace_seconds=None)
+    raise_if_failed(report)
+    return report
+
+
+def estimate(
+    suites: Suites, models: Models, *, limit: int | None = None, repeats: int = 1, fresh: bool = False
+) -> Estimate:
+    """The calls that `run` would make, and the range of their cost. It calls nothing."""
+    options = run_options(limit=limit, repeats=repeats, fresh=fresh)
+    with Platform() as platform:
+        plan = plan_runs(platform.runtime, _suites(suites), _models(models), options)
+        return estimates.estimate(platform.runtime.database, plan)
+
+
+def build(
+    file: str | Path | None = None,
+    *,
+    text: str | None = None,
+    grid: int | None = None,
+    palette: PaletteName | None = None,
+    seed: int | None = None,
+    out: str | Path | None = None,
+) -> VoxelResult:
+    """Run a voxel program in the sandbox, as `cubemark build` does, and describe its build.
+
+    Args:
+        file: Holds a program, a tool call, a model's reply or build JSON.
+        text: The same, in place of a file.
+        grid: Cells on each side. By default the tool call's, else 256.
+        palette: By default the tool call's, else `simple`.
+        seed: By default the tool call's, else one is chosen and reported.
+        out: Also write the build to this file, in the format that its suffix names.
+
+    Raises:
+        BadInput: There is no program, or it failed. The message gives its line.
+    """
+    checked(VoxelConditions, grid=DEFAULT_GRID if grid is None else grid, palette=palette or DEFAULT_PALETTE)
+    if out is not None:
+        check_output(Path(out), Path(file or ""))
+    if file is not None and text is None:
+        built, result = build_file(Path(file), grid, palette, seed)
+    elif text is not None and file is None:
+        built, result = build_text(text, grid, palette, seed)
+    else:
+        raise BadInput("Give build() either a file or text=.")
+    if out is not None:
+        save(built, Path(out))
+    return result
+
+
+def load_results(suite: str | None = None, model: str | None = None, *, replies: bool = False) -> list[Result]:
+    """A row for each sample of each run, newest run first, as `cubemark runs export` writes them.
+
+    Args:
+        suite: Only this suite's.
+        model: Only this model's, by its label.
+        replies: Fill in each row's `attempts`, with prompts and raw replies.
+    """
+    with Platform() as platform:
+        reports = Reports(platform.runtime.database, operator=True)
+        return [result for found in reports.runs(suite, model) for result in reports.results(found.id, replies=replies)]
+
+
+def _suites(suites: Suites) -> Sequence[str | Path]:
+    return [suites] if isinstance(suites, str | Path) else suites
+
+
+def _models(models: Models) -> Sequence[str | ModelSpec]:
+    return [models] if isinstance(models, str | ModelSpec) else models

@@ -1,0 +1,148 @@
+"""`cubemark runs`"""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.run_tables import runs_table, samples_table, usd
+from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
+from cubemark_generation.exports import WRITERS
+from cubemark_generation.reports import Reports
+from cubemark_generation.rescoring import rescore as rescore_run
+from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.runs import Attempt, RunDetail
+
+app = command_app()
+
+SuiteOption = Annotated[str | None, typer.Option(help="Only this suite's.")]
+ModelOption = Annotated[str | None, typer.Option(help="Only this model's, by its label.")]
+
+
+@app.callback(invoke_without_command=True)
+def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """List, show, export and rescore runs. With no command, list them.
+
+    Example: `cubemark runs export --suite voxel-256 -o results.csv`
+    """
+    if context.invoked_subcommand is None:
+        list_runs(as_json=as_json)
+
+
+@app.command("list")
+def list_runs(suite: SuiteOption = None, model: ModelOption = None, as_json: JsonFlag = False) -> None:
+    """List runs, newest first."""
+    with _reports() as reports:
+        found = reports.runs(suite, model)
+    if as_json:
+        print_json({"runs": [run.model_dump(mode="json") for run in found]})
+    elif found:
+        console().print(runs_table(found))
+    else:
+        note("There are no such runs yet. Try `cubemark run voxel-64 --model mock/good`.")
+
+
+@app.command()
+def show(
+    run: Annotated[str, typer.Argument(help="A run's id.")],
+    task: Annotated[str | None, typer.Option(help="Print this task's prompts and raw replies.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a run's settings and samples, and why any failed."""
+    with _reports() as reports:
+        detail = reports.detail(run)
+        if task is not None:
+            samples = [sample for sample in detail.samples or [] if sample.task_id == task]
+            if not samples:
+                raise NotFound(f"That run has no task {task!r}. `cubemark runs show {run}` lists them.")
+            _print_attempts([attempt for sample in samples for attempt in reports.attempts(sample.id)], as_json)
+        elif as_json:
+            print_json(detail.model_dump(mode="json"))
+        else:
+            _print_detail(detail, reports)
+
+
+@app.command()
+def export(
+    run_ids: Annotated[list[str] | None, typer.Argument(metavar="[RUN...]", help="Every run, if none.")] = None,
+    suite: SuiteOption = None,
+    model: ModelOption = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .jsonl or .csv file; else stdout.")] = None,
+    kind: Annotated[Literal["jsonl", "csv"] | None, typer.Option("--format", help="Else by --out.")] = None,
+    replies: Annotated[bool, typer.Option("--replies", help="Add prompts and raw replies, to JSONL.")] = False,
+) -> None:
+    """Write a row for each sample, with its suite's fingerprint, its model's settings and Cubemark's version."""
+    chosen = kind or (out.suffix.lower().lstrip(".") if out else "jsonl")
+    if chosen not in WRITERS:
+        raise BadInput("Name the file .jsonl or .csv, or give --format.")
+    if replies and chosen == "csv":
+        raise BadInput("Replies do not fit in CSV. Export JSONL, or leave out --replies.")
+    if run_ids and (suite or model):
+        raise BadInput("Give either runs' ids, or --suite and --model.")
+    with _reports() as reports:
+        found = [reports.detail(run_id).run for run_id in run_ids] if run_ids else reports.runs(suite, model)
+        if not found:
+            raise NotFound("There are no such runs to export. `cubemark runs` lists them.")
+        results = (result for run in found for result in reports.results(run.id, replies=replies))
+        if out is None:
+            WRITERS[chosen](sys.stdout, results)
+        else:
+            with out.open("w", encoding="utf-8", newline="") as file:
+                WRITERS[chosen](file, results)
+
+
+@app.command()
+def rescore(run_ids: Annotated[list[str], typer.Argument(metavar="RUN...")], as_json: JsonFlag = False) -> None:
+    """Execute and score saved replies again. No model is called."""
+    with Platform() as platform:
+        changes = [changed for run_id in run_ids for changed in rescore_run(platform.runtime, run_id)]
+        platform.worker(*LEADERBOARD_SERVICES).drain()
+    if as_json:
+        print_json({"rescored": len(changes), "changed": sum(changes)})
+    else:
+        print(f"Rescored {len(changes)} samples; {sum(changes)} changed.")
+
+
+@contextmanager
+def _reports() -> Iterator[Reports]:
+    with Platform() as platform:
+        yield Reports(platform.runtime.database, operator=True)
+
+
+def _print_detail(detail: RunDetail, reports: Reports) -> None:
+    run, samples = detail.run, detail.samples or []
+    facts = table("", "")
+    facts.show_header = False
+    for name, value in {
+        "Model": f"{run.model} ({run.provenance})",
+        "Settings": json.dumps(run.settings, ensure_ascii=False),
+        "Suite": run.suite,
+        "Fingerprint": run.fingerprint,
+        "Started": f"{run.started_at:%Y-%m-%d %H:%M} UTC, Cubemark {run.version}",
+        "State": f"{run.state}: {run.stop_detail}" if run.stop_detail else run.state,
+        "Cost": usd(run.cost_usd),
+    }.items():
+        facts.add_row(name, printable(value))
+    console().print(facts, "", samples_table(samples))
+    for sample in samples:
+        if sample.outcome not in (None, "succeeded"):
+            print(printable(f"\n{sample.task_id}: {reports.attempts(sample.id)[-1].error or sample.outcome}"))
+
+
+def _print_attempts(attempts: list[Attempt], as_json: bool) -> None:
+    if as_json:
+        print_json({"attempts": [attempt.model_dump(mode="json") for attempt in attempts]})
+        return
+    for attempt in attempts:
+        for heading, text in {
+            "prompt": attempt.prompt.user,
+            "reply": attempt.reply.text,
+            "error": attempt.error,
+        }.items():
+            if text is not None:
+                print(printable(f"--- Attempt {attempt.number}, {heading}\n{text}\n"))

@@ -1,0 +1,73 @@
+"""`cubemark suites`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark.platform import Platform
+from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
+from cubemark_generation.catalog import Catalog
+from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites import stratified
+
+app = command_app()
+
+
+@app.callback(invoke_without_command=True)
+def suites(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """List the suites.
+
+    Example: `cubemark suites show voxel-256`
+    """
+    if context.invoked_subcommand:
+        return
+    with Platform() as platform:
+        found = Catalog(platform.runtime.database).all()
+    if as_json:
+        print_json({"suites": [suite.model_dump(mode="json") for suite in found]})
+        return
+    listing = table("Suite", "Track", ">Tasks", "Description")
+    for suite in found:
+        description = printable(suite.description) + (" (private)" if suite.private else "")
+        listing.add_row(suite.name, suite.track, str(suite.task_count), description)
+    console().print(listing)
+
+
+@app.command()
+def show(name: str, as_json: JsonFlag = False) -> None:
+    """Show a suite's fingerprint, and its tasks in the order that `--limit` takes them."""
+    with Platform() as platform:
+        found = Catalog(platform.runtime.database).get(name)
+    tasks = stratified(found.tasks)
+    if as_json:
+        shown = [task.model_dump(include={"id", "stratum", "prompt"}) for task in tasks]
+        print_json({**found.suite.model_dump(mode="json"), "tasks": shown})
+        return
+    listing = table("Task", "Stratum", "Prompt")
+    for task in tasks:
+        prompt = task.prompt if len(task.prompt) <= 400 else f"{task.prompt[:60]}…"
+        listing.add_row(*map(printable, (task.id, task.stratum, prompt)))
+    console().print(f"{name}, fingerprint {found.suite.fingerprint}\n", listing)
+
+
+@app.command()
+def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
+    """Add a suite of your own, or bring it up to date. `cubemark run FILE` does this too.
+
+    ```yaml
+    name: bridges
+    grid: 128
+    palette: simple
+    block_limit: 50000
+    prompts:
+      - A rope bridge over a gorge
+      - A stone viaduct with seven arches
+    ```
+    """
+    found = read_suite_file(file)
+    with Platform() as platform:
+        Catalog(platform.runtime.database).save(found)
+    note(
+        f"{found.suite.name} has {found.suite.task_count} tasks. Try `cubemark run {found.suite.name} --model mock/good`."
+    )

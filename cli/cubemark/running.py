@@ -1,0 +1,70 @@
+"""Runs in this process, as the command and the Python API both start them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark_generation.batches import Batch, Watcher
+from cubemark_generation.catalog import Catalog
+from cubemark_generation.entrants import past_entrants
+from cubemark_generation.plans import Plan, make_plan
+from cubemark_generation.suite_files import read_suite_file
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import explain
+from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.runs import RunOptions, RunReport
+from cubemark_schema.suites import SuiteWithTasks
+
+_SUITE_FILES = (".yaml", ".yml", ".json")
+
+
+def run_options(**given: object) -> RunOptions:
+    try:
+        return RunOptions.model_validate(given)
+    except ValidationError as error:
+        raise BadInput(f"{explain(error)}.") from None
+
+
+def find_suite(runtime: Runtime, name_or_file: str | Path) -> SuiteWithTasks:
+    path = Path(name_or_file)
+    if isinstance(name_or_file, Path) or path.suffix.lower() in _SUITE_FILES or "/" in name_or_file:
+        return read_suite_file(path)
+    return Catalog(runtime.database).get(name_or_file)
+
+
+def plan_runs(
+    runtime: Runtime,
+    suites: Sequence[str | Path],
+    models: Sequence[ModelSpec | str],
+    options: RunOptions,
+    *,
+    all_entrants: bool = False,
+) -> Plan:
+    found = [find_suite(runtime, suite) for suite in suites]
+    lineup = [(each, [*(past_entrants(runtime, each.suite) if all_entrants else []), *models]) for each in found]
+    if not any(models for _, models in lineup):
+        raise BadInput("There is no model to run. Name one with --model PROVIDER/NAME; mock/good needs no key.")
+    return make_plan(runtime, lineup, options)
+
+
+def carry_out(platform: Platform, batch: Batch, watcher: Watcher, grace_seconds: float | None) -> RunReport:
+    """Run a batch, and see its samples onto the leaderboards, whether or not a server is up."""
+    worker = platform.worker(*LEADERBOARD_SERVICES)
+    worker.start()
+    try:
+        report = batch.run(watcher, grace_seconds)
+        worker.drain()
+    finally:
+        worker.stop()
+    return report
+
+
+def raise_if_failed(report: RunReport) -> None:
+    """Reaching the budget is what was asked for. Any other early stop is a failure."""
+    if report.stop_reason == "interrupted":
+        raise KeyboardInterrupt
+    if report.stop_reason not in (None, "budget"):
+        raise CubemarkError(report.stop_detail)

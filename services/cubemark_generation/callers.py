@@ -1,0 +1,35 @@
+"""One way to ask any entrant, be it a language model or a mock."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+
+from cubemark_generation.entrants import Entrant
+from cubemark_generation.plans import PlannedSample
+from cubemark_generation.tracks import TRACKS
+from cubemark_schema.models import Prompt, Reply, Usage
+
+
+class Callers:
+    """Creating it checks every key and setting, and sends nothing."""
+
+    def __init__(self, entrants: Iterable[Entrant], environ: Mapping[str, str]) -> None:
+        self._clients = {}
+        for entrant in entrants:
+            if not entrant.mock_name:
+                # The providers' libraries take seconds to import, which mock and finished runs need not pay.
+                from cubemark_models.client import connect
+
+                self._clients[entrant.id] = connect(entrant.spec, environ)
+
+    def ask(
+        self, sample: PlannedSample, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event
+    ) -> Reply:
+        entrant, suite = sample.run.entrant, sample.run.suite
+        if not entrant.mock_name:
+            return self._clients[entrant.id].ask(prompt, on_wait, stop)
+        text = TRACKS[suite.track].mock_reply(entrant.mock_name, suite.conditions, sample.task)
+        return Reply(text=text, ending="complete", usage=Usage(), cost_usd=0, seconds=0, sent={})
+
+    def close(self) -> None:
+        for client in self._clients.values():
+            client.close()

@@ -1,0 +1,78 @@
+"""The suites that a home knows: the built-in ones, the demo, and users' own."""
+
+import difflib
+from functools import cache
+
+from sqlmodel import col, delete, select
+
+from cubemark_generation.tables import SuiteRow, SuiteTaskRow, TaskRow
+from cubemark_generation.tracks import TRACKS
+from cubemark_runtime.database import Database
+from cubemark_schema.errors import Conflict, NotFound
+from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+
+DEMO_SUITE = "demo"
+
+
+@cache
+def _built_in() -> dict[str, SuiteWithTasks]:
+    return {found.suite.name: found for track in TRACKS.values() for found in track.built_in_suites()}
+
+
+class Catalog:
+    """Built-in suites come from the code, so an upgrade brings its new tasks. The others come from the database."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Suite]:
+        with self._database.read() as session:
+            stored = session.exec(select(SuiteRow).order_by(SuiteRow.name)).all()
+        others = [Suite.model_validate(row, from_attributes=True) for row in stored if row.name not in _built_in()]
+        return [found.suite for found in _built_in().values()] + others
+
+    def get(self, name: str) -> SuiteWithTasks:
+        if found := _built_in().get(name) or self._stored(name):
+            return found
+        if name == DEMO_SUITE:
+            raise NotFound("This home has no demo suite yet. `cubemark serve` adds it.")
+        close = difflib.get_close_matches(name[:80].lower(), [suite.name for suite in self.all()], n=1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise NotFound(f"There is no suite named {name[:80]!r}.{hint} `cubemark suites` lists them.")
+
+    def check_name(self, found: SuiteWithTasks) -> None:
+        """Refuse a user's suite that would take the place of one of ours."""
+        name = found.suite.name
+        if _built_in().get(name, found) != found or (name == DEMO_SUITE and not found.suite.demo):
+            raise Conflict(f"{name} is the name of a built-in suite. Give yours another with `name:`.")
+
+    def save(self, found: SuiteWithTasks) -> None:
+        """Add or replace a suite. Samples and votes are keyed by hashes, so replacing one loses none."""
+        self.check_name(found)
+        name = found.suite.name
+        if self._stored(name) == found:
+            return
+        tasks = [task.model_dump(include={"hash", "prompt", "reference"}) for task in found.tasks]
+        members = [
+            {"suite": name, "position": position, "task_id": task.id, "task_hash": task.hash, "stratum": task.stratum}
+            for position, task in enumerate(found.tasks)
+        ]
+        with self._database.write() as session:
+            session.merge(SuiteRow(**found.suite.model_dump()))
+            session.flush()
+            connection = session.connection()
+            connection.execute(self._database.insert(TaskRow).on_conflict_do_nothing(), tasks)
+            connection.execute(delete(SuiteTaskRow).where(col(SuiteTaskRow.suite) == name))
+            connection.execute(self._database.insert(SuiteTaskRow), members)
+
+    def _stored(self, name: str) -> SuiteWithTasks | None:
+        with self._database.read() as session:
+            row = session.get(SuiteRow, name)
+            if row is None:
+                return None
+            members = select(SuiteTaskRow, TaskRow).join(TaskRow).where(SuiteTaskRow.suite == name)
+            tasks = [
+                Task(id=member.task_id, stratum=member.stratum, **task.model_dump())
+                for member, task in session.exec(members.order_by(col(SuiteTaskRow.position)))
+            ]
+        return SuiteWithTasks(suite=Suite.model_validate(row, from_attributes=True), tasks=tasks)

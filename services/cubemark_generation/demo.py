@@ -1,0 +1,25 @@
+"""The demo suite, which makes the arena worth a visit before any model has run."""
+
+from cubemark_generation.batches import Batch
+from cubemark_generation.plans import make_plan
+from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.tracks.voxel import DEMO_ENTRANTS
+from cubemark_generation.tracks.voxel_suites import DATA
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.errors import CubemarkError
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.runs import RunOptions
+
+
+def add_demo(runtime: Runtime) -> None:
+    """Build whichever of the demo's entries this home lacks. It casts no votes."""
+    suite = read_suite_file(DATA / "demo" / "suite.yaml", demo=True)
+    models = [ModelSpec(model=f"mock/{name}", label=f"demo/{name}") for name in DEMO_ENTRANTS]
+    plan = make_plan(runtime, [(suite, models)], RunOptions())
+    if not plan.pending:
+        return
+    report = Batch(runtime, plan).run(grace_seconds=1)
+    if report.stop_reason == "interrupted":
+        raise KeyboardInterrupt
+    if report.stop_reason:
+        raise CubemarkError(f"Cannot build the demo: {report.stop_detail}")

@@ -1,0 +1,78 @@
+"""Entrants: a model with its settings, under a label that no other entrant has."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from sqlmodel import Session, col, select
+
+from cubemark_generation.tables import ModelRow, RunRow
+from cubemark_models.identity import Identity, identify
+from cubemark_models.prices import Pricing, price_of
+from cubemark_models.providers import MOCK
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import content_hash
+from cubemark_schema.errors import BadInput
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.suites import Suite
+
+
+@dataclass(frozen=True)
+class Entrant:
+    spec: ModelSpec
+    identity: Identity
+    pricing: Pricing | None
+
+    @cached_property
+    def id(self) -> str:
+        return content_hash(self.identity.settings)
+
+    @property
+    def mock_name(self) -> str | None:
+        """Set if its answers ship with the product instead of coming from a language model."""
+        return self.spec.model.partition("/")[2] if self.identity.provider == MOCK else None
+
+
+def make_entrant(model: ModelSpec | str, environ: Mapping[str, str]) -> Entrant:
+    spec = ModelSpec(model=model) if isinstance(model, str) else model
+    entrant = Entrant(spec, identify(spec, environ), price_of(spec, environ))
+    if entrant.mock_name and (ignored := spec.model_dump(exclude_defaults=True, exclude={"model", "label"})):
+        raise BadInput(f"{spec.model} would ignore {', '.join(ignored)}. Run it with no settings.")
+    return entrant
+
+
+def register(session: Session, entrant: Entrant) -> str:
+    """Store an entrant, and return its label. One that is already there keeps the label that it has."""
+    identity = entrant.identity
+    row = session.get(ModelRow, entrant.id) or ModelRow(
+        id=entrant.id,
+        label=_free_label(session, identity.label),
+        settings=identity.settings,
+        public_settings=identity.public_settings,
+        provenance="demo" if entrant.mock_name else "official",
+    )
+    # The address in the settings is resolved, and has no credentials.
+    row.spec = entrant.spec.model_dump(mode="json", exclude_defaults=True, exclude={"base_url"}) | identity.settings
+    session.add(row)
+    session.flush()
+    return row.label
+
+
+def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:
+    """Every model that has run on a suite under its present conditions."""
+    ran = select(RunRow.model_id).where(RunRow.suite == suite.name, RunRow.conditions_hash == suite.conditions_hash)
+    with runtime.database.read() as session:
+        rows = session.exec(select(ModelRow).where(col(ModelRow.id).in_(ran)).order_by(ModelRow.label)).all()
+    specs = [ModelSpec.model_validate(row.spec) for row in rows]
+    for row, spec in zip(rows, specs, strict=True):
+        if make_entrant(spec, runtime.environ).id != row.id:
+            variable = f"{spec.model.partition('/')[0].upper()}_BASE_URL"
+            raise BadInput(f"{row.label} ran at its provider, but {variable} now points elsewhere. Unset it.")
+    return specs
+
+
+def _free_label(session: Session, wanted: str) -> str:
+    taken = set(session.exec(select(ModelRow.label)))
+    numbered = (f"{wanted} #{number}" for number in count(2))
+    return wanted if wanted not in taken else next(label for label in numbered if label not in taken)

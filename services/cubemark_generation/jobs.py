@@ -1,0 +1,27 @@
+"""Carrying out the runs that were asked for over HTTP, with the server's own provider keys."""
+
+from functools import partial
+
+from cubemark_generation.batches import Batch
+from cubemark_generation.catalog import Catalog
+from cubemark_generation.plans import Plan, make_plan
+from cubemark_runtime.jobs import Handler
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import JsonObject
+from cubemark_schema.runs import RunRequest, RunRequested
+
+RUN_REQUESTED = "run_requested"
+
+
+def handlers(runtime: Runtime) -> dict[str, Handler]:
+    return {RUN_REQUESTED: partial(_run, runtime)}
+
+
+def plan_request(runtime: Runtime, request: RunRequest) -> Plan:
+    catalog = Catalog(runtime.database)
+    return make_plan(runtime, [(catalog.get(name), request.models) for name in request.suites], request)
+
+
+def _run(runtime: Runtime, payload: JsonObject) -> None:
+    job = RunRequested.model_validate(payload)
+    Batch(runtime, plan_request(runtime, job.request), job.batch_id).run()

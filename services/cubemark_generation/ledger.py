@@ -1,0 +1,111 @@
+"""The durable record of samples: who is working on one, what was paid for, and how it ended."""
+
+import time
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import Literal
+
+from sqlmodel import col, func, select, update
+
+from cubemark_generation.spending import total_usd
+from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow
+from cubemark_generation.tracks.base import Verdict
+from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.models import Prompt, Reply
+from cubemark_schema.runs import StopReason
+from cubemark_schema.samples import SampleFinished, sample_finished_job
+
+
+class Ledger:
+    """`holder` names the process at work. Its hold on a sample lapses soon after it dies."""
+
+    def __init__(self, runtime: Runtime, holder: str) -> None:
+        self._database = runtime.database
+        self._queue = runtime.queue
+        self._holder = holder
+
+    def claim(self, sample_id: str) -> Literal["claimed", "held", "finished"]:
+        with self._database.write() as session:
+            row = session.get_one(SampleRow, sample_id)
+            if row.outcome is not None:
+                return "finished"
+            if row.held_until > time.time():
+                return "held"
+            row.holder, row.held_until = self._holder, time.time() + LEASE_SECONDS
+            return "claimed"
+
+    def renew(self, run_ids: Collection[str]) -> None:
+        self._hold_until(time.time() + LEASE_SECONDS, run_ids)
+
+    def release(self, run_ids: Collection[str], reason: StopReason | None, detail: str | None) -> None:
+        self._hold_until(0, run_ids, stop_reason=reason, stop_detail=detail)
+
+    def paid_replies(self, sample_id: str) -> list[tuple[int, Reply]]:
+        """Each with its attempt's number."""
+        query = select(AttemptRow).where(AttemptRow.sample_id == sample_id).order_by(col(AttemptRow.number))
+        with self._database.read() as session:
+            return [(row.number, Reply.model_validate(row.reply)) for row in session.exec(query)]
+
+    def charged_usd(self, batch_id: str) -> float:
+        with self._database.read() as session:
+            return session.scalar(select(func.sum(AttemptRow.charged_usd)).where(AttemptRow.batch_id == batch_id)) or 0
+
+    def keep(self, sample_id: str, batch_id: str, prompt: Prompt, reply: Reply, charged_usd: float) -> int:
+        """Store a reply, and return its attempt's number. It is kept even if the hold on its sample has lapsed."""
+        with self._database.write() as session:
+            last = session.scalar(select(func.max(AttemptRow.number)).where(AttemptRow.sample_id == sample_id))
+            row = AttemptRow(
+                sample_id=sample_id,
+                number=(last or 0) + 1,
+                batch_id=batch_id,
+                usage=reply.usage.model_dump() if reply.usage else None,
+                cost_usd=reply.cost_usd,
+                charged_usd=charged_usd,
+                seconds=reply.seconds,
+                answered_at=time.time(),
+                prompt=prompt.model_dump(mode="json"),
+                reply=reply.model_dump(mode="json"),
+            )
+            session.add(row)
+        return row.number
+
+    def mark(self, sample_id: str, number: int, failure: str | None, error: str | None) -> None:
+        """Record what was wrong with an attempt."""
+        attempt = update(AttemptRow).where(col(AttemptRow.sample_id) == sample_id, col(AttemptRow.number) == number)
+        with self._database.begin() as transaction:
+            transaction.execute(attempt.values(failure=failure, error=error))
+
+    def finish(self, sample_id: str, track: str, verdict: Verdict, attempts: int) -> None:
+        """Store a verdict and, in the same transaction, the job that tells the track's leaderboard."""
+        with self._database.write() as session:
+            row = session.get_one(SampleRow, sample_id)
+            model = session.get_one(ModelRow, row.model_id)
+            costs = session.exec(select(AttemptRow.cost_usd).where(AttemptRow.sample_id == sample_id)).all()
+            row.outcome, row.failure, row.holder = verdict.outcome, verdict.failure, None
+            row.result = verdict.result.model_dump(mode="json") if verdict.result else None
+            # The latest sample stands on a leaderboard. A rescored one replaces itself, but not a fresher draw.
+            row.finished_at = row.finished_at + 0.001 if row.finished_at else time.time()
+            news = SampleFinished(
+                sample_id=row.id,
+                track=track,
+                conditions_hash=row.conditions_hash,
+                task_hash=row.task_hash,
+                model=model.label,
+                provenance=model.provenance,
+                repeat=row.repeat,
+                outcome=verdict.outcome,
+                failure=verdict.failure,
+                attempts=attempts,
+                result=row.result,
+                cost_usd=total_usd(costs),
+                finished_at=datetime.fromtimestamp(row.finished_at, UTC),
+            )
+            self._queue.enqueue(session.connection(), sample_finished_job(track), news)
+
+    def _hold_until(self, moment: float, run_ids: Collection[str], **run_values: str | None) -> None:
+        samples = update(SampleRow).where(col(SampleRow.holder) == self._holder)
+        runs = update(RunRow).where(col(RunRow.id).in_(run_ids))
+        with self._database.begin() as transaction:
+            transaction.execute(samples.values(held_until=moment))
+            transaction.execute(runs.values(active_until=moment, **run_values))

@@ -1,0 +1,193 @@
+"""From a request to the samples that it needs. Planning reads; only `enrol` writes."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+
+from sqlmodel import Session, col, func, select
+
+from cubemark_generation.catalog import Catalog
+from cubemark_generation.entrants import Entrant, make_entrant, register
+from cubemark_generation.suites import stratified
+from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
+from cubemark_generation.tracks import TRACKS
+from cubemark_runtime.database import Database
+from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import content_hash
+from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.runs import RunOptions
+from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+
+MAX_SAMPLES = 200_000
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    suite: Suite
+    entrant: Entrant
+    label: str
+    draw: int
+    continues: bool
+
+    @property
+    def id(self) -> str:
+        return content_hash([self.suite.name, self.entrant.id, self.suite.conditions_hash, self.draw])[:12]
+
+
+@dataclass(frozen=True)
+class PlannedSample:
+    id: str
+    run: PlannedRun
+    task: Task
+    position: int
+    repeat: int
+    finished: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: RunOptions
+    suites: list[SuiteWithTasks]
+    runs: list[PlannedRun]
+    samples: list[PlannedSample]
+    """In the order of work: models take turns on each task. One that two suites share is here for each."""
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return list({run.entrant.id: run.entrant for run in self.runs}.values())
+
+    @property
+    def pending(self) -> list[PlannedSample]:
+        """The samples that need work, each once."""
+        first: dict[str, PlannedSample] = {}
+        for sample in self.samples:
+            first.setdefault(sample.id, sample)
+        return [sample for sample in first.values() if not sample.finished]
+
+
+Lineup = Sequence[tuple[SuiteWithTasks, Sequence[ModelSpec | str]]]
+"""Suites, each with the models to run on it."""
+
+
+def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions) -> Plan:
+    suites = {found.suite.name: (found, _entrants(runtime, found.suite, models)) for found, models in lineup}
+    if any(suites[found.suite.name][0] != found for found, _ in lineup):
+        raise BadInput("Two different suites have one name. Give each its own with `name:`.")
+    size = sum(len(found.tasks[: options.limit]) * len(entrants) for found, entrants in suites.values())
+    if size * options.repeats > MAX_SAMPLES:
+        raise TooLarge(
+            f"That is {size * options.repeats:,} samples, over the limit of {MAX_SAMPLES:,}. Run it in parts."
+        )
+    runs, samples = [], []
+    with runtime.database.read() as session:
+        for found, entrants in suites.values():
+            Catalog(runtime.database).check_name(found)
+            on_suite = [_plan_run(session, found.suite, entrant, options.fresh) for entrant in entrants]
+            runs += on_suite
+            samples += _plan_samples(session, on_suite, stratified(found.tasks)[: options.limit], options.repeats)
+    plan = Plan(options, [found for found, _ in suites.values()], runs, samples)
+    if options.budget_usd is not None:
+        _refuse_unknown_prices(plan)
+    return plan
+
+
+def enrol(database: Database, plan: Plan) -> Plan:
+    """Store the plan's suites, entrants, runs and samples, and return it with the labels that they were given."""
+    for found in plan.suites:
+        Catalog(database).save(found)
+    with database.write() as session:
+        labels = {entrant.id: register(session, entrant) for entrant in plan.entrants}
+        runs = {run.id: replace(run, label=labels[run.entrant.id]) for run in plan.runs}
+        for run in runs.values():
+            _store_run(session, run)
+        session.flush()
+        _store_samples(database, session, plan.samples)
+    samples = [replace(sample, run=runs[sample.run.id]) for sample in plan.samples]
+    return replace(plan, runs=list(runs.values()), samples=samples)
+
+
+def _entrants(runtime: Runtime, suite: Suite, models: Sequence[ModelSpec | str]) -> list[Entrant]:
+    entrants = {entrant.id: entrant for entrant in (make_entrant(model, runtime.environ) for model in models)}
+    mocks = TRACKS[suite.track].mock_names(suite)
+    for entrant in entrants.values():
+        if entrant.mock_name and entrant.mock_name not in mocks:
+            choices = ", ".join(f"mock/{name}" for name in mocks)
+            raise BadInput(f"{suite.name} has no model {entrant.spec.model}. Its mock models are {choices}.")
+    return list(entrants.values())
+
+
+def _plan_run(session: Session, suite: Suite, entrant: Entrant, fresh: bool) -> PlannedRun:
+    latest = select(func.max(RunRow.draw)).where(
+        RunRow.model_id == entrant.id, RunRow.conditions_hash == suite.conditions_hash
+    )
+    stored = session.get(ModelRow, entrant.id)
+    label = stored.label if stored else entrant.identity.label
+    # Samples are shared between suites, so a fresh draw has to be new to all of them.
+    draw = session.scalar(latest if fresh else latest.where(RunRow.suite == suite.name))
+    if draw is None:
+        return PlannedRun(suite, entrant, label, draw=0, continues=False)
+    return PlannedRun(suite, entrant, label, draw=draw + 1 if fresh else draw, continues=not fresh)
+
+
+def _plan_samples(session: Session, runs: list[PlannedRun], tasks: list[Task], repeats: int) -> list[PlannedSample]:
+    finished = set(
+        session.exec(
+            select(SampleRow.id).where(
+                col(SampleRow.model_id).in_([run.entrant.id for run in runs]), col(SampleRow.outcome).is_not(None)
+            )
+        )
+    )
+    samples = []
+    for repeat in range(repeats):
+        for position, task in enumerate(tasks):
+            for run in runs:
+                sample_id = content_hash([run.entrant.id, run.suite.conditions_hash, task.hash, repeat, run.draw])[:24]
+                samples.append(PlannedSample(sample_id, run, task, position, repeat, sample_id in finished))
+    return samples
+
+
+def _refuse_unknown_prices(plan: Plan) -> None:
+    if unknown := [entrant.identity.label for entrant in plan.entrants if entrant.pricing is None]:
+        raise BadInput(
+            f"A budget cannot be kept, because the price of {', '.join(unknown)} is unknown. Give it in USD per million "
+            "tokens, as `--price INPUT,OUTPUT` or as `price: {input: 1.25, output: 10}` in a models file. 0 is allowed."
+        )
+
+
+def _store_run(session: Session, run: PlannedRun) -> None:
+    row = session.get(RunRow, run.id) or RunRow(
+        id=run.id,
+        suite=run.suite.name,
+        model_id=run.entrant.id,
+        conditions_hash=run.suite.conditions_hash,
+        draw=run.draw,
+        track=run.suite.track,
+        conditions=run.suite.conditions,
+        started_at=time.time(),
+    )
+    row.fingerprint, row.version = run.suite.fingerprint, version("cubemark")
+    row.active_until, row.stop_reason, row.stop_detail = time.time() + LEASE_SECONDS, None, None
+    session.add(row)
+
+
+def _store_samples(database: Database, session: Session, samples: list[PlannedSample]) -> None:
+    rows = [
+        {
+            "id": sample.id,
+            "model_id": sample.run.entrant.id,
+            "conditions_hash": sample.run.suite.conditions_hash,
+            "task_hash": sample.task.hash,
+            "repeat": sample.repeat,
+            "draw": sample.run.draw,
+        }
+        for sample in samples
+    ]
+    links = [
+        {"run_id": sample.run.id, "sample_id": sample.id, "task_id": sample.task.id, "position": sample.position}
+        for sample in samples
+    ]
+    session.connection().execute(database.insert(SampleRow).on_conflict_do_nothing(), rows)
+    session.connection().execute(database.insert(RunSampleRow).on_conflict_do_nothing(), links)

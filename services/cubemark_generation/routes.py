@@ -1,0 +1,158 @@
+"""The generation service's routes."""
+
+import secrets
+from urllib.parse import urlencode
+
+from flask import Response, request
+from pydantic import BaseModel, Field
+
+from cubemark_generation.callers import Callers
+from cubemark_generation.catalog import Catalog
+from cubemark_generation.estimates import estimate
+from cubemark_generation.jobs import RUN_REQUESTED, plan_request
+from cubemark_generation.plans import enrol
+from cubemark_generation.reports import Reports
+from cubemark_models.errors import ModelUnusable
+from cubemark_runtime.keys import Keys
+from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_schema.errors import BadInput
+from cubemark_schema.keys import Key
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.runs import AttemptList, Estimate, RunDetail, RunPage, RunRequest, RunRequested
+from cubemark_schema.suites import PublicTask, SuiteList, TaskPage
+
+suites = public_api("suites", __name__)
+runs = public_api("runs", __name__)
+internal = internal_api(__name__)
+
+ADMIN_KEY: list[dict[str, list[str]]] = [{"key": []}]
+OPTIONAL_KEY: list[dict[str, list[str]]] = [{}, {"key": []}]
+
+
+class SuitePath(BaseModel):
+    name: str
+
+
+class IdPath(BaseModel):
+    id: str
+
+
+class Paging(BaseModel):
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+    limit: int = Field(default=100, ge=1, le=500)
+
+
+class RunQuery(Paging):
+    suite: str | None = None
+    model: str | None = None
+
+
+@suites.get("/suites", responses={200: SuiteList})
+def list_suites() -> Response:
+    """List the suites"""
+    return respond(SuiteList(suites=[suite.in_public() for suite in _catalog().all()]))
+
+
+@suites.get("/suites/<name>/tasks", responses={200: TaskPage}, security=OPTIONAL_KEY)
+def list_tasks(path: SuitePath, query: Paging) -> Response:
+    """List a suite's tasks
+
+    A private suite's need an `admin` key.
+    """
+    found = _catalog().get(path.name)
+    if found.suite.private:
+        _require_admin()
+    page = found.tasks[query.offset : query.offset + query.limit]
+    tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
+    following = _next_page(query) if query.offset + query.limit < len(found.tasks) else None
+    return respond(TaskPage(fingerprint=found.suite.fingerprint, tasks=tasks, next=following))
+
+
+@internal.get("/suites/<name>")
+def show_suite(path: SuitePath) -> Response:
+    return respond(_catalog().get(path.name))
+
+
+@runs.post("/runs", responses={200: Estimate, 202: RunPage}, security=ADMIN_KEY)
+def start_runs(body: RunRequest) -> Response:
+    """Start or continue runs
+
+    Needs an `admin` key, and spends the server's provider keys. Poll each run until it is no longer `running`.
+    A dry run answers 200 with an estimate.
+    """
+    _require_admin()
+    runtime = current_runtime()
+    for model in body.models:
+        if isinstance(model, ModelSpec):
+            _refuse_secrets(model)
+    plan = plan_request(runtime, body)
+    if body.dry_run:
+        return respond(estimate(runtime.database, plan))
+    try:
+        Callers(plan.entrants, runtime.environ).close()
+    except ModelUnusable as error:
+        raise BadInput(str(error)) from error
+    plan = enrol(runtime.database, plan)
+    # The fresh draw now exists, so the job only has to continue it, however often it is delivered.
+    job = RunRequested(batch_id=secrets.token_hex(8), request=body.model_copy(update={"fresh": False}))
+    with runtime.database.begin() as transaction:
+        runtime.queue.enqueue(transaction, RUN_REQUESTED, job)
+    return respond(RunPage(runs=_reports().of_plan(plan), next=None), 202)
+
+
+@runs.get("/runs", responses={200: RunPage}, security=OPTIONAL_KEY)
+def list_runs(query: RunQuery) -> Response:
+    """List runs, newest first"""
+    found = _reports().runs(query.suite, query.model, query.offset, query.limit + 1)
+    return respond(RunPage(runs=found[: query.limit], next=_next_page(query) if len(found) > query.limit else None))
+
+
+@runs.get("/runs/<id>", responses={200: RunDetail}, security=OPTIONAL_KEY)
+def show_run(path: IdPath) -> Response:
+    """Show a run with its samples"""
+    return respond(_reports().detail(path.id))
+
+
+@runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=ADMIN_KEY)
+def list_attempts(path: IdPath) -> Response:
+    """Show a sample's prompts and raw replies
+
+    Needs an `admin` key.
+    """
+    _require_admin()
+    return respond(AttemptList(attempts=_reports().attempts(path.id)))
+
+
+@runs.get("/operator", responses={200: Key}, security=ADMIN_KEY)
+def show_operator() -> Response:
+    """Check an `admin` key"""
+    return respond(_require_admin())
+
+
+def _catalog() -> Catalog:
+    return Catalog(current_runtime().database)
+
+
+def _reports() -> Reports:
+    authorization = request.headers.get("Authorization")
+    operator = (
+        bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
+    )
+    return Reports(current_runtime().database, operator=operator)
+
+
+def _require_admin() -> Key:
+    return Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")
+
+
+def _next_page(query: Paging) -> str:
+    following = query.model_dump(exclude_none=True) | {"offset": query.offset + query.limit}
+    return f"{request.base_url}?{urlencode(following)}"
+
+
+def _refuse_secrets(model: ModelSpec) -> None:
+    """A request is stored with its job, and may name any address: it must neither hold a secret nor fetch ours."""
+    if model.key_variable and not model.key_variable.endswith("_API_KEY"):
+        raise BadInput("Over HTTP, `key_variable` has to end in _API_KEY. Rename the server's variable.")
+    if model.base_url and any(mark in model.base_url for mark in "@?"):
+        raise BadInput("Over HTTP, `base_url` cannot hold credentials or a query. Use `key_variable`.")

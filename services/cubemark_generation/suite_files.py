@@ -1,0 +1,58 @@
+"""A user's own suite, from a YAML file."""
+
+import re
+from pathlib import Path
+
+from pydantic import ConfigDict, Field, ValidationError, field_validator
+
+from cubemark_generation.suites import make_suite
+from cubemark_generation.tracks import TRACKS
+from cubemark_schema.base import Shape, explain
+from cubemark_schema.errors import BadInput
+from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
+from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.yaml_text import parse_yaml, plain_keys
+
+MAX_FILE_BYTES = 2 * MEGABYTE
+
+
+class _Heading(Shape):
+    """The keys that every track's files have. The others are the track's to read."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+    name: str
+    description: str = Field(default="", max_length=500)
+    track: str = "voxel"
+    private: bool = False
+
+    @field_validator("name")
+    @classmethod
+    def _fit_for_an_address(cls, name: str) -> str:
+        name = "-".join(name.lower().split())
+        if not re.fullmatch(SUITE_NAME_PATTERN, name):
+            raise ValueError("give a name of up to 64 letters, digits, dots, dashes and underscores")
+        return name
+
+    @field_validator("track")
+    @classmethod
+    def _known(cls, track: str) -> str:
+        if track.lower() not in TRACKS:
+            raise ValueError(f"choose from {', '.join(TRACKS)}")
+        return track.lower()
+
+
+def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
+    document = parse_yaml(read_text(path, MAX_FILE_BYTES), str(path))
+    if not isinstance(document, dict):
+        raise BadInput(f"{path} is not a suite. Give it the keys `grid`, `palette` and `prompts`.")
+    try:
+        heading = _Heading.model_validate({"name": path.stem} | plain_keys(document))
+        conditions, tasks = TRACKS[heading.track].read_suite(heading.model_extra or {})
+        return make_suite(
+            heading.name, heading.track, heading.description, conditions, tasks, private=heading.private, demo=demo
+        )
+    except ValidationError as error:
+        raise BadInput(f"{path}: {explain(error)}. `cubemark suites add --help` shows a suite file.") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None

@@ -1,0 +1,49 @@
+"""What a track gives the run machinery, which knows nothing else about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.models import Prompt, Reply
+from cubemark_schema.samples import Outcome
+from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    failure: str | None = None
+    result: Shape | None = None
+
+
+class Conversation(Protocol):
+    """A sample's exchanges with its model. Replies that were already paid for are replayed, in order.
+
+    A track therefore writes a plain loop, and gets resuming and rescoring without doing anything.
+    """
+
+    @property
+    def seed(self) -> int:
+        """The same each time that this sample is worked on."""
+
+    def ask(self, prompt: Prompt) -> Reply:
+        """The next reply, stored before it is returned."""
+
+    def reject(self, verdict: Verdict, error: str) -> None:
+        """Record what was wrong with the latest reply, and the verdict that stands if no other follows."""
+
+
+@dataclass(frozen=True)
+class Track:
+    built_in_suites: Callable[[], list[SuiteWithTasks]]
+    read_suite: Callable[[JsonObject], tuple[JsonObject, list[Task]]]
+    """The conditions and tasks that a suite file's own keys describe."""
+    first_prompt: Callable[[JsonObject, Task], Prompt]
+    longest_prompts: Callable[[JsonObject, Task, int], list[Prompt]]
+    """For each call that a sample may make, a prompt as long as it can get when replies have so many characters."""
+    solve: Callable[[Runtime, JsonObject, Task, Conversation], Verdict]
+    mock_names: Callable[[Suite], list[str]]
+    """The mock models that can answer a suite. `good` is always among them."""
+    mock_reply: Callable[[str, JsonObject, Task], str]

@@ -1,0 +1,103 @@
+"""The voxel track in a run: ask for a program, run it, and ask for repairs."""
+
+import json
+
+from cubemark_generation.tracks.base import Conversation, Track, Verdict
+from cubemark_generation.tracks.voxel_suites import DATA, built_in_suites, read_suite
+from cubemark_runtime.builds import build_key
+from cubemark_runtime.clients.sandbox import SandboxClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import JsonObject
+from cubemark_schema.models import Prompt
+from cubemark_schema.sandbox import BuildRequest, ProgramFailed
+from cubemark_schema.suites import Suite, Task
+from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_tracks.voxel import acceptance
+from cubemark_tracks.voxel.instructions import MAX_QUOTED_CHARACTERS, repair_request, request
+from cubemark_tracks.voxel.replies import NoProgram, find_program
+
+DEMO_ENTRANTS = ("detailed", "modest", "crude")
+_MOCKS = ("good", "plain")
+
+_REPAIR_ROOM = "x" * 2000
+"""Stands for the error and the words around it."""
+
+_FINAL_ENDINGS = {
+    "cut_off": "The reply was cut off at the token limit.",
+    "refused": "The model refused.",
+    "context_overflow": "The request did not fit in the model's context window.",
+}
+"""Asking again would cost as much and end the same way."""
+
+
+def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Conversation) -> Verdict:
+    conditions = VoxelConditions.model_validate(given)
+    prompt = first_prompt(given, task)
+    for _ in range(conditions.attempts):
+        reply = conversation.ask(prompt)
+        if reply.ending != "complete":
+            verdict = Verdict(reply.ending, reply.ending)
+            error = _FINAL_ENDINGS.get(reply.ending, "The reply was empty.")
+        else:
+            try:
+                return Verdict("succeeded", result=_build(runtime, conditions, reply.text, conversation.seed))
+            except ProgramFailed as failed:
+                verdict, error = Verdict("invalid", failed.name), str(failed)
+        conversation.reject(verdict, error)
+        if reply.ending in _FINAL_ENDINGS:
+            break
+        prompt = Prompt(system=prompt.system, user=repair_request(task.prompt, reply.text, error))
+    return verdict
+
+
+def _build(runtime: Runtime, conditions: VoxelConditions, reply: str, seed: int) -> VoxelResult:
+    try:
+        program = find_program(reply)
+    except NoProgram as error:
+        raise ProgramFailed("no_program", str(error)) from None
+    if (program.grid or conditions.grid, program.palette or conditions.palette) != (
+        conditions.grid,
+        conditions.palette,
+    ):
+        raise ProgramFailed(
+            "wrong_settings",
+            f"The reply is for another grid or palette. Use grid {conditions.grid} and palette {conditions.palette}.",
+        )
+    result, encoded = runtime.client(SandboxClient).build(
+        BuildRequest(
+            code=program.code,
+            grid=conditions.grid,
+            palette=conditions.palette,
+            seed=seed if program.seed is None else program.seed,
+        )
+    )
+    acceptance.check(result, conditions)
+    runtime.blobs.put(build_key(result.build_id), encoded)
+    return result
+
+
+def first_prompt(given: JsonObject, task: Task) -> Prompt:
+    return Prompt(system=VoxelConditions.model_validate(given).instructions, user=request(task.prompt))
+
+
+def longest_prompts(given: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
+    first = first_prompt(given, task)
+    repair = Prompt(
+        system=first.system, user=first.user + "x" * min(longest_reply, MAX_QUOTED_CHARACTERS) + _REPAIR_ROOM
+    )
+    return [first] + [repair] * (VoxelConditions.model_validate(given).attempts - 1)
+
+
+def mock_names(suite: Suite) -> list[str]:
+    return [*_MOCKS, *DEMO_ENTRANTS] if suite.demo else [*_MOCKS]
+
+
+def mock_reply(name: str, given: JsonObject, task: Task) -> str:
+    if name in _MOCKS:
+        return f"```js\n{(DATA / 'mock' / f'{name}.js').read_text(encoding='utf-8')}```"
+    code = (DATA / "demo" / name / f"{task.id}.js").read_text(encoding="utf-8")
+    inputs = {"code": code, "gridSize": given["grid"], "palette": given["palette"], "seed": 1}
+    return json.dumps({"tool": "voxel.exec", "input": inputs})
+
+
+TRACK = Track(built_in_suites, read_suite, first_prompt, longest_prompts, solve, mock_names, mock_reply)
