@@ -96,7 +96,7 @@ function prepare(seed: number): void {
   globals.console = Object.fromEntries(Object.keys(console).map((method) => [method, () => {}]));
 
   // Deno would hand objects of the harness's realm to `globalThis.Error.prepareStackTrace`, so both names are pinned.
-  Object.defineProperty(Error, "prepareStackTrace", { get() {}, set() {}, configurable: false });
+  Object.defineProperty(Error, "prepareStackTrace", { get: () => undefined, set() {}, configurable: false });
   Object.defineProperty(globalThis, "Error", { writable: false, configurable: false });
 
   // Mulberry32, so that `Math.random` does not draw from the stream of `rng`, nor change with V8.
