@@ -30,7 +30,6 @@ export class Orbit {
   readonly camera = new PerspectiveCamera(MathUtils.radToDeg(FIELD_OF_VIEW));
   #controls: OrbitControls;
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  #takesKeys = false;
   #isFollowing = false;
 
   /** `onMove` is told of every move, except those made by `follow`. */
@@ -56,9 +55,8 @@ export class Orbit {
     });
     // On a phone, viewers fill the screen. An upright swipe must still scroll the page.
     canvas.style.touchAction = "pan-y";
-    // A drag focuses the canvas too, and must not take the arrow keys away from the page.
-    canvas.addEventListener("focus", () => this.#takesKeys = canvas.matches(":focus-visible"));
-    canvas.addEventListener("pointerdown", () => this.#takesKeys = false);
+    // If a drag focused the canvas, it would take the arrow keys away from the page.
+    canvas.addEventListener("mousedown", (event) => event.preventDefault());
     canvas.addEventListener("keydown", (event) => this.#onKey(event));
     canvas.addEventListener("dblclick", () => this.reset());
   }
@@ -84,8 +82,7 @@ export class Orbit {
     this.#controls.reset();
     this.#controls.target.copy(leader.#controls.target);
     this.camera.position.copy(leader.camera.position);
-    this.camera.quaternion.copy(leader.camera.quaternion);
-    this.camera.updateMatrixWorld();
+    this.#controls.update(0);
   }
 
   reset(): void {
@@ -98,7 +95,7 @@ export class Orbit {
   }
 
   #onKey(event: KeyboardEvent): void {
-    if (!this.#takesKeys || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
     this.#isFollowing = false;
     if (arrow && event.shiftKey) {

@@ -50,7 +50,13 @@ export class Viewer extends EventTarget {
     super();
     this.#renderer.sortObjects = false;
     const canvas = this.#canvas;
-    Object.assign(canvas.style, { position: "absolute", inset: "0", width: "100%", height: "100%" });
+    Object.assign(canvas.style, {
+      position: "absolute",
+      inset: "0",
+      width: "100%",
+      height: "100%",
+      outlineOffset: "-3px",
+    });
     Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: `A build in 3D. ${KEYS_HELP}` });
     // three.js uploads everything again by itself, but knows nothing of what the shadow map held.
     canvas.addEventListener("webglcontextrestored", () => {
