@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from cubemark.building import DEFAULT_GRID, DEFAULT_PALETTE, build_file, build_text
 from cubemark.platform import Platform
 from cubemark.progress import Progress
-from cubemark.running import carry_out, plan_runs, raise_if_failed, run_options
+from cubemark.running import carry_out, plan_runs, raise_if_failed
+from cubemark.writers import check_output, save
 from cubemark_generation import estimates
 from cubemark_generation.batches import Batch, Watcher
 from cubemark_generation.reports import Reports
+from cubemark_schema.base import checked
+from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec
-from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, Result, RunReport
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, Result, RunOptions, RunReport
+from cubemark_schema.voxel import PaletteName, VoxelConditions, VoxelResult
 
 Suites = str | Path | Sequence[str | Path]
 Models = str | ModelSpec | Sequence[str | ModelSpec]
@@ -43,10 +47,12 @@ def run(
     Raises:
         CubemarkError: The run could not start or go on. Every reply so far is kept.
     """
-    options = run_options(limit=limit, repeats=repeats, budget_usd=budget_usd, concurrency=concurrency, fresh=fresh)
+    options = checked(
+        RunOptions, limit=limit, repeats=repeats, budget_usd=budget_usd, concurrency=concurrency, fresh=fresh
+    )
     with Platform() as platform:
         batch = Batch(platform.runtime, plan_runs(platform.runtime, _suites(suites), _models(models), options))
-        report = carry_out(platform, batch, Watcher() if quiet else Progress(batch.plan), grace_seconds=None)
+        report = carry_out(platform, batch, Watcher() if quiet else Progress(batch.plan))
     raise_if_failed(report)
     return report
 
@@ -55,7 +61,7 @@ def estimate(
     suites: Suites, models: Models, *, limit: int | None = None, repeats: int = 1, fresh: bool = False
 ) -> Estimate:
     """The calls that `run` would make, and the range of their cost. It calls nothing."""
-    options = run_options(limit=limit, repeats=repeats, fresh=fresh)
+    options = checked(RunOptions, limit=limit, repeats=repeats, fresh=fresh)
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options)
         return estimates.estimate(platform.runtime.database, plan)

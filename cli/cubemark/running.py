@@ -1,9 +1,8 @@
 """Runs in this process, as the command and the Python API both start them."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark_generation.batches import Batch, Watcher
@@ -12,20 +11,12 @@ from cubemark_generation.entrants import past_entrants
 from cubemark_generation.plans import Plan, make_plan
 from cubemark_generation.suite_files import read_suite_file
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions, RunReport
 from cubemark_schema.suites import SuiteWithTasks
 
 _SUITE_FILES = (".yaml", ".yml", ".json")
-
-
-def run_options(**given: object) -> RunOptions:
-    try:
-        return RunOptions.model_validate(given)
-    except ValidationError as error:
-        raise BadInput(f"{explain(error)}.") from None
 
 
 def find_suite(runtime: Runtime, name_or_file: str | Path) -> SuiteWithTasks:
@@ -50,7 +41,7 @@ def plan_runs(
     return make_plan(runtime, lineup, options)
 
 
-def carry_out(platform: Platform, batch: Batch, watcher: Watcher, grace_seconds: float | None) -> RunReport:
+def carry_out(platform: Platform, batch: Batch, watcher: Watcher, grace_seconds: float = math.inf) -> RunReport:
     """Run a batch, and see its samples onto the leaderboards, whether or not a server is up."""
     worker = platform.worker(*LEADERBOARD_SERVICES)
     worker.start()

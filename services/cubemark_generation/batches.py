@@ -1,7 +1,9 @@
 """A batch: the work that one command or request asked for, under one budget."""
 
+import math
 import secrets
 import threading
+import time
 from collections import Counter
 from contextlib import closing, suppress
 from functools import partial
@@ -63,7 +65,7 @@ class Batch:
         self._outages: Counter[str] = Counter()
         self._stops: dict[StopReason, str] = {}
 
-    def run(self, watcher: Watcher | None = None, grace_seconds: float | None = None) -> RunReport:
+    def run(self, watcher: Watcher | None = None, grace_seconds: float = math.inf) -> RunReport:
         """Work until all is done, or something stops it.
 
         After Ctrl-C, calls in flight get `grace_seconds` to finish, or until a second Ctrl-C.
@@ -74,12 +76,12 @@ class Batch:
         with heartbeat(partial(self._ledger.renew, run_ids), LEASE_SECONDS):
             try:
                 threading.Thread(target=self._dispatch, args=[done], name="dispatch", daemon=True).start()
-                done.wait()
+                _wait(done)
             except KeyboardInterrupt:
                 self._stop("interrupted", "Interrupted.")
                 self._watcher.notice("Stopping. Calls in flight are paid for, so they may finish; Ctrl-C drops them.")
                 with suppress(KeyboardInterrupt):
-                    done.wait(grace_seconds)
+                    _wait(done, grace_seconds)
         reason, detail = next(((r, self._stops[r]) for r in _TELL_FIRST if r in self._stops), (None, None))
         self._ledger.release(run_ids, reason, detail)
         return RunReport(
@@ -194,3 +196,10 @@ class Batch:
     def _stop(self, reason: StopReason, detail: str) -> None:
         self._stops.setdefault(reason, detail)
         self._gate.close()
+
+
+def _wait(event: threading.Event, seconds: float = math.inf) -> None:
+    """In short steps: Ctrl-C may be delivered to another thread, and then it does not end a wait in this one."""
+    deadline = time.monotonic() + seconds
+    while not event.wait(0.05) and time.monotonic() < deadline:
+        pass

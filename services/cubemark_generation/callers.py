@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from cubemark_generation.entrants import Entrant
 from cubemark_generation.plans import PlannedSample
 from cubemark_generation.tracks import TRACKS
+from cubemark_models.client import connect
 from cubemark_schema.models import Prompt, Reply, Usage
 
 
@@ -13,13 +14,7 @@ class Callers:
     """Creating it checks every key and setting, and sends nothing."""
 
     def __init__(self, entrants: Iterable[Entrant], environ: Mapping[str, str]) -> None:
-        self._clients = {}
-        for entrant in entrants:
-            if not entrant.mock_name:
-                # The providers' libraries take seconds to import, which mock and finished runs need not pay.
-                from cubemark_models.client import connect
-
-                self._clients[entrant.id] = connect(entrant.spec, environ)
+        self._clients = {entrant.id: connect(entrant.spec, environ) for entrant in entrants if not entrant.mock_name}
 
     def ask(
         self, sample: PlannedSample, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event

@@ -45,16 +45,17 @@ def make_entrant(model: ModelSpec | str, environ: Mapping[str, str]) -> Entrant:
 def register(session: Session, entrant: Entrant) -> str:
     """Store an entrant, and return its label. One that is already there keeps the label that it has."""
     identity = entrant.identity
-    row = session.get(ModelRow, entrant.id) or ModelRow(
+    stored = session.get(ModelRow, entrant.id)
+    row = ModelRow(
         id=entrant.id,
-        label=_free_label(session, identity.label),
+        label=stored.label if stored else _free_label(session, identity.label),
         settings=identity.settings,
         public_settings=identity.public_settings,
         provenance="demo" if entrant.mock_name else "official",
+        # The address in the settings is resolved, and has no credentials.
+        spec=entrant.spec.model_dump(mode="json", exclude_defaults=True, exclude={"base_url"}) | identity.settings,
     )
-    # The address in the settings is resolved, and has no credentials.
-    row.spec = entrant.spec.model_dump(mode="json", exclude_defaults=True, exclude={"base_url"}) | identity.settings
-    session.add(row)
+    session.merge(row)
     session.flush()
     return row.label
 

@@ -152,13 +152,15 @@ def _plan_samples(session: Session, runs: list[PlannedRun], tasks: list[Task], r
 def _refuse_unknown_prices(plan: Plan) -> None:
     if unknown := [entrant.identity.label for entrant in plan.entrants if entrant.pricing is None]:
         raise BadInput(
-            f"A budget cannot be kept, because the price of {', '.join(unknown)} is unknown. Give it in USD per million "
-            "tokens, as `--price INPUT,OUTPUT` or as `price: {input: 1.25, output: 10}` in a models file. 0 is allowed."
+            f"A budget cannot be kept, because the price of {', '.join(unknown)} is unknown. "
+            "Give it in USD per million tokens, as `--price INPUT,OUTPUT` or as `price: {input: 1.25, output: 10}` "
+            "in a models file. 0 is allowed."
         )
 
 
 def _store_run(session: Session, run: PlannedRun) -> None:
-    row = session.get(RunRow, run.id) or RunRow(
+    stored = session.get(RunRow, run.id)
+    row = RunRow(
         id=run.id,
         suite=run.suite.name,
         model_id=run.entrant.id,
@@ -166,11 +168,14 @@ def _store_run(session: Session, run: PlannedRun) -> None:
         draw=run.draw,
         track=run.suite.track,
         conditions=run.suite.conditions,
-        started_at=time.time(),
+        fingerprint=run.suite.fingerprint,
+        version=version("cubemark"),
+        started_at=stored.started_at if stored else time.time(),
+        active_until=time.time() + LEASE_SECONDS,
+        stop_reason=None,
+        stop_detail=None,
     )
-    row.fingerprint, row.version = run.suite.fingerprint, version("cubemark")
-    row.active_until, row.stop_reason, row.stop_detail = time.time() + LEASE_SECONDS, None, None
-    session.add(row)
+    session.merge(row)
 
 
 def _store_samples(database: Database, session: Session, samples: list[PlannedSample]) -> None:

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from cubemark_schema.errors import BadInput
 
 Provenance = Literal["official", "rescored", "reported", "demo"]
 JsonObject = dict[str, JsonValue]
@@ -14,6 +16,9 @@ class Shape(BaseModel):
     """An immutable record that refuses unknown fields."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+ShapeT = TypeVar("ShapeT", bound=Shape)
 
 
 class Problem(Shape):
@@ -33,6 +38,14 @@ class Problem(Shape):
 def content_hash(value: JsonValue) -> str:
     """SHA-256 of a value's canonical JSON. Stored data is keyed by it, so it never changes."""
     return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def checked(shape: type[ShapeT], **given: object) -> ShapeT:
+    """A shape made of a user's values, or `BadInput`."""
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        raise BadInput(f"{explain(error)}.") from None
 
 
 def explain(error: ValidationError, most: int = 10) -> str:

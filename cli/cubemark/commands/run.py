@@ -1,5 +1,6 @@
 """`cubemark run`"""
 
+import math
 import signal
 import sys
 from collections import Counter
@@ -7,21 +8,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import ValidationError
 
 from cubemark.platform import Platform
 from cubemark.progress import Progress
 from cubemark.run_tables import estimate_table, runs_table, span, usd
-from cubemark.running import carry_out, plan_runs, raise_if_failed, run_options
+from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json
 from cubemark_generation.batches import Batch
 from cubemark_generation.estimates import estimate
 from cubemark_generation.plans import Plan
 from cubemark_models.models_file import read_models_file
-from cubemark_schema.base import explain
+from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec, ReasoningEffort
-from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, RunReport
+from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, RunOptions, RunReport
 
 UNATTENDED_GRACE_SECONDS = 3
 """How long calls in flight get after a signal, when nobody is there to press Ctrl-C again."""
@@ -59,7 +59,7 @@ def run(
 
     Example: `cubemark run voxel-256 --model openai/gpt-5 --limit 6 --budget 5`
     """
-    options = run_options(limit=limit, repeats=repeats, budget_usd=budget, concurrency=concurrency, fresh=fresh)
+    options = checked(RunOptions, limit=limit, repeats=repeats, budget_usd=budget, concurrency=concurrency, fresh=fresh)
     models = _with_settings(
         model or [],
         reasoning_effort=reasoning_effort,
@@ -80,7 +80,7 @@ def run(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         progress = Progress(batch.plan)
         with progress.shown():
-            report = carry_out(platform, batch, progress, None if sys.stderr.isatty() else UNATTENDED_GRACE_SECONDS)
+            report = carry_out(platform, batch, progress, math.inf if sys.stderr.isatty() else UNATTENDED_GRACE_SECONDS)
     _print_report(report, fresh, as_json)
     raise_if_failed(report)
 
@@ -92,10 +92,7 @@ def _with_settings(names: list[str], **settings: object) -> list[ModelSpec]:
         raise BadInput(f"--{flag} applies to --model alone. In a models file, give it in each entry.")
     if "label" in given and len(names) > 1:
         raise BadInput("--label names one model. Use a models file to name several.")
-    try:
-        return [ModelSpec.model_validate({"model": name, **given}) for name in names]
-    except ValidationError as error:
-        raise BadInput(f"{explain(error)}.") from None
+    return [checked(ModelSpec, model=name, **given) for name in names]
 
 
 def _split_price(text: str) -> dict[str, str]:

@@ -68,6 +68,5 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     found = read_suite_file(file)
     with Platform() as platform:
         Catalog(platform.runtime.database).save(found)
-    note(
-        f"{found.suite.name} has {found.suite.task_count} tasks. Try `cubemark run {found.suite.name} --model mock/good`."
-    )
+    name = found.suite.name
+    note(f"{name} has {found.suite.task_count} tasks. Try `cubemark run {name} --model mock/good`.")

@@ -47,7 +47,11 @@ class _SuiteKeys(VoxelConditions):
         if not isinstance(entries, list):
             return entries
         given = [entry for entry in entries if entry is not None]
-        return [plain_keys(entry) if isinstance(entry, dict) else {"prompt": entry} for entry in given]
+        mappings = [plain_keys(entry) if isinstance(entry, dict) else {"prompt": entry} for entry in given]
+        for number, mapping in enumerate(mappings, 1):
+            if "prompt" not in mapping:
+                raise ValueError(f"entry {number} has no `prompt`; put quotes around text that holds ': '")
+        return mappings
 
     @field_validator("block_limit")
     @classmethod

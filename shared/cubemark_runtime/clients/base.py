@@ -1,14 +1,14 @@
 """Calling a service over HTTP, in this process or across a network."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import httpx
 from pydantic import ValidationError
 
 from cubemark_runtime.logs import current_request_id
 from cubemark_schema import errors
-from cubemark_schema.base import Problem, Shape
+from cubemark_schema.base import Problem, Shape, ShapeT
 
 INTERNAL_PREFIX = "/internal"
 OPENAPI_PATH = "/openapi.json"
@@ -16,8 +16,6 @@ OPENAPI_PATH = "/openapi.json"
 SERVICE_TOKEN_HEADER = "Cubemark-Service-Token"
 REQUEST_ID_HEADER = "X-Request-Id"
 TIMEOUT_SECONDS = 90
-
-ShapeT = TypeVar("ShapeT", bound=Shape)
 
 _ERRORS_BY_STATUS = {
     kind.status: kind
