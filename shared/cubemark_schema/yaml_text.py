@@ -23,7 +23,7 @@ class _Loader(yaml.SafeLoader):
 
 
 # `revision: 2026-01-31` is meant as text.
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
 def parse_yaml(text: str, source: str) -> Any:
