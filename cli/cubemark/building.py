@@ -1,15 +1,17 @@
 """From a file to a build, with no server and no database."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cubemark_runtime.settings import load_settings, read_environment
 from cubemark_sandbox.runner import run_program
 from cubemark_schema.sandbox import BuildRequest
 from cubemark_schema.text import MEGABYTE, read_text
 from cubemark_schema.voxel import PaletteName, VoxelResult
-from cubemark_tracks.voxel.build import Build
-from cubemark_tracks.voxel.build_json import read_build_json
 from cubemark_tracks.voxel.sources import BuildJson, identify
+
+if TYPE_CHECKING:
+    from cubemark_tracks.voxel.build import Build
 
 DEFAULT_GRID = 256
 DEFAULT_PALETTE: PaletteName = "simple"
@@ -18,16 +20,18 @@ MAX_FILE_BYTES = 1000 * MEGABYTE
 
 def build_file(
     path: Path, grid: int | None = None, palette: PaletteName | None = None, seed: int | None = None
-) -> tuple[Build, VoxelResult]:
+) -> tuple["Build", VoxelResult]:
     return build_text(read_text(path, MAX_FILE_BYTES), grid, palette, seed, script=path.suffix.lower() == ".js")
 
 
 def build_text(
     text: str, grid: int | None, palette: PaletteName | None, seed: int | None, *, script: bool = False
-) -> tuple[Build, VoxelResult]:
+) -> tuple["Build", VoxelResult]:
     """Build a program, a tool call, a saved reply or build JSON. What is not given is taken from the tool call."""
     source = identify(text, script=script)
     if isinstance(source, BuildJson):
+        from cubemark_tracks.voxel.build_json import read_build_json
+
         return read_build_json(source.text, grid or DEFAULT_GRID, palette or DEFAULT_PALETTE)
     request = BuildRequest(
         code=source.code,

@@ -1,14 +1,19 @@
 """Saving a build in the format that a file's name asks for."""
 
-from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from cubemark_schema.errors import BadInput
-from cubemark_tracks.voxel import codec
-from cubemark_tracks.voxel.build import Build
-from cubemark_tracks.voxel.build_json import write_build_json
 
-WRITERS: dict[str, Callable[[Build], bytes]] = {".json": write_build_json, ".cubes": codec.encode}
+if TYPE_CHECKING:
+    from cubemark_tracks.voxel.build import Build
+
+WRITERS = {
+    ".json": "cubemark_tracks.voxel.build_json:write_build_json",
+    ".cubes": "cubemark_tracks.voxel.codec:encode",
+}
+"""Functions from a build to bytes, by name, so that only the one that is used is imported."""
 
 
 def check_output(path: Path, source: Path) -> None:
@@ -23,5 +28,6 @@ def check_output(path: Path, source: Path) -> None:
         raise BadInput(f"Writing {path} would replace the file that is being read. Choose another name.")
 
 
-def save(build: Build, path: Path) -> None:
-    path.write_bytes(WRITERS[path.suffix.lower()](build))
+def save(build: "Build", path: Path) -> None:
+    write = resolve_name(WRITERS[path.suffix.lower()])
+    path.write_bytes(write(build))

@@ -10,10 +10,11 @@ import selectors
 import signal
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 from deno import find_deno_bin
@@ -35,11 +36,10 @@ _DENO_FLAGS = (
     *("--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock", "--no-code-cache", "--deny-import"),
     f"--v8-flags=--max-old-space-size={HEAP_MEBIBYTES},--disallow-code-generation-from-strings",
 )
-# No folder can be made under /dev/null, so Deno keeps its caches in memory and leaves nothing to clean up.
-_ENVIRONMENT = {"DENO_DIR": "/dev/null/deno", "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1", "TZ": "UTC"}
+_ENVIRONMENT = {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1", "TZ": "UTC"}
 # A shell sets the limits, because `preexec_fn` is not safe in a process with threads.
 _LIMIT = 'ulimit -c 0; ulimit -d "$1" 2>/dev/null; shift; exec "$@"'
-_WATCH = 'read -r _; kill -s KILL "$1"'
+_WATCH = 'read -r _; kill -s KILL "$1"; command -p rm -rf "$DENO_DIR"'
 _CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGSEGV, signal.SIGTRAP)
 _MEMORY_SIGNS = (b"out of memory", b"invalid size", b"invalid array length", b"memory allocation", b"bad_alloc")
 _EXPLANATIONS = {
@@ -81,10 +81,19 @@ class Output:
     payload: memoryview
 
 
-def run_confined(harness: Path, request: Mapping[str, object], seconds: float, max_payload_bytes: int) -> Output:
-    """Run a harness on a request. Raises `ProgramFailed` only for what the program did."""
+def run_confined(
+    harness: Path,
+    request: Mapping[str, object],
+    seconds: float,
+    max_payload_bytes: int,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Output:
+    """Run a harness on a request. Raises `ProgramFailed` only for what the program did.
+
+    `meanwhile` is brief work to do once the request is sent, instead of waiting idly.
+    """
     with _deno(harness) as process:
-        stdout, stderr = _converse(process, json.dumps(request).encode(), seconds, max_payload_bytes)
+        stdout, stderr = _converse(process, json.dumps(request).encode(), seconds, max_payload_bytes, meanwhile)
         status = process.wait()
     if status != 0:
         raise _explain_death(status, bytes(stderr), started=bool(stdout))
@@ -104,28 +113,31 @@ def _deno(harness: Path) -> Iterator[subprocess.Popen[bytes]]:
         deno = find_deno_bin()
     except FileNotFoundError as error:
         raise SandboxFault("The sandbox cannot find Deno. Run `pip install --force-reinstall deno`.") from error
-    limited = _shell(_LIMIT, str(DATA_MEBIBYTES * 1024), deno, "run", *_DENO_FLAGS, str(harness))
-    # The watcher reads a pipe that closes when this process dies, even by SIGKILL. Until the watcher is up, Deno has
-    # no program, and would end on finding its own input closed.
-    with limited as process, _shell(_WATCH, str(process.pid)):
+    command = (deno, "run", *_DENO_FLAGS, str(harness))
+    with ExitStack() as stack:
+        try:
+            cache = stack.enter_context(TemporaryDirectory(prefix="cubemark-sandbox-", ignore_cleanup_errors=True))
+            process = stack.enter_context(_shell(cache, _LIMIT, str(DATA_MEBIBYTES * 1024), *command))
+            # The watcher reads a pipe that closes when this process dies, even by SIGKILL. Until the watcher is up,
+            # Deno has no program, and would end on finding its own input closed.
+            stack.enter_context(_shell(cache, _WATCH, str(process.pid)))
+        except OSError as error:
+            raise SandboxFault(f"The sandbox cannot start its process: {error.strerror}.") from error
         yield process
 
 
 @contextmanager
-def _shell(script: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
-    try:
-        process = subprocess.Popen(
-            ["/bin/sh", "-c", script, "cubemark-sandbox", *arguments],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=_ENVIRONMENT,
-            cwd="/",
-            start_new_session=True,  # Ctrl-C is for the parent to handle
-        )
-    except OSError as error:
-        raise SandboxFault(f"The sandbox cannot start a process: {error.strerror}.") from error
+def _shell(cache: str, script: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    process = subprocess.Popen(
+        ["/bin/sh", "-c", script, "cubemark-sandbox", *arguments],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env={**_ENVIRONMENT, "DENO_DIR": cache},
+        cwd="/",
+        start_new_session=True,  # Ctrl-C is for the parent to handle
+    )
     with process:
         try:
             yield process
@@ -134,7 +146,11 @@ def _shell(script: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
 
 
 def _converse(
-    process: subprocess.Popen[bytes], request: bytes, seconds: float, max_payload_bytes: int
+    process: subprocess.Popen[bytes],
+    request: bytes,
+    seconds: float,
+    max_payload_bytes: int,
+    meanwhile: Callable[[], object],
 ) -> tuple[bytearray, bytearray]:
     """Send the request, and read stdout and stderr to their ends, within the limits of time and size."""
     stdin = cast(IO[bytes], process.stdin)
@@ -157,6 +173,7 @@ def _converse(
                     if not (unsent := _send(key.fd, unsent)):
                         selector.unregister(stdin)
                         stdin.close()
+                        meanwhile()
                 elif chunk := os.read(key.fd, 1 << 16):
                     key.data.extend(chunk)
                 else:

@@ -1,19 +1,25 @@
-"""Running a voxel program."""
+"""Running a voxel program.
+
+NumPy is imported while the program runs, not before: that is a fifth of the time that `cubemark build` takes.
+"""
 
 import math
 import secrets
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
 from pydantic import NonNegativeInt, ValidationError
 
 from cubemark_sandbox.confinement import Output, SandboxFault, run_confined
 from cubemark_schema.base import Shape
 from cubemark_schema.sandbox import BuildRequest, check_length
 from cubemark_schema.voxel import VoxelResult
-from cubemark_tracks.voxel.build import Build, Cells
-from cubemark_tracks.voxel.expansion import Dropped, budget, budget_rule, conclude
 from cubemark_tracks.voxel.palette import PALETTES, cell_values
+from cubemark_tracks.voxel.tallies import Dropped, budget, budget_rule
+
+if TYPE_CHECKING:
+    from cubemark_tracks.voxel.build import Build, Cells
 
 HARNESS = Path(__file__).with_name("harness") / "voxel.ts"
 
@@ -26,7 +32,7 @@ class _Report(Shape):
     dropped: Dropped
 
 
-def run_program(request: BuildRequest, seconds: float) -> tuple[Build, VoxelResult]:
+def run_program(request: BuildRequest, seconds: float) -> tuple["Build", VoxelResult]:
     """Raises `ProgramFailed` if the program is at fault, and another `CubemarkError` if the sandbox is."""
     check_length(request.code)
     seed = secrets.randbelow(2**31) if request.seed is None else request.seed
@@ -39,11 +45,16 @@ def run_program(request: BuildRequest, seconds: float) -> tuple[Build, VoxelResu
         "budget": budget(request.grid),
         "over_budget": budget_rule(request.grid),
     }
-    report, cells = _verify(run_confined(HARNESS, message, seconds, request.grid**3), request)
+    output = run_confined(HARNESS, message, seconds, request.grid**3, meanwhile=lambda: import_module("numpy"))
+    from cubemark_tracks.voxel.expansion import conclude
+
+    report, cells = _verify(output, request)
     return conclude(cells, report.origin, report.dropped.warnings(request.grid, request.palette), seed)
 
 
-def _verify(output: Output, request: BuildRequest) -> tuple[_Report, Cells]:
+def _verify(output: Output, request: BuildRequest) -> tuple[_Report, "Cells"]:
+    import numpy as np
+
     impossible = SandboxFault("The sandbox's process sent a build that no program can make. It was discarded.")
     try:
         report = _Report.model_validate(output.report)

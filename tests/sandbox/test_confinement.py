@@ -190,14 +190,18 @@ def test_being_stopped_from_outside_is_not_the_programs_fault(stop):
     assert isinstance(running.exception(), Unavailable)
 
 
-def test_no_process_outlives_a_parent_that_is_killed():
+def test_no_process_or_file_outlives_a_parent_that_is_killed(tmp_path):
     script = "from tests.support.programs import run; run('for (;;);')"
-    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT) as parent:
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=ROOT, env={**os.environ, "TMPDIR": str(tmp_path)}
+    ) as parent:
         try:
             eventually(lambda: len(sandbox_children(parent.pid)) == 2)
             children = sandbox_children(parent.pid)
             time.sleep(0.3)  # for the program to reach its loop
+            assert any(tmp_path.iterdir())
         finally:
             parent.kill()
 
     assert eventually(lambda: not children.keys() & living().keys())
+    assert not any(tmp_path.iterdir())

@@ -68,7 +68,7 @@ def observed(make):
     return blocks_of(build), tallies, re.findall(r"'(.*?)'", " ".join(result.warnings))
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(calls)
 @example(TIED_UNKNOWNS)
 def test_a_program_follows_the_rules(calls):

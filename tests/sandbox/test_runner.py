@@ -29,6 +29,7 @@ def failure_of(code, **options):
         ("line(-1e308, 0, 0, 1e308, 0, 0, 'stone');", "over_budget", 1, "524,288"),
         ("for (;;) try { block(0, 0, 0, 'air'); } catch {}", "over_budget", 1, "524,288"),
         ("\nnew Uint8Array(4e9);", "out_of_memory", 2, "memory"),
+        ("for (let text = 'x'; ; ) text += text;", "out_of_memory", 1, "memory"),
         ("block(0, 0, 0, 'marble');", "no_blocks", None, "'marble'"),
         ("", "no_blocks", None, "Place some"),
     ],

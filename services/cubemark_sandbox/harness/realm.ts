@@ -76,7 +76,7 @@ function compile(code: string): vm.Script {
 
 function classify(detail: string, otherwise: Failure["name"]): Failure["name"] {
   if (detail.startsWith("RangeError: Maximum call stack size exceeded")) return "too_deep";
-  if (/^RangeError: .*allocation failed/.test(detail)) return "out_of_memory";
+  if (/^RangeError: (.*allocation failed|Invalid string length)/.test(detail)) return "out_of_memory";
   return otherwise;
 }
 
