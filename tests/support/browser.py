@@ -7,7 +7,8 @@ from playwright.sync_api import Error, sync_playwright
 
 from tests.support.needs import lacking
 
-DESKTOP = {"viewport": {"width": 1100, "height": 700}}
+DESKTOP = {"viewport": {"width": 760, "height": 500}}
+"""Barely larger than a phone's layout allows, because WebGL in software pays for every pixel."""
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 _SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
@@ -53,7 +54,7 @@ def visit(browser, address, device=DESKTOP, failing_requests=False, **options):
         context.on("console", note_message)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         yield context.new_page()
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def scrolls_sideways(page):

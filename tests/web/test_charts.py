@@ -51,6 +51,15 @@ def test_ten_models_at_one_spot_all_get_a_label():
     assert all(mark.label for mark in chart.marks)
 
 
+def test_a_crowded_chart_keeps_every_dot_and_labels_the_frontier_first():
+    crowd = [a_point(f"model-{number}", 1 + number, 1500 - number) for number in range(200)]
+
+    chart = lay_out([*crowd, a_point("cheap", 0.01, 500, on_frontier=True)], 1000, 400)
+
+    assert len(chart.marks) == 201
+    assert chart.frontier[0].label.text == "cheap"
+
+
 @given(st.lists(points, min_size=1, max_size=15), st.sampled_from([340, 1000]))
 def test_marks_stay_in_the_drawing_and_no_label_covers_a_label_or_a_dot(entrants, width):
     chart = lay_out(entrants, width, 400)

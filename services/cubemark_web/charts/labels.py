@@ -11,6 +11,8 @@ DOT_CLEARANCE = 7
 LENGTHS = (32, 20, 12)
 """In characters. A shorter one is tried only where the longer has no room."""
 MOST_LINES_AWAY = 8
+MOST_LABELS = 30
+"""More would bury the dots, and placing them takes quadratic time."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,14 @@ def place_labels(dots: Sequence[tuple[str, float, float]], area: Box) -> list[La
     """A label for each (name, x, y), or None where there is no room. Earlier dots choose first."""
     taken = [Box(x - DOT_CLEARANCE, y - DOT_CLEARANCE, x + DOT_CLEARANCE, y + DOT_CLEARANCE) for _, x, y in dots]
     labels: list[Label | None] = []
-    for name, x, y in dots:
+    for name, x, y in dots[:MOST_LABELS]:
         candidates = (label for length in LENGTHS for label in _candidates(_shorten(name, length), x, y))
         inside = (label for label in candidates if area.holds(label.box))
         label = next((label for label in inside if not any(map(label.box.overlaps, taken))), None)
         labels.append(label)
         if label:
             taken.append(label.box)
-    return labels
+    return labels + [None] * (len(dots) - len(labels))
 
 
 def _candidates(text: str, x: float, y: float) -> Iterator[Label]:

@@ -6,9 +6,10 @@ import { fetchBuild, Viewer, webglAvailable } from "../viewer/mod.ts";
 
 async function showBuild(figure: HTMLElement): Promise<void> {
   const matchup = await fetchMatchup(figure.dataset.suite!);
-  const build = await fetchBuild(matchup.left.url);
+  const [left, right] = await Promise.all([fetchBuild(matchup.left.url), fetchBuild(matchup.right.url)]);
+  const moreIntricate = left.file.length > right.file.length ? left : right;
   const viewer = new Viewer(element(".stage-view", figure));
-  await viewer.show(build);
+  await viewer.show(moreIntricate);
   const turning = element<HTMLInputElement>("input", figure);
   turning.checked = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   turning.onchange = () => viewer.setSpin(turning.checked);

@@ -1,0 +1,37 @@
+"""One server for all of these tests. The server's builds come from a real `cubemark run`."""
+
+from functools import partial
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import browser, processes
+
+# Without a GPU, a first frame can take seconds.
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Not kept for the session: Playwright holds this thread's event loop, which other tests need."""
+    with browser.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def served_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("browser") / "home"
+    run = processes.cubemark(home, "run", "voxel-64", "--model", "mock/good", "--model", "mock/plain", "--limit", 2)
+    assert run.returncode == 0, run.stderr
+    return home
+
+
+@pytest.fixture(scope="session")
+def address(served_home):
+    with processes.server(served_home, "--no-demo") as served:
+        yield served
+
+
+@pytest.fixture
+def visit(chromium, address):
+    return partial(browser.visit, chromium, address)

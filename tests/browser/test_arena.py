@@ -1,0 +1,124 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, scrolls_sideways
+
+MATCHUPS, VOTES, BUILDS = "**/api/v1/arena/matchup*", "**/api/v1/arena/votes", "**/api/v1/builds/*"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def wait_until_open(page):
+    expect(button(page, "Tie")).to_be_enabled()
+
+
+def vote_count(page):
+    return page.request.get("/api/v1/leaderboards/voxel?suite=voxel-64").json()["vote_count"]
+
+
+def test_a_run_leads_through_a_vote_to_the_leaderboard(visit):
+    with visit() as page:
+        before, held = vote_count(page), []
+        page.route(BUILDS, lambda route: held.append(route))
+        page.goto("/arena")
+        expect(button(page, "Skip")).to_be_enabled()
+        while len(held) < 2:
+            page.wait_for_timeout(20)
+        with page.expect_response(BUILDS):
+            held[0].continue_()
+        expect(button(page, "Left is better")).to_be_disabled()
+
+        with page.expect_request(MATCHUPS):  # the next pair, fetched ahead
+            held[1].continue_()
+            page.unroute(BUILDS)
+            wait_until_open(page)
+        assert "mock/" not in page.content()
+        button(page, "Left is better").click()
+
+        expect(page.locator("#left.chosen .model")).to_contain_text("mock/")
+        assert set(page.locator(".model").all_inner_texts()) == {"mock/good", "mock/plain"}
+        expect(page.locator("[data-choice]:enabled")).to_have_count(0)
+        page.get_by_role("link", name="Leaderboard").click()
+        expect(page.get_by_text(f"{before + 1} vote")).to_be_visible()
+        for model in ("mock/good", "mock/plain"):
+            expect(page.get_by_role("row").filter(has_text=model).get_by_role("img")).to_be_visible()
+
+
+def test_keys_vote_once_skip_and_go_on(visit):
+    with visit() as page:
+        sent = []
+        page.on("request", lambda request: request.post_data and sent.append(request.post_data_json))
+        page.goto("/arena")
+        wait_until_open(page)
+        page.keyboard.press("s")
+
+        for key in ("ArrowLeft", "d", "t", "b"):
+            wait_until_open(page)
+            page.keyboard.press(key)
+            page.keyboard.press("a")
+            expect(button(page, "Next pair")).to_be_focused()
+            page.keyboard.press("n")
+
+        assert [vote["choice"] for vote in sent] == ["left", "right", "tie", "both_bad"]
+        assert len({vote["token"] for vote in sent}) == 4
+
+
+def test_a_voter_recovers_from_a_failed_load_a_lost_answer_and_an_expired_matchup(visit):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    with visit(failing_requests=True) as page:
+        before = vote_count(page)
+        page.route(BUILDS, lambda route: route.abort(), times=1)
+        page.goto("/arena")
+        expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
+        button(page, "Get another pair").click()
+
+        page.route(VOTES, lose_the_answer, times=1)
+        button(page, "Tie").click()
+        expect(page.get_by_role("status")).to_contain_text("Vote again")
+        button(page, "Both bad").click()
+        expect(page.locator("[data-choice].chosen")).to_contain_text("Tie")
+        button(page, "Next pair").click()
+
+        page.route(VOTES, lambda route: route.fulfill(status=410, json={"detail": "It has expired."}), times=1)
+        button(page, "Tie").click()
+        expect(page.get_by_role("alert")).to_contain_text("It has expired.")
+        button(page, "Get another pair").click()
+        wait_until_open(page)
+        assert vote_count(page) == before + 1
+
+
+def test_a_phone_shows_both_builds_and_the_buttons_together_and_markup_as_text(visit):
+    def with_markup(route):
+        answer = route.fetch().json()
+        if "prompt" in answer:
+            answer["prompt"] = f"{MARKUP} {'and a very long prompt ' * 30}"
+        else:
+            answer["left"]["model"] = MARKUP
+        route.fulfill(json=answer)
+
+    with visit(PHONE) as page:
+        page.route("**/api/v1/arena/*", with_markup)
+        page.goto("/arena")
+        wait_until_open(page)
+        for part in (*page.locator("canvas, [data-choice]").all(), button(page, "Skip")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        button(page, "Top").tap()
+
+        expect(page.locator("#left .model")).to_have_text(MARKUP)
+        expect(page.get_by_role("heading", level=1)).to_contain_text(MARKUP)
+        expect(page.locator("canvas")).to_have_count(2)
+        assert not scrolls_sideways(page)
+
+
+def test_without_webgl_the_arena_says_so_and_takes_no_vote(visit):
+    with visit() as page:
+        page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+        page.goto("/arena")
+
+        expect(page.get_by_role("alert")).to_contain_text("The arena needs WebGL")
+        expect(page.locator("button:visible:enabled")).to_have_count(0)
