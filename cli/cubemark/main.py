@@ -1,5 +1,6 @@
 """The `cubemark` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -42,10 +43,19 @@ def main() -> None:
 
 def _dispatch(arguments: list[str]) -> None:
     if arguments and (name := arguments[0]) in COMMANDS:
-        app, program, arguments = import_module(f"cubemark.commands.{name}").app, f"cubemark {name}", arguments[1:]
+        app, program, arguments = _load(name), f"cubemark {name}", arguments[1:]
     else:
         app, program, arguments = _overview(), "cubemark", arguments or ["--help"]
     typer.main.get_command(app).main(arguments, prog_name=program, help_option_names=["-h", "--help"])
+
+
+def _load(name: str) -> typer.Typer:
+    # What is imported lives until exit, so searching it for garbage, now or then, only costs time.
+    gc.disable()
+    app: typer.Typer = import_module(f"cubemark.commands.{name}").app
+    gc.freeze()
+    gc.enable()
+    return app
 
 
 def _overview() -> typer.Typer:
