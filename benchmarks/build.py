@@ -5,7 +5,7 @@ from benchmarks.measure import CUBEMARK, VECTORS, Result, measure, numpy_import_
 
 def run() -> list[Result]:
     program = VECTORS / "voxel" / "harbour_city.js"
-    built = measure([CUBEMARK, "build", str(program), "--grid", "256", "--seed", "4242", "--json"], repeats=5)
+    built = measure([CUBEMARK, "build", str(program), "--grid", "256", "--seed", "4242", "--json"], repeats=7)
     yardstick = numpy_import_seconds()
     times = f"{built.seconds:.2f} s against {yardstick:.2f} s"
     return [
