@@ -27,9 +27,9 @@ def runtime(platform):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--install", action="store_true", help="also install the project in empty environments")
+    parser.addoption("--slow", action="store_true", help="also run the slow tests, as CI does")
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("install") and not item.config.getoption("--install"):
-        pytest.skip("installing is slow and needs the network; pass --install, as CI does")
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("slow; `make test ARGS=--slow` runs it, as CI does")

@@ -11,7 +11,7 @@ import pytest
 from tests.support.needs import ROOT
 from tests.support.processes import server
 
-pytestmark = pytest.mark.install
+pytestmark = pytest.mark.slow
 
 
 def _wheel(folder):

@@ -9,13 +9,16 @@ from cubemark_schema.errors import Unavailable
 from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed
 from cubemark_tracks.voxel import codec
 
+QUEUE_SECONDS = 1
+"""A short wait for a slot. Turning every caller away at once would leave slots idle until one came back."""
+
 internal = internal_api(__name__)
 
 
 @internal.post("/builds")
 def create_build(body: BuildRequest) -> Response:
     slots = current_app.extensions["slots"]
-    if not slots.acquire(blocking=False):
+    if not slots.acquire(timeout=QUEUE_SECONDS):
         raise Unavailable("The sandbox is running as many programs as it can. Try again shortly.")
     try:
         build, result = run_program(body, current_runtime().settings.sandbox_seconds)
