@@ -47,6 +47,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": 5,
             "timeout": 0,
             "loglevel": "warning",
+            # By default gunicorn believes X-Forwarded-Proto from loopback. CUBEMARK_TRUSTED_PROXIES alone decides.
+            "forwarded_allow_ips": "",
             "control_socket_disable": True,
             "post_worker_init": self._start,
             "worker_exit": self._stop,

@@ -1,6 +1,8 @@
 """Large values, stored by key in a folder."""
 
+import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from cubemark_runtime.files import write_durably
@@ -15,7 +17,11 @@ class Blobs:
         self._root = root
 
     def put(self, key: str, data: bytes) -> None:
-        write_durably(self._path(key), data)
+        try:
+            write_durably(self._path(key), data)
+        except FileNotFoundError:
+            # A `delete` took the folder away in the moment that it was empty.
+            write_durably(self._path(key), data)
 
     def get(self, key: str) -> bytes | None:
         try:
@@ -25,6 +31,19 @@ class Blobs:
 
     def exists(self, key: str) -> bool:
         return self._path(key).is_file()
+
+    def keys(self, prefix: str) -> list[str]:
+        """The keys that start with `prefix`, which ends in a slash, in order."""
+        found = (Path(folder, name) for folder, _, names in os.walk(self._path(prefix[:-1])) for name in names)
+        return sorted(path.relative_to(self._root).as_posix() for path in found if not path.name.startswith("."))
+
+    def delete(self, key: str) -> None:
+        """A key that is not there is no error."""
+        path = self._path(key)
+        path.unlink(missing_ok=True)
+        with suppress(OSError):
+            for folder in path.parents[: key.count("/")]:
+                folder.rmdir()
 
     def _path(self, key: str) -> Path:
         if not _KEY.fullmatch(key):

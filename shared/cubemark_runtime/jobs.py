@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, update
 from sqlmodel import col
 
 from cubemark_runtime.database import Database
@@ -41,15 +41,15 @@ class Queue:
         self._clock = clock
         self.lease_seconds = lease_seconds
 
-    def enqueue(self, transaction: Connection, kind: str, payload: Shape) -> None:
-        """Record a job in the same transaction as the row that asks for it."""
+    def enqueue(self, transaction: Connection, kind: str, payload: Shape, delay: float = 0) -> None:
+        """Record a job in the same transaction as the row that asks for it. It is due after `delay` seconds."""
         transaction.execute(
             insert(JobRow).values(
                 kind=kind,
                 payload=payload.model_dump(mode="json"),
                 schema_version=SCHEMA_VERSION,
                 request_id=current_request_id(),
-                due_at=self._clock(),
+                due_at=self._clock() + delay,
             )
         )
 
@@ -95,9 +95,10 @@ class Queue:
         self._change(job, due_at=due_at, lease=None, last_error=reason)
 
     def has_live(self, kinds: Collection[str]) -> bool:
-        """Whether any such job is waiting or being worked on, leaving out those that have failed."""
+        """Whether any such job is due or being worked on, leaving out those that have failed."""
+        started = or_(col(JobRow.due_at) <= self._clock(), col(JobRow.lease).is_not(None))
         with self._database.connect() as connection:
-            live = select(col(JobRow.id)).where(_readable(kinds), col(JobRow.last_error).is_(None))
+            live = select(col(JobRow.id)).where(_readable(kinds), started, col(JobRow.last_error).is_(None))
             return connection.scalar(live.limit(1)) is not None
 
     def _change(self, job: Job, **values: object) -> None:

@@ -15,6 +15,7 @@ from cubemark_runtime.clients.base import ServiceClient
 from cubemark_runtime.database import Database
 from cubemark_runtime.files import locked, write_durably
 from cubemark_runtime.jobs import Queue
+from cubemark_runtime.rate_limits import RateLimiter
 from cubemark_runtime.sealing import Sealer
 from cubemark_runtime.settings import load_settings
 from cubemark_schema.errors import CubemarkError
@@ -44,13 +45,21 @@ class Runtime:
         return Queue(self.database)
 
     @property
+    def limiter(self) -> RateLimiter:
+        return self._once(self._open_limiter)
+
+    @property
     def sealer(self) -> Sealer:
         return self._once(self._open_sealer)
 
     @property
     def service_token(self) -> str:
         """What services present on internal routes."""
-        return hmac.digest(self._once(self._read_secret).encode(), b"service token", "sha256").hex()
+        return self.keyed_hash("service token")
+
+    def keyed_hash(self, text: str) -> str:
+        """A hash that nobody without the secret can match by guessing. Start `text` with its purpose."""
+        return hmac.digest(self._once(self._read_secret).encode(), text.encode(), "sha256").hex()
 
     def client(self, kind: type[ClientT]) -> ClientT:
         return kind(self._transport(kind.service), self.service_token)
@@ -79,6 +88,9 @@ class Runtime:
         except DatabaseError as error:
             raise CubemarkError(f"Cannot open {path}: {error.orig}. Restore it, or set CUBEMARK_HOME.") from error
         return database
+
+    def _open_limiter(self) -> RateLimiter:
+        return RateLimiter(self.database, self.settings.rate_limits)
 
     def _open_sealer(self) -> Sealer:
         return Sealer(self._once(self._read_secret))

@@ -15,6 +15,7 @@ from flask_openapi import APIBlueprint, Info, OpenAPI
 from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
 from pydantic_core import from_json
 
+from cubemark_runtime.addresses import BehindProxies, subscriber
 from cubemark_runtime.clients.base import INTERNAL_PREFIX, OPENAPI_PATH, REQUEST_ID_HEADER, SERVICE_TOKEN_HEADER
 from cubemark_runtime.problems import PROBLEM_TYPE, invalid_request_response, problem_response
 from cubemark_runtime.runtime import Runtime
@@ -68,6 +69,8 @@ def create_service(
     app.json = _StrictJson(app)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, SERVICE=name)
     app.extensions["runtime"] = runtime
+    if runtime.settings.trusted_proxies:
+        app.wsgi_app = BehindProxies(app.wsgi_app, runtime.settings.trusted_proxies)
     app.before_request(_begin_request)
     app.after_request(_end_request)
     app.register_error_handler(Exception, problem_response)
@@ -85,6 +88,11 @@ def current_runtime() -> Runtime:
     """The runtime of the app that is handling this request."""
     runtime: Runtime = current_app.extensions["runtime"]
     return runtime
+
+
+def caller_hash() -> str:
+    """Stands for the address of this request's caller, which is itself never stored."""
+    return current_runtime().keyed_hash(f"address {subscriber(request.remote_addr)}")[:32]
 
 
 def respond(shape: Shape, status: int = 200) -> Response:

@@ -3,11 +3,12 @@
 import io
 import os
 from collections.abc import Mapping
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Literal
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text import MEGABYTE, read_text
@@ -24,6 +25,17 @@ class Settings(BaseModel):
     sandbox_seconds: float = Field(default=30, ge=0.25, le=60)
     sandbox_slots: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 8), ge=1)
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
+    rate_limits: bool = True
+    """`off` is for load tests."""
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    """Whose X-Forwarded-* headers are believed: addresses or networks, with commas between."""
+    import_days: float = Field(default=7, gt=0, le=3650)
+    """How long an import is kept."""
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _from_list(cls, listed: str) -> list[IPv4Network | IPv6Network]:
+        return [ip_network(entry, strict=False) for entry in listed.replace(",", " ").split()]
 
 
 def read_environment(dotenv: Path = Path(".env")) -> dict[str, str]:

@@ -23,6 +23,15 @@ class JobRow(SQLModel, table=True):
     last_error: str | None = None
 
 
+class AllowanceRow(SQLModel, table=True):
+    """How much of one rate limit one caller has used. Once it is whole again, the row says nothing and is swept."""
+
+    __tablename__ = "allowances"
+
+    key: str = Field(primary_key=True)
+    whole_at: float
+
+
 class KeyRow(SQLModel, table=True):
     __tablename__ = "keys"
 

@@ -37,7 +37,7 @@ class Worker:
             self._queue.release(job)
 
     def drain(self) -> None:
-        """Work in this thread until no job is left, outwaiting the lease of a worker that died."""
+        """Work in this thread until no job is due, outwaiting the lease of a worker that died."""
         deadline = time.monotonic() + 1.5 * self._queue.lease_seconds
         while True:
             if self.work_once():

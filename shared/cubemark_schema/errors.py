@@ -51,3 +51,10 @@ class Unavailable(CubemarkError):
     def __init__(self, message: str, retry_after: float = 1) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class RateLimited(Unavailable):
+    """This caller has asked too often."""
+
+    code = "rate_limited"
+    status = 429

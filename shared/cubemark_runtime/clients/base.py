@@ -28,6 +28,7 @@ _ERRORS_BY_STATUS = {
         errors.Forbidden,
     )
 }
+_PASSING_ERRORS_BY_STATUS = {kind.status: kind for kind in (errors.Unavailable, errors.RateLimited)}
 
 
 class ServiceClient:
@@ -92,8 +93,8 @@ class ServiceClient:
         except ValidationError:
             return errors.Unavailable(f"The {self.service} service answered {response.status_code}. Try again shortly.")
         error: errors.CubemarkError
-        if problem.status == errors.Unavailable.status:
-            error = errors.Unavailable(problem.detail, float(response.headers.get("Retry-After", 1)))
+        if passing := _PASSING_ERRORS_BY_STATUS.get(problem.status):
+            error = passing(problem.detail, float(response.headers.get("Retry-After", 1)))
         else:
             error = _ERRORS_BY_STATUS.get(problem.status, errors.CubemarkError)(problem.detail)
         error.status, error.code = problem.status, problem.code

@@ -1,4 +1,4 @@
-"""The job queue and API keys."""
+"""The job queue, rate limits and API keys."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,6 +21,11 @@ def upgrade() -> None:
         sa.Column("last_error", sa.String),
     )
     op.create_index("ix_jobs_due", "jobs", ["kind", "due_at"])
+    op.create_table(
+        "allowances",
+        sa.Column("key", sa.String, primary_key=True),
+        sa.Column("whole_at", sa.Float, nullable=False),
+    )
     op.create_table(
         "keys",
         sa.Column("id", sa.String, primary_key=True),
