@@ -1,0 +1,6 @@
+/** The scripts of macros/viewer.html that draw in 3D. Thumbnails need no three.js, so they are imported apart. */
+
+export { BuildStage } from "./build_stage.ts";
+export { Downloads } from "./downloads.ts";
+export { ViewControls } from "./view_controls.ts";
+export { ViewerPanel } from "./viewer_panel.ts";
