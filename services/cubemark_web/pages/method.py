@@ -1,0 +1,12 @@
+"""How each number is made, and its limits."""
+
+from flask import Blueprint, render_template
+
+from cubemark_web.tracks import TRACKS
+
+blueprint = Blueprint("method", __name__)
+
+
+@blueprint.get("/method")
+def show() -> str:
+    return render_template("method.html", tracks=TRACKS)
