@@ -7,6 +7,7 @@ from sqlmodel import col, delete, select
 
 from cubemark_generation.tables import SuiteRow, SuiteTaskRow, TaskRow
 from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks.base import BuiltIn
 from cubemark_runtime.database import Database
 from cubemark_schema.errors import Conflict, NotFound
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
@@ -15,7 +16,7 @@ DEMO_SUITE = "demo"
 
 
 @cache
-def _built_in() -> dict[str, SuiteWithTasks]:
+def _built_in() -> dict[str, BuiltIn]:
     return {found.suite.name: found for track in TRACKS.values() for found in track.built_in_suites()}
 
 
@@ -31,19 +32,27 @@ class Catalog:
         others = [Suite.model_validate(row, from_attributes=True) for row in stored if row.name not in _built_in()]
         return [found.suite for found in _built_in().values()] + others
 
+    def describe(self, name: str) -> Suite:
+        """A suite without its tasks, which may be large."""
+        if built_in := _built_in().get(name):
+            return built_in.suite
+        with self._database.read() as session:
+            if row := session.get(SuiteRow, name):
+                return Suite.model_validate(row, from_attributes=True)
+        raise self._unknown(name)
+
     def get(self, name: str) -> SuiteWithTasks:
-        if found := _built_in().get(name) or self._stored(name):
+        if built_in := _built_in().get(name):
+            return built_in.load()
+        if found := self._stored(name):
             return found
-        if name == DEMO_SUITE:
-            raise NotFound("This home has no demo suite yet. `cubemark serve` adds it.")
-        close = difflib.get_close_matches(name[:80].lower(), [suite.name for suite in self.all()], n=1)
-        hint = f" Did you mean {close[0]}?" if close else ""
-        raise NotFound(f"There is no suite named {name[:80]!r}.{hint} `cubemark suites` lists them.")
+        raise self._unknown(name)
 
     def check_name(self, found: SuiteWithTasks) -> None:
         """Refuse a user's suite that would take the place of one of ours."""
         name = found.suite.name
-        if _built_in().get(name, found) != found or (name == DEMO_SUITE and not found.suite.demo):
+        built_in = _built_in().get(name)
+        if (built_in and built_in.load() != found) or (name == DEMO_SUITE and not found.suite.demo):
             raise Conflict(f"{name} is the name of a built-in suite. Give yours another with `name:`.")
 
     def save(self, found: SuiteWithTasks) -> None:
@@ -76,3 +85,10 @@ class Catalog:
                 for member, task in session.exec(members.order_by(col(SuiteTaskRow.position)))
             ]
         return SuiteWithTasks(suite=Suite.model_validate(row, from_attributes=True), tasks=tasks)
+
+    def _unknown(self, name: str) -> NotFound:
+        if name == DEMO_SUITE:
+            return NotFound("This home has no demo suite yet. `cubemark serve` adds it.")
+        close = difflib.get_close_matches(name[:80].lower(), [suite.name for suite in self.all()], n=1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        return NotFound(f"There is no suite named {name[:80]!r}.{hint} `cubemark suites` lists them.")

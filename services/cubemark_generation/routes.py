@@ -19,7 +19,7 @@ from cubemark_schema.errors import BadInput
 from cubemark_schema.keys import Key
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import AttemptList, Estimate, RunDetail, RunPage, RunRequest, RunRequested
-from cubemark_schema.suites import PublicTask, SuiteList, TaskPage
+from cubemark_schema.suites import PublicTask, Suite, SuiteList, TaskPage
 
 suites = public_api("suites", __name__)
 runs = public_api("runs", __name__)
@@ -53,15 +53,21 @@ def list_suites() -> Response:
     return respond(SuiteList(suites=[suite.in_public() for suite in _catalog().all()]))
 
 
+@suites.get("/suites/<name>", responses={200: Suite})
+def describe_suite(path: SuitePath) -> Response:
+    """Show a suite"""
+    return respond(_catalog().describe(path.name).in_public())
+
+
 @suites.get("/suites/<name>/tasks", responses={200: TaskPage}, security=OPTIONAL_KEY)
 def list_tasks(path: SuitePath, query: Paging) -> Response:
     """List a suite's tasks
 
     A private suite's need an `admin` key.
     """
-    found = _catalog().get(path.name)
-    if found.suite.private:
+    if _catalog().describe(path.name).private:
         _require_admin()
+    found = _catalog().get(path.name)
     page = found.tasks[query.offset : query.offset + query.limit]
     tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
     following = _next_page(query) if query.offset + query.limit < len(found.tasks) else None

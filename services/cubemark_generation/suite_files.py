@@ -24,7 +24,8 @@ class _Heading(Shape):
     name: str
     description: str = Field(default="", max_length=500)
     track: str = "voxel"
-    private: bool = False
+    private: bool | None = None
+    """If left out, only a suite that reads its tasks from `data` is: they may be a held-out set."""
 
     @field_validator("name")
     @classmethod
@@ -48,9 +49,11 @@ def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
         raise BadInput(f"{path} is not a suite. Give it the keys `grid`, `palette` and `prompts`.")
     try:
         heading = _Heading.model_validate({"name": path.stem} | plain_keys(document))
-        conditions, tasks = TRACKS[heading.track].read_suite(heading.model_extra or {})
+        keys = heading.model_extra or {}
+        conditions, tasks = TRACKS[heading.track].read_suite(keys, path.parent)
+        private = "data" in keys if heading.private is None else heading.private
         return make_suite(
-            heading.name, heading.track, heading.description, conditions, tasks, private=heading.private, demo=demo
+            heading.name, heading.track, heading.description, conditions, tasks, private=private, demo=demo
         )
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}. `cubemark suites add --help` shows a suite file.") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from cubemark_runtime.runtime import Runtime
@@ -36,10 +37,22 @@ class Conversation(Protocol):
 
 
 @dataclass(frozen=True)
+class BuiltIn:
+    """A suite that ships with the product. Listing it must be quick; `load` may take longer."""
+
+    suite: Suite
+    load: Callable[[], SuiteWithTasks]
+
+    @classmethod
+    def ready(cls, found: SuiteWithTasks) -> "BuiltIn":
+        return cls(found.suite, lambda: found)
+
+
+@dataclass(frozen=True)
 class Track:
-    built_in_suites: Callable[[], list[SuiteWithTasks]]
-    read_suite: Callable[[JsonObject], tuple[JsonObject, list[Task]]]
-    """The conditions and tasks that a suite file's own keys describe."""
+    built_in_suites: Callable[[], list[BuiltIn]]
+    read_suite: Callable[[JsonObject, Path], tuple[JsonObject, list[Task]]]
+    """The conditions and tasks that a suite file's own keys describe. Their paths start from the given folder."""
     first_prompt: Callable[[JsonObject, Task], Prompt]
     longest_prompts: Callable[[JsonObject, Task, int], list[Prompt]]
     """For each call that a sample may make, a prompt as long as it can get when replies have so many characters."""

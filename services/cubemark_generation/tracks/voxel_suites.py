@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import ConfigDict, Field, field_validator
 
 from cubemark_generation.suites import make_suite, make_task
+from cubemark_generation.tracks.base import BuiltIn
 from cubemark_schema.base import JsonObject, Shape, content_hash
-from cubemark_schema.suites import SuiteWithTasks, Task
+from cubemark_schema.suites import Task
 from cubemark_schema.voxel import GridSize, PaletteName, VoxelConditions
 from cubemark_schema.yaml_text import parse_yaml, plain_keys
 from cubemark_tracks.voxel.acceptance import minimums
@@ -62,7 +63,7 @@ class _SuiteKeys(VoxelConditions):
         return limit
 
 
-def read_suite(document: JsonObject) -> tuple[JsonObject, list[Task]]:
+def read_suite(document: JsonObject, _folder: Path = DATA) -> tuple[JsonObject, list[Task]]:
     keys = _SuiteKeys.model_validate(document)
     conditions = VoxelConditions(**keys.model_dump(exclude={"prompts"}))
     wording = conditions.instructions or instructions(conditions)
@@ -70,10 +71,12 @@ def read_suite(document: JsonObject) -> tuple[JsonObject, list[Task]]:
     return conditions.model_dump() | {"instructions": wording}, tasks
 
 
-def built_in_suites() -> list[SuiteWithTasks]:
+def built_in_suites() -> list[BuiltIn]:
     prompts = parse_yaml((DATA / "prompts.yaml").read_text(encoding="utf-8"), "prompts.yaml")
     return [
-        make_suite(f"voxel-{grid}", "voxel", description, *read_suite({"grid": grid, "prompts": prompts}))
+        BuiltIn.ready(
+            make_suite(f"voxel-{grid}", "voxel", description, *read_suite({"grid": grid, "prompts": prompts}))
+        )
         for grid, description in _BUILT_IN.items()
     ]
 

@@ -16,11 +16,13 @@ class GenerationClient(ServiceClient):
     def suites(self) -> list[Suite]:
         return self.fetch(SuiteList, "/api/v1/suites").suites
 
+    def describe(self, name: str) -> Suite:
+        """A suite without its tasks, which may run to megabytes."""
+        return self.fetch(Suite, f"/api/v1/suites/{_suite_name(name)}")
+
     def suite(self, name: str) -> SuiteWithTasks:
         """A suite with its tasks' hashes and references. Internal: never pass it on to a visitor."""
-        if not re.fullmatch(SUITE_NAME_PATTERN, name):
-            raise NotFound(f"There is no suite named {name[:80]!r}. `cubemark suites` lists them.")
-        return self.fetch(SuiteWithTasks, f"/internal/suites/{name}")
+        return self.fetch(SuiteWithTasks, f"/internal/suites/{_suite_name(name)}")
 
     def runs(self, *, suite: str | None = None, model: str | None = None, offset: int = 0) -> RunPage:
         return self.fetch(RunPage, "/api/v1/runs", suite=suite, model=model, offset=offset)
@@ -35,3 +37,9 @@ class GenerationClient(ServiceClient):
     def whoami(self) -> Key:
         """The key that this client presents. Raises unless it is an `admin` key."""
         return self.fetch(Key, "/api/v1/operator")
+
+
+def _suite_name(name: str) -> str:
+    if not re.fullmatch(SUITE_NAME_PATTERN, name):
+        raise NotFound(f"There is no suite named {name[:80]!r}. `cubemark suites` lists them.")
+    return name
