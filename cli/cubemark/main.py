@@ -18,6 +18,7 @@ COMMANDS = {
     "leaderboard": "Show a suite's leaderboard.",
     "build": "Run a voxel program, or read a saved reply or build.",
     "rate": "Rate models from a CSV file of votes.",
+    "grid": "Simulate, generate and evaluate grid worlds.",
     "keys": "Create, list and revoke API keys.",
 }
 """Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""

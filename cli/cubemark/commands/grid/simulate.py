@@ -1,0 +1,67 @@
+"""`cubemark grid simulate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.text import MEGABYTE, decode_text, read_bytes
+
+MAX_FILE_BYTES = 500 * MEGABYTE
+_GZIP_MARK = b"\x1f\x8b"
+
+
+def simulate(
+    file: Annotated[Path, typer.Argument(metavar="TRAJECTORIES.jsonl", help="A trajectory on each line; may be .gz.")],
+) -> None:
+    """Apply each trajectory's events, and print its final state.
+
+    A line has `id`, `family`, `shape`, `values`, `initial` (every cell, flat and row-major) and `events`. For each
+    one this prints `{"id", "final"}`, or `{"id", "error"}`; if any was refused, the exit status is 2.
+
+    Example: `cubemark grid simulate my-set/trajectories.jsonl`
+    """
+    lines = [(number, line) for number, line in enumerate(_read(file).split("\n"), 1) if line.strip()]
+    if not lines:
+        raise BadInput(f"{file} is empty. Put one trajectory on each line.")
+    refusals = []
+    for number, line in lines:
+        result = _result(line)
+        print(json.dumps(result))
+        if "error" in result:
+            refusals.append(f"line {number}: {result['error']}")
+    if refusals:
+        raise BadInput(f"Refused {len(refusals)} of {len(lines)} trajectories in {file}. The first is on {refusals[0]}")
+
+
+def _result(line: str) -> dict[str, Any]:
+    from cubemark_tracks.grid.trajectories import Trajectory
+
+    try:
+        document = json.loads(line)
+    except (ValueError, RecursionError):
+        return {"id": None, "error": "The line is not JSON. Write each trajectory as one object on one line."}
+    given = document.get("id") if isinstance(document, dict) else None
+    name = given if isinstance(given, str | int) else None
+    try:
+        return {"id": name, "final": Trajectory.from_json(document).final()}
+    except BadInput as error:
+        return {"id": name, "error": str(error)}
+
+
+def _read(file: Path) -> str:
+    data = read_bytes(file, MAX_FILE_BYTES)
+    if data.startswith(_GZIP_MARK):
+        import gzip
+        import io
+        import zlib
+
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadInput(f"Cannot decompress {file}: {error}. Copy or compress it again.") from None
+        if len(data) > MAX_FILE_BYTES:
+            raise TooLarge(f"{file} holds more than {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
+    return decode_text(data, str(file))

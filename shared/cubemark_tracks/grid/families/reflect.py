@@ -1,0 +1,40 @@
+"""REFLECT: mirror a box along one axis."""
+
+from collections.abc import Sequence
+
+from cubemark_schema.errors import BadInput
+from cubemark_tracks.grid.events import AXIS, CELL, Operation, Outcome
+from cubemark_tracks.grid.families.base import Example, Family
+from cubemark_tracks.grid.worlds import World
+
+
+def reflect(world: World, cells: Sequence[int], axis: int, hi: int, lo: int) -> Outcome:
+    low, high = world.coordinate(lo), world.coordinate(hi)
+    if any(first > last for first, last in zip(low, high, strict=True)):
+        raise BadInput(f"REFLECT's lo {list(low)} exceeds its hi {list(high)} on an axis.")
+    face = world.geometry.box(low, (*high[:axis], low[axis], *high[axis + 1 :]))
+    stride, depth = world.geometry.strides[axis], high[axis] - low[axis] + 1
+    changes = {}
+    for layer in range(depth // 2):
+        near, far = layer * stride, (depth - 1 - layer) * stride
+        for cell in face:
+            if cells[cell + near] != cells[cell + far]:
+                changes[cell + near], changes[cell + far] = cells[cell + far], cells[cell + near]
+    return changes, len(face) * depth
+
+
+FAMILY = Family(
+    id="box_reflection",
+    title="Reflect",
+    summary="The contents of a box are mirrored along one axis.",
+    operation=Operation("REFLECT", {"axis": AXIS, "hi": CELL, "lo": CELL}, reflect),
+    wording=(
+        "REFLECT has an axis and two corners, lo and hi. Its box is every cell x with lo[i] <= x[i] <= hi[i] on "
+        "every axis i. All at once, each cell x of the box takes the value that its mirror cell held before the "
+        "event, even if that is 0. The mirror cell has the coordinate lo[axis] + hi[axis] - x[axis] on the given "
+        "axis, and the same coordinates as x on all the others."
+    ),
+    example=Example(
+        ((1, 2, 0, 3), (0, 3, 1, 0), (2, 0, 0, 1)), {"op": "REFLECT", "axis": 1, "hi": [1, 2], "lo": [0, 0]}
+    ),
+)

@@ -1,0 +1,53 @@
+"""Applying a history of events to a state. `plain` does the same slowly, as a check."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cubemark_schema.errors import BadInput
+from cubemark_tracks.grid.events import SET, Event, Outcome
+from cubemark_tracks.grid.families import family_for
+from cubemark_tracks.grid.worlds import State, World, quoted
+
+
+class Step(NamedTuple):
+    """What one event did."""
+
+    state: State
+    changes: dict[int, int]
+    """The new value of each cell that changed, by its place in the state."""
+    scan: int
+
+    @property
+    def workload(self) -> dict[str, int]:
+        return {"scan": self.scan, "effect": len(self.changes)}
+
+
+def simulate(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> State:
+    """The state after all the events, or `BadInput` naming the first that is not valid."""
+    cells = list(initial)
+    for _ in _apply(family, world, cells, events):
+        pass
+    return tuple(cells)
+
+
+def steps(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> Iterator[Step]:
+    """As `simulate`, one event at a time."""
+    cells = list(initial)
+    for changes, scan in _apply(family, world, cells, events):
+        yield Step(tuple(cells), changes, scan)
+
+
+def _apply(family: str, world: World, cells: list[int], events: Iterable[Event]) -> Iterator[Outcome]:
+    own = family_for(family, world).operation
+    for number, event in enumerate(events, 1):
+        try:
+            name = event.get("op") if isinstance(event, dict) else None
+            if name != own.name and name != SET.name:
+                raise BadInput(f"{quoted(event)} is not an object whose op is {own.name} or {SET.name}.")
+            operation = own if name == own.name else SET
+            outcome = operation.rule(world, cells, *operation.arguments(world, event))
+        except BadInput as error:
+            raise BadInput(f"Event {number}: {error}") from None
+        for cell, value in outcome[0].items():
+            cells[cell] = value
+        yield outcome
