@@ -1,0 +1,1 @@
+"""The scoring service: results that a rule can score, and their leaderboards."""

@@ -1,0 +1,16 @@
+"""Entering finished samples in the results."""
+
+from cubemark_runtime.jobs import Handler
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_scoring.store import Store
+
+TRACKS = ("grid",)
+
+
+def handlers(runtime: Runtime) -> dict[str, Handler]:
+    store = Store(runtime.database)
+    return {
+        sample_finished_job(track): lambda payload: store.enter(SampleFinished.model_validate(payload))
+        for track in TRACKS
+    }

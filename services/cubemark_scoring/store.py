@@ -1,0 +1,73 @@
+"""Reading and writing results, for any track."""
+
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, select, tuple_
+from sqlmodel import col
+
+from cubemark_runtime.database import Database
+from cubemark_schema.base import JsonObject, Provenance
+from cubemark_schema.samples import Outcome, SampleFinished
+from cubemark_scoring.tables import EntrantRow, ResultRow
+
+_ENTRANT = ("conditions_hash", "model", "provenance")
+_SLOT = (*_ENTRANT, "task_hash", "repeat")
+_DETAILS = ("sample_id", "outcome", "cost_usd", "finished_at", "result")
+
+
+class Entrant(NamedTuple):
+    model: str
+    provenance: Provenance
+
+
+class Result(NamedTuple):
+    entrant: Entrant
+    task_hash: str
+    repeat: int
+    outcome: Outcome
+    cost_usd: float | None
+    result: JsonObject | None
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        result = database.insert(ResultRow)
+        new = result.excluded
+        self._put_result = result.on_conflict_do_update(
+            index_elements=_SLOT,
+            set_={name: new[name] for name in _DETAILS},
+            where=tuple_(new.finished_at, new.sample_id) > tuple_(col(ResultRow.finished_at), col(ResultRow.sample_id)),
+        ).returning(col(ResultRow.sample_id))
+        self._revise = database.insert(EntrantRow).on_conflict_do_update(
+            index_elements=_ENTRANT, set_={"revision": col(EntrantRow.revision) + 1}
+        )
+
+    def enter(self, sample: SampleFinished) -> None:
+        """Put a sample in its slot, unless it or a later one is already there."""
+        values = sample.model_dump(include={*_SLOT, *_DETAILS}) | {"finished_at": sample.finished_at.timestamp()}
+        with self._database.begin() as transaction:
+            if transaction.execute(self._put_result, values).all():
+                transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
+
+    def revisions(self, conditions_hash: str) -> dict[Entrant, int]:
+        query = select(EntrantRow).where(col(EntrantRow.conditions_hash) == conditions_hash)
+        with self._database.connect() as connection:
+            return {Entrant(row.model, row.provenance): row.revision for row in connection.execute(query)}
+
+    def of_entrant(self, conditions_hash: str, entrant: Entrant) -> list[Result]:
+        named = col(ResultRow.model) == entrant.model, col(ResultRow.provenance) == entrant.provenance
+        return self._results(conditions_hash, *named)
+
+    def of_task(self, conditions_hash: str, task_hash: str) -> list[Result]:
+        return self._results(conditions_hash, col(ResultRow.task_hash) == task_hash)
+
+    def _results(self, conditions_hash: str, *filters: ColumnElement[bool]) -> list[Result]:
+        query = select(ResultRow).where(col(ResultRow.conditions_hash) == conditions_hash, *filters).order_by(*_SLOT)
+        with self._database.connect() as connection:
+            return [
+                Result(
+                    Entrant(row.model, row.provenance), row.task_hash, row.repeat, row.outcome, row.cost_usd, row.result
+                )
+                for row in connection.execute(query)
+            ]

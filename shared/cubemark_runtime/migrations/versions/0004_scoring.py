@@ -1,0 +1,30 @@
+"""Scored entrants and their results."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "scored_entrants",
+        sa.Column("conditions_hash", sa.String, primary_key=True),
+        sa.Column("model", sa.String, primary_key=True),
+        sa.Column("provenance", sa.String, primary_key=True),
+        sa.Column("revision", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "scored_results",
+        sa.Column("conditions_hash", sa.String, primary_key=True),
+        sa.Column("model", sa.String, primary_key=True),
+        sa.Column("provenance", sa.String, primary_key=True),
+        sa.Column("task_hash", sa.String, primary_key=True, index=True),
+        sa.Column("repeat", sa.Integer, primary_key=True),
+        sa.Column("sample_id", sa.String, nullable=False),
+        sa.Column("outcome", sa.String, nullable=False),
+        sa.Column("cost_usd", sa.Float),
+        sa.Column("finished_at", sa.Float, nullable=False),
+        sa.Column("result", sa.JSON),
+    )
