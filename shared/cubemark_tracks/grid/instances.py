@@ -24,7 +24,7 @@ class Instance:
 
     @property
     def id(self) -> str:
-        """The public id, such as `main:metric_paint/M/d2/w100/seed0/0003/t016`."""
+        """The public id, such as `main:metric_paint/M/d2/w100/test/0003/t016`."""
         return f"{self.trajectory.id}/t{self.history_length:03}"
 
     @property

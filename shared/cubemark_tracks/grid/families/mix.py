@@ -11,10 +11,14 @@ from cubemark_tracks.grid.worlds import World
 def mix(world: World, cells: Sequence[int], p: int, r: int) -> Outcome:
     if not cells[p]:
         return {}, 1
+    return add_neighbours(world, cells, region(world, cells, p, r), lowest=1)
+
+
+def region(world: World, cells: Sequence[int], p: int, r: int) -> list[int]:
     reached = [p]
     for _, ring in zip(range(r), rings(world, cells, p), strict=False):
         reached += ring
-    return add_neighbours(world, cells, reached, lowest=1)
+    return reached
 
 
 def rings(world: World, cells: Sequence[int], start: int) -> Iterator[list[int]]:
