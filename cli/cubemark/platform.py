@@ -17,8 +17,10 @@ ROUTES = {
     "/api/v1/suites": "generation",
     "/api/v1/runs": "generation",
     "/api/v1/samples": "generation",
+    "/api/v1/imports": "generation",
     "/api/v1/operator": "generation",
     "/api/v1/builds": "export",
+    "/api/v1/grid": "simulation",
     "/api/v1/arena": "voting",
     "/api/v1/leaderboards/voxel": "voting",
 }

@@ -4,13 +4,14 @@ from flask import Blueprint, render_template
 
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_web.openapi import Document, merge
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("api_docs", __name__)
 
-PUBLIC_SERVICES = (GenerationClient, ExportClient, VotingClient)
+PUBLIC_SERVICES = (GenerationClient, ExportClient, SimulationClient, VotingClient)
 
 
 @blueprint.get("/api/v1/openapi.json")

@@ -1,0 +1,15 @@
+"""The simulation service's Flask app."""
+
+from flask import Flask
+
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.service import create_service
+from cubemark_simulation.public_suites import PublicSuites
+from cubemark_simulation.routes import api
+
+
+def create_app(runtime: Runtime) -> Flask:
+    app = create_service("simulation", runtime, api)
+    app.extensions["public_suites"] = PublicSuites(runtime.client(GenerationClient))
+    return app

@@ -1,0 +1,84 @@
+import { element } from "../dom.ts";
+import { Board } from "../grid/board.ts";
+import { Painter } from "../grid/painter.ts";
+import { Player } from "../grid/player.ts";
+import { countedCells, differences, type Replay, toneOf, worldAfter } from "../grid/world.ts";
+import { WorldView } from "../grid/world_view.ts";
+import { bindShortcuts } from "../shortcuts.ts";
+
+const replay: Replay = JSON.parse(element(".player").dataset.replay!);
+const { initial, shape, values, steps } = replay;
+const truth = worldAfter(replay, steps.length);
+
+const start = new Board(element("#start"), shape, values);
+const view = new WorldView(element("#easel .world-view"), replay);
+const painter = new Painter(view.board, initial, draw);
+const player = new Player(element(".player"), replay);
+const verdict = element("#verdict");
+/** The painting as it was last checked. A cell keeps its tick or cross until it is painted again. */
+let checked: number[] | null = null;
+
+function draw(): void {
+  const { cells } = painter;
+  const judged = [...cells.keys()].filter((cell) => cells[cell] === checked?.[cell]);
+  const wrong = new Map(judged.filter((cell) => cells[cell] !== truth[cell]).map((cell) => [cell, null]));
+  const right = new Set(judged.filter((cell) => !wrong.has(cell) && truth[cell] !== initial[cell]));
+  const named = steps[Number(element<HTMLInputElement>("[name=event]:checked").value)].named;
+  start.show({ cells: initial, named });
+  view.show({ cells, named, wrong, right, changed: differences(cells, initial) });
+  element<HTMLButtonElement>("#undo").disabled = !painter.canUndo;
+  if (checked && judged.length < cells.length) say("", "Check again when you are ready.");
+}
+
+function check(): void {
+  checked = painter.cells;
+  draw();
+  const wrong = [...differences(checked, truth).keys()];
+  if (!wrong.length) return say("good", `Exactly right: all ${countedCells(truth.length)}.`);
+  const missed = wrong.filter((cell) => truth[cell] !== initial[cell]).length;
+  const parts = [
+    missed && `${missed} that the events change`,
+    missed < wrong.length && `${wrong.length - missed} that should end as at the start`,
+  ];
+  say("bad", `Wrong in ${countedCells(wrong.length)}, marked ×: ${parts.filter(Boolean).join(", and ")}.`);
+}
+
+function say(tone: string, text: string): void {
+  verdict.className = `notice ${tone}`;
+  if (verdict.textContent !== text) verdict.textContent = text;
+}
+
+function showSolution(shown: boolean): void {
+  element("#easel").hidden = shown;
+  element("#solution").hidden = !shown;
+  player.answer = painter.cells;
+  player.seek(shown ? 1 : 0);
+  element(shown ? "#resume" : "#reveal").focus({ preventScroll: true });
+}
+
+async function share(button: HTMLElement): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(location.href);
+    button.textContent = "Link copied";
+  } catch {
+    // Pages that are served over plain HTTP have no clipboard.
+    prompt("This address opens the same world:", location.href);
+  }
+}
+
+for (const brush of document.querySelectorAll<HTMLInputElement>("[name=brush]")) {
+  brush.parentElement!.dataset.tone = `${toneOf(Number(brush.value), values)}`;
+  brush.addEventListener("change", () => painter.brush = Number(brush.value));
+}
+element("#history").addEventListener("change", draw);
+element("#check").addEventListener("click", check);
+element("#undo").addEventListener("click", () => painter.undo());
+element("#restart").addEventListener("click", () => painter.replace(initial));
+element("#reveal").addEventListener("click", () => showSolution(true));
+element("#resume").addEventListener("click", () => showSolution(false));
+element("#share").addEventListener("click", () => share(element("#share")));
+addEventListener("keydown", (event) => {
+  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !element("#easel").hidden) painter.undo();
+});
+bindShortcuts(element("main"));
+draw();

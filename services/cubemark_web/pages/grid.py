@@ -1,0 +1,120 @@
+"""The grid track: its rules, a replay of any public task, and practice."""
+
+import secrets
+from collections.abc import Mapping
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_runtime.clients.simulation import SimulationClient
+from cubemark_schema.base import checked
+from cubemark_schema.errors import NotFound
+from cubemark_schema.grid_play import (
+    PRACTICE_DIMENSIONS,
+    PRACTICE_LENGTHS,
+    PRACTICE_SEEDS,
+    FamilyCard,
+    PracticeChoice,
+    ReplayEntry,
+)
+from cubemark_web.replay_menus import first_entry, menu
+from cubemark_web.visitor import api
+
+blueprint = Blueprint("grid", __name__)
+
+DEFAULT_SUITE = "grid-main"
+
+Link = tuple[str, str, bool]
+"""A text, an address, and whether it is the present choice."""
+
+
+@blueprint.get("/grid")
+def show() -> str:
+    return render_template("grid.html", cards=_cards().values())
+
+
+@blueprint.get("/grid/replay")
+def replay() -> str:
+    suite, model = request.args.get("suite") or DEFAULT_SUITE, request.args.get("model") or None
+    entries = api(SimulationClient).replays(suite).entries
+    task = request.args.get("task") or first_entry(_missed(entries, suite, model) or entries).task
+    current = next((entry for entry in entries if entry.task == task), None)
+    if current is None:
+        raise NotFound(f"{suite} has no task {task[:120]!r}. Leave `task` out of the address to browse its tasks.")
+
+    def link(text: str, entry: ReplayEntry) -> Link:
+        return text, url_for(".replay", suite=suite, task=entry.task, model=model), entry.task == task
+
+    cards = _cards()
+    kin = [entry for entry in entries if entry.family == current.family]
+    alike = [entry for entry in kin if entry.dimension == current.dimension]
+    prefixes = [entry for entry in alike if entry.trajectory == current.trajectory]
+    families = menu(entries, current, lambda entry: entry.family)
+    dimensions = menu(kin, current, lambda entry: entry.dimension)
+    lengths = menu(prefixes, current, lambda entry: entry.history_length)
+    worlds = [entry for _, entry in sorted(menu(alike, current, lambda entry: entry.trajectory).items())]
+    place = [entry.trajectory for entry in worlds].index(current.trajectory)
+    answers = api(ScoringClient).grid_answers(suite, task).answers
+    repeat = request.args.get("repeat", type=int)
+    return render_template(
+        "grid_replay.html",
+        suite=suite,
+        task=task,
+        model=model,
+        suites=[other.name for other in api(GenerationClient).suites() if other.track == "grid" and not other.private],
+        card=cards[current.family],
+        replay=api(SimulationClient).replay(suite, task),
+        answers=answers,
+        shown=next((answer for answer in answers if answer.model == model and repeat in (None, answer.repeat)), None),
+        menus={
+            "Family": [link(card.title, families[family]) for family, card in cards.items() if family in families],
+            "Dimension": [link(f"{dimension}D", entry) for dimension, entry in sorted(dimensions.items())],
+            "Events": [link(str(length), entry) for length, entry in sorted(lengths.items())],
+        },
+        world_number=place + 1,
+        world_count=len(worlds),
+        previous_world=link("", worlds[place - 1])[1],
+        next_world=link("", worlds[(place + 1) % len(worlds)])[1],
+    )
+
+
+@blueprint.get("/grid/practice")
+def practice() -> str | Response:
+    given = {name: request.args[name] for name in PracticeChoice.model_fields if request.args.get(name)}
+    choice = checked(PracticeChoice, **given)
+    settings = choice.model_dump(exclude={"seed"})
+    if "seed" not in given:
+        # With its seed in it, the address can be shared.
+        return redirect(url_for(".practice", **settings, seed=secrets.randbelow(PRACTICE_SEEDS)))
+
+    def links(name: str, texts: Mapping[object, str]) -> list[Link]:
+        return [
+            (text, url_for(".practice", **settings | {name: value}), settings[name] == value)
+            for value, text in texts.items()
+        ]
+
+    cards = _cards()
+    return render_template(
+        "grid_practice.html",
+        replay=api(SimulationClient).practice(choice),
+        card=cards[choice.family],
+        another=url_for(".practice", **settings),
+        menus={
+            "Family": links("family", {family: card.title for family, card in cards.items()}),
+            "Dimension": links("dimension", {dimension: f"{dimension}D" for dimension in PRACTICE_DIMENSIONS}),
+            "Events": links("length", {length: str(length) for length in PRACTICE_LENGTHS}),
+        },
+    )
+
+
+def _cards() -> dict[str, FamilyCard]:
+    return {card.family: card for card in api(SimulationClient).families()}
+
+
+def _missed(entries: list[ReplayEntry], suite: str, model: str | None) -> list[ReplayEntry]:
+    """The tasks that a model got wrong, or failing that all that it answered."""
+    results = api(ScoringClient).grid_results(suite, model).results if model else []
+    tasks = {result.task for result in results if not result.em} or {result.task for result in results}
+    return [entry for entry in entries if entry.task in tasks]

@@ -1,0 +1,35 @@
+"""Finding one's way among a suite's tasks: each choice leads to the task that is otherwise most like the present one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from cubemark_schema.grid_play import ReplayEntry
+
+FIRST_LENGTH = 8
+
+KeyT = TypeVar("KeyT")
+
+
+def first_entry(entries: Sequence[ReplayEntry]) -> ReplayEntry:
+    """A task that is easy to follow."""
+    return min(entries, key=lambda entry: (abs(entry.dimension - 2), abs(entry.history_length - FIRST_LENGTH)))
+
+
+def menu(
+    entries: Sequence[ReplayEntry], current: ReplayEntry, key: Callable[[ReplayEntry], KeyT]
+) -> dict[KeyT, ReplayEntry]:
+    """For each value of `key`, the entry that is nearest to `current`."""
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[key(entry)].append(entry)
+    return {value: min(group, key=lambda entry: _distance(entry, current)) for value, group in groups.items()}
+
+
+def _distance(entry: ReplayEntry, current: ReplayEntry) -> tuple[int, ...]:
+    return (
+        entry.family != current.family,
+        abs(entry.dimension - current.dimension),
+        entry.trajectory != current.trajectory,
+        abs(entry.history_length - current.history_length),
+    )
