@@ -71,13 +71,12 @@ def relabel(now: Situation, count: int, changing: bool) -> Candidates:
 
 
 def layer(now: Situation, count: int, changing: bool) -> Candidates:
-    components = _components(now)
-    if not changing:
-        components = [
-            (inside, boundary)
-            for inside, boundary in components
-            if 2 * (len(inside) + len(boundary)) >= now.workload and all(now.cells[cell] for cell in boundary)
-        ]
+    components = []
+    for inside, boundary in _components(now):
+        enclosed = all(now.cells[cell] for cell in boundary)
+        large = 2 * (len(inside) + len(boundary)) >= now.workload
+        if (changing and not enclosed) or (not changing and enclosed and large):
+            components.append((inside, boundary))
     for (inside, _), sign in now.draws.shuffled(product(components[:count], (1, -1))):
         yield now.draws.choice(inside), sign
 

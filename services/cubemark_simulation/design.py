@@ -1,0 +1,74 @@
+"""Which trajectories make up a set. The defaults are Grid-Bench's design."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cubemark_schema.errors import BadInput
+from cubemark_simulation.generator import MAX_EVENTS, TRIES, Condition, Split, generate
+from cubemark_simulation.recipes import RECIPES, STANDARD_SHAPES
+from cubemark_tracks.grid.instances import HISTORY_LENGTHS
+from cubemark_tracks.grid.trajectories import Trajectory
+
+MAX_REPEATS = 10_000
+
+
+class Group(NamedTuple):
+    """The trajectories of one condition, and the views that they are in."""
+
+    condition: Condition
+    views: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    seed: int = 0
+    split: Split = "test"
+    families: tuple[str, ...] = tuple(RECIPES)
+    shapes: tuple[tuple[int, ...], ...] = STANDARD_SHAPES
+    history_lengths: tuple[int, ...] = HISTORY_LENGTHS
+    repeats: int = 8
+    """Trajectories for each condition."""
+
+    def __post_init__(self) -> None:
+        if not self.history_lengths or not all(0 <= length <= MAX_EVENTS for length in self.history_lengths):
+            raise BadInput(f"A history has 0 to {MAX_EVENTS:,} events. Choose lengths in that range.")
+        if not 1 <= self.repeats <= MAX_REPEATS:
+            raise BadInput(f"A condition has 1 to {MAX_REPEATS:,} trajectories, not {self.repeats:,}.")
+        self.groups()
+
+    def groups(self) -> list[Group]:
+        main, extra = [], []
+        for family in self.families:
+            for shape in self.shapes:
+                condition = Condition.of(family, shape)
+                levels = RECIPES[family].extra_workloads if shape == STANDARD_SHAPES[0] else ()
+                main.append(Group(condition, ("main", "workload") if levels else ("main",)))
+                extra += [Group(Condition.of(family, shape, level), ("workload",)) for level in levels]
+        return main + extra
+
+    @property
+    def trajectory_count(self) -> int:
+        return len(self.groups()) * self.repeats
+
+    def trajectories(self) -> Iterator[Trajectory]:
+        """Each has its own random stream, so it is the same whichever others the design asks for."""
+        length = max(self.history_lengths)
+        for condition, views in self.groups():
+            source = "main" if "main" in views else "rq2"
+            for number in range(self.repeats):
+                world, initial, events, faults = generate(condition, self.split, self.seed, number, length)
+                if faults:
+                    raise BadInput(
+                        f"{condition.family} does not suit the shape {list(condition.shape)} at this length: all "
+                        f"{TRIES} tries were rejected, as {faults[0]}. Choose a larger or more even shape or a "
+                        "shorter history, or leave that family out."
+                    )
+                name = f"{source}:{condition.name}/{self.split}/{number:04}"
+                yield Trajectory(name, condition.family, world, initial, events, condition.workload, views)
+
+
+def doubling_lengths(longest: int) -> tuple[int, ...]:
+    """0, 1, 8, 16, 32 and so on, ending at `longest`."""
+    ladder = [0, 1, *(2**power for power in range(3, MAX_EVENTS.bit_length()))]
+    return (*(length for length in ladder if length < longest), longest)
