@@ -1,12 +1,16 @@
 """The generation service's Flask app."""
 
+from threading import BoundedSemaphore
+
 from flask import Flask
 
-from cubemark_generation import routes
+from cubemark_generation import import_routes, routes
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.service import create_service
 
 
 def create_app(runtime: Runtime) -> Flask:
-    blueprints = routes.suites, routes.runs, routes.internal
-    return create_service("generation", runtime, *blueprints, ready=runtime.ping_database)
+    blueprints = routes.suites, routes.runs, import_routes.imports, routes.internal
+    app = create_service("generation", runtime, *blueprints, ready=runtime.ping_database)
+    app.extensions["import_places"] = BoundedSemaphore(import_routes.IMPORTS_AT_ONCE)
+    return app

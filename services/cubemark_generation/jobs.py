@@ -1,9 +1,10 @@
-"""Carrying out the runs that were asked for over HTTP, with the server's own provider keys."""
+"""Carrying out runs asked for over HTTP, with the server's own provider keys, and deleting old imports."""
 
 from functools import partial
 
 from cubemark_generation.batches import Batch
 from cubemark_generation.catalog import Catalog
+from cubemark_generation.imports import IMPORT_EXPIRED, expire
 from cubemark_generation.plans import Plan, make_plan
 from cubemark_runtime.jobs import Handler
 from cubemark_runtime.runtime import Runtime
@@ -14,7 +15,7 @@ RUN_REQUESTED = "run_requested"
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
-    return {RUN_REQUESTED: partial(_run, runtime)}
+    return {RUN_REQUESTED: partial(_run, runtime), IMPORT_EXPIRED: partial(expire, runtime)}
 
 
 def plan_request(runtime: Runtime, request: RunRequest) -> Plan:

@@ -10,11 +10,11 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
-from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.leaderboard import build_leaderboard
 from cubemark_voting.pairing import PairSampler, count_build_pairs
 from cubemark_voting.recent import Recent
+from cubemark_voting.statistics import Statistics
 from cubemark_voting.store import Store
 from cubemark_voting.tokens import Ticket, new_id, open_ticket, seal_ticket
 
@@ -52,7 +52,9 @@ class Arena:
         self._contender = lru_cache(maxsize=65_536)(self._store.contender)
         self._suite = Recent(self._load_suite, clock, FRESH_SECONDS)
         self._pool = Recent(self._load_pool, clock, FRESH_SECONDS)
-        self._board = Recent(self._load_board, clock, FRESH_SECONDS, lambda board: board.vote_count >= BUSY_BOARD_VOTES)
+        self._statistics = Recent(
+            self._load_statistics, clock, FRESH_SECONDS, lambda loaded: loaded.board.vote_count >= BUSY_BOARD_VOTES
+        )
 
     def suites(self) -> ArenaSuites:
         public = [suite for suite in self._generation.suites() if suite.track == TRACK and not suite.private]
@@ -88,8 +90,9 @@ class Arena:
         left, right = self._contender(ticket.left_id), self._contender(ticket.right_id)
         return Reveal(choice=choice, left=left, right=right), counted
 
-    def leaderboard(self, suite: str | None) -> VoxelLeaderboard:
-        return self._board(suite)
+    def statistics(self, suite: str | None) -> Statistics:
+        """Every figure that is reported of votes comes from here."""
+        return self._statistics(suite)
 
     def _load_suite(self, name: str) -> SuiteWithTasks:
         found = self._generation.suite(name)
@@ -112,9 +115,10 @@ class Arena:
             )
         return _Pool(name, prompts, sampler)
 
-    def _load_board(self, name: str | None) -> VoxelLeaderboard:
+    def _load_statistics(self, name: str | None) -> Statistics:
         found = self._suite(name or self._default())
-        return build_leaderboard(found, *self._store.entries_and_votes(found))
+        entries, votes = self._store.entries_and_votes(found)
+        return Statistics(found, entries, votes, build_leaderboard(found, entries, votes))
 
     def _default(self) -> str:
         if name := self.suites().default:

@@ -14,7 +14,7 @@ Tally = Mapping[tuple[str, str, Choice], int]
 
 LEFT_SCORE: dict[Choice, float] = {"left": 1, "right": 0, "tie": 0.5, "both_bad": 0.5}
 
-_RECORDED_AS: dict[Choice, tuple[str, str]] = {
+RECORDED_AS: dict[Choice, tuple[str, str]] = {
     "left": ("wins", "losses"),
     "right": ("losses", "wins"),
     "tie": ("ties", "ties"),
@@ -39,7 +39,7 @@ def rate(tally: Tally) -> Ratings:
 def _records(tally: Tally) -> dict[str, Counter[str]]:
     records: dict[str, Counter[str]] = defaultdict(Counter)
     for (left, right, choice), count in tally.items():
-        for model, result in zip((left, right), _RECORDED_AS[choice], strict=True):
+        for model, result in zip((left, right), RECORDED_AS[choice], strict=True):
             records[model][result] += count
             records[model]["votes"] += count
     return records

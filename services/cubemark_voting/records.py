@@ -25,6 +25,8 @@ class Entry(NamedTuple):
     cost_usd: float | None
     contender_id: int | None
     """Its build in the arena. Null when it failed."""
+    build_id: str | None = None
+    block_count: int | None = None
 
 
 class VoteCount(NamedTuple):

@@ -1,14 +1,18 @@
 """The arena's and the voxel leaderboard's routes."""
 
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 
 from cubemark_runtime.service import current_runtime, public_api, respond
 from cubemark_schema.arena import ArenaSuites, Matchup, Reveal, Vote
+from cubemark_schema.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
 from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_voting.arena import Arena
+from cubemark_voting.breakdowns import model_record
+from cubemark_voting.gallery import built_prompts, find_entries
 from cubemark_voting.tokens import new_id, open_voter, seal_voter
 
 VOTER_COOKIE = "cubemark_voter"
@@ -19,6 +23,10 @@ api = public_api("arena", __name__)
 
 class SuiteQuery(BaseModel):
     suite: str | None = Field(default=None, description="A voxel suite's name. The arena's default if left out.")
+
+
+class ModelQuery(SuiteQuery):
+    model: str
 
 
 @api.get("/arena/suites", responses={200: ArenaSuites})
@@ -57,7 +65,32 @@ def cast_vote(body: Vote) -> Response:
 @api.get("/leaderboards/voxel", responses={200: VoxelLeaderboard})
 def show_voxel_leaderboard(query: SuiteQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
-    return respond(_arena().leaderboard(query.suite))
+    return respond(_arena().statistics(query.suite).board)
+
+
+@api.get("/arena/entries", responses={200: EntryPage})
+def list_entries(query: EntryQuery) -> Response:
+    """List what each model built of each prompt of a public suite."""
+    statistics = _arena().statistics(query.suite)
+    entries, total = find_entries(statistics, query)
+    rest = query.model_copy(update={"suite": statistics.board.suite, "offset": query.offset + query.limit})
+    following = f"{request.base_url}?{urlencode(rest.model_dump(exclude_defaults=True))}"
+    page = EntryPage(
+        suite=statistics.board.suite, entries=entries, total=total, next=following if rest.offset < total else None
+    )
+    return respond(page)
+
+
+@api.get("/arena/prompts", responses={200: BuiltPrompts})
+def list_built_prompts(query: SuiteQuery) -> Response:
+    """List the prompts of a public suite that have entries."""
+    return respond(built_prompts(_arena().statistics(query.suite)))
+
+
+@api.get("/arena/record", responses={200: ModelRecord})
+def show_model_record(query: ModelQuery) -> Response:
+    """Show a model's strength by prompt, and its results against each opponent."""
+    return respond(model_record(_arena().statistics(query.suite), query.model))
 
 
 @api.after_request

@@ -78,7 +78,11 @@ def _enter_build(session: Session, slot: dict[str, Any], sample: SampleFinished)
 
 
 def _read_entries(connection: Connection, conditions_hash: str, tasks: Collection[str]) -> list[Entry]:
-    rows = connection.execute(select(EntryRow).where(col(EntryRow.conditions_hash) == conditions_hash))
+    rows = connection.execute(
+        select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
+        .outerjoin(ContenderRow)
+        .where(col(EntryRow.conditions_hash) == conditions_hash)
+    )
     return [
         Entry(
             Slot(row.task_hash, row.model, row.repeat),
@@ -87,6 +91,8 @@ def _read_entries(connection: Connection, conditions_hash: str, tasks: Collectio
             row.attempts,
             row.cost_usd,
             row.contender_id,
+            row.build_id,
+            row.block_count,
         )
         for row in rows
         if row.task_hash in tasks

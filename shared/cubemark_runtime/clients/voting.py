@@ -2,6 +2,7 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.arena import ArenaSuites
+from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord
 from cubemark_schema.leaderboards import VoxelLeaderboard
 
 
@@ -14,3 +15,12 @@ class VotingClient(ServiceClient):
     def leaderboard(self, suite: str | None = None) -> VoxelLeaderboard:
         """The board of a suite, or of the arena's default one."""
         return self.fetch(VoxelLeaderboard, "/api/v1/leaderboards/voxel", suite=suite)
+
+    def entries(self, query: EntryQuery) -> EntryPage:
+        return self.fetch(EntryPage, "/api/v1/arena/entries", **query.model_dump(exclude_defaults=True))
+
+    def prompts(self, suite: str) -> list[BuiltPrompt]:
+        return self.fetch(BuiltPrompts, "/api/v1/arena/prompts", suite=suite).prompts
+
+    def record(self, suite: str, model: str) -> ModelRecord:
+        return self.fetch(ModelRecord, "/api/v1/arena/record", suite=suite, model=model)

@@ -1,0 +1,65 @@
+"""The routes for trying a model elsewhere: instructions out, a build in."""
+
+from flask import Response, current_app, request
+
+from cubemark_generation.imports import ImportFailed, import_build
+from cubemark_runtime.problems import PROBLEM_TYPE, describe
+from cubemark_runtime.rate_limits import Limit
+from cubemark_runtime.service import caller_hash, current_runtime, public_api, respond
+from cubemark_schema.errors import Unavailable
+from cubemark_schema.imports import (
+    MAX_IMPORT_BYTES,
+    Import,
+    ImportProblem,
+    ImportRequest,
+    Instructions,
+    InstructionsRequest,
+)
+from cubemark_schema.voxel import VoxelConditions
+from cubemark_tracks.voxel import instructions
+
+IMPORT_LIMIT = Limit("imports", count=30, seconds=600)
+IMPORTS_AT_ONCE = 2
+"""In each process, so that visitors cannot take all its memory, or every place in the sandbox."""
+QUEUE_SECONDS = 10
+
+imports = public_api("imports", __name__)
+
+
+@imports.before_request
+def admit_import() -> None:
+    """Before the body is read, so that a caller who is over the limit costs next to nothing."""
+    if request.method == "POST" and request.endpoint == f"{imports.name}.{create_import.__name__}":
+        request.max_content_length = MAX_IMPORT_BYTES
+        current_runtime().limiter.spend(IMPORT_LIMIT, caller_hash())
+
+
+@imports.post("/imports", responses={201: Import})
+def create_import(body: ImportRequest) -> Response:
+    """Import a reply, a program or build JSON
+
+    The build is unofficial, expires, and is never ranked. A text that gives no build is a 422 `import_failed`, with the
+    fault's `name`, its `line`, an `excerpt` of that line and a `repair_message` for the model.
+    """
+    places = current_app.extensions["import_places"]
+    if not places.acquire(timeout=QUEUE_SECONDS):
+        raise Unavailable("The server is busy with other imports. Try again shortly.", QUEUE_SECONDS)
+    try:
+        return respond(import_build(current_runtime(), body), 201)
+    except ImportFailed as failure:
+        details = {name: getattr(failure, name) for name in ("name", "line", "excerpt", "repair_message")}
+        problem = ImportProblem(**describe(failure).model_dump(), **details)
+        return Response(problem.model_dump_json(), problem.status, mimetype=PROBLEM_TYPE)
+    finally:
+        places.release()
+
+
+@imports.post("/imports/instructions", responses={200: Instructions})
+def write_instructions(body: InstructionsRequest) -> Response:
+    """Get the instructions for a prompt and setting
+
+    Nothing is stored. It is a POST because a prompt may be too long for an address.
+    """
+    system = instructions.instructions(VoxelConditions(**body.model_dump(exclude={"prompt"})))
+    user = instructions.request(body.prompt)
+    return respond(Instructions(system=system, user=user, text=f"{system}\n{user}"))

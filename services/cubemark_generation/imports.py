@@ -1,0 +1,139 @@
+"""From a pasted text to a build that is kept for a while.
+
+An import makes no sample, and leaderboards are filled only by finished samples, so it cannot reach one.
+"""
+
+import math
+import re
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from cubemark_runtime.builds import forget_import, import_key
+from cubemark_runtime.clients.sandbox import SandboxClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import JsonObject
+from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.imports import Import, ImportExpired, ImportRequest
+from cubemark_schema.sandbox import BuildRequest, ProgramFailed
+from cubemark_schema.text import MEGABYTE, decode_text
+from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_tracks.voxel import codec
+from cubemark_tracks.voxel.build_json import read_build_json
+from cubemark_tracks.voxel.replies import NoProgram, Program
+from cubemark_tracks.voxel.sources import BuildJson, identify
+
+IMPORT_EXPIRED = "import_expired"
+DEFAULT_GRID = 256
+DEFAULT_PALETTE: PaletteName = "simple"
+MAX_STORED_BYTES = 8 * MEGABYTE
+SANDBOX_PATIENCE_SECONDS = 10
+MAX_EXCERPT_CHARACTERS = 200
+
+_DAY_SECONDS = 24 * 3600
+_BYTE_OFFSET = re.compile(r"\(byte (\d+)\)")
+
+SettingT = TypeVar("SettingT")
+
+
+@dataclass
+class ImportFailed(BadInput):
+    """The text is at fault, and the model that wrote it can mend it."""
+
+    code = "import_failed"
+
+    name: str
+    message: str
+    source: Program | BuildJson | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def excerpt(self) -> str | None:
+        if self.source is None or self.line is None:
+            return None
+        text = self.source.code if isinstance(self.source, Program) else self.source.text
+        lines = text.split("\n", self.line)
+        return lines[self.line - 1].strip()[:MAX_EXCERPT_CHARACTERS] if 0 < self.line <= len(lines) else None
+
+    @property
+    def repair_message(self) -> str:
+        wanted = "build JSON again" if isinstance(self.source, BuildJson) else "program again in one fenced block"
+        excerpt = self.excerpt
+        quotation = f"Line {self.line} reads:\n\n    {excerpt}\n\n" if excerpt and excerpt not in self.message else ""
+        return (
+            f"Your last answer could not be used:\n\n{self.message}\n\n"
+            f"{quotation}Correct the fault, and give the whole {wanted}."
+        )
+
+
+def import_build(runtime: Runtime, request: ImportRequest) -> Import:
+    """Unlike a run's build, an import need not meet the minimum sizes."""
+    try:
+        source = identify(decode_text(request.text.encode(), "The import"))
+    except NoProgram as error:
+        raise ImportFailed(error.code, str(error)) from None
+    warnings: list[str] = []
+    stated = source if isinstance(source, Program) else Program("")
+    grid = _choose("grid", stated.grid, request.grid, warnings) or DEFAULT_GRID
+    palette = _choose("palette", stated.palette, request.palette, warnings) or DEFAULT_PALETTE
+    try:
+        if isinstance(source, BuildJson):
+            result, cubes = _expand(source, grid, palette)
+        else:
+            seed = source.seed if request.seed is None else request.seed
+            program = BuildRequest(code=source.code, grid=grid, palette=palette, seed=seed)
+            result, cubes = runtime.client(SandboxClient).build(program, SANDBOX_PATIENCE_SECONDS)
+    except ProgramFailed as failure:
+        raise ImportFailed(failure.name, str(failure), source, failure.line) from None
+    return Import(
+        **result.model_dump(exclude={"warnings"}),
+        warnings=warnings + result.warnings,
+        grid=grid,
+        palette=palette,
+        expires_at=datetime.fromtimestamp(_keep(runtime, result.build_id, cubes), UTC),
+    )
+
+
+def expire(runtime: Runtime, payload: JsonObject) -> None:
+    job = ImportExpired.model_validate(payload)
+    forget_import(runtime, job.build_id, job.expires_at)
+
+
+def _choose(setting: str, stated: SettingT | None, asked: SettingT | None, warnings: list[str]) -> SettingT | None:
+    """A program was written for the settings that its tool call states."""
+    if stated and asked and stated != asked:
+        warnings.append(f"The tool call is for {setting} {stated}, so that was used instead of {asked}.")
+    return stated or asked
+
+
+def _expand(source: BuildJson, grid: int, palette: PaletteName) -> tuple[VoxelResult, bytes]:
+    try:
+        build, result = read_build_json(source.text, grid, palette)
+    except ProgramFailed:
+        raise
+    except BadInput as error:
+        offset = _BYTE_OFFSET.search(str(error))
+        line = source.text.encode().count(b"\n", 0, int(offset[1])) + 1 if offset else None
+        raise ProgramFailed("invalid_build_json", str(error), line) from None
+    return result, codec.encode(build)
+
+
+def _keep(runtime: Runtime, build_id: str, cubes: bytes) -> int:
+    """Store a build, and return when it expires."""
+    if len(cubes) > MAX_STORED_BYTES:
+        raise TooLarge(
+            f"This build takes {len(cubes) / MEGABYTE:.1f} MB to store, where an import may take "
+            f"{MAX_STORED_BYTES // MEGABYTE}. `cubemark build` exports it on your own machine."
+        )
+    now = time.time()
+    expires_at = math.ceil(now + runtime.settings.import_days * _DAY_SECONDS)
+    # The job comes first, so that a crash in between cannot leave a build that nothing will delete.
+    with runtime.database.begin() as transaction:
+        job = ImportExpired(build_id=build_id, expires_at=expires_at)
+        runtime.queue.enqueue(transaction, IMPORT_EXPIRED, job, delay=expires_at - now)
+    runtime.blobs.put(import_key(build_id, expires_at), cubes)
+    return expires_at

@@ -1,0 +1,70 @@
+"""Entries with their models' names, for browsing outside the arena."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryQuery, NamedEntry
+from cubemark_schema.errors import NotFound
+from cubemark_voting.records import Entry
+from cubemark_voting.statistics import Statistics
+
+
+def entries_to_name(statistics: Statistics) -> list[Entry]:
+    """The entries that may be shown with their model's name. Whatever lists entries starts from here."""
+    suite = statistics.suite.suite
+    if suite.private:
+        raise NotFound(f"{suite.name} is a private suite, so its builds are not shown. Name a public one.")
+    present = {task.hash for task in statistics.suite.tasks}
+    return [entry for entry in statistics.entries if entry.slot.task_hash in present]
+
+
+def find_entries(statistics: Statistics, query: EntryQuery) -> tuple[list[NamedEntry], int]:
+    """One page of the entries that match, and how many match in all."""
+    tasks = {task.hash: task for task in statistics.suite.tasks}
+    words = query.search.casefold().split()
+
+    def matches(entry: Entry) -> bool:
+        task, model = tasks[entry.slot.task_hash], entry.slot.model
+        wanted = ((query.task, task.id), (query.model, model), (query.build, entry.build_id))
+        if any(asked and asked != actual for asked, actual in wanted):
+            return False
+        return all(word in f"{task.id} {task.prompt} {model}".casefold() for word in words)
+
+    found = _in_order(statistics, list(filter(matches, entries_to_name(statistics))), query.order == "model")
+    page = [
+        NamedEntry(
+            task_id=tasks[entry.slot.task_hash].id,
+            prompt=tasks[entry.slot.task_hash].prompt,
+            model=entry.slot.model,
+            repeat=entry.slot.repeat,
+            provenance=entry.provenance,
+            outcome=entry.outcome,
+            attempts=entry.attempts,
+            cost_usd=entry.cost_usd,
+            build_id=entry.build_id,
+            block_count=entry.block_count,
+        )
+        for entry in found[query.offset : query.offset + query.limit]
+    ]
+    return page, len(found)
+
+
+def built_prompts(statistics: Statistics) -> BuiltPrompts:
+    builds: Counter[str] = Counter()
+    for entry in entries_to_name(statistics):
+        builds[entry.slot.task_hash] += entry.build_id is not None
+    tasks = [task for task in statistics.suite.tasks if task.hash in builds]
+    return BuiltPrompts(
+        prompts=[BuiltPrompt(task_id=task.id, prompt=task.prompt, build_count=builds[task.hash]) for task in tasks]
+    )
+
+
+def _in_order(statistics: Statistics, entries: Sequence[Entry], models_first: bool) -> list[Entry]:
+    task_places = {task.hash: place for place, task in enumerate(statistics.suite.tasks)}
+    model_places = {row.model: place for place, row in enumerate(statistics.board.rows)}
+
+    def place(entry: Entry) -> tuple[int, int, int]:
+        task, model = task_places[entry.slot.task_hash], model_places[entry.slot.model]
+        return (model, task, entry.slot.repeat) if models_first else (task, model, entry.slot.repeat)
+
+    return sorted(entries, key=place)
