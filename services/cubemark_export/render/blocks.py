@@ -1,0 +1,29 @@
+"""Pictures of a voxel build, lit and textured as in the browser's viewer."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from PIL import Image
+
+from cubemark_export.render.process import draw
+from cubemark_export.render.scene import Camera
+from cubemark_tracks.voxel.build import Build
+from cubemark_tracks.voxel.looks import LOOKS
+
+MAX_FACES = 8_000_000
+
+
+def render(build: Build, cameras: Sequence[Camera], width: int, height: int, samples: int = 3) -> list[Image.Image]:
+    """An RGBA picture from each camera, clear but for the build and the shade that it casts on the ground.
+
+    Cameras are placed in blocks from the build's lowest corner, with y up. A pixel is `samples` by `samples` points.
+    Raises `TooLarge` if more than `MAX_FACES` faces of blocks are exposed.
+    """
+    subject = {
+        "kind": "blocks",
+        "size": build.cells.shape,
+        "looks": [asdict(look) for look in LOOKS],
+        "maxFaces": MAX_FACES,
+        "samples": samples,
+    }
+    return draw(subject, [build.cells], cameras, width, height)

@@ -1,0 +1,81 @@
+/** The sun's view of a subject. A shadow is sharp beside what casts it, and softens with distance. */
+
+import { parallel } from "./lens.ts";
+import { clamp, scaled, spiral, type Vector } from "./maths.ts";
+import type { Fragment } from "./picture.ts";
+import { Raster } from "./raster.ts";
+
+/** In radians. Several times the real sun's, as on a hazy day. */
+const SUN_RADIUS = 0.022;
+/** In texels, as are the next two. */
+const WIDEST_BLUR = 6;
+const LIFT = 1.1;
+const RIM = WIDEST_BLUR + 3;
+const TAPS = spiral(12);
+
+export class ShadowMap {
+  readonly #raster: Raster;
+  /** The point in hand: its column, row and nearness, and how its surface's nearness changes by column and by row. */
+  readonly #point = new Float64Array(5);
+
+  constructor(readonly side: number) {
+    this.#raster = new Raster(side, side, false);
+  }
+
+  /** Cover all that is in line with a sphere and the sun. Returns the raster in which to draw what casts shadows. */
+  aim(sun: Vector, centre: Vector, radius: number): Raster {
+    const margin = this.side / (this.side - 4 * RIM);
+    this.#raster.reset(parallel(centre, scaled(sun, -1), radius * margin, this.side));
+    return this.#raster;
+  }
+
+  /** How much of the sun a fragment that faces it sees, from 0 to 1, or -1 if it lies beyond this map. */
+  sunlit(fragment: Fragment): number {
+    if (!this.#locate(fragment)) return -1;
+    const { side } = this, { nearness, lens: { scale } } = this.#raster, point = this.#point;
+    const x = point[0], y = point[1], near = point[2], perColumn = point[3], perRow = point[4];
+
+    let blockers = 0, gaps = 0;
+    for (let i = 0; i < TAPS.length; i += 2) {
+      // The first tap is in the very middle, where a thin pole may be all that there is to find.
+      const dx = i ? TAPS[i] * WIDEST_BLUR : 0, dy = i ? TAPS[i + 1] * WIDEST_BLUR : 0;
+      const gap = nearness[((y + dy) | 0) * side + ((x + dx) | 0)] - near;
+      const rise = dx * perColumn + dy * perRow;
+      if (gap > 0 && gap > rise) blockers++, gaps += gap;
+    }
+    if (blockers === 0) return 1;
+    if (2 * blockers === TAPS.length) return 0;
+
+    const blur = clamp(Math.max(SUN_RADIUS * gaps / blockers, 0.6 * fragment.footprint) * scale, 1, WIDEST_BLUR);
+    let lit = 0;
+    for (let i = 0; i < TAPS.length; i += 2) {
+      const dx = TAPS[i] * blur, dy = TAPS[i + 1] * blur, rise = dx * perColumn + dy * perRow;
+      const limit = rise > 0 ? near + rise : near;
+      const column = (x + dx - 0.5) | 0, row = (y + dy - 0.5) | 0, at = row * side + column;
+      const u = x + dx - 0.5 - column, v = y + dy - 0.5 - row;
+      if (nearness[at] <= limit) lit += (1 - u) * (1 - v);
+      if (nearness[at + 1] <= limit) lit += u * (1 - v);
+      if (nearness[at + side] <= limit) lit += (1 - u) * v;
+      if (nearness[at + side + 1] <= limit) lit += u * v;
+    }
+    return 2 * lit / TAPS.length;
+  }
+
+  #locate({ place, normal }: Fragment): boolean {
+    const { eye, right, up, forward, scale, centreX, centreY } = this.#raster.lens;
+    // The point is lifted off its surface, which would otherwise shade itself.
+    const lift = 1.42 * LIFT / scale;
+    let across = 0, above = 0, depth = 0, normalAcross = 0, normalAbove = 0, facing = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const offset = place[axis] + normal[axis] * lift - eye[axis];
+      across += offset * right[axis], above += offset * up[axis], depth += offset * forward[axis];
+      normalAcross += normal[axis] * right[axis], normalAbove += normal[axis] * up[axis];
+      facing -= normal[axis] * forward[axis];
+    }
+    const x = centreX + across * scale, y = centreY - above * scale, point = this.#point;
+    const steepness = 1 / (Math.max(facing, 0.02) * scale);
+    point[0] = x, point[1] = y, point[2] = -depth;
+    point[3] = -normalAcross * steepness, point[4] = normalAbove * steepness;
+    return x > RIM && y > RIM && x < this.side - RIM && y < this.side - RIM;
+  }
+}

@@ -1,0 +1,66 @@
+"""Runs the kernel: a request and its arrays go in on stdin, and a picture for each camera comes back on stdout."""
+
+import json
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from deno import find_deno_bin
+from numpy.typing import NDArray
+from PIL import Image
+
+from cubemark_export.render.scene import Camera
+from cubemark_schema.errors import BadInput, CubemarkError, TooLarge
+
+MAX_SIDE = 4096
+MAX_SECONDS = 300
+
+_MAIN = Path(__file__).with_name("kernel") / "main.ts"
+_FLAGS = ("--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock", "--no-code-cache")
+_REFUSED = 3
+
+
+def draw(
+    subject: Mapping[str, object], arrays: Sequence[NDArray[Any]], cameras: Sequence[Camera], width: int, height: int
+) -> list[Image.Image]:
+    """An RGBA picture from each camera. `subject` and `arrays` are what kernel/main.ts reads."""
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise BadInput(f"A picture must be from 1 to {MAX_SIDE} pixels a side, not {width} by {height}.")
+    request = {
+        "subject": subject,
+        "arrays": [array.nbytes for array in arrays],
+        "cameras": [asdict(camera) for camera in cameras],
+        "width": width,
+        "height": height,
+    }
+    header = json.dumps(request, default=lambda value: value.tolist()).encode()
+    parts = [len(header).to_bytes(4, "little"), header, *(np.ascontiguousarray(array).data for array in arrays)]
+    pixels = np.frombuffer(_run(b"".join(parts)), np.uint8).reshape(len(cameras), height, width, 4)
+    return [Image.fromarray(picture) for picture in pixels]
+
+
+def _run(request: bytes) -> bytes:
+    try:
+        with TemporaryDirectory(prefix="cubemark-render-") as cache:
+            result = subprocess.run(
+                [find_deno_bin(), "run", *_FLAGS, _MAIN],
+                input=request,
+                capture_output=True,
+                env={"DENO_DIR": cache, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"},
+                cwd=cache,
+                timeout=MAX_SECONDS,
+            )
+    except subprocess.TimeoutExpired as error:
+        raise TooLarge(f"Rendering took over {MAX_SECONDS} s. Ask for a smaller picture.") from error
+    except OSError as error:
+        raise CubemarkError(f"The renderer cannot start Deno: {error}.") from error
+    complaint = result.stderr.decode(errors="replace").strip()
+    if result.returncode == _REFUSED:
+        raise TooLarge(complaint)
+    if result.returncode != 0:
+        raise CubemarkError(f"The renderer stopped with status {result.returncode}. {complaint[:500]}".strip())
+    return result.stdout
