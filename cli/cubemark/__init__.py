@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cubemark.api import build, estimate, load_results, run
+    from cubemark.api import build, estimate, export, load_results, run
     from cubemark_schema.errors import BadInput, CubemarkError
     from cubemark_schema.models import ModelSpec, Price
 
-__all__ = ["BadInput", "CubemarkError", "ModelSpec", "Price", "build", "estimate", "load_results", "run"]
+__all__ = ["BadInput", "CubemarkError", "ModelSpec", "Price", "build", "estimate", "export", "load_results", "run"]
 
 _MODULES = {
     "BadInput": "cubemark_schema.errors",

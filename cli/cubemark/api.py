@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cubemark.building import DEFAULT_GRID, DEFAULT_PALETTE, build_file, build_text
+from cubemark.building import build_file, build_text
 from cubemark.platform import Platform
 from cubemark.progress import Progress
 from cubemark.running import carry_out, plan_runs, raise_if_failed
@@ -13,9 +13,10 @@ from cubemark_generation.batches import Batch, Watcher
 from cubemark_generation.reports import Reports
 from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
+from cubemark_schema.exports import ExportedFile, ExportOptions
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, Result, RunOptions, RunReport
-from cubemark_schema.voxel import PaletteName, VoxelConditions, VoxelResult
+from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelConditions, VoxelResult
 
 Suites = str | Path | Sequence[str | Path]
 Models = str | ModelSpec | Sequence[str | ModelSpec]
@@ -99,8 +100,30 @@ def build(
     else:
         raise BadInput("Give build() either a file or text=.")
     if out is not None:
-        save(built, Path(out))
+        return result.model_copy(update={"warnings": result.warnings + save(built, Path(out)).warnings})
     return result
+
+
+def export(
+    file: str | Path, out: str | Path, *, version: int | None = None, mm: float | None = None, size: int | None = None
+) -> ExportedFile:
+    """Write a build in the format that the suffix of `out` names, as `cubemark export` does.
+
+    Args:
+        file: Holds build JSON or .cubes, or anything else that `build` reads.
+        out: Ends in .schem, .glb, .stl, .vox, .json, .png, .gif or .cubes.
+        version: For .schem, the Sponge version: 3, or 2 for older WorldEdit.
+        mm: For .stl, the longest side in millimetres. By default a block is 1 mm.
+        size: For .png and .gif, the width in pixels.
+
+    Raises:
+        BadInput: The build cannot be read, or is too intricate for the format.
+    """
+    options = checked(ExportOptions, version=version, mm=mm, size=size)
+    check_output(Path(out), Path(file), options)
+    built, result = build_file(Path(file))
+    saved = save(built, Path(out), options)
+    return saved.model_copy(update={"warnings": result.warnings + saved.warnings})
 
 
 def load_results(suite: str | None = None, model: str | None = None, *, replies: bool = False) -> list[Result]:

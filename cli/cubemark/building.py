@@ -6,33 +6,37 @@ from typing import TYPE_CHECKING
 from cubemark_runtime.settings import load_settings, read_environment
 from cubemark_sandbox.runner import run_program
 from cubemark_schema.sandbox import BuildRequest
-from cubemark_schema.text import MEGABYTE, read_text
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_schema.text import MEGABYTE, read_bytes, read_text
+from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
 from cubemark_tracks.voxel.sources import BuildJson, identify
 
 if TYPE_CHECKING:
     from cubemark_tracks.voxel.build import Build
 
-DEFAULT_GRID = 256
-DEFAULT_PALETTE: PaletteName = "simple"
 MAX_FILE_BYTES = 1000 * MEGABYTE
 
 
 def build_file(
     path: Path, grid: int | None = None, palette: PaletteName | None = None, seed: int | None = None
 ) -> tuple["Build", VoxelResult]:
+    if path.suffix.lower() == ".cubes":
+        from cubemark_tracks.voxel.codec import decode
+        from cubemark_tracks.voxel.expansion import conclude
+
+        stored = decode(read_bytes(path, MAX_FILE_BYTES))
+        return conclude(stored.cells, stored.origin, warnings=[], seed=None)
     return build_text(read_text(path, MAX_FILE_BYTES), grid, palette, seed, script=path.suffix.lower() == ".js")
 
 
 def build_text(
     text: str, grid: int | None, palette: PaletteName | None, seed: int | None, *, script: bool = False
 ) -> tuple["Build", VoxelResult]:
-    """Build a program, a tool call, a saved reply or build JSON. What is not given is taken from the tool call."""
+    """Build a program, a tool call, a saved reply or build JSON. What is not given is taken from the text."""
     source = identify(text, script=script)
     if isinstance(source, BuildJson):
         from cubemark_tracks.voxel.build_json import read_build_json
 
-        return read_build_json(source.text, grid or DEFAULT_GRID, palette or DEFAULT_PALETTE)
+        return read_build_json(source.text, grid, palette)
     request = BuildRequest(
         code=source.code,
         grid=grid or source.grid or DEFAULT_GRID,

@@ -17,6 +17,7 @@ COMMANDS = {
     "suites": "List the suites.",
     "leaderboard": "Show a suite's leaderboard.",
     "build": "Run a voxel program, or read a saved reply or build.",
+    "export": "Write a build as .schem, .glb, .stl, .vox, .json, .png or .gif.",
     "rate": "Rate models from a CSV file of votes.",
     "grid": "Simulate, generate and evaluate grid worlds.",
     "keys": "Create, list and revoke API keys.",

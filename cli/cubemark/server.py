@@ -14,6 +14,8 @@ from cubemark_schema.errors import BadInput, CubemarkError
 REQUEST_THREADS = 16
 RUN_THREADS = 4
 """Requests for runs that are carried out at once. Later ones wait."""
+EXPORT_THREADS = 2
+"""So that one long turntable does not hold up every thumbnail."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -61,7 +63,11 @@ class Server(BaseApplication):  # type: ignore[misc]
         for service in {*ROUTES.values(), "web"}:
             platform.app(service)
         # Apart, so that a run which takes hours never keeps a sample from its leaderboard.
-        self._workers = [platform.worker(*LEADERBOARD_SERVICES), platform.worker("generation", threads=RUN_THREADS)]
+        self._workers = [
+            platform.worker(*LEADERBOARD_SERVICES),
+            platform.worker("generation", threads=RUN_THREADS),
+            platform.worker("export", threads=EXPORT_THREADS),
+        ]
         return platform
 
     def _start(self, _process: Any) -> None:

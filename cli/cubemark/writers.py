@@ -1,25 +1,21 @@
 """Saving a build in the format that a file's name asks for."""
 
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from cubemark_schema.errors import BadInput
+from cubemark_export.formats import EXTENSIONS, FORMATS, NO_OPTIONS, convert, settle_options
+from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.exports import ExportedFile, ExportOptions
 
 if TYPE_CHECKING:
     from cubemark_tracks.voxel.build import Build
 
-WRITERS = {
-    ".json": "cubemark_tracks.voxel.build_json:write_build_json",
-    ".cubes": "cubemark_tracks.voxel.codec:encode",
-}
-"""Functions from a build to bytes, by name, so that only the one that is used is imported."""
 
-
-def check_output(path: Path, source: Path) -> None:
+def check_output(path: Path, source: Path, options: ExportOptions = NO_OPTIONS) -> None:
     """Refuse an output that cannot be written, before any work is done."""
-    if path.suffix.lower() not in WRITERS:
-        raise BadInput(f"Cannot tell which format {path} should have. End its name with one of: {', '.join(WRITERS)}.")
+    if _extension(path) not in FORMATS:
+        raise BadInput(f"Cannot tell which format {path} should have. End its name with one of: {EXTENSIONS}.")
+    settle_options(_extension(path), options)
     if not path.parent.is_dir():
         raise BadInput(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
     if path.is_dir():
@@ -28,6 +24,15 @@ def check_output(path: Path, source: Path) -> None:
         raise BadInput(f"Writing {path} would replace the file that is being read. Choose another name.")
 
 
-def save(build: "Build", path: Path) -> None:
-    write = resolve_name(WRITERS[path.suffix.lower()])
-    path.write_bytes(write(build))
+def save(build: "Build", path: Path, options: ExportOptions = NO_OPTIONS) -> ExportedFile:
+    """A build that the format refuses leaves the file as it was."""
+    export = convert(build, _extension(path), options)
+    try:
+        path.write_bytes(export.data)
+    except OSError as error:
+        raise CubemarkError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    return ExportedFile(path=str(path), format=_extension(path), byte_count=len(export.data), warnings=export.warnings)
+
+
+def _extension(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")

@@ -10,6 +10,9 @@ PaletteName = Literal["simple", "advanced"]
 GridSize = Annotated[int, Field(ge=16, le=512)]
 BuildId = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
+DEFAULT_GRID = 256
+DEFAULT_PALETTE: PaletteName = "simple"
+
 
 class VoxelConditions(Shape):
     grid: GridSize

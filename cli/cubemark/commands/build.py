@@ -5,34 +5,35 @@ from typing import Annotated
 
 import typer
 
-from cubemark.building import DEFAULT_GRID, DEFAULT_PALETTE, build_file
+from cubemark.building import build_file
 from cubemark.terminal import JsonFlag, command_app, note, print_json
-from cubemark.writers import WRITERS, check_output, save
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark.writers import check_output, save
+from cubemark_export.formats import EXTENSIONS
+from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
+
+GridOption = Annotated[
+    int | None,
+    typer.Option(min=16, max=512, help="Cells along each axis.", show_default=f"the file's, or {DEFAULT_GRID}"),
+]
+PaletteOption = Annotated[
+    PaletteName | None,
+    typer.Option(case_sensitive=False, help="The blocks allowed.", show_default=f"the file's, or {DEFAULT_PALETTE}"),
+]
+SeedOption = Annotated[
+    int | None, typer.Option(help="Seeds rng() and Math.random().", show_default="the tool call's, or a random one")
+]
 
 app = command_app()
 
 
 @app.command()
 def build(
-    file: Annotated[Path, typer.Argument(help="JavaScript, a voxel.exec tool call, a saved reply, or build JSON.")],
-    grid: Annotated[
-        int | None,
-        typer.Option(
-            min=16, max=512, help="Cells along each axis.", show_default=f"the tool call's, or {DEFAULT_GRID}"
-        ),
-    ] = None,
-    palette: Annotated[
-        PaletteName | None,
-        typer.Option(
-            case_sensitive=False, help="The blocks allowed.", show_default=f"the tool call's, or {DEFAULT_PALETTE}"
-        ),
-    ] = None,
-    seed: Annotated[
-        int | None, typer.Option(help="Seeds rng() and Math.random().", show_default="the tool call's, or a random one")
-    ] = None,
+    file: Annotated[Path, typer.Argument(help="JavaScript, a voxel.exec tool call, a reply, build JSON or .cubes.")],
+    grid: GridOption = None,
+    palette: PaletteOption = None,
+    seed: SeedOption = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help=f"Save the build, as one of: {', '.join(WRITERS)}.")
+        Path | None, typer.Option("--output", "-o", help=f"Save the build, as one of: {EXTENSIONS}.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -44,7 +45,7 @@ def build(
         check_output(output, file)
     built, result = build_file(file, grid, palette, seed)
     if output:
-        save(built, output)
+        result = result.model_copy(update={"warnings": result.warnings + save(built, output).warnings})
         note(f"Saved {output}")
     if as_json:
         print_json(result.model_dump(mode="json"))

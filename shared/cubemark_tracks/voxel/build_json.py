@@ -9,15 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.expansion import Calls, expand
-from cubemark_tracks.voxel.palette import BLOCKS
+from cubemark_tracks.voxel.palette import BLOCKS, PALETTES
 
 # JSON has one kind of number, so 2.0 is as whole as 2.
 _Number = int | float
 _Type = Annotated[str, msgspec.Meta(min_length=1)]
 _Table = NDArray[np.int16]
+
+_LARGE_GRID = 512
+_LARGE_PALETTE: PaletteName = "advanced"
 
 _ENDS = ("start.x", "start.y", "start.z", "to.x", "to.y", "to.z")
 _CORNERS = ("x1", "y1", "z1", "x2", "y2", "z2")
@@ -49,16 +52,25 @@ class _Box(msgspec.Struct, gc=False):
     type: _Type
 
 
-class _Document(msgspec.Struct, kw_only=True):
+class _Document(msgspec.Struct, kw_only=True, rename={"grid": "gridSize"}):
     version: Literal["1.0"]
     boxes: list[_Box] = []
     lines: list[_Line] = []
     blocks: list[_Block]
+    # Other tools may mean something else by these keys, so a value that is not ours is ignored like any extra key.
+    grid: Any = msgspec.UNSET
+    palette: Any = msgspec.UNSET
 
 
-def read_build_json(text: str | bytes, grid: int, palette: PaletteName) -> tuple[Build, VoxelResult]:
-    """Nothing is coerced: one fractional or quoted coordinate, or one empty type, refuses the whole text."""
-    return expand(*_parse(text), grid, palette)
+def read_build_json(
+    text: str | bytes, grid: int | None = None, palette: PaletteName | None = None
+) -> tuple[Build, VoxelResult]:
+    """Nothing is coerced: one fractional or quoted coordinate, or one empty type, refuses the whole text.
+
+    A grid or palette that is not given is the default one, unless the text asks for the larger.
+    """
+    calls, own_grid, own_palette = _parse(text)
+    return expand(*calls, grid or own_grid, palette or own_palette)
 
 
 def write_build_json(build: Build) -> bytes:
@@ -68,19 +80,26 @@ def write_build_json(build: Build) -> bytes:
     single = (table[:, :3] == table[:, 3:6]).all(axis=1)
     boxes = [_Box(*row) for row in _named_rows(table[~single])]
     blocks = [_Block(*row) for row in _named_rows(table[single, 3:])]
-    return msgspec.json.encode(_Document(version="1.0", boxes=boxes, blocks=blocks)) + b"\n"
+    document = _Document(version="1.0", boxes=boxes, blocks=blocks)
+    if max(build.bounds.max) >= DEFAULT_GRID:
+        document.grid = _LARGE_GRID
+    if table[:, 6].max() > len(PALETTES[DEFAULT_PALETTE]):
+        document.palette = _LARGE_PALETTE
+    return msgspec.json.encode(document) + b"\n"
 
 
-def _parse(text: str | bytes) -> tuple[Calls, Calls, Calls]:
+def _parse(text: str | bytes) -> tuple[tuple[Calls, Calls, Calls], int, PaletteName]:
     try:
         document = msgspec.json.decode(text, type=_Document)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise _invalid(str(error)[:300].replace("`int | float`", "a whole number")) from error
-    return (
+    calls = (
         _calls("boxes", document.boxes, _CORNERS),
         _calls("lines", document.lines, _ENDS),
         _calls("blocks", document.blocks, ("x", "y", "z")),
     )
+    grid = _LARGE_GRID if document.grid == _LARGE_GRID else DEFAULT_GRID
+    return calls, grid, _LARGE_PALETTE if document.palette == _LARGE_PALETTE else DEFAULT_PALETTE
 
 
 def _calls(kind: str, records: Sequence[_Box | _Line | _Block], fields: Sequence[str]) -> Calls:
