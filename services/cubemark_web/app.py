@@ -10,11 +10,24 @@ from cubemark_runtime.service import create_service
 from cubemark_web.assets import asset_url, send_asset
 from cubemark_web.charts import cost
 from cubemark_web.formats import FILTERS
-from cubemark_web.pages import api_docs, arena, grid, home, imports, leaderboard, method, models, runs, sign_in
+from cubemark_web.pages import (
+    api_docs,
+    arena,
+    compare,
+    gallery,
+    grid,
+    home,
+    imports,
+    leaderboard,
+    method,
+    models,
+    runs,
+    sign_in,
+)
 from cubemark_web.security import add_security_headers, refuse_foreign_forms
 from cubemark_web.visitor import remembered_key
 
-PAGES = (home, arena, grid, leaderboard, runs, models, method, imports, sign_in, api_docs)
+PAGES = (home, arena, grid, leaderboard, runs, models, method, imports, gallery, compare, sign_in, api_docs)
 
 _PATHS_FOR_PROGRAMS = ("/api/", f"{INTERNAL_PREFIX}/", "/readyz")
 

@@ -11,6 +11,7 @@ export interface Matchup extends Record<Side, { url: string }> {
 export interface Author {
   model: string;
   provenance: string;
+  build_id: string;
   block_count: number;
 }
 

@@ -1,6 +1,7 @@
 /** What the arena's page shows in each phase. Text from the server is only ever set as text. */
 
 import { element } from "../dom.ts";
+import { Downloads } from "../panel/downloads.ts";
 import type { Choice, Reveal, Side } from "./api.ts";
 
 type Phase = "loading" | "open" | "sending" | "revealed" | "stuck";
@@ -16,6 +17,10 @@ export class Screen {
   readonly reset = element<HTMLButtonElement>("#reset");
   readonly #prompt = element("#prompt");
   readonly #trouble = element("#trouble");
+  readonly #downloads = {
+    left: new Downloads(element("#left .downloads")),
+    right: new Downloads(element("#right .downloads")),
+  };
 
   /** Until the matchup has come, there is nothing to skip. */
   loading(prompt?: string): void {
@@ -40,11 +45,12 @@ export class Screen {
   revealed(reveal: Reveal): void {
     this.#enter("revealed", "Your vote was counted.", reveal.choice);
     for (const side of SIDES) {
-      const { model, provenance, block_count } = reveal[side];
+      const { model, provenance, build_id, block_count } = reveal[side];
       const author = element(`#${side} .side-author`);
       element(".model", author).textContent = model;
       element(".badge", author).textContent = element(".badge", author).dataset.provenance = provenance;
       element(".detail", author).textContent = `${block_count.toLocaleString("en-GB")} blocks`;
+      this.#downloads[side].offer(build_id, `${model} ${this.#prompt.textContent}`);
     }
     this.next.focus();
   }
@@ -71,6 +77,7 @@ export class Screen {
     for (const side of SIDES) {
       element(`#${side}`).classList.toggle("chosen", side === chosen);
       element(`#${side} .side-author`).hidden = phase !== "revealed";
+      this.#downloads[side].withdraw();
     }
     this.reset.disabled = phase === "loading" || phase === "stuck";
     this.skip.disabled = phase === "sending";

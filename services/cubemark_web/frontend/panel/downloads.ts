@@ -48,7 +48,8 @@ export class Downloads {
     try {
       const response = await fetchWhenReady(buildUrl(this.#build.id, format + options), fetching.signal);
       save(await response.blob(), file);
-      if (fetching === this.#fetching) this.#say(`Saved ${file}.`);
+      const warnings = response.headers.get("Cubemark-Warnings");
+      if (fetching === this.#fetching) this.#say(warnings ? `Saved ${file}. ${warnings}` : `Saved ${file}.`);
     } catch (error) {
       if (fetching === this.#fetching) this.#say((error as Error).message, "failed");
     }

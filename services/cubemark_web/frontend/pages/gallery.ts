@@ -1,0 +1,5 @@
+/** Any page of thumbnails. */
+
+import { retryThumbnails } from "../panel/thumbnails.ts";
+
+retryThumbnails();

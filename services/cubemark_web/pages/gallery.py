@@ -1,0 +1,50 @@
+"""Browsing builds: all of a suite's as thumbnails, or one in the viewer."""
+
+from collections.abc import Iterator
+
+from flask import Blueprint, render_template, request
+
+from cubemark_runtime.clients.export import ExportClient
+from cubemark_runtime.clients.voting import VotingClient
+from cubemark_schema.arena import ArenaSuite
+from cubemark_schema.base import checked
+from cubemark_schema.entries import EntryQuery, NamedEntry
+from cubemark_web.suite_choice import choose_suite
+from cubemark_web.visitor import api
+
+blueprint = Blueprint("gallery", __name__)
+
+ENTRIES_PER_PAGE = 48
+
+
+@blueprint.get("/gallery")
+def show() -> str:
+    voting = api(VotingClient)
+    suite, names = choose_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
+    if suite is None or not suite.entrant_count:
+        return render_template("gallery_empty.html", heading="Gallery", suite=suite, names=names)
+    query = checked(EntryQuery, **_given("task", "model", "search", "order", "offset"), limit=ENTRIES_PER_PAGE)
+    page = voting.entries(query.model_copy(update={"suite": suite.name}))
+    filters = {"suite": suite.name, **_given("task", "model", "search", "order")}
+    return render_template("gallery.html", suite=suite, names=names, query=query, page=page, filters=filters)
+
+
+@blueprint.get("/builds/<build_id>")
+def show_build(build_id: str) -> str:
+    """Equal builds share an id, so `suite`, `task` and `model` may say which entry is meant."""
+    suite, entry = next(_entries_of(build_id), (None, None))
+    if entry is None:
+        api(ExportClient).check_exists(build_id)
+    return render_template("build.html", build_id=build_id, suite=suite, entry=entry)
+
+
+def _entries_of(build_id: str) -> Iterator[tuple[ArenaSuite, NamedEntry]]:
+    voting = api(VotingClient)
+    for suite in voting.arena_suites().suites:
+        if suite.entrant_count and request.args.get("suite", suite.name) == suite.name:
+            query = checked(EntryQuery, **_given("task", "model"), suite=suite.name, build=build_id, limit=1)
+            yield from ((suite, entry) for entry in voting.entries(query).entries)
+
+
+def _given(*names: str) -> dict[str, str]:
+    return {name: request.args[name] for name in names if request.args.get(name)}
