@@ -13,13 +13,18 @@ export class Downloads {
 
   constructor(private readonly menu: HTMLDetailsElement) {
     this.#size = element("input", menu);
-    for (const button of menu.querySelectorAll("button")) button.onclick = () => this.#download(button.dataset.format!);
+    for (const button of menu.querySelectorAll("button")) {
+      button.onclick = () => this.#download(button.dataset.format!);
+    }
     menu.onkeydown = (event) => {
       if (event.key !== "Escape") return;
       menu.open = false;
       element("summary", menu).focus();
     };
-    addEventListener("pointerdown", (event) => menu.open &&= menu.contains(event.target as Node));
+    addEventListener(
+      "pointerdown",
+      (event) => menu.open &&= menu.contains(event.target as Node),
+    );
   }
 
   /** `name` is any text. The files are named after it. */
@@ -40,18 +45,27 @@ export class Downloads {
 
   async #download(format: string): Promise<void> {
     if (format === "stl" && !this.#size.reportValidity()) return;
-    const options = format === "stl" && this.#size.value ? `?mm=${this.#size.valueAsNumber}` : "";
+    const options = format === "stl" && this.#size.value
+      ? `?mm=${this.#size.valueAsNumber}`
+      : "";
     const file = `${fileStem(this.#build.name)}.${format.split("?")[0]}`;
     this.#fetching.abort();
     const fetching = this.#fetching = new AbortController();
     this.#say(`Preparing ${file}…`, "busy");
     try {
-      const response = await fetchWhenReady(buildUrl(this.#build.id, format + options), fetching.signal);
+      const response = await fetchWhenReady(
+        buildUrl(this.#build.id, format + options),
+        fetching.signal,
+      );
       save(await response.blob(), file);
       const warnings = response.headers.get("Cubemark-Warnings");
-      if (fetching === this.#fetching) this.#say(warnings ? `Saved ${file}. ${warnings}` : `Saved ${file}.`);
+      if (fetching === this.#fetching) {
+        this.#say(warnings ? `Saved ${file}. ${warnings}` : `Saved ${file}.`);
+      }
     } catch (error) {
-      if (fetching === this.#fetching) this.#say((error as Error).message, "failed");
+      if (fetching === this.#fetching) {
+        this.#say((error as Error).message, "failed");
+      }
     }
   }
 
