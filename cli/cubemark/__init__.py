@@ -10,14 +10,27 @@ if TYPE_CHECKING:
     from cubemark.api import build, estimate, export, load_results, run
     from cubemark_schema.errors import BadInput, CubemarkError
     from cubemark_schema.models import ModelSpec, Price
+    from cubemark_tracks.grid.rewards import grid_reward
 
-__all__ = ["BadInput", "CubemarkError", "ModelSpec", "Price", "build", "estimate", "export", "load_results", "run"]
+__all__ = [
+    "BadInput",
+    "CubemarkError",
+    "ModelSpec",
+    "Price",
+    "build",
+    "estimate",
+    "export",
+    "grid_reward",
+    "load_results",
+    "run",
+]
 
 _MODULES = {
     "BadInput": "cubemark_schema.errors",
     "CubemarkError": "cubemark_schema.errors",
     "ModelSpec": "cubemark_schema.models",
     "Price": "cubemark_schema.models",
+    "grid_reward": "cubemark_tracks.grid.rewards",
 }
 
 

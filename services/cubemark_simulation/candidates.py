@@ -62,8 +62,12 @@ def relabel(now: Situation, count: int, changing: bool) -> Candidates:
         p = now.draws.choice(inside)
         taken = {now.cells[cell] for cell in (p, *boundary)}
         free = [value for value in now.world.values[1:] if value not in taken]
+        joining = sorted(taken - {0, now.cells[p]})
         if not changing:
             yield p, now.cells[p]
+        elif now.prolonged and joining and len(inside) + len(boundary) < now.workload:
+            # SET chips away at components, so they crumble over a long history unless some are joined again.
+            yield p, now.draws.choice(joining)
         elif 4 * len(inside) <= now.occupied and (not free or now.draws.chance(_DELETION_CHANCE)):
             yield p, 0
         elif free:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubemark_schema.errors import BadInput
-from cubemark_simulation.generator import MAX_EVENTS, TRIES, Condition, Split, generate
+from cubemark_simulation.generator import MAX_EVENTS, Condition, Split, generate
 from cubemark_simulation.recipes import RECIPES, STANDARD_SHAPES
 from cubemark_tracks.grid.instances import HISTORY_LENGTHS
 from cubemark_tracks.grid.trajectories import Trajectory
@@ -51,21 +51,18 @@ class Design:
     def trajectory_count(self) -> int:
         return len(self.groups()) * self.repeats
 
-    def trajectories(self) -> Iterator[Trajectory]:
-        """Each has its own random stream, so it is the same whichever others the design asks for."""
+    def trajectories(self) -> Iterator[tuple[Trajectory, list[str]]]:
+        """Each trajectory, with the filters that even its best try failed, as can happen in a tiny or thin world.
+
+        Each has its own random stream, so it is the same whichever others the design asks for.
+        """
         length = max(self.history_lengths)
         for condition, views in self.groups():
             source = "main" if "main" in views else "rq2"
             for number in range(self.repeats):
                 world, initial, events, faults = generate(condition, self.split, self.seed, number, length)
-                if faults:
-                    raise BadInput(
-                        f"{condition.family} does not suit the shape {list(condition.shape)} at this length: all "
-                        f"{TRIES} tries were rejected, as {faults[0]}. Choose a larger or more even shape or a "
-                        "shorter history, or leave that family out."
-                    )
                 name = f"{source}:{condition.name}/{self.split}/{number:04}"
-                yield Trajectory(name, condition.family, world, initial, events, condition.workload, views)
+                yield Trajectory(name, condition.family, world, initial, events, condition.workload, views), faults
 
 
 def doubling_lengths(longest: int) -> tuple[int, ...]:

@@ -17,7 +17,7 @@ from typing import Literal, NamedTuple, get_args
 from cubemark_schema.errors import BadInput
 from cubemark_simulation.draws import Draws, digest
 from cubemark_simulation.recipes import RECIPES, STANDARD_SHAPES, Recipe
-from cubemark_simulation.situations import Situation
+from cubemark_simulation.situations import PUBLISHED_EVENTS, Situation
 from cubemark_tracks.grid.events import SET, Event
 from cubemark_tracks.grid.families import FAMILIES, family_named
 from cubemark_tracks.grid.trajectories import Trajectory
@@ -27,8 +27,6 @@ Split = Literal["test", "train", "practice"]
 
 MIN_CELLS, MAX_CELLS = 8, 4096
 MAX_EVENTS = 4096
-JUDGED_EVENTS = 128
-"""A shorter history is the start of one this long."""
 TRIES = 8
 
 _PLANNING_BLOCK = 8
@@ -73,7 +71,7 @@ def split_of(initial: Sequence[int]) -> Split:
 
 def generate(condition: Condition, split: Split, seed: int, number: int, length: int) -> History:
     """The first try that passes every filter, or else the one that fails fewest."""
-    judged = length if split == "practice" else max(length, JUDGED_EVENTS)
+    judged = length if split == "practice" else max(length, PUBLISHED_EVENTS)
     tries = []
     for attempt in range(TRIES):
         draws = Draws(condition.name, split, seed, number, judged, attempt)
@@ -169,7 +167,13 @@ def _weigh(family: str, now: Situation, arguments: tuple[int, ...], changing: bo
     low, high = recipe.density
     density = now.occupied_after(changes) / now.world.size
     cost = _size_cost(size, now.workload, recipe.tolerance) + 2 * max(0, low - density, density - high) / (high - low)
-    return _Option(arguments, changes, size, (now.would_return(changes), bool(changes) != changing, cost))
+    # One feeble event rejects a history, and among thousands there would nearly always be one.
+    wrong_kind = bool(changes) != changing or (now.prolonged and _feeble(recipe, changes, size))
+    return _Option(arguments, changes, size, (now.would_return(changes), wrong_kind, cost))
+
+
+def _feeble(recipe: Recipe, changes: dict[int, int], size: int) -> bool:
+    return recipe.region is not None and 10 * len(changes) < size
 
 
 @lru_cache(2**14)
@@ -185,7 +189,7 @@ def _faults(recipe: Recipe, workload: int, chosen: list[_Option], densities: lis
         yield "the world empties"
     if max(densities) > min(recipe.density[1] + _DENSITY_MARGIN, _DENSITY_LIMITS[1]):
         yield "the world fills up"
-    if recipe.region and any(10 * len(option.changes) < option.size for option in chosen):
+    if any(_feeble(recipe, option.changes, option.size) for option in chosen):
         yield "an event changes under a tenth of its region"
     if not workload * len(chosen) / 2 <= sum(option.size for option in chosen) <= 2 * workload * len(chosen):
         yield "the mean event is under half or over twice the workload"

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from cubemark_simulation.draws import Draws
 from cubemark_tracks.grid.worlds import World
 
+PUBLISHED_EVENTS = 128
+"""The length that the published method generates and judges. A shorter history is the start of one this long."""
 REMEMBERED_STATES = 8
 _LARGE_CHANGE = 4
 
@@ -24,6 +26,11 @@ class Situation:
     @property
     def density(self) -> float:
         return self.occupied / self.world.size
+
+    @property
+    def prolonged(self) -> bool:
+        """Whether the history has outlasted the published method, which needs help to keep going."""
+        return self.elapsed >= PUBLISHED_EVENTS
 
     def occupied_cells(self) -> list[int]:
         return [cell for cell, value in enumerate(self.cells) if value]

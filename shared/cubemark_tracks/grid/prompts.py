@@ -52,7 +52,13 @@ _TASK = """
 ## Your answer
 Give the state after all the events as one JSON object, {{"cells":[[coordinate,value],...]}}. List every cell that \
 is not empty exactly once, whether or not it changed, and no empty cell. Sort the cells by their coordinate on \
-axis 0, then on the next axis, and so on. Reply with that object alone, with no code fence and no other text."""
+axis 0, then on the next axis, and so on. """
+
+_ANSWER_ALONE = "Reply with that object alone, with no code fence and no other text."
+_ANSWER_AFTER_STEPS = (
+    'First write the state after each event in the same form, one to a line, as "After event 1: " and so on. '
+    "End with the final object on a line of its own."
+)
 
 
 @dataclass(frozen=True)
@@ -74,9 +80,10 @@ def worked_example(family: str, values: tuple[int, ...]) -> WorkedExample | None
         return None
 
 
-def prompt(family: str, world: World, initial: Sequence[int], events: Sequence[Event]) -> str:
+def prompt(family: str, world: World, initial: Sequence[int], events: Sequence[Event], *, steps: bool = False) -> str:
+    """With `steps`, for training, it asks for every intermediate state too."""
     task = _TASK.format(initial=world.state_text(initial), count=len(events), events=compact_json(events))
-    return _rules(family, world) + task
+    return _rules(family, world) + task + (_ANSWER_AFTER_STEPS if steps else _ANSWER_ALONE)
 
 
 @lru_cache(64)

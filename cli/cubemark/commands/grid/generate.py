@@ -1,0 +1,116 @@
+"""`cubemark grid generate`."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from cubemark.terminal import JsonFlag, console, note, print_json
+from cubemark_schema.errors import BadInput
+
+_PROGRESS_LINES = 10
+
+
+def generate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    seed: Annotated[int, typer.Option(help="0 gives the public set. For a private one, use a long random number.")] = 0,
+    family: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Such as `metric_paint` or `paint`. Repeat it for more.")
+    ] = None,
+    shape: Annotated[
+        list[str] | None,
+        typer.Option(metavar="AxB", help="Such as `8x8x8`. Repeat it for more.", show_default="16x16, 6x6x7, 4x4x4x4"),
+    ] = None,
+    history: Annotated[
+        str,
+        typer.Option(
+            metavar="T",
+            help="The longest history, up to 4096, which is also cut at 0, 1, 8, 16, 32... "
+            "Or exactly these lengths: `10,100`, or `100,` for one.",
+        ),
+    ] = "64",
+    trajectories: Annotated[int, typer.Option(help="How many for each family, shape and workload.")] = 8,
+    split: Annotated[
+        Literal["test", "train"], typer.Option(help="`train` adds chat.jsonl, and shares no trajectory with any test.")
+    ] = "test",
+    intermediate_states: Annotated[
+        bool, typer.Option("--intermediate-states", help="Training replies show the state after every event.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace another set in the folder.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Generate a set in Grid-Bench's design and layout. The same options always give the same bytes.
+
+    A private, harder set: `cubemark grid generate --out hard --seed 804716253398174 --shape 24x24 --history 256`
+
+    Training examples: `cubemark grid generate --out lessons --split train --intermediate-states`
+    """
+    from cubemark_simulation.design import Design, doubling_lengths
+    from cubemark_simulation.release import write_set
+
+    if intermediate_states and split != "train":
+        raise BadInput("--intermediate-states is for training examples. Add --split train.")
+    lengths = _numbers(history, "--history", "256 or 10,100")
+    design = Design(
+        seed=seed,
+        split=split,
+        families=_families(family) if family else Design.families,
+        shapes=tuple(dict.fromkeys(_numbers(text, "--shape", "8x8x8") for text in shape or ())) or Design.shapes,
+        history_lengths=tuple(sorted(set(lengths))) if "," in history or lengths[1:] else doubling_lengths(lengths[0]),
+        repeats=trajectories,
+    )
+    with _progress(design.trajectory_count) as advance:
+        manifest = write_set(design, out, intermediate_states=intermediate_states, replace=force, advance=advance)
+    if failed := manifest["failed_filters"]:
+        name, faults = next(iter(failed.items()))
+        note(
+            f"warning: {len(failed)} of the trajectories failed a filter on every try, such as {name}: {faults[0]}. "
+            "They are kept, their answers are right, and the manifest lists them. A larger shape avoids this."
+        )
+    if as_json:
+        print_json(manifest)
+    else:
+        _describe(manifest, out)
+
+
+def _numbers(text: str, option: str, example: str) -> tuple[int, ...]:
+    parts = re.split(r"[x×,\s]+", text.lower().strip("[](), "))
+    if not all(re.fullmatch(r"[0-9]{1,9}", part) for part in parts):
+        raise BadInput(f"{option} takes whole numbers, such as {example}, not {text!r}.")
+    return tuple(map(int, parts))
+
+
+def _families(given: list[str]) -> tuple[str, ...]:
+    from cubemark_tracks.grid.families import FAMILIES, family_named
+
+    by_operation = {family.operation.name.lower(): family.id for family in FAMILIES.values()}
+    names = [name.strip().lower() for text in given for name in text.split(",")]
+    chosen = {family_named(by_operation.get(name, name)).id for name in names}
+    return tuple(name for name in FAMILIES if name in chosen)
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, and a few plain lines elsewhere."""
+    from rich.progress import Progress
+
+    screen = console(stderr=True)
+    with Progress(console=screen, transient=True, redirect_stdout=False, disable=not screen.is_terminal) as bar:
+        task = bar.add_task(f"Generating {total:,} trajectories", total=total)
+
+        def advance() -> None:
+            bar.advance(task)
+            done = int(bar.tasks[0].completed)
+            if bar.disable and done * _PROGRESS_LINES % total < _PROGRESS_LINES:
+                note(f"{done:,}/{total:,} trajectories")
+
+        yield advance
+
+
+def _describe(manifest: dict[str, Any], folder: Path) -> None:
+    for view, counts in sorted(manifest["views"].items()):
+        print(f"{view}: {counts['instances']:,} instances from {counts['trajectories']:,} trajectories")
+    note(f"Wrote {', '.join(manifest['sha256'])} and manifest.json in {folder}.")

@@ -1,0 +1,126 @@
+"""Writing a set as a folder, in the layout of Grid-Bench's release."""
+
+import hashlib
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cubemark_schema.base import content_hash
+from cubemark_schema.errors import BadInput, Conflict
+from cubemark_simulation.design import Design
+from cubemark_simulation.training import chat_example
+from cubemark_tracks.grid.instances import Instance, instances
+from cubemark_tracks.grid.prompts import PROMPT_VERSION
+from cubemark_tracks.grid.worlds import compact_json
+
+FORMAT = "cubemark-grid-set/1"
+ROWS, TRAJECTORIES, CHAT, MANIFEST = "data/benchmark.jsonl", "trajectories.jsonl", "chat.jsonl", "manifest.json"
+_FILES = (ROWS, TRAJECTORIES, CHAT, MANIFEST)
+
+
+def row(instance: Instance) -> dict[str, Any]:
+    """A line of `data/benchmark.jsonl`."""
+    trajectory, prompt = instance.trajectory, instance.prompt
+    question, reference = instance.instance_json(), instance.reference_json()
+    return {
+        "public_id": instance.id,
+        "public_trajectory_id": trajectory.id,
+        "source_dataset": trajectory.id.partition(":")[0],
+        "instance_id": question["id"],
+        "family": trajectory.family,
+        "dimension": trajectory.world.dimension,
+        "shape": list(trajectory.world.shape),
+        "history_length": instance.history_length,
+        "workload": trajectory.workload,
+        "in_main": "main" in trajectory.views,
+        "in_workload": "workload" in trajectory.views,
+        "prompt": prompt,
+        "prompt_version": PROMPT_VERSION,
+        "instance_json": compact_json(question),
+        "reference_json": compact_json(reference),
+        "instance_sha256": content_hash(question),
+        "gold_sha256": content_hash(reference),
+        "prompt_sha256": hashlib.sha256(prompt.encode()).hexdigest(),
+    }
+
+
+def write_set(
+    design: Design,
+    folder: Path,
+    *,
+    intermediate_states: bool = False,
+    replace: bool = False,
+    advance: Callable[[], object] = lambda: None,
+) -> dict[str, Any]:
+    """Generate a set into a folder, and return its manifest. `advance` is called after each trajectory.
+
+    The files take their places only once all are written, so an interruption leaves what was there.
+    """
+    recipe = {
+        "format": FORMAT,
+        "prompt_version": PROMPT_VERSION,
+        "design": json.loads(json.dumps(asdict(design))) | {"intermediate_states": intermediate_states},
+    }
+    if not replace and any((folder / name).exists() for name in _FILES) and not _made_by(folder, recipe):
+        raise Conflict(f"{folder} already holds another set. Choose another folder, or pass --force to replace it.")
+    try:
+        (folder / ROWS).parent.mkdir(parents=True, exist_ok=True)
+        drafts = tempfile.TemporaryDirectory(dir=folder, prefix=".draft-")
+    except OSError as error:
+        raise BadInput(f"Cannot write in {folder}: {error.strerror}. Choose another folder.") from error
+    with drafts:
+        draft = Path(drafts.name)
+        manifest = recipe | _write_lines(design, draft, intermediate_states, advance)
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", newline="\n")
+        for name in _FILES:
+            if (draft / name).exists():
+                (draft / name).replace(folder / name)
+            else:
+                (folder / name).unlink(missing_ok=True)
+    return manifest
+
+
+def _made_by(folder: Path, recipe: dict[str, Any]) -> bool:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return all(manifest[key] == value for key, value in recipe.items())
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+
+
+def _write_lines(
+    design: Design, folder: Path, intermediate_states: bool, advance: Callable[[], object]
+) -> dict[str, Any]:
+    digests = {name: hashlib.sha256() for name in (ROWS, TRAJECTORIES, *[CHAT] * (design.split == "train"))}
+    trajectories: Counter[str] = Counter()
+    failed_filters = {}
+    (folder / ROWS).parent.mkdir()
+    with ExitStack() as stack:
+        files = {name: stack.enter_context((folder / name).open("wb")) for name in digests}
+
+        def write(name: str, document: object) -> None:
+            line = f"{compact_json(document)}\n".encode()
+            files[name].write(line)
+            digests[name].update(line)
+
+        for trajectory, faults in design.trajectories():
+            write(TRAJECTORIES, trajectory.to_json())
+            for instance in instances(trajectory, design.history_lengths):
+                write(ROWS, row(instance))
+                if CHAT in files:
+                    write(CHAT, chat_example(instance, intermediate_states=intermediate_states))
+            trajectories.update([*trajectory.views, "all"])
+            if faults:
+                failed_filters[trajectory.id] = faults
+            advance()
+    cuts = len(set(design.history_lengths))
+    return {
+        "views": {view: {"trajectories": count, "instances": count * cuts} for view, count in trajectories.items()},
+        "failed_filters": failed_filters,
+        "sha256": {name: digest.hexdigest() for name, digest in digests.items()},
+    }

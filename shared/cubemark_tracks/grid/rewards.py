@@ -1,0 +1,38 @@
+"""A reward for reinforcement learning."""
+
+import json
+from collections.abc import Mapping
+from operator import ne
+from typing import Any
+
+from cubemark_schema.errors import BadInput
+from cubemark_tracks.grid.answers import extract
+from cubemark_tracks.grid.worlds import World
+
+
+def grid_reward(response: str, row: Mapping[str, Any], *, partial: bool = False) -> float:
+    """1.0 if the response would be an exact match in the official score, else 0.0. No response raises an error.
+
+    Args:
+        response: The model's whole reply.
+        row: A line of a set's `data/benchmark.jsonl`. Only `instance_json` and `reference_json` are read.
+        partial: Give a valid but wrong answer `1 - wrong cells / changed cells`, or 0.0 if that is less. Unlike cell
+            accuracy, this pays nothing for copying the initial state.
+
+    Raises:
+        BadInput: The row is not a row of a set.
+    """
+    try:
+        instance, reference = json.loads(row["instance_json"]), json.loads(row["reference_json"])
+        world = World.from_json(instance["world"])
+        initial, final = world.state_from_json(instance["initial"]), world.state_from_json(reference["final_state"])
+    except (LookupError, TypeError, ValueError):
+        raise BadInput("row must be a line of data/benchmark.jsonl, with instance_json and reference_json.") from None
+    try:
+        answer = world.state_from_json(extract(response).answer)
+    except BadInput:
+        return 0.0
+    if answer == final:
+        return 1.0
+    wrong, changed = sum(map(ne, answer, final)), sum(map(ne, initial, final))
+    return 1 - wrong / changed if partial and wrong < changed else 0.0
