@@ -1,0 +1,247 @@
+"""Reading and checking a dataset in Grid-Bench's released layout, or in the layout of its generator."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from cubemark_schema.errors import BadInput
+from cubemark_schema.grid import GridScore
+from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_tracks.grid import plain
+from cubemark_tracks.grid.events import Event
+from cubemark_tracks.grid.families import family_for
+from cubemark_tracks.grid.instances import SCHEMA_VERSION
+from cubemark_tracks.grid.predictions import numbered_lines
+from cubemark_tracks.grid.scores import score_answer
+from cubemark_tracks.grid.simulator import steps
+from cubemark_tracks.grid.worlds import State, World, quoted
+
+MAX_FILE_BYTES = 2000 * MEGABYTE
+RELEASED_FILE = "data/benchmark.jsonl"
+
+View = Literal["main", "workload", "all"]
+Record = TypeVar("Record", bound=msgspec.Struct)
+
+
+@dataclass(frozen=True)
+class Row:
+    """An instance with its reference."""
+
+    public_id: str
+    public_trajectory_id: str
+    family: str
+    world: World
+    initial: State
+    events: Sequence[Event]
+    reference: State
+    workloads: Sequence[dict[str, int]]
+    workload: int | float | None
+    prompt: str | None = None
+    """The generator's layout has none."""
+    in_main: bool = True
+    in_workload: bool = False
+
+    def score(self, response: str | None) -> GridScore:
+        return GridScore(
+            **vars(score_answer(self.world, self.initial, self.reference, response)),
+            public_id=self.public_id,
+            public_trajectory_id=self.public_trajectory_id,
+            family=self.family,
+            dimension=self.world.dimension,
+            history_length=len(self.events),
+            workload=self.workload,
+            missing=response is None,
+        )
+
+
+class _Released(msgspec.Struct):
+    public_id: str
+    public_trajectory_id: str
+    prompt: str
+    in_main: bool
+    in_workload: bool
+    instance_json: str
+    reference_json: str
+    instance_id: str | None = None
+    family: str | None = None
+    dimension: int | None = None
+    history_length: int | None = None
+    shape: list[int] | None = None
+    prompt_sha256: str | None = None
+    instance_sha256: str | None = None
+    gold_sha256: str | None = None
+
+
+class _Instance(msgspec.Struct, forbid_unknown_fields=True):
+    schema_version: str
+    id: str
+    family: str
+    world: dict[str, Any]
+    initial: msgspec.Raw
+    events: list[Event]
+    metadata: dict[str, Any] = {}
+
+
+class _Reference(msgspec.Struct, forbid_unknown_fields=True):
+    schema_version: str
+    instance_id: str
+    family: str
+    world: dict[str, Any]
+    final_state: msgspec.Raw
+    workloads: list[dict[str, int]]
+
+
+def read_dataset(path: Path) -> list[Row]:
+    """Every row of a JSONL file or of a folder, in order."""
+    candidates = [path / RELEASED_FILE, path / "benchmark.jsonl"] if path.is_dir() else [path]
+    if file := next(filter(Path.exists, candidates), None):
+        return parse_dataset(read_text(file, MAX_FILE_BYTES), str(file))
+    if not (files := sorted(path.rglob("instances.jsonl"))):
+        raise BadInput(
+            f"Found no {RELEASED_FILE}, benchmark.jsonl or instances.jsonl at {path}. "
+            "Make a set with `cubemark grid generate`, or fetch one with `cubemark grid download`."
+        )
+    return _unique([row for file in files for row in _generated_rows(file)], str(path))
+
+
+def parse_dataset(text: str, source: str) -> list[Row]:
+    """The rows of a released `benchmark.jsonl`. `source` names it in errors."""
+    rows = []
+    for number, line in numbered_lines(text):
+        with _reading(source, number):
+            rows.append(_released_row(_decode(line, _Released, "The row")))
+    return _unique(rows, source)
+
+
+def in_view(rows: Sequence[Row], view: View) -> list[Row]:
+    chosen = [row for row in rows if view == "all" or (row.in_main if view == "main" else row.in_workload)]
+    if not chosen:
+        raise BadInput(f"The dataset has no row in the view {view}. Choose the view all.")
+    return chosen
+
+
+def verify_reference(row: Row) -> None:
+    """Replay the history with both simulators, which share no code."""
+    try:
+        taken = list(steps(row.family, row.world, row.initial, row.events))
+    except BadInput as error:
+        raise BadInput(f"The history of {row.public_id} is not valid. {error}") from None
+    replayed = taken[-1].state if taken else row.initial, [step.workload for step in taken]
+    stated = row.reference, list(row.workloads)
+    if replayed != stated or plain.replay(row.world.shape, row.world.values, row.initial, row.events) != stated:
+        raise BadInput(f"The reference of {row.public_id} is not what its history gives. Get the dataset again.")
+
+
+def _released_row(record: _Released) -> Row:
+    instance = _decode(record.instance_json, _Instance, "instance_json")
+    reference = _decode(record.reference_json, _Reference, "reference_json")
+    row = _row(
+        instance,
+        reference,
+        record.public_id,
+        record.public_trajectory_id,
+        prompt=record.prompt,
+        in_main=record.in_main,
+        in_workload=record.in_workload,
+    )
+    # Python's own writer spells the metadata, since writers disagree on how to spell a float.
+    metadata = json.dumps(instance.metadata, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    actual = {
+        "instance_id": instance.id,
+        "family": row.family,
+        "dimension": row.world.dimension,
+        "history_length": len(row.events),
+        "shape": list(row.world.shape),
+        "prompt_sha256": hashlib.sha256(record.prompt.encode()).hexdigest(),
+        "instance_sha256": _checksum(instance, initial=row.world.state_text(row.initial), metadata=metadata),
+        "gold_sha256": _checksum(reference, final_state=row.world.state_text(row.reference)),
+    }
+    for column, value in actual.items():
+        if getattr(record, column) not in (None, value):
+            raise BadInput(f"{column} does not match the row's content. If the file was edited, get it again.")
+    return row
+
+
+def _generated_rows(file: Path) -> Iterator[Row]:
+    gold, references = file.with_name("gold.jsonl"), {}
+    for number, line in numbered_lines(read_text(gold, MAX_FILE_BYTES)):
+        with _reading(str(gold), number):
+            reference = _decode(line, _Reference, "The reference")
+            if reference.instance_id in references:
+                raise BadInput(f"{quoted(reference.instance_id)} has two references. Keep one.")
+            references[reference.instance_id] = reference
+    for number, line in numbered_lines(read_text(file, MAX_FILE_BYTES)):
+        with _reading(str(file), number):
+            instance = _decode(line, _Instance, "The instance")
+            if instance.id not in references:
+                raise BadInput(f"{quoted(instance.id)} has no reference in {gold}.")
+            trajectory_id = str(instance.metadata.get("prefix_of") or instance.id)
+            yield _row(instance, references[instance.id], instance.id, trajectory_id)
+
+
+def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_id: str, **columns: Any) -> Row:
+    if {instance.schema_version, reference.schema_version} != {SCHEMA_VERSION}:
+        raise BadInput(f"schema_version must be {SCHEMA_VERSION}, in the instance and in its reference.")
+    if (instance.id, instance.family, instance.world) != (reference.instance_id, reference.family, reference.world):
+        raise BadInput("The reference's id, family and world must be the instance's.")
+    workload = instance.metadata.get("nominal_scan_workload")
+    if workload is not None and type(workload) not in (int, float):
+        raise BadInput(f"nominal_scan_workload must be a number, not {quoted(workload)}.")
+    world = World.from_json(instance.world)
+    family_for(instance.family, world)
+    return Row(
+        public_id=public_id,
+        public_trajectory_id=trajectory_id,
+        family=instance.family,
+        world=world,
+        initial=_state(world, bytes(instance.initial)),
+        events=instance.events,
+        reference=_state(world, bytes(reference.final_state)),
+        workloads=reference.workloads,
+        workload=workload,
+        **columns,
+    )
+
+
+@functools.lru_cache(maxsize=8)
+def _state(world: World, text: bytes) -> State:
+    """Cached because the prefixes of a trajectory all repeat its initial state."""
+    return world.state_from_json(msgspec.json.decode(text))
+
+
+def _checksum(record: msgspec.Struct, **canonical_texts: str) -> str:
+    fields = msgspec.structs.asdict(record) | {name: msgspec.Raw(text) for name, text in canonical_texts.items()}
+    return hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
+
+
+def _decode(text: str, shape: type[Record], what: str) -> Record:
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except msgspec.DecodeError as error:
+        raise BadInput(f"{what} is not in Grid-Bench's format: {error}.") from None
+
+
+@contextmanager
+def _reading(source: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, msgspec.DecodeError, RecursionError) as error:
+        raise BadInput(f"{source}, line {line}: {error}") from None
+
+
+def _unique(rows: list[Row], source: str) -> list[Row]:
+    if not rows:
+        raise BadInput(f"{source} holds no instances.")
+    seen = set()
+    for row in rows:
+        if row.public_id in seen:
+            raise BadInput(f"{source} has two rows for {row.public_id}. Keep one.")
+        seen.add(row.public_id)
+    return rows
