@@ -24,7 +24,7 @@ def replay_of(trajectory: Trajectory) -> Replay:
     steps = [
         ReplayStep(
             event=dict(event),
-            words=narrate(event, world.dimension),
+            words=narrate(event, world),
             named=[world.index(argument) for argument in event.values() if isinstance(argument, (list, tuple))],
             changes=sorted(step.changes.items()),
         )
@@ -46,7 +46,6 @@ def card_of(family: Family) -> FamilyCard:
     return FamilyCard(
         family=family.id,
         title=family.title,
-        operation=family.operation.name,
         summary=family.summary,
         example=replay_of(Trajectory("example", family.id, example.world, example.before, (example.event,))),
     )

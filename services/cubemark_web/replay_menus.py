@@ -1,4 +1,4 @@
-"""Finding one's way among a suite's tasks: each choice leads to the task that is otherwise most like the present one."""
+"""Browsing a suite: each choice leads to the task that is otherwise most like the present one."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

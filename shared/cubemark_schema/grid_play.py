@@ -35,7 +35,6 @@ class Replay(Shape):
 class FamilyCard(Shape):
     family: str
     title: str
-    operation: str
     summary: str
     example: Replay
 

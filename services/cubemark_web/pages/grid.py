@@ -17,12 +17,15 @@ from cubemark_schema.grid_play import (
     PRACTICE_SEEDS,
     FamilyCard,
     PracticeChoice,
+    Replay,
     ReplayEntry,
 )
+from cubemark_tracks.grid.worlds import compact_json
 from cubemark_web.replay_menus import first_entry, menu
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("grid", __name__)
+blueprint.add_app_template_filter(compact_json)
 
 DEFAULT_SUITE = "grid-main"
 
@@ -95,10 +98,11 @@ def practice() -> str | Response:
             for value, text in texts.items()
         ]
 
-    cards = _cards()
+    cards, world = _cards(), api(SimulationClient).practice(choice)
     return render_template(
         "grid_practice.html",
-        replay=api(SimulationClient).practice(choice),
+        replay=world,
+        brushes=_possible_values(world),
         card=cards[choice.family],
         another=url_for(".practice", **settings),
         menus={
@@ -111,6 +115,12 @@ def practice() -> str | Response:
 
 def _cards() -> dict[str, FamilyCard]:
     return {card.family: card for card in api(SimulationClient).families()}
+
+
+def _possible_values(world: Replay) -> list[int]:
+    """Merged tiles may run to thousands, but none can pass the sum of all that is put into the world."""
+    total = sum(world.initial) + sum(value for step in world.steps if isinstance(value := step.event.get("v"), int))
+    return [value for value in world.values if value <= total]
 
 
 def _missed(entries: list[ReplayEntry], suite: str, model: str | None) -> list[ReplayEntry]:

@@ -71,7 +71,7 @@ export class Solid {
     const { cells, changed, wrong } = this.#picture;
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
-    this.#scale = Math.min(canvas.width, canvas.height) / (Math.hypot(...shape) + 0.5);
+    this.#scale = Math.min(canvas.width, canvas.height) / (Math.hypot(...shape) + 1);
     context.translate(canvas.width / 2, canvas.height / 2);
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     this.#drawAxes(style);
@@ -82,7 +82,7 @@ export class Solid {
       .map((cell) => ({ cell, centre: coordinateOf(cell, shape).map((x, axis) => x - (shape[axis] - 1) / 2) }))
       .sort((a, b) => this.#project(a.centre)[2] - this.#project(b.centre)[2]);
     for (const { cell, centre } of cubes) {
-      context.globalAlpha = fading && !isMarked(cell) ? 0.12 : 1;
+      context.globalAlpha = fading && !isMarked(cell) ? 0.16 : 1;
       const outline = wrong?.has(cell) ? "--bad" : isMarked(cell) ? "--ink" : null;
       this.#drawCube(centre, cells[cell], outline && style.getPropertyValue(outline), style);
     }
@@ -129,7 +129,9 @@ export class Solid {
       context.moveTo(...along(axis, 0));
       context.lineTo(...along(axis, side + 0.3));
       context.stroke();
-      context.fillText(`axis ${axis}`, ...along(axis, side + 0.9));
+      const [x, y] = along(axis, side + 0.9);
+      const room = this.canvas.width / 2 - context.measureText("axis 0").width / 2;
+      context.fillText(`axis ${axis}`, Math.max(-room, Math.min(room, x)), y);
     });
   }
 

@@ -36,11 +36,12 @@ function check(): void {
   const wrong = [...differences(checked, truth).keys()];
   if (!wrong.length) return say("good", `Exactly right: all ${countedCells(truth.length)}.`);
   const missed = wrong.filter((cell) => truth[cell] !== initial[cell]).length;
-  const parts = [
-    missed && `${missed} that the events change`,
-    missed < wrong.length && `${wrong.length - missed} that should end as at the start`,
-  ];
-  say("bad", `Wrong in ${countedCells(wrong.length)}, marked ×: ${parts.filter(Boolean).join(", and ")}.`);
+  const changed = differences(initial, truth).size, disturbed = wrong.length - missed;
+  say(
+    "bad",
+    `Wrong in ${countedCells(wrong.length)}, marked ×. You have ${changed - missed} of ${changed} changes right.` +
+      (disturbed ? ` ${countedCells(disturbed)} should be as at the start.` : ""),
+  );
 }
 
 function say(tone: string, text: string): void {

@@ -1,0 +1,67 @@
+import html
+import re
+
+import pytest
+
+from cubemark_schema.grid_play import ReplayEntry
+from cubemark_web.replay_menus import menu
+from tests.support.grid_suites import PAINTED, save_grid_suite
+
+
+def test_the_rules_page_has_a_card_for_each_family(site):
+    page = site.get("/grid").text
+
+    assert page.count('class="card family"') == 8
+    assert "Flip the box from" in page
+
+
+def test_practice_leads_to_an_address_that_always_shows_the_same_world(site):
+    address = site.get("/grid/practice?family=boundary_layer&length=2").location
+
+    assert re.fullmatch(r"/grid/practice\?family=boundary_layer&dimension=2&length=2&seed=\d+", address)
+    assert "The patch that holds" in site.get(address).text
+    assert site.get(address).text == site.get(address).text
+
+
+@pytest.mark.parametrize("query", ["family=chess&seed=1", "dimension=9", "length=many", "seed=1e99"])
+def test_a_bad_practice_address_is_explained(site, query):
+    page = site.get(f"/grid/practice?{query}")
+
+    assert page.status_code == 422
+    assert query.partition("=")[0] in page.text
+
+
+def test_a_replay_shows_names_as_text(site, runtime):
+    hostile = '"><script>alert(1)</script>'
+    save_grid_suite(runtime, "ours", {hostile: PAINTED})
+
+    page = site.get("/grid/replay", query_string={"suite": "ours", "task": hostile, "model": hostile}).text
+
+    assert hostile not in page
+    assert f"{hostile} has not answered this task." in html.unescape(page)
+    assert "Set [1, 0] to 3." in page
+
+
+def test_a_private_suite_is_not_replayed_or_offered(site, runtime):
+    save_grid_suite(runtime, "open", {"one": PAINTED})
+    save_grid_suite(runtime, "held-back", {"secret-task": PAINTED}, private=True)
+
+    refusal = site.get("/grid/replay?suite=held-back")
+
+    assert (refusal.status_code, "secret-task" in refusal.text) == (403, False)
+    offered = re.findall(r'href="/grid/replay\?suite=([\w-]+)"', site.get("/grid/replay?suite=open").text)
+    assert ("open" in offered, "held-back" in offered) == (True, False)
+    assert site.get("/grid/replay?suite=open&task=two").status_code == 404
+
+
+def test_a_menu_changes_one_thing_and_keeps_the_rest():
+    entries = [
+        ReplayEntry(task=f"{family}{d}/{t}", family=family, dimension=d, trajectory=f"{family}{d}", history_length=t)
+        for family in "ab"
+        for d in (2, 3)
+        for t in (1, 8)
+    ]
+
+    by_family = menu(entries, entries[3], lambda entry: entry.family)
+
+    assert {family: entry.task for family, entry in by_family.items()} == {"a": "a3/8", "b": "b3/8"}
