@@ -15,6 +15,8 @@ MAX_GIF_SIZE = 960
 
 _FRAMES = 48
 _FRAME_MILLISECONDS = 90
+# From white through the greys of the ground's shade, which would show as bands if left to compete for the palette.
+_SHADES = [(255 - 4 * step, 255 - 4 * step, 255 - round(3.7 * step)) for step in range(20)]
 
 
 def png(build: Build, size: int = 1200) -> bytes:
@@ -27,7 +29,7 @@ def png(build: Build, size: int = 1200) -> bytes:
 
 
 def gif(build: Build, size: int = 480) -> bytes:
-    """One turn of the build, `size` pixels wide and 4:3. It is on white, because a GIF cannot hold a soft shadow."""
+    """One turn of the build, `size` pixels wide and 4:3. It is on white, as a GIF has no partial transparency."""
     height = _height(size, MAX_GIF_SIZE)
     frames = blocks.render(build, framing.turntable(build.cells, ASPECT, _FRAMES), size, height, samples=2)
     # One palette for all frames, so that colours do not flicker.
@@ -53,8 +55,8 @@ def _palette(frames: list[Image.Image]) -> Image.Image:
     sheet = Image.new("RGB", (width, height * len(frames)))
     for row, frame in enumerate(frames):
         sheet.paste(frame, (0, row * height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
+    palette = sheet.quantize(255 - len(_SHADES), Image.Quantize.MAXCOVERAGE, kmeans=1000)
     # Pillow matches colours to six bits a channel, so any near-white entry would take the background from white.
     colours = [colour for colour in zip(*[iter(palette.getpalette() or [])] * 3, strict=True) if min(colour) < 248]
-    palette.putpalette([255, 255, 255, *(channel for colour in colours for channel in colour)])
+    palette.putpalette([channel for colour in _SHADES + colours for channel in colour])
     return palette

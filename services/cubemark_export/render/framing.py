@@ -1,4 +1,4 @@
-"""Where a camera must stand to see all of a build. Its angle and lens are those that the browser's viewer opens with."""
+"""Where a camera must stand to see all of a build. It has the opening angle and lens of the browser's viewer."""
 
 import math
 

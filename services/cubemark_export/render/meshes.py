@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from cubemark_export.render.process import draw
-from cubemark_export.render.scene import Camera, Instance, Mesh, Scene
+from cubemark_export.render.scene import MAX_COORDINATE, Camera, Instance, Mesh, Scene
 from cubemark_schema.errors import BadInput, TooLarge
 
 MAX_TRIANGLES = 4_000_000
-MAX_COORDINATE = 1e6
 
 Floats = NDArray[np.float32]
 

@@ -38,7 +38,11 @@ def draw(
         "height": height,
     }
     header = json.dumps(request, default=lambda value: value.tolist()).encode()
-    parts = [len(header).to_bytes(4, "little"), header, *(np.ascontiguousarray(array).data for array in arrays)]
+    parts: list[bytes | memoryview] = [
+        len(header).to_bytes(4, "little"),
+        header,
+        *(np.ascontiguousarray(array).data for array in arrays),
+    ]
     pixels = np.frombuffer(_run(b"".join(parts)), np.uint8).reshape(len(cameras), height, width, 4)
     return [Image.fromarray(picture) for picture in pixels]
 

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from cubemark_schema.errors import BadInput
 
+MAX_COORDINATE = 1e6
+
 Vector = tuple[float, float, float]
 Colour = tuple[int, int, int]
 """sRGB, from 0 to 255."""
@@ -84,8 +86,8 @@ class Camera:
     """A camera that looks along `up` has +y at the top of its picture."""
 
     def __post_init__(self) -> None:
-        if not np.isfinite([self.eye, self.target, self.up]).all():
-            raise BadInput("A camera's eye and target must be finite numbers.")
+        if not (np.abs([self.eye, self.target, self.up]) <= MAX_COORDINATE).all():
+            raise BadInput(f"A camera's eye and target must be finite, and within {MAX_COORDINATE:,.0f} of the origin.")
         if math.dist(self.eye, self.target) < 1e-6:
             raise BadInput("A camera's eye is at its target, so it looks nowhere. Move one of them.")
         if not 1 <= self.fov <= 170:
