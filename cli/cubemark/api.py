@@ -31,6 +31,7 @@ def run(
     budget_usd: float | None = None,
     concurrency: int = DEFAULT_CONCURRENCY,
     fresh: bool = False,
+    data: str | Path | None = None,
     quiet: bool = False,
 ) -> RunReport:
     """Evaluate models on suites, as `cubemark run` does. Calling it again continues, and buys no reply twice.
@@ -43,6 +44,7 @@ def run(
         budget_usd: The most that this call may spend. On reaching it, the report's `stop_reason` is `budget`.
         concurrency: Calls in flight to each provider.
         fresh: Draw new samples instead of continuing.
+        data: A grid set to run with its own prompts, selected as the named grid suites select ours.
         quiet: Show no progress.
 
     Raises:
@@ -52,19 +54,26 @@ def run(
         RunOptions, limit=limit, repeats=repeats, budget_usd=budget_usd, concurrency=concurrency, fresh=fresh
     )
     with Platform() as platform:
-        batch = Batch(platform.runtime, plan_runs(platform.runtime, _suites(suites), _models(models), options))
+        plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
+        batch = Batch(platform.runtime, plan)
         report = carry_out(platform, batch, Watcher() if quiet else Progress(batch.plan))
     raise_if_failed(report)
     return report
 
 
 def estimate(
-    suites: Suites, models: Models, *, limit: int | None = None, repeats: int = 1, fresh: bool = False
+    suites: Suites,
+    models: Models,
+    *,
+    limit: int | None = None,
+    repeats: int = 1,
+    fresh: bool = False,
+    data: str | Path | None = None,
 ) -> Estimate:
     """The calls that `run` would make, and the range of their cost. It calls nothing."""
     options = checked(RunOptions, limit=limit, repeats=repeats, fresh=fresh)
     with Platform() as platform:
-        plan = plan_runs(platform.runtime, _suites(suites), _models(models), options)
+        plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
         return estimates.estimate(platform.runtime.database, plan)
 
 

@@ -23,10 +23,12 @@ ROUTES = {
     "/api/v1/grid": "simulation",
     "/api/v1/arena": "voting",
     "/api/v1/leaderboards/voxel": "voting",
+    "/api/v1/leaderboards/grid": "scoring",
+    "/api/v1/results": "scoring",
 }
 """Which service answers which paths. All others go to `web`, so no internal route can be reached from outside."""
 
-LEADERBOARD_SERVICES = ("voting",)
+LEADERBOARD_SERVICES = ("voting", "scoring")
 """The services whose jobs carry finished samples to a leaderboard."""
 
 

@@ -10,6 +10,7 @@ from cubemark_generation.catalog import Catalog
 from cubemark_generation.entrants import past_entrants
 from cubemark_generation.plans import Plan, make_plan
 from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.tracks.grid_suites import dataset_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec
@@ -33,8 +34,15 @@ def plan_runs(
     options: RunOptions,
     *,
     all_entrants: bool = False,
+    data: str | Path | None = None,
 ) -> Plan:
-    found = [find_suite(runtime, suite) for suite in suites]
+    """With `data`, a suite's name says how to select from that set."""
+    if data is not None:
+        found = [dataset_suite(Path(data), str(suite)) for suite in suites or ["grid-main"]]
+    else:
+        found = [find_suite(runtime, suite) for suite in suites]
+    if not found:
+        raise BadInput("Name a suite to run. `cubemark suites` lists them.")
     lineup = [(each, [*(past_entrants(runtime, each.suite) if all_entrants else []), *models]) for each in found]
     if not any(models for _, models in lineup):
         raise BadInput("There is no model to run. Name one with --model PROVIDER/NAME; mock/good needs no key.")

@@ -59,8 +59,11 @@ class Catalog:
         """Add or replace a suite. Samples and votes are keyed by hashes, so replacing one loses none."""
         self.check_name(found)
         name = found.suite.name
-        if self._stored(name) == found:
+        stored = self._stored(name)
+        if stored == found:
             return
+        if stored and stored.suite.private and not found.suite.private:
+            _refuse_to_expose(stored, found)
         tasks = [task.model_dump(include={"hash", "prompt", "reference"}) for task in found.tasks]
         members = [
             {"suite": name, "position": position, "task_id": task.id, "task_hash": task.hash, "stratum": task.stratum}
@@ -92,3 +95,12 @@ class Catalog:
         close = difflib.get_close_matches(name[:80].lower(), [suite.name for suite in self.all()], n=1)
         hint = f" Did you mean {close[0]}?" if close else ""
         return NotFound(f"There is no suite named {name[:80]!r}.{hint} `cubemark suites` lists them.")
+
+
+def _refuse_to_expose(private: SuiteWithTasks, public: SuiteWithTasks) -> None:
+    """A suite's runs follow its name, so a public suite of other tasks would show the private ones' samples."""
+    if {task.hash for task in private.tasks} - {task.hash for task in public.tasks}:
+        raise Conflict(
+            f"{private.suite.name} is a private suite with other tasks, whose runs this would make public. "
+            "Give yours another name with `name:`, or set `private: true`."
+        )

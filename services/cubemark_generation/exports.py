@@ -1,5 +1,6 @@
-"""Results as JSON Lines and as CSV."""
+"""Results as JSON Lines and as CSV, and a grid run's replies as predictions."""
 
+import json
 from collections.abc import Callable, Iterable
 from typing import TextIO
 
@@ -26,3 +27,10 @@ def _write_csv(file: TextIO, results: Iterable[Result]) -> None:
 
 
 WRITERS: dict[str, Callable[[TextIO, Iterable[Result]], None]] = {"jsonl": _write_jsonl, "csv": _write_csv}
+
+
+def write_predictions(file: TextIO, results: Iterable[Result]) -> None:
+    """Replies as `cubemark grid evaluate` and Grid-Bench read them. Takes results that have their attempts."""
+    for result in results:
+        if result.attempts:
+            file.write(json.dumps({"public_id": result.task_id, "response": result.attempts[0].reply.text}) + "\n")

@@ -55,6 +55,11 @@ class Store:
         with self._database.connect() as connection:
             return {Entrant(row.model, row.provenance): row.revision for row in connection.execute(query)}
 
+    def conditions_of(self, model: str) -> set[str]:
+        query = select(col(EntrantRow.conditions_hash)).where(col(EntrantRow.model) == model)
+        with self._database.connect() as connection:
+            return set(connection.scalars(query))
+
     def of_entrant(self, conditions_hash: str, entrant: Entrant) -> list[Result]:
         named = col(ResultRow.model) == entrant.model, col(ResultRow.provenance) == entrant.provenance
         return self._results(conditions_hash, *named)

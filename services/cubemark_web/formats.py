@@ -31,6 +31,13 @@ def percent(share: float | None) -> str:
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def fine_percent(share: float | None) -> str:
+    """To a tenth, for scores that are compared. A half rounds up, as in print."""
+    if share is None:
+        return "–"
+    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share + 1e-9, 0.001), 0.999):.1%}"
+
+
 def number(value: float | None) -> str:
     return UNKNOWN if value is None else f"{value:,.0f}"
 
@@ -60,5 +67,6 @@ def json(value: object) -> str:
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    show.__name__: show for show in (usd, plain_number, percent, number, counted, duration, moment, words, json)
+    show.__name__: show
+    for show in (usd, plain_number, percent, fine_percent, number, counted, duration, moment, words, json)
 }

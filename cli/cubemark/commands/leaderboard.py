@@ -7,9 +7,11 @@ from typing import Annotated, Any, Generic, TypeVar
 import typer
 
 from cubemark.boards import print_voxel_board
+from cubemark.grid_boards import print_grid_board
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, print_json
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import Shape
@@ -29,6 +31,7 @@ class TrackBoard(Generic[BoardT]):
 
 BOARDS: dict[str, TrackBoard[Any]] = {
     "voxel": TrackBoard(lambda runtime, suite: runtime.client(VotingClient).leaderboard(suite), print_voxel_board),
+    "grid": TrackBoard(lambda runtime, suite: runtime.client(ScoringClient).grid_leaderboard(suite), print_grid_board),
 }
 
 
@@ -42,7 +45,7 @@ def leaderboard(
     Example: `cubemark leaderboard voxel-256`
     """
     with Platform() as platform:
-        track = BOARDS[platform.runtime.client(GenerationClient).suite(suite).suite.track]
+        track = BOARDS[platform.runtime.client(GenerationClient).describe(suite).track]
         platform.worker(*LEADERBOARD_SERVICES).drain()
         board = track.fetch(platform.runtime, suite)
     if as_json:

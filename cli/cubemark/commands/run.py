@@ -35,12 +35,17 @@ def _setting(text: str, metavar: str | None = None) -> Any:
 
 @app.command()
 def run(
-    suites: Annotated[list[str], typer.Argument(metavar="SUITE...", help="A suite's name, or a suite file.")],
+    suites: Annotated[
+        list[str] | None, typer.Argument(metavar="SUITE...", help="A suite's name, or a suite file.")
+    ] = None,
     model: Annotated[list[str] | None, typer.Option(metavar="PROVIDER/NAME", help="May be given many times.")] = None,
     models_file: Annotated[Path | None, typer.Option(help="Models, each with its own settings.")] = None,
     all_entrants: Annotated[
         bool, typer.Option("--all-entrants", help="Every model that has run on the suite.")
     ] = False,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A grid set, such as Grid-Bench's, to run with its own prompts.")
+    ] = None,
     limit: Annotated[int | None, typer.Option(help="Only the first N tasks, in a fixed, stratified order.")] = None,
     repeats: Annotated[int, typer.Option(help="Samples for each task.")] = 1,
     budget: Annotated[float | None, typer.Option(metavar="USD", help="The most that this command may spend.")] = None,
@@ -58,6 +63,8 @@ def run(
     """Evaluate models on suites. Repeating a command continues its runs, and buys no reply twice.
 
     Example: `cubemark run voxel-256 --model openai/gpt-5 --limit 6 --budget 5`
+
+    Example: `cubemark run grid-quick --data held-out --model mock/copy`
     """
     options = checked(RunOptions, limit=limit, repeats=repeats, budget_usd=budget, concurrency=concurrency, fresh=fresh)
     models = _with_settings(
@@ -71,7 +78,7 @@ def run(
     )
     models += read_models_file(models_file) if models_file else []
     with Platform() as platform:
-        plan = plan_runs(platform.runtime, suites, models, options, all_entrants=all_entrants)
+        plan = plan_runs(platform.runtime, suites or [], models, options, all_entrants=all_entrants, data=data)
         if dry_run:
             _print_estimate(estimate(platform.runtime.database, plan), as_json)
             return
@@ -103,6 +110,9 @@ def _split_price(text: str) -> dict[str, str]:
 
 
 def _announce(plan: Plan) -> None:
+    for found in plan.suites:
+        if found.suite.description:
+            note(f"{found.suite.name}{' (private)' * found.suite.private}: {found.suite.description}")
     asked = Counter(sample.run.id for sample in plan.samples)
     finished = Counter(sample.run.id for sample in plan.samples if sample.finished)
     for run in plan.runs:

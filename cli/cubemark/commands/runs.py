@@ -3,16 +3,16 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TextIO
 
 import typer
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.run_tables import runs_table, samples_table, usd
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.exports import WRITERS
+from cubemark_generation.exports import WRITERS, write_predictions
 from cubemark_generation.reports import Reports
 from cubemark_generation.rescoring import rescore as rescore_run
 from cubemark_schema.errors import BadInput, NotFound
@@ -89,11 +89,28 @@ def export(
         if not found:
             raise NotFound("There are no such runs to export. `cubemark runs` lists them.")
         results = (result for run in found for result in reports.results(run.id, replies=replies))
-        if out is None:
-            WRITERS[chosen](sys.stdout, results)
-        else:
-            with out.open("w", encoding="utf-8", newline="") as file:
-                WRITERS[chosen](file, results)
+        with _output(out) as file:
+            WRITERS[chosen](file, results)
+
+
+@app.command()
+def predictions(
+    run: Annotated[str, typer.Argument(help="A grid run's id.")],
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .jsonl file; else stdout.")] = None,
+    repeat: Annotated[int, typer.Option(min=1, help="Which sample of each task, if the run has several.")] = 1,
+) -> None:
+    """Write a grid run's replies in the form that `cubemark grid evaluate` and Grid-Bench read.
+
+    Example: `cubemark runs predictions RUN -o answers.jsonl`
+    """
+    with _reports() as reports:
+        if (track := reports.detail(run).run.track) != "grid":
+            raise BadInput(f"That is a {track} run. `cubemark runs export {run} --replies` writes its replies.")
+        results = [result for result in reports.results(run, replies=True) if result.repeat == repeat - 1]
+    if not results:
+        raise NotFound(f"That run has no repeat {repeat}. `cubemark runs show {run}` lists its samples.")
+    with _output(out) as file:
+        write_predictions(file, results)
 
 
 @app.command()
@@ -106,6 +123,10 @@ def rescore(run_ids: Annotated[list[str], typer.Argument(metavar="RUN...")], as_
         print_json({"rescored": len(changes), "changed": sum(changes)})
     else:
         print(f"Rescored {len(changes)} samples; {sum(changes)} changed.")
+
+
+def _output(path: Path | None) -> AbstractContextManager[TextIO]:
+    return nullcontext(sys.stdout) if path is None else path.open("w", encoding="utf-8", newline="")
 
 
 @contextmanager

@@ -1,23 +1,30 @@
-"""The voxel leaderboard."""
+"""The leaderboard of a suite, in any track."""
 
-from flask import Blueprint, render_template, request
+from contextlib import suppress
 
-from cubemark_runtime.clients.voting import VotingClient
-from cubemark_web.standings import rated_groups
+from flask import Blueprint, request
+
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_schema.errors import NotFound
+from cubemark_web.tracks import TRACKS, leaderboard_page
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("leaderboard", __name__)
+blueprint.context_processor(lambda: {"tracks": TRACKS})
 
 
 @blueprint.get("/leaderboard")
 def show() -> str:
-    voting = api(VotingClient)
-    suites = voting.arena_suites().suites
-    board = voting.leaderboard(request.args.get("suite") or None)
-    return render_template(
-        "leaderboard.html",
-        board=board,
-        groups=rated_groups(board),
-        names=list(dict.fromkeys([*(suite.name for suite in suites), board.suite])),
-        can_vote=any(suite.pair_count for suite in suites if suite.name == board.suite),
-    )
+    suite = request.args.get("suite") or None
+    track = request.args.get("track") or _track_of(suite)
+    if track not in TRACKS:
+        raise NotFound(f"There is no track {track[:40]!r}. Choose from {', '.join(TRACKS)}.")
+    return leaderboard_page(track, suite)
+
+
+def _track_of(suite: str | None) -> str:
+    """An unknown suite is left for the first track's service to report."""
+    with suppress(NotFound):
+        if suite:
+            return api(GenerationClient).describe(suite).track
+    return TRACKS[0]

@@ -2,6 +2,7 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.grid_boards import GridAnswers, GridLeaderboard, GridTaskResults
+from cubemark_schema.suites import Suite, SuiteList
 
 
 class ScoringClient(ServiceClient):
@@ -18,3 +19,7 @@ class ScoringClient(ServiceClient):
     def grid_results(self, suite: str, model: str) -> GridTaskResults:
         """How a model did on each task. A private suite's need an `admin` key."""
         return self.fetch(GridTaskResults, "/api/v1/results/grid", suite=suite, model=model)
+
+    def suites_of(self, model: str) -> list[Suite]:
+        """The scored suites under whose conditions a model has a result."""
+        return self.fetch(SuiteList, "/api/v1/results/suites", model=model).suites

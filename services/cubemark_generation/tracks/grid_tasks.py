@@ -1,0 +1,141 @@
+"""Grid tasks: from the shipped trajectories or a data set, narrowed down, and in the order that they are asked."""
+
+import gzip
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import Field, field_validator
+
+from cubemark_generation.suites import make_task
+from cubemark_schema.base import Shape
+from cubemark_schema.errors import BadInput
+from cubemark_schema.grid_boards import GridReference
+from cubemark_schema.suites import Task
+from cubemark_tracks.grid.dataset import Row, View, in_view, read_dataset
+from cubemark_tracks.grid.families import FAMILIES
+from cubemark_tracks.grid.instances import Instance, instances
+from cubemark_tracks.grid.simulator import simulate
+from cubemark_tracks.grid.trajectories import Trajectory
+
+DATA = Path(__file__).with_name("grid_data")
+
+
+class Selection(Shape):
+    """Which instances of a set to take. What is left out narrows nothing."""
+
+    view: View = "main"
+    families: list[str] | None = None
+    dimensions: list[int] | None = None
+    history_lengths: list[int] | None = None
+    trajectories: int | None = Field(default=None, ge=1)
+    """The first so many of each family, shape and workload."""
+
+    @field_validator("view", mode="before")
+    @classmethod
+    def _in_any_case(cls, view: Any) -> Any:
+        return view.lower() if isinstance(view, str) else view
+
+    @field_validator("families", "dimensions", "history_lengths", mode="before")
+    @classmethod
+    def _one_or_many(cls, given: Any) -> Any:
+        return given if given is None or isinstance(given, list) else [given]
+
+    @field_validator("families")
+    @classmethod
+    def _known(cls, families: list[str] | None) -> list[str] | None:
+        if families and not {family.lower() for family in families} <= FAMILIES.keys():
+            raise ValueError(f"choose from {', '.join(FAMILIES)}")
+        return families and [family.lower() for family in families]
+
+
+class Question(NamedTuple):
+    id: str
+    prompt: str
+    reference: GridReference
+
+
+def shipped_questions(view: View) -> list[Question]:
+    return [question for views, question in _shipped() if view in (*views, "all")]
+
+
+def dataset_questions(path: Path, view: View) -> list[Question]:
+    """Every reference is replayed first, since answers are about to be paid for."""
+    return [_ask_row(path, row) for row in in_view(read_dataset(path), view)]
+
+
+def select_tasks(questions: Sequence[Question], selection: Selection) -> list[Task]:
+    """Strata are history lengths, so that `--limit` takes whole trajectories."""
+    for key, wanted, of in (
+        ("families", selection.families, lambda reference: reference.family),
+        ("dimensions", selection.dimensions, lambda reference: len(reference.shape)),
+        ("history_lengths", selection.history_lengths, lambda reference: len(reference.events)),
+    ):
+        if wanted is not None:
+            present = sorted({of(question.reference) for question in questions})
+            if not wanted or not set(wanted) <= set(present):
+                raise BadInput(f"{key}: these instances have only {', '.join(map(str, present))}. Choose from those.")
+            questions = [question for question in questions if of(question.reference) in wanted]
+    return [
+        make_task(task_id, prompt, f"T={len(reference.events)}", vars(reference))
+        for prefixes in _in_turns(questions, selection.trajectories)
+        for task_id, prompt, reference in prefixes
+    ]
+
+
+def _in_turns(questions: Iterable[Question], most: int | None) -> list[list[Question]]:
+    """Trajectories, with families taking turns and each starting at another of its shapes and workloads."""
+    design: dict[str, dict[object, dict[str, list[Question]]]] = defaultdict(lambda: defaultdict(dict))
+    for question in questions:
+        of = question.reference
+        design[of.family][tuple(of.shape), of.workload].setdefault(of.trajectory, []).append(question)
+    turns = {
+        (number, (level - family) % len(levels), family): prefixes
+        for family, levels in enumerate(design.values())
+        for level, trajectories in enumerate(levels.values())
+        for number, prefixes in enumerate(list(trajectories.values())[:most])
+    }
+    return [turns[turn] for turn in sorted(turns)]
+
+
+def _ask_row(path: Path, row: Row) -> Question:
+    if not row.prompt:
+        raise BadInput(
+            f"{path} has no prompt for {row.public_id}. Give a set in the released layout, with its prompts."
+        )
+    if simulate(row.family, row.world, row.initial, row.events) != row.reference:
+        raise BadInput(f"The reference of {row.public_id} is not what its history gives. Get {path} again.")
+    reference = GridReference(
+        trajectory=row.public_trajectory_id,
+        family=row.family,
+        workload=row.workload,
+        **row.world.to_json(),
+        initial=list(row.initial),
+        events=list(row.events),
+        final=list(row.reference),
+    )
+    return Question(row.public_id, row.prompt, reference)
+
+
+@cache
+def _shipped() -> list[tuple[tuple[str, ...], Question]]:
+    lines = gzip.decompress((DATA / "trajectories.jsonl.gz").read_bytes()).splitlines()
+    trajectories = [Trajectory.from_json(json.loads(line)) for line in lines]
+    return [(trajectory.views, _ask(instance)) for trajectory in trajectories for instance in instances(trajectory)]
+
+
+def _ask(instance: Instance) -> Question:
+    trajectory = instance.trajectory
+    reference = GridReference.model_construct(
+        trajectory=trajectory.id,
+        family=trajectory.family,
+        workload=trajectory.workload,
+        **trajectory.world.to_json(),
+        initial=list(trajectory.initial),
+        events=list(instance.events),
+        final=list(instance.final),
+    )
+    return Question(instance.id, instance.prompt, reference)

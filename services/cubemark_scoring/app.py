@@ -1,0 +1,16 @@
+"""The scoring service's Flask app. A track is a package here, whose blueprint and `Boards` are listed below."""
+
+from flask import Flask
+
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.service import create_service
+from cubemark_scoring import routes
+from cubemark_scoring.boards import Boards
+from cubemark_scoring.grid import leaderboard as grid_leaderboard
+from cubemark_scoring.grid import routes as grid_routes
+
+
+def create_app(runtime: Runtime) -> Flask:
+    app = create_service("scoring", runtime, routes.api, grid_routes.api, ready=runtime.ping_database)
+    app.extensions["boards"] = {"grid": Boards(runtime, grid_leaderboard.RULES)}
+    return app

@@ -1,0 +1,1 @@
+"""The grid track's leaderboard, and models' answers to its tasks."""

@@ -1,0 +1,36 @@
+"""The routes that every scored track shares."""
+
+from flask import Response, request
+from pydantic import BaseModel, Field
+
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.keys import Keys
+from cubemark_runtime.service import current_runtime, public_api, respond
+from cubemark_schema.suites import Suite, SuiteList
+from cubemark_scoring.store import Store
+
+api = public_api("results", __name__)
+
+OPTIONAL_KEY: list[dict[str, list[str]]] = [{}, {"key": []}]
+
+
+class ModelQuery(BaseModel):
+    model: str = Field(description="A model's label, as leaderboards give it.")
+
+
+@api.get("/results/suites", responses={200: SuiteList})
+def list_scored_suites(query: ModelQuery) -> Response:
+    """List the scored suites on which a model may stand
+
+    Those under whose conditions it has a result. Their leaderboards say how much of each it has covered.
+    """
+    runtime = current_runtime()
+    entered = Store(runtime.database).conditions_of(query.model)
+    suites = runtime.client(GenerationClient).suites()
+    return respond(SuiteList(suites=[suite for suite in suites if suite.conditions_hash in entered]))
+
+
+def guard_tasks(suite: Suite) -> None:
+    """Call before showing anything finer than an aggregate, or even whether a task exists."""
+    if suite.private:
+        Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")
