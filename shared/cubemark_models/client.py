@@ -1,6 +1,7 @@
 """Asking a model, through faults, until there is a reply or a reason to stop."""
 
 import base64
+import hashlib
 import json
 import math
 import threading
@@ -16,7 +17,7 @@ from cubemark_models.providers import Route, route_of
 from cubemark_models.redaction import Redactor, storable
 from cubemark_models.wires.base import Draft
 from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
+from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, ToolCall, Usage
 
 RETRY_SECONDS = 300
 IDLE_SECONDS = 3600
@@ -51,19 +52,22 @@ class ModelClient:
 
         Once `stop` is set, no request starts and a back-off ends with Interrupted; a request in flight finishes.
         """
-        prompt = Prompt(system=storable(prompt.system) if prompt.system else None, user=storable(prompt.user))
-        body = json.dumps(self._route.wire.body(prompt))
+        texts = {"system": storable(prompt.system) if prompt.system else None, "user": storable(prompt.user)}
+        sent = body = json.dumps(self._route.wire.body(prompt.model_copy(update=texts)))
+        if prompt.pictures:
+            hashed = prompt.model_copy(update=texts | {"pictures": tuple(map(_hashed, prompt.pictures))})
+            sent = json.dumps(self._route.wire.body(hashed))
         backoff = Backoff(self._patience)
         while not stop.is_set():
             started = time.monotonic()
             try:
-                return self._reply(self._line.send(body.encode()), body, started)
+                return self._reply(self._line.send(body.encode()), sent, started)
             except Fault as raised:
                 # Dealt with outside this block, so that no traceback chains to text that may echo a key.
                 fault = raised
             if fault.kind == "context_overflow" or fault.kind == "refused":
                 # The prompt was turned away at the door, which is not billed.
-                return self._reply(Draft(ending=fault.kind, usage=Usage()), body, started)
+                return self._reply(Draft(ending=fault.kind, usage=Usage()), sent, started)
             wait = self._wait_after(fault, backoff)
             on_wait(wait, self._redactor.message(fault.detail))
             stop.wait(wait)
@@ -89,7 +93,11 @@ class ModelClient:
         return Reply(
             text=text,
             reasoning=self._redactor.reply("".join(draft.reasoning))[:MAX_REPLY_CHARACTERS],
-            ending="empty" if ending == "complete" and not text.strip() else ending,
+            tool_calls=tuple(
+                ToolCall(name=self._redactor.reply("".join(name)), arguments=self._redactor.reply("".join(arguments)))
+                for name, arguments in draft.calls.values()
+            ),
+            ending="empty" if ending == "complete" and not text.strip() and not draft.calls else ending,
             usage=draft.usage,
             cost_usd=self._pricing.cost(draft.usage) if self._pricing and draft.usage else None,
             seconds=time.monotonic() - started,
@@ -126,6 +134,10 @@ class ModelClient:
             f"No reply from {self._model} after {tries} ({self._redactor.message(fault.detail)}). "
             f"Try again {when}, or raise CUBEMARK_RETRY_SECONDS (now {self._patience:g}) to wait longer."
         )
+
+
+def _hashed(picture: Picture) -> Picture:
+    return picture.model_copy(update={"base64": hashlib.sha256(base64.b64decode(picture.base64)).hexdigest()})
 
 
 def _find_key(route: Route, environ: Mapping[str, str]) -> tuple[str | None, str | None]:

@@ -21,6 +21,9 @@ _FRAMING_TOKENS = 256
 
 _MOST_BYTES_PER_TOKEN = 6
 
+_PICTURE_TOKENS = 40_000
+"""An allowance for one picture, high because some small models bill pictures at many times the usual count."""
+
 
 @dataclass(frozen=True)
 class Pricing:
@@ -29,7 +32,8 @@ class Pricing:
 
     def worst_case(self, prompt: Prompt) -> float:
         """The most that one call can cost. No token is shorter than a byte, and dearer tiers start at more input."""
-        given = _size(prompt) + _FRAMING_TOKENS
+        given = _size(prompt) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(prompt.pictures)
+        given += len(prompt.answer_tool.model_dump_json()) if prompt.answer_tool else 0
         usages = (
             Usage(input=given, output=self.most_output),
             Usage(input=given, cached=given, output=self.most_output),

@@ -36,11 +36,38 @@ class ModelSpec(Shape):
     price: Price | None = None
 
 
+class Picture(Shape):
+    caption: str
+    media_type: Literal["image/png", "image/jpeg", "image/webp"]
+    base64: str = Field(repr=False)
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
+
+
+class Tool(Shape):
+    name: str
+    description: str
+    parameters: JsonObject
+    """A JSON Schema."""
+
+
+class ToolCall(Shape):
+    name: str
+    arguments: str
+    """As the model wrote them, which may not be JSON."""
+
+
 class Prompt(Shape):
-    """A one-turn request."""
+    """A one-turn request. Only its text is serialised."""
 
     system: str | None = None
     user: str
+    pictures: tuple[Picture, ...] = Field(default=(), exclude=True)
+    """Shown after the text, each after its caption."""
+    answer_tool: Tool | None = Field(default=None, exclude=True)
+    """A function that the model must call. Only Chat Completions takes one."""
 
 
 class Usage(Shape):
@@ -60,6 +87,7 @@ class Reply(Shape):
     text: str
     reasoning: str = ""
     """Thinking that the provider sent apart from the text."""
+    tool_calls: tuple[ToolCall, ...] = ()
     ending: Literal["complete", "cut_off", "refused", "empty", "context_overflow"]
     usage: Usage | None
     """Null when the server reported none."""
@@ -67,6 +95,6 @@ class Reply(Shape):
     """Null when the price or the usage is unknown."""
     seconds: float
     sent: JsonObject
-    """The request body as it went over the wire."""
+    """The request body as it went over the wire, with a hash in place of each picture."""
     served_by: str | None = None
     """The model's name as the provider gave it back."""

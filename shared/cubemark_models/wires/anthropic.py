@@ -2,10 +2,10 @@
 
 import re
 
-from cubemark_models.wires.base import Draft, Ending, Event, Wire, counted, present
+from cubemark_models.wires.base import Draft, Ending, Event, Wire, counted, parts_of, present
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
-from cubemark_schema.models import Prompt, Usage
+from cubemark_schema.models import Picture, Prompt, Usage
 
 DEFAULT_TOKEN_LIMIT = 64_000
 """Anthropic requires a limit. Every model takes this one, but for those in `_LOWER_LIMITS`."""
@@ -47,11 +47,12 @@ class Anthropic(Wire):
             raise BadInput(f"{self.spec.model} takes a temperature from 0 to 1. Lower it, or leave it out.")
         if temperature not in (None, 1) and self.spec.reasoning_effort not in (None, "none"):
             raise BadInput(f"{self.spec.model} takes no temperature while it reasons. Leave out one of the two.")
+        parts = parts_of(prompt, lambda text: {"type": "text", "text": text}, _image)
         return present(
             {
                 "model": self.name,
                 "system": prompt.system,
-                "messages": [{"role": "user", "content": prompt.user}],
+                "messages": [{"role": "user", "content": parts if prompt.pictures else prompt.user}],
                 "stream": True,
                 "max_tokens": self.token_limit,
                 "temperature": temperature,
@@ -92,6 +93,10 @@ class Anthropic(Wire):
                 draft.closed = True
             case "message":
                 _read_message(event, draft)
+
+
+def _image(picture: Picture) -> JsonObject:
+    return {"type": "image", "source": {"type": "base64", "media_type": picture.media_type, "data": picture.base64}}
 
 
 def _read_block(block: Event, draft: Draft) -> None:

@@ -1,13 +1,13 @@
 """What every wire format provides, and the merging of a model's extra body into a request."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
-from cubemark_schema.models import ModelSpec, Prompt, Usage
+from cubemark_schema.models import ModelSpec, Picture, Prompt, Usage
 
 Event = dict[str, Any]
 Ending = Literal["complete", "cut_off", "refused", "context_overflow"]
@@ -22,6 +22,8 @@ class Draft:
 
     text: list[str] = field(default_factory=list)
     reasoning: list[str] = field(default_factory=list)
+    calls: dict[int, tuple[list[str], list[str]]] = field(default_factory=dict)
+    """The pieces of each tool call's name and arguments, by its index."""
     characters: int = 0
     ending: Ending | None = None
     refused: bool = False
@@ -39,10 +41,21 @@ class Draft:
             (self.reasoning if thought else self.text).append(piece)
             self.characters += len(piece)
 
+    def add_call(self, index: int, name: str | None, arguments: str | None) -> None:
+        if not isinstance(name, str | None) or not isinstance(arguments, str | None):
+            raise TypeError("Text was expected.")
+        names, pieces = self.calls.setdefault(index, ([], []))
+        # Some servers repeat the name with every piece.
+        if name and name not in names:
+            names.append(name)
+        pieces.append(arguments or "")
+        self.characters += len(name or "") + len(arguments or "")
+
 
 class Wire(ABC):
     reserved: ClassVar[tuple[str, ...]]
     """Dotted paths that `extra_body` may not set."""
+    takes_answer_tool: ClassVar[bool] = False
 
     def __init__(self, spec: ModelSpec, name: str, host: str) -> None:
         self.spec = spec
@@ -70,6 +83,8 @@ class Wire(ABC):
         return self.spec.max_tokens
 
     def body(self, prompt: Prompt) -> JsonObject:
+        if prompt.answer_tool and not self.takes_answer_tool:
+            raise BadInput(f"{self.spec.model} cannot be made to call a tool. Give it an OpenAI-compatible base_url.")
         return _merge(self.own_body(prompt), self.spec.extra_body)
 
     def check(self) -> None:
@@ -90,6 +105,11 @@ class Wire(ABC):
             f"{self.spec.model} has no reasoning effort '{self.spec.reasoning_effort}'. "
             f"Choose one of {', '.join(choices)}, or leave it out."
         )
+
+
+def parts_of(prompt: Prompt, text: Callable[[str], Any], picture: Callable[[Picture], Any]) -> list[Any]:
+    """The user's turn as a list: the text, then each caption and picture."""
+    return [text(prompt.user), *(part for each in prompt.pictures for part in (text(each.caption), picture(each)))]
 
 
 def present(fields: Mapping[str, Any]) -> JsonObject:

@@ -1,8 +1,9 @@
 """Chat Completions, as OpenAI-compatible servers and OpenRouter speak it."""
 
+import json
 import re
 
-from cubemark_models.wires.base import Draft, Ending, Event, Wire, counted, present
+from cubemark_models.wires.base import Draft, Ending, Event, Wire, counted, parts_of, present
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt, Usage
 
@@ -18,6 +19,7 @@ _OPENAI_REASONING_MODEL = re.compile(r"(openai/)?(o\d|gpt-([5-9]|\d\d(?!-turbo))
 
 
 class ChatCompletions(Wire):
+    takes_answer_tool = True
     reserved = (
         "messages",
         "n",
@@ -34,10 +36,18 @@ class ChatCompletions(Wire):
 
     def own_body(self, prompt: Prompt) -> JsonObject:
         system = [{"role": "system", "content": prompt.system}] if prompt.system else []
-        messages = [*system, {"role": "user", "content": prompt.user}]
+        parts = parts_of(
+            prompt,
+            lambda text: {"type": "text", "text": text},
+            lambda picture: {"type": "image_url", "image_url": {"url": picture.url}},
+        )
+        messages = [*system, {"role": "user", "content": parts if prompt.pictures else prompt.user}]
         # A server that refuses stream_options can be given its own, or null, in extra_body.
         options = None if "stream_options" in self.spec.extra_body else {"include_usage": True}
         body = {"model": self.name, "messages": messages, "stream": True, "stream_options": options}
+        if tool := prompt.answer_tool:
+            body["tools"] = [{"type": "function", "function": tool.model_dump()}]
+            body["tool_choice"] = {"type": "function", "function": {"name": tool.name}}
         return present(body | self.settings())
 
     def settings(self) -> JsonObject:
@@ -87,6 +97,11 @@ def _read_message(message: Event, draft: Draft) -> None:
             draft.add(part.get("text"))
     else:
         draft.add(content)
+    for position, call in enumerate(message.get("tool_calls") or []):
+        function = call.get("function") or {}
+        arguments = function.get("arguments")
+        arguments = json.dumps(arguments) if isinstance(arguments, dict) else arguments
+        draft.add_call(call.get("index") or position, function.get("name"), arguments)
     if refusal := message.get("refusal"):
         draft.add(refusal)
         draft.refused = True

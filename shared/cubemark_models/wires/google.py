@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from cubemark_models.wires.base import Draft, Event, Wire, counted, present
+from cubemark_models.wires.base import Draft, Event, Wire, counted, parts_of, present
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt
 
@@ -32,6 +32,11 @@ class Google(Wire):
         return {"x-goog-api-key": key} if key else {}
 
     def own_body(self, prompt: Prompt) -> JsonObject:
+        parts = parts_of(
+            prompt,
+            lambda text: {"text": text},
+            lambda picture: {"inlineData": {"mimeType": picture.media_type, "data": picture.base64}},
+        )
         config = {
             "maxOutputTokens": self.spec.max_tokens,
             "temperature": self.spec.temperature,
@@ -40,7 +45,7 @@ class Google(Wire):
         return present(
             {
                 "systemInstruction": {"parts": [{"text": prompt.system}]} if prompt.system else None,
-                "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
+                "contents": [{"role": "user", "parts": parts}],
                 "generationConfig": present(config),
             }
         )

@@ -1,6 +1,6 @@
 """OpenAI's Responses API."""
 
-from cubemark_models.wires.base import Draft, Event, Wire, counted, present
+from cubemark_models.wires.base import Draft, Event, Wire, counted, parts_of, present
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt
 
@@ -23,11 +23,16 @@ class Responses(Wire):
 
     def own_body(self, prompt: Prompt) -> JsonObject:
         spec = self.spec
+        parts = parts_of(
+            prompt,
+            lambda text: {"type": "input_text", "text": text},
+            lambda picture: {"type": "input_image", "image_url": picture.url, "detail": "auto"},
+        )
         return present(
             {
                 "model": self.name,
                 "instructions": prompt.system,
-                "input": [{"role": "user", "content": prompt.user}],
+                "input": [{"role": "user", "content": parts if prompt.pictures else prompt.user}],
                 "stream": True,
                 # Unless told otherwise, OpenAI keeps the exchange, and a suite may be private.
                 "store": None if "store" in spec.extra_body else False,

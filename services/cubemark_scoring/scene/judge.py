@@ -1,0 +1,189 @@
+"""A vision model as judge: four views and some claims in, verdicts and their cost out."""
+
+import hashlib
+import json
+import re
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from itertools import permutations
+from typing import Any, Protocol
+
+from pydantic import BaseModel, ValidationError
+
+from cubemark_models.client import connect
+from cubemark_models.errors import Interrupted
+from cubemark_schema.base import content_hash, explain
+from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.models import Picture, Prompt, Reply, Usage
+from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
+from cubemark_scoring.scene.judge_settings import JudgeSettings
+from cubemark_scoring.scene.questions import (
+    PROTOCOL,
+    ClaimForm,
+    Form,
+    OverviewForm,
+    Question,
+    StructureForm,
+    claim_question,
+    overview_question,
+    structure_question,
+)
+from cubemark_scoring.scene.views import VIEW_COUNT, picture_of
+from cubemark_tracks.scene.formulas import DIMENSIONS, severe_cap_eligible
+
+TRIES = 3
+MAX_CLAIMS = 500
+
+# At temperature 0 the same request mostly gets the same answer, so each repeat shows the views in another order.
+_ORDERS = sorted(permutations(range(VIEW_COUNT)), key=lambda order: [(view - order[0]) % VIEW_COUNT for view in order])
+MAX_REPEATS = len(_ORDERS)
+
+
+class Cache(Protocol):
+    """`cubemark_runtime.blobs.Blobs` is one."""
+
+    def get(self, key: str) -> bytes | None: ...
+
+    def put(self, key: str, data: bytes) -> None: ...
+
+
+class JudgeFailed(CubemarkError):
+    """The case is unresolved. Asking again pays only for the answers that are still missing."""
+
+    code = "judge_failed"
+    status = 503
+
+
+class _Replies(BaseModel):
+    """All that was paid for on one question. Only the last can be a valid answer."""
+
+    replies: list[Reply] = []
+
+
+class Judge:
+    def __init__(self, settings: JudgeSettings, cache: Cache) -> None:
+        self.name = settings.name
+        self._settings = settings
+        self._cache = cache
+
+    def judge(self, description: str, views: Sequence[bytes], claims: Sequence[Claim], repeat: int = 0) -> Judgement:
+        """Raises JudgeFailed unless every question is answered. `repeat` numbers a fresh look at the same scene."""
+        if len(views) != VIEW_COUNT or len(claims) > MAX_CLAIMS:
+            raise BadInput(f"The judge takes {VIEW_COUNT} views and at most {MAX_CLAIMS} requirements.")
+        order = _ORDERS[repeat]
+        pictures = tuple(picture_of(views[view], f"view_{place}") for place, view in enumerate(order, 1))
+        hashes = [hashlib.sha256(view).hexdigest() for view in views]
+        scene = content_hash([self._settings.identity, [*hashes], repeat])
+        stop = threading.Event()
+
+        def answer(question: Question[Any]) -> tuple[Any, JudgeCall] | CubemarkError | None:
+            try:
+                return self._answer(question, pictures, scene, stop)
+            except Interrupted:
+                return None
+            except CubemarkError as error:
+                stop.set()
+                return error
+
+        questions: list[Question[Any]] = [overview_question(description), structure_question()]
+        questions += [claim_question(description, claim) for claim in claims]
+        distinct = list(dict.fromkeys(questions))
+        with ThreadPoolExecutor(self._settings.concurrency) as pool:
+            try:
+                outcomes = dict(zip(distinct, pool.map(answer, distinct), strict=True))
+            finally:
+                stop.set()
+        if error := next((each for each in outcomes.values() if isinstance(each, CubemarkError)), None):
+            raise error if isinstance(error, BadInput) else JudgeFailed(str(error))
+        answers = {question: outcome for question, outcome in outcomes.items() if isinstance(outcome, tuple)}
+        overview, structure, *verdicts = (answers[question][0] for question in questions)
+        return Judgement(
+            judge=self.name,
+            protocol=PROTOCOL,
+            view_hashes=hashes,
+            overview=_overview(overview, structure),
+            verdicts={claim.id: _verdict(form, order) for claim, form in zip(claims, verdicts, strict=True)},
+            calls=[call for _, call in answers.values()],
+        )
+
+    def _answer(
+        self, question: Question[Form], pictures: tuple[Picture, ...], scene: str, stop: threading.Event
+    ) -> tuple[Form, JudgeCall]:
+        key = content_hash([scene, question.instructions, question.text, question.tool.model_dump()])
+        place = f"judge/{key[:2]}/{key}.json"
+        kept = _Replies()
+        with suppress(ValidationError):
+            kept = _Replies.model_validate_json(self._cache.get(place) or b"{}")
+        fault = None
+        for tries in range(TRIES + 1):
+            if kept.replies:
+                form = _filled(question, kept.replies[-1])
+                if not isinstance(form, str):
+                    return form, _call(key, kept.replies, cached=tries == 0)
+                fault = form
+            if tries < TRIES:
+                kept.replies.append(self._ask(question, pictures, fault, stop))
+                self._cache.put(place, kept.model_dump_json().encode())
+        raise JudgeFailed(f"{self.name} gave no valid verdict in {TRIES} tries ({fault}). Try again, or another judge.")
+
+    def _ask(
+        self, question: Question[Any], pictures: tuple[Picture, ...], fault: str | None, stop: threading.Event
+    ) -> Reply:
+        settings, tool = self._settings, question.tool
+        how = f"Answer by calling {tool.name}, once."
+        if not settings.uses_tools:
+            how = f"Answer with one JSON object and nothing else. Its schema: {json.dumps(tool.parameters)}"
+        if fault:
+            how += f"\nAn earlier answer could not be used ({fault})."
+        prompt = Prompt(
+            system=f"{question.instructions}\n{how}",
+            user=question.text,
+            pictures=pictures,
+            answer_tool=tool if settings.uses_tools else None,
+        )
+        spec = settings.spec.model_copy(update={"max_tokens": settings.spec.max_tokens or question.max_tokens})
+        with closing(connect(spec, settings.environ)) as client:
+            return client.ask(prompt, lambda _seconds, _reason: None, stop)
+
+
+def _filled(question: Question[Form], reply: Reply) -> Form | str:
+    """The form, or what is wrong with the reply, in words that are ours and not the model's."""
+    if reply.ending != "complete":
+        return f"its ending was {reply.ending}"
+    if reply.tool_calls and [call.name for call in reply.tool_calls] != [question.name]:
+        return f"it was not exactly one call of {question.name}"
+    # Bare JSON counts only as the whole reply: inside prose, it may be a quotation of something in the scene.
+    bare = re.sub(r"\A```(json)?|```\Z", "", reply.text.strip())
+    try:
+        return question.form.model_validate_json(reply.tool_calls[0].arguments if reply.tool_calls else bare)
+    except ValidationError as error:
+        return explain(error, most=3)
+
+
+def _call(key: str, replies: list[Reply], *, cached: bool) -> JudgeCall:
+    usages = [reply.usage for reply in replies if reply.usage]
+    costs = [reply.cost_usd for reply in replies if reply.cost_usd is not None]
+    usage = Usage(**{name: sum(getattr(each, name) for each in usages) for name in Usage.model_fields})
+    return JudgeCall(
+        key=key,
+        cached=cached,
+        usage=usage if len(usages) == len(replies) else None,
+        cost_usd=sum(costs) if len(costs) == len(replies) else None,
+    )
+
+
+def _overview(overview: OverviewForm, structure: StructureForm) -> OverviewJudgement:
+    rationales = {name: getattr(overview, f"{name}_rationale") for name in DIMENSIONS}
+    return OverviewJudgement(
+        dimension_scores={name: getattr(overview, f"{name}_score") for name in DIMENSIONS},
+        structural_integrity_score=structure.score,
+        severe_structural_cap_eligible=severe_cap_eligible(structure.model_dump()),
+        rationales=rationales | {"structure": "; ".join(structure.issues)},
+    )
+
+
+def _verdict(form: ClaimForm, order: Sequence[int]) -> ClaimVerdict:
+    views = sorted({order[int(name[-1]) - 1] for name in form.evidence_frame_ids})
+    return ClaimVerdict(verdict=form.verdict, confidence=form.confidence, views=views, rationale=form.rationale)
