@@ -1,0 +1,52 @@
+import gzip
+import json
+
+import pytest
+
+from tests.support.processes import cubemark
+
+SMALL = ["--family", "MOVE,metric_paint", "--shape", "3x4", "--history", "10", "--trajectories", "1", "--json"]
+GOOD = {"id": "é", "family": "metric_paint", "shape": [2], "values": [0, 1], "initial": [0, 1]}
+GOOD["events"] = [{"op": "SET", "p": [0], "v": 1}]
+
+
+def test_simulate_answers_every_line_and_then_exits_2_if_any_was_refused(home, tmp_path):
+    lines = [json.dumps(GOOD | {"id": "bad", "shape": [3]}), "", "[" * 5000, json.dumps(GOOD, ensure_ascii=False)]
+    (tmp_path / "lines.jsonl.gz").write_bytes(gzip.compress("\r\n".join(lines).encode("utf-8-sig")))
+
+    done = cubemark(home, "grid", "simulate", "lines.jsonl.gz")
+
+    refused, unreadable, simulated = map(json.loads, done.stdout.splitlines())
+    assert (refused["id"], set(refused), set(unreadable)) == ("bad", {"id", "error"}, {"id", "error"})
+    assert simulated == {"id": "é", "final": [1, 1]}
+    assert done.returncode == 2
+    assert "Refused 2 of 3" in done.stderr
+
+
+def test_generate_gives_the_same_bytes_in_every_process(home, tmp_path):
+    first = cubemark(home, "grid", "generate", "--out", "a", *SMALL, PYTHONHASHSEED="1")
+    second = cubemark(home, "grid", "generate", "--out", "b", *SMALL, PYTHONHASHSEED="2")
+
+    manifest = json.loads(first.stdout)
+    assert manifest == json.loads(second.stdout)
+    assert manifest["design"]["history_lengths"] == [0, 1, 8, 10]
+    assert manifest["views"]["all"] == {"trajectories": 2, "instances": 8}
+    assert "2/2 trajectories" in first.stderr
+    assert not home.exists()
+
+
+@pytest.mark.parametrize(
+    ("option", "complaint"),
+    [
+        ("--history=4097", "0 to 4,096 events"),
+        ("--shape=100x100", "8 to 4,096 cells"),
+        ("--shape=big", "such as 8x8x8"),
+        ("--family=life", "Choose from metric_paint"),
+        ("--intermediate-states", "--split train"),
+    ],
+)
+def test_a_bad_option_exits_2_and_writes_nothing(home, tmp_path, option, complaint):
+    done = cubemark(home, "grid", "generate", "--out", "set", option)
+
+    assert (done.returncode, complaint in done.stderr) == (2, True)
+    assert not (tmp_path / "set").exists()
