@@ -160,8 +160,8 @@ export const GROUND_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
     float contact = 1.0 - exp(-3.0 * ambience(place + vec3(0.0, 0.5 * ambienceTexel, 0.0)).a);
     // Its blur is a few blocks wide, which would swamp a build that is no wider.
     contact *= smoothstep(8.0, 32.0, length(vec3(textureSize(ambienceMap, 0)) - ${2 * MARGIN}.0));
-    // A long shadow fades before the canvas can cut it off.
-    vec2 inside = smoothstep(0.0, 0.06, 0.5 - abs(gl_FragCoord.xy / viewport - 0.5));
-    pixel = vec4(0.03, 0.05, 0.1, 1.0) * (0.2 * shadow + 0.4 * contact) * inside.x * inside.y;
+    // A long shadow fades before the canvas can cut it off: slowly, and in an oval, so that the fading draws no line.
+    shadow *= 1.0 - smoothstep(0.3, 1.0, length(2.0 * gl_FragCoord.xy / viewport - 1.0));
+    pixel = vec4(0.03, 0.05, 0.1, 1.0) * (0.22 * shadow + 0.4 * contact);
   }
 `;

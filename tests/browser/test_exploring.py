@@ -1,0 +1,108 @@
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, scrolls_sideways
+
+pytestmark = pytest.mark.slow
+
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+HOLD_FILE = """bytes => {
+  const held = new DataTransfer();
+  held.items.add(new File([new Uint8Array(bytes)], "reply.js"));
+  return held;
+}"""
+CHECKERBOARD = """
+for (let x = 0; x < 160; x++) for (let y = 0; y < 160; y++)
+  for (let z = (x + y) % 2; z < 160; z += 2) block(x, y, z, "stone");
+"""
+
+
+def copied(page, name):
+    page.get_by_role("button", name=name).click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def download(page, within, format):
+    within.get_by_text("Download", exact=True).click()
+    with page.expect_download() as saved:
+        within.locator(f'[data-format="{format}"]').click()
+    return saved.value
+
+
+def test_a_fault_is_copied_back_and_the_dropped_repair_renders_and_exports(visit):
+    with visit(failing_requests=True, permissions=CLIPBOARD) as page:
+        page.goto("/import")
+        page.get_by_label("What to build").fill("A teapot")
+        page.get_by_label("Grid").fill("64")
+        instructions = copied(page, "Copy the instructions")
+        assert "It has 64 cells" in instructions
+        assert instructions.endswith("A teapot")
+        expect(page.get_by_role("button", name="Copy the instructions")).to_be_visible()
+
+        page.get_by_label("Paste the reply").fill("box(0, 0, 0, 3, 3, 3, 'stone');\nspout('<b>');")
+        page.get_by_role("button", name="Build it").click()
+        expect(page.locator("#fault-line")).to_have_text("Line 2 spout('<b>');")
+        assert "spout is not defined" in copied(page, "Copy the repair message")
+
+        saved = list("// théière\r\nbox(0, 0, 0, 3, 3, 3, 'stone');".encode("utf-16"))
+        page.dispatch_event("#answer", "drop", {"dataTransfer": page.evaluate_handle(HOLD_FILE, saved)})
+        expect(page.locator(".build-stage")).to_have_attribute("data-state", "shown")
+        expect(page.locator("#result")).to_contain_text("unofficial")
+        expect(page.locator("#summary")).to_contain_text("64 blocks on grid 64")
+        expect(page.locator("#fault")).to_be_hidden()
+        assert json.loads(download(page, page, "json").path().read_text())["boxes"][0]["x2"] == 3
+
+
+def test_a_build_too_intricate_to_show_says_so(visit):
+    with visit() as page:
+        build_id = page.request.post("/api/v1/imports", data={"text": CHECKERBOARD}).json()["build_id"]
+        page.goto(f"/builds/{build_id}")
+
+        expect(page.locator(".stage-note")).to_contain_text("too intricate")
+
+
+def test_compared_builds_turn_together_and_the_address_holds_the_slice(visit):
+    with visit(permissions=CLIPBOARD) as page:
+        page.goto("/compare")
+        expect(page.locator("[data-state=shown]")).to_have_count(2)
+        first, second = page.locator("canvas").all()
+        whole = second.screenshot()
+
+        page.get_by_label("Slice").fill("30")
+        shared = copied(page, "Copy link")
+        assert shared == page.url
+        assert sorted(parse_qs(urlsplit(shared).query)["model"]) == ["mock/good", "mock/plain"]
+
+        page.goto(shared)
+        expect(page.locator("[data-state=shown]")).to_have_count(2)
+        expect(page.get_by_label("Slice")).to_have_value("30")
+        sliced = next(shot for shot in (second.screenshot() for _ in range(20)) if shot != whole)
+        first.press("ArrowLeft")
+        assert any(second.screenshot() not in (whole, sliced) for _ in range(20))
+
+
+def test_the_arena_offers_downloads_only_after_the_vote(visit):
+    with visit() as page:
+        page.goto("/arena")
+        expect(page.get_by_role("button", name="Tie")).to_be_enabled()
+        expect(page.locator(".downloads:visible")).to_have_count(0)
+
+        page.get_by_role("button", name="Tie").click()
+        assert download(page, page.locator("#left"), "schem").suggested_filename.startswith("mock-")
+
+        page.get_by_role("button", name="Next pair").click()
+        expect(page.locator(".downloads:visible")).to_have_count(0)
+
+
+def test_thumbnails_arrive_and_no_page_scrolls_sideways_on_a_phone(visit):
+    with visit(PHONE) as page:
+        page.goto("/gallery")
+        page.wait_for_function("() => document.querySelector('.thumbnail:not([data-state]) img')?.naturalWidth > 0")
+
+        for path in ("/gallery?order=model", "/compare", "/import", "/method", "/models/mock/good"):
+            assert page.goto(path).ok
+            assert not scrolls_sideways(page), path
