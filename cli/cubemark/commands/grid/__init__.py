@@ -1,6 +1,6 @@
 """`cubemark grid`. Every subcommand's module is imported here, so each imports what is heavy inside its function."""
 
-from cubemark.commands.grid import generate, simulate
+from cubemark.commands.grid import download, evaluate, generate, simulate
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -16,3 +16,5 @@ def grid() -> None:
 
 app.command()(simulate.simulate)
 app.command()(generate.generate)
+app.command()(evaluate.evaluate)
+app.command()(download.download)

@@ -1,0 +1,46 @@
+"""`cubemark grid evaluate`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark.terminal import JsonFlag, note, print_json
+
+
+class View(StrEnum):
+    main = "main"
+    workload = "workload"
+    all = "all"
+
+
+def evaluate(
+    data: Annotated[Path, typer.Option(help="A dataset's folder, or its benchmark.jsonl.")],
+    predictions: Annotated[Path, typer.Option(help='JSONL, with {"public_id", "response"} on each line.')],
+    out: Annotated[Path, typer.Option(help="The folder for the scores, the summary and the report.")],
+    view: Annotated[View, typer.Option(help="Which rows to score.")] = View.main,
+    against: Annotated[Path | None, typer.Option(help="A second model's predictions, to compare with.")] = None,
+    diagnose: Annotated[bool, typer.Option("--diagnose", help="Seek the cause of every wrong grid.")] = False,
+    verify_references: Annotated[bool, typer.Option("--verify-references", help="Replay each history first.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score a file of predictions, as Grid-Bench does, with intervals, diagnoses and a report.
+
+    Writes `scores.jsonl`, `summary.json`, `diagnoses.jsonl` and `report.html`. A missing answer counts as wrong.
+    Without `--diagnose`, causes are sought from the shortest history up, for a fraction of a second.
+
+    Example: `cubemark grid evaluate --data my-set --predictions answers.jsonl --out results`
+    """
+    from cubemark.grid_evaluation import evaluate_files, write_files
+    from cubemark.grid_evaluation_tables import print_evaluation
+
+    evaluation = evaluate_files(
+        data, predictions, view.value, against=against, verify=verify_references, diagnose_all=diagnose
+    )
+    write_files(evaluation, out, inputs=[data, predictions, against])
+    if as_json:
+        print_json(evaluation.document)
+    else:
+        print_evaluation(evaluation)
+    note(f"The report is {out / 'report.html'}")

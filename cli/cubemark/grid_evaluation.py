@@ -1,0 +1,121 @@
+"""Evaluating files of grid predictions, and writing the results."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cubemark.reports.grid import grid_report
+from cubemark.terminal import console
+from cubemark_schema.errors import BadInput
+from cubemark_schema.grid import GridComparison, GridScore, GridSummary
+from cubemark_schema.text import read_text
+from cubemark_tracks.grid.dataset import MAX_FILE_BYTES, View, in_view, read_dataset, verify_reference
+from cubemark_tracks.grid.evaluation import (
+    OUR_SCORE_KEYS,
+    QUICK_SEARCH_EVENTS,
+    Miss,
+    diagnose_rows,
+    grid_bench_summary,
+    missed_rows,
+)
+from cubemark_tracks.grid.predictions import read_predictions
+from cubemark_tracks.grid.summaries import compare, summarise
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    predictions: Path
+    against: Path | None
+    view: View
+    n_ignored_outside_view: int
+    scores: list[GridScore]
+    summary: GridSummary
+    comparison: GridComparison | None
+    misses: list[Miss]
+
+    @property
+    def causes(self) -> Counter[str]:
+        return Counter(miss.diagnosis.cause for miss in self.misses)
+
+    @cached_property
+    def document(self) -> dict[str, Any]:
+        """`summary.json`. All that Grid-Bench lacks is under one key, so its own keys can be compared whole."""
+        comparison = self.comparison.model_dump() if self.comparison else None
+        ours = self.summary.model_dump() | {"causes": dict(self.causes), "comparison": comparison}
+        return grid_bench_summary(self.scores, self.view, self.n_ignored_outside_view) | {"cubemark": ours}
+
+
+def evaluate_files(
+    data: Path, predictions: Path, view: View, *, against: Path | None, verify: bool, diagnose_all: bool
+) -> Evaluation:
+    every_row = read_dataset(data)
+    rows, known = in_view(every_row, view), {row.public_id for row in every_row}
+
+    def read(file: Path) -> dict[str, str]:
+        return read_predictions(read_text(file, MAX_FILE_BYTES), known, str(file))
+
+    def score(answers: dict[str, str]) -> list[GridScore]:
+        return [row.score(answers.get(row.public_id)) for row in rows]
+
+    responses = read(predictions)
+    other_scores = None if against is None else score(read(against))
+    if verify:
+        for row in _tracked(every_row, len(every_row), "Replaying histories"):
+            verify_reference(row)
+    scores = score(responses)
+    missed = missed_rows(rows, scores)
+    misses = diagnose_rows(missed, responses, math.inf if diagnose_all else QUICK_SEARCH_EVENTS)
+    return Evaluation(
+        predictions=predictions,
+        against=against,
+        view=view,
+        n_ignored_outside_view=len(responses.keys() - {row.public_id for row in rows}),
+        scores=scores,
+        summary=summarise(scores),
+        comparison=None if other_scores is None else compare(scores, other_scores),
+        misses=list(_tracked(misses, len(missed), "Diagnosing") if diagnose_all else misses),
+    )
+
+
+def write_files(evaluation: Evaluation, folder: Path, inputs: Sequence[Path | None]) -> None:
+    texts = {
+        "scores.jsonl": _lines(score.model_dump(exclude=OUR_SCORE_KEYS) for score in evaluation.scores),
+        "summary.json": json.dumps(evaluation.document, indent=2) + "\n",
+        "diagnoses.jsonl": _lines(_diagnoses(evaluation)),
+        "report.html": grid_report(evaluation),
+    }
+    for name in texts:
+        if (file := folder / name).exists() and any(given and file.samefile(given) for given in inputs):
+            raise BadInput(f"Writing {file} would destroy an input. Choose another folder for --out.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot make the folder {folder}: {error.strerror}. Choose another for --out.") from None
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8", errors="replace")
+
+
+def _diagnoses(evaluation: Evaluation) -> Iterable[dict[str, Any]]:
+    found = {miss.row.public_id: miss.diagnosis for miss in evaluation.misses}
+    for score in evaluation.scores:
+        if not score.em:
+            record = score.model_dump(include={"public_id", "answer_status", "score_error", *OUR_SCORE_KEYS})
+            yield record | (found[score.public_id].model_dump() if score.valid_state else {})
+
+
+def _lines(records: Iterable[dict[str, Any]]) -> str:
+    return "".join(json.dumps(record, sort_keys=True) + "\n" for record in records)
+
+
+def _tracked(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+    from rich.progress import track
+
+    shown = console(stderr=True)
+    return track(items, label, total, console=shown, transient=True) if shown.is_terminal else items

@@ -1,0 +1,50 @@
+"""A grid evaluation in the terminal."""
+
+from cubemark.grid_evaluation import Evaluation
+from cubemark.reports.figures import points, points_span, share, share_span
+from cubemark.reports.grid import CAUSES, labelled_rows
+from cubemark.terminal import console, printable, table
+from cubemark_schema.grid import GridComparison
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    out, overall = console(), evaluation.summary.overall
+    rows = table("T", ">Solved", ">Exact", ">95% interval", ">Forgiving", ">Valid", ">Cells", ">Copying")
+    for label, figures in labelled_rows(evaluation.summary):
+        rows.add_row(
+            label,
+            f"{figures.n_exact}/{figures.n_instances}",
+            share(figures.em),
+            share_span(figures),
+            share(figures.forgiving_em),
+            share(figures.valid_state_rate),
+            share(figures.cell_accuracy_valid_only),
+            share(figures.copy_cell_accuracy_valid_only),
+            style="bold" if figures is evaluation.summary.pooled else None,
+        )
+    out.print(rows)
+    out.print(
+        "\nExact is the official score. Forgiving overlooks slips of formatting.\n"
+        "Cells is the share right in valid answers; Copying is the initial world's."
+    )
+    out.print(
+        f"\nView {evaluation.view}: {overall.n_valid:,} valid, {overall.n_invalid:,} invalid, "
+        f"{overall.n_empty:,} empty, {overall.n_missing:,} missing. "
+        f"Answers outside the view, ignored: {evaluation.n_ignored_outside_view:,}."
+    )
+    if causes := evaluation.causes:
+        out.print(f"\nWrong grids: {causes.total():,}")
+        for cause, meaning in CAUSES.items():
+            if causes[cause]:
+                out.print(f"{causes[cause]:>7,}  {meaning}")
+    if evaluation.comparison:
+        out.print(printable(f"\nA is {evaluation.predictions}; B is {evaluation.against}."))
+        print_comparison(evaluation.comparison)
+
+
+def print_comparison(comparison: GridComparison) -> None:
+    rows = table("T", ">A", ">B", ">A − B, points", ">95% interval", ">Only A", ">Only B")
+    for label, pair in labelled_rows(comparison):
+        shown = share(pair.em), share(pair.other_em), points(pair.difference), points_span(pair)
+        rows.add_row(label, *shown, str(pair.n_only_first), str(pair.n_only_second))
+    console().print(rows)

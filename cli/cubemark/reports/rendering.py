@@ -1,0 +1,23 @@
+"""Filling in a report's template."""
+
+from pathlib import Path
+
+import jinja2
+
+import cubemark_web
+from cubemark.reports.figures import points, points_span, share, share_span
+
+# The second holds tokens.css, so that reports look like the site.
+_FOLDERS = [Path(__file__).with_name("templates"), Path(cubemark_web.__file__).with_name("static") / "css"]
+
+
+def render(template: str, **context: object) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDERS),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update({show.__name__: show for show in (share, share_span, points, points_span)})
+    return environment.get_template(template).render(context)
