@@ -16,7 +16,7 @@ MAX_GIF_SIZE = 960
 _FRAMES = 48
 _FRAME_MILLISECONDS = 90
 # From white through the greys of the ground's shade, which would show as bands if left to compete for the palette.
-_SHADES = [(255 - 4 * step, 255 - 4 * step, 255 - round(3.7 * step)) for step in range(20)]
+_SHADES = [(255, 255, 255), *((grey, grey, grey + (255 - grey) // 14) for grey in range(248, 172, -4))]
 
 
 def png(build: Build, size: int = 1200) -> bytes:

@@ -126,9 +126,11 @@ def test_a_picture_drawn_in_bands_matches_a_small_one_drawn_whole():
 
 
 @pytest.mark.slow
-def test_the_far_corner_of_the_largest_grid_is_drawn():
-    build = build_of((512, 512, 512), blue_wool=np.s_[:20, :20, :20], red_wool=np.s_[-20:, -20:, -20:])
+def test_the_far_corners_of_the_largest_grid_are_drawn():
+    build = build_of((512, 512, 512), blue_wool=np.s_[:20, :20, -20:], red_wool=np.s_[-20:, -20:, :20])
 
     pixels = pixels_of(pictures.png(build, 320))
 
-    assert middle_of(pixels, 0)[0] < 40 < 200 < middle_of(pixels, 2)[0]
+    (red_row, red_column), (blue_row, blue_column) = middle_of(pixels, 0), middle_of(pixels, 2)
+    assert red_row < 60 < 180 < blue_row
+    assert blue_column < 80 < 240 < red_column

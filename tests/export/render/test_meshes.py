@@ -39,6 +39,7 @@ def test_every_view_shows_what_trimeshs_camera_rays_hit():
 
     pictures = meshes.render(Scene([Instance(mesh, matrix)], ground=None), cameras, 120, 80)
 
+    shares = []
     for camera, rendered in zip(cameras, pictures, strict=True):
         back = trimesh.unitize(camera.eye)
         right = trimesh.unitize(np.cross((0, 0, 1), back))
@@ -48,8 +49,9 @@ def test_every_view_shows_what_trimeshs_camera_rays_hit():
         nearest = first_hit(triangles, camera.eye, rays[order] @ [right, np.cross(back, right), back])
         expected = ((nearest >= 0) & (nearest % 2 == 0)).reshape(80, 120)
         pixels = np.asarray(rendered).astype(int)
-        assert 0.02 < expected.mean() < 0.98
+        shares.append(expected.mean())
         assert ((pixels[..., 0] > pixels[..., 1]) == expected).mean() > 0.98
+    assert sum(0.1 < share < 0.9 for share in shares) >= 2
 
 
 def first_hit(triangles, eye, rays):
