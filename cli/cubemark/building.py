@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cubemark_export.formats import FORMATS
 from cubemark_runtime.settings import load_settings, read_environment
 from cubemark_sandbox.runner import run_program
+from cubemark_schema.errors import BadInput
 from cubemark_schema.sandbox import BuildRequest
 from cubemark_schema.text import MEGABYTE, read_bytes, read_text
 from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
@@ -19,13 +21,18 @@ MAX_FILE_BYTES = 1000 * MEGABYTE
 def build_file(
     path: Path, grid: int | None = None, palette: PaletteName | None = None, seed: int | None = None
 ) -> tuple["Build", VoxelResult]:
-    if path.suffix.lower() == ".cubes":
+    extension = path.suffix.lower().removeprefix(".")
+    if extension in FORMATS.keys() - {"json", "cubes"}:
+        raise BadInput(
+            f"Cubemark writes .{extension} files but cannot read them. Give the program, or .json or .cubes."
+        )
+    if extension == "cubes":
         from cubemark_tracks.voxel.codec import decode
         from cubemark_tracks.voxel.expansion import conclude
 
         stored = decode(read_bytes(path, MAX_FILE_BYTES))
         return conclude(stored.cells, stored.origin, warnings=[], seed=None)
-    return build_text(read_text(path, MAX_FILE_BYTES), grid, palette, seed, script=path.suffix.lower() == ".js")
+    return build_text(read_text(path, MAX_FILE_BYTES), grid, palette, seed, script=extension == "js")
 
 
 def build_text(

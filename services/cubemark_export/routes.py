@@ -5,6 +5,7 @@ import threading
 import time
 from datetime import timedelta
 from http import HTTPStatus
+from typing import Any
 
 import numpy as np
 from flask import Response, jsonify, request
@@ -32,7 +33,7 @@ PRINT_SIZES = Limit("new print sizes", 30, 3600)
 """`mm` can be any number, and each makes a file that is kept."""
 
 _STORED_FORMAT = "cubes"
-_RESPONSES = {
+_RESPONSES: dict[Any, Any] = {
     200: {
         "description": f"The file. `{WARNINGS_HEADER}`, if present, says what to know before using it.",
         "content": {known.media_type: {} for known in FORMATS.values()},

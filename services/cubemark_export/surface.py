@@ -43,7 +43,7 @@ class Side:
 
     @property
     def normal(self) -> Integers:
-        return np.eye(3, dtype=np.int32)[self.axis] * (1 if self.forwards else -1)
+        return np.roll(np.array([1 if self.forwards else -1, 0, 0], np.int32), self.axis)
 
     @property
     def across(self) -> tuple[int, int]:

@@ -128,7 +128,7 @@ def _pinches() -> tuple[NDArray[np.bool_], NDArray[np.float32]]:
         edges = [edge for sheet in sheets for face in sheet for edge in _edges(*face)]
         is_pinch[pattern] = len(sheets) > 1 or any(edges.count(edge) == 4 for edge in edges)
         if len(sheets) > 1:
-            ways = np.sign([sum(_middle(*face) for face in sheet) for sheet in sheets])
+            ways = np.sign([np.sum([_middle(*face) for face in sheet], axis=0) for sheet in sheets])
             # A move that all sheets would make parts none of them, and would lift a flat base off the print bed.
             ways *= (ways != ways[0]).any(axis=0)
             for sheet, way in zip(sheets, ways, strict=True):

@@ -56,3 +56,10 @@ def test_a_refusal_exits_2_and_leaves_the_file_as_it_was(home, tmp_path):
 def test_what_cannot_be_done_is_refused(out, options, words):
     with pytest.raises(cubemark.BadInput, match=words):
         cubemark.export("tower.json", out, **options)
+
+
+def test_a_format_that_is_only_written_says_so():
+    cubemark.export("tower.json", "tower.schem")
+
+    with pytest.raises(cubemark.BadInput, match="cannot read them"):
+        cubemark.export("tower.schem", "tower.glb")

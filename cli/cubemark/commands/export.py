@@ -47,6 +47,6 @@ def export(
     if as_json:
         print_json(saved.model_dump(mode="json") | {"warnings": warnings})
         return
-    print(f"Saved {output}: {result.block_count:,} blocks in {saved.byte_count:,} bytes")
+    print(f"Saved {output}: {saved.byte_count:,} bytes")
     for warning in warnings:
         note(f"warning: {warning}")

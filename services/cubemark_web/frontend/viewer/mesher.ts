@@ -56,6 +56,7 @@ function findFaces({ size, cells }: Grid): number[][][] {
   const slab = height * depth;
   const faces = [0, 1, 2, 3, 4, 5].map((face) => Array.from({ length: size[face >> 1] }, (): number[] => []));
   let count = 0;
+  let fewestQuads = 0;
   const shows = (cell: number, neighbour: number) => neighbour !== cell && HIDES[neighbour] === 0;
   const add = (places: number[], u: number, v: number) => {
     if (++count > MAX_FACES) throw tooIntricate();
@@ -66,12 +67,17 @@ function findFaces({ size, cells }: Grid): number[][][] {
       for (let z = 0; z < depth; z++, i++) {
         const cell = cells[i];
         if (cell === 0) continue;
+        const countBefore = count;
         if (x === 0 || shows(cell, cells[i - slab])) add(faces[0][x], y, z);
         if (x === width - 1 || shows(cell, cells[i + slab])) add(faces[1][x], y, z);
         if (y === 0 || shows(cell, cells[i - depth])) add(faces[2][y], x, z);
         if (y === height - 1 || shows(cell, cells[i + depth])) add(faces[3][y], x, z);
         if (z === 0 || shows(cell, cells[i - 1])) add(faces[4][z], x, y);
         if (z === depth - 1 || shows(cell, cells[i + 1])) add(faces[5][z], x, y);
+        if (count === countBefore || x === 0 || y === 0 || z === 0) continue;
+        // Each face of a block that is unlike all three before it starts a quad. That gives a checkerboard away early.
+        if (cell === cells[i - 1] || cell === cells[i - depth] || cell === cells[i - slab]) continue;
+        if ((fewestQuads += count - countBefore) > MAX_QUADS) throw tooIntricate();
       }
     }
   }
