@@ -102,11 +102,12 @@ def test_a_gif_loops_through_one_turn_on_white():
     assert all((frame[0, 0] == 255).all() for frame in frames)
 
 
-def test_a_checkerboard_is_refused():
-    odd = (np.arange(144) % 2).astype(np.uint8)
+@pytest.mark.parametrize(("export", "side"), [(pictures.png, 144), (pictures.gif, 96)])
+def test_a_checkerboard_is_refused(export, side):
+    odd = (np.arange(side) % 2).astype(np.uint8)
 
     with pytest.raises(TooLarge, match="too intricate"):
-        pictures.png(Build((0, 0, 0), odd[:, None, None] ^ odd[:, None] ^ odd))
+        export(Build((0, 0, 0), odd[:, None, None] ^ odd[:, None] ^ odd))
 
 
 @pytest.mark.parametrize(("export", "size"), [(pictures.png, 0), (pictures.png, 5000), (pictures.gif, 2000)])
