@@ -6,7 +6,7 @@ from operator import ne
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_tracks.grid.answers import extract
+from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.worlds import World
 
 
@@ -28,9 +28,7 @@ def grid_reward(response: str, row: Mapping[str, Any], *, partial: bool = False)
         initial, final = world.state_from_json(instance["initial"]), world.state_from_json(reference["final_state"])
     except (LookupError, TypeError, ValueError):
         raise BadInput("row must be a line of data/benchmark.jsonl, with instance_json and reference_json.") from None
-    try:
-        answer = world.state_from_json(extract(response).answer)
-    except BadInput:
+    if (answer := answered_state(world, response)) is None:
         return 0.0
     if answer == final:
         return 1.0
