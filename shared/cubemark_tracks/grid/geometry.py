@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-_CELLS_IN_CACHED_BALLS = 2**20
+_CACHED_CELLS = 2**20
 
 
 class Geometry:
@@ -15,11 +15,16 @@ class Geometry:
         self.shape = shape
         self.size = math.prod(shape)
         self.strides = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-        self.ball = lru_cache(_CELLS_IN_CACHED_BALLS // self.size)(self._ball)
+        self.ball = lru_cache(_CACHED_CELLS // self.size)(self._ball)
+        self.box = lru_cache(_CACHED_CELLS // self.size)(self._box)
 
     @cached_property
     def coordinates(self) -> list[tuple[int, ...]]:
         return list(itertools.product(*map(range, self.shape)))
+
+    @cached_property
+    def indices(self) -> dict[tuple[int, ...], int]:
+        return {coordinate: index for index, coordinate in enumerate(self.coordinates)}
 
     @cached_property
     def coordinate_texts(self) -> list[str]:
@@ -30,16 +35,16 @@ class Geometry:
         """For each cell, those one step away along one axis."""
         found: list[list[int]] = [[] for _ in range(self.size)]
         for line in itertools.chain.from_iterable(self.lines):
-            for cell, following in itertools.pairwise(line):
+            for cell, following in itertools.pairwise(range(self.size)[line]):
                 found[cell].append(following)
                 found[following].append(cell)
         return found
 
     @cached_property
-    def lines(self) -> list[list[range]]:
+    def lines(self) -> list[list[slice]]:
         """For each axis, the lines along it, each from coordinate 0 upwards."""
         return [
-            [range(cell, cell + side * stride, stride) for cell in range(self.size) if cell // stride % side == 0]
+            [slice(cell, cell + side * stride, stride) for cell in range(self.size) if cell // stride % side == 0]
             for side, stride in zip(self.shape, self.strides, strict=True)
         ]
 
@@ -55,22 +60,22 @@ class Geometry:
             cells += range(row + last - left if left < last else row, row + min(length, last + left + 1))
         return cells
 
-    def box(self, low: Sequence[int], high: Sequence[int]) -> list[int]:
-        """The cells between two corner coordinates, both included, in order."""
+    def _box(self, *sides: int) -> list[int]:
+        """The cells of a box at the origin, in order. Adding a cell to each moves the box's corner there."""
         cells = [0]
-        for first, last, stride in zip(low, high, self.strides, strict=True):
-            offsets = range(first * stride, (last + 1) * stride, stride)
-            cells = [cell + offset for cell in cells for offset in offsets]
+        for side, stride in zip(sides, self.strides, strict=True):
+            cells = [cell + step * stride for cell in cells for step in range(side)]
         return cells
 
     def component(self, cells: Sequence[int], start: int) -> tuple[list[int], list[int]]:
         """The cells joined to `start` over cells of its value, and the other cells that touch them."""
         neighbours, value = self.neighbours, cells[start]
-        inside, boundary, seen = [start], [], {start}
+        inside, boundary, unseen = [start], [], [True] * self.size
+        unseen[start] = False
         for cell in inside:
             for other in neighbours[cell]:
-                if other not in seen:
-                    seen.add(other)
+                if unseen[other]:
+                    unseen[other] = False
                     if cells[other] == value:
                         inside.append(other)
                     else:

@@ -75,14 +75,13 @@ class World:
 
     def index(self, coordinate: object) -> int:
         """The place in a flat state of an untrusted coordinate."""
-        if isinstance(coordinate, (list, tuple)) and len(coordinate) == len(self.shape):
-            index = 0
-            for x, side in zip(coordinate, self.shape):  # noqa: B905 - the lengths are equal, and this is a hot loop
-                if type(x) is not int or not 0 <= x < side:
+        if isinstance(coordinate, (list, tuple)):
+            for x in coordinate:
+                if type(x) is not int:
                     break
-                index = index * side + x
             else:
-                return index
+                if (index := self.geometry.indices.get(tuple(coordinate))) is not None:
+                    return index
         raise BadInput(f"{quoted(coordinate)} is not a coordinate in a world of shape {list(self.shape)}.")
 
     def state(self, flat: object) -> State:

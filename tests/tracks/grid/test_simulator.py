@@ -55,9 +55,17 @@ def random_event(draw, operation, shape, values):
     corners = [sorted((draw.randrange(side), draw.randrange(side))) for side in shape]
     cell, distance = [draw.randrange(side) for side in shape], draw.choice([0, 1, 1, 2, 3, 10**30])
     possible = {
-        **{"a": cell, "p": cell, "lo": [low for low, _ in corners], "hi": [high for _, high in corners]},
-        **{"r": distance, "k": distance, "u": draw.choice(values), "v": draw.choice(values[1:])},
-        **{"axis": draw.randrange(len(shape)), "direction": draw.choice([1, -1]), "s": draw.choice([1, -1])},
+        "a": cell,
+        "p": cell,
+        "lo": [low for low, _ in corners],
+        "hi": [high for _, high in corners],
+        "r": distance,
+        "k": distance,
+        "u": draw.choice(values),
+        "v": draw.choice(values[1:]),
+        "axis": draw.randrange(len(shape)),
+        "direction": draw.choice([1, -1]),
+        "s": draw.choice([1, -1]),
     }
     if draw.random() < 0.25:
         return {"op": "SET", "p": cell, "v": draw.choice(values)}

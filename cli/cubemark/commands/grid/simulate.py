@@ -37,11 +37,13 @@ def simulate(
 
 
 def _result(line: str) -> dict[str, Any]:
+    import msgspec
+
     from cubemark_tracks.grid.trajectories import Trajectory
 
     try:
-        document = json.loads(line)
-    except (ValueError, RecursionError):
+        document = msgspec.json.decode(line)
+    except (msgspec.DecodeError, RecursionError):
         return {"id": None, "error": "The line is not JSON. Write each trajectory as one object on one line."}
     given = document.get("id") if isinstance(document, dict) else None
     name = given if isinstance(given, str | int) else None

@@ -10,11 +10,11 @@ from cubemark_tracks.grid.worlds import World
 
 
 def compress(world: World, cells: Sequence[int], axis: int, direction: int) -> Outcome:
-    changes = {}
+    changes, state = {}, tuple(cells)
     for line in world.geometry.lines[axis]:
-        old = cells[line.start : line.stop : line.step]
-        for position, value in _packed(tuple(old), direction):
-            changes[line[position]] = value
+        if any(old := state[line]):
+            for position, value in _packed(old, direction):
+                changes[line.start + position * line.step] = value
     if not world.allowed.issuperset(changes.values()):
         raise BadInput(f"COMPRESS makes {min(set(changes.values()) - world.allowed)}, which is not in values.")
     return changes, world.size

@@ -15,8 +15,8 @@ def layer(world: World, cells: Sequence[int], p: int, s: int) -> Outcome:
     if s == 1:
         changes = dict.fromkeys(gaps, value)
     else:
-        neighbours, is_sheltered = world.geometry.neighbours, set(gaps).isdisjoint
-        changes = {cell: 0 for cell in inside if not is_sheltered(neighbours[cell])}
+        neighbours, component = world.geometry.neighbours, set(inside)
+        changes = {cell: 0 for gap in gaps for cell in neighbours[gap] if cell in component}
     return changes, len(inside) + len(boundary)
 
 

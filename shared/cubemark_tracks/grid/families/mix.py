@@ -1,6 +1,7 @@
 """MIX: add its neighbours to every cell that a short path of occupied cells reaches."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from cubemark_tracks.grid.events import CELL, DISTANCE, Operation, Outcome
 from cubemark_tracks.grid.families.base import Example, Family, counting
@@ -16,7 +17,7 @@ def mix(world: World, cells: Sequence[int], p: int, r: int) -> Outcome:
 
 def region(world: World, cells: Sequence[int], p: int, r: int) -> list[int]:
     reached = [p]
-    for _, ring in zip(range(r), rings(world, cells, p), strict=False):
+    for ring in islice(rings(world, cells, p), min(r, world.size)):
         reached += ring
     return reached
 

@@ -10,12 +10,14 @@ from cubemark_tracks.grid.worlds import World
 def move(world: World, cells: Sequence[int], axis: int, direction: int, k: int, v: int) -> Outcome:
     stride, side = world.geometry.strides[axis], world.shape[axis]
     step, edge = stride * direction, side - 1 if direction == 1 else 0
-    movers = [cell for cell, value in enumerate(cells) if value == v]
+    cell = -1
+    movers = [cell := cells.index(v, cell + 1) for _ in range(cells.count(v))]
     now, scan, touched = list(cells), len(movers), []
     # Flat order is also the order within every line, so this takes each line's frontmost mover first.
     for start in reversed(movers) if direction == 1 else movers:
-        cell, room = start, abs(edge - start // stride % side)
-        for _ in range(k if k < room else room):
+        cell, room = start, (edge - start // stride % side) * direction
+        farthest = start + step * (k if k < room else room)
+        while cell != farthest:
             scan += 1
             if now[cell + step]:
                 break

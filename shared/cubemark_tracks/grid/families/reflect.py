@@ -1,6 +1,7 @@
 """REFLECT: mirror a box along one axis."""
 
 from collections.abc import Sequence
+from operator import sub
 
 from cubemark_schema.errors import BadInput
 from cubemark_tracks.grid.events import AXIS, CELL, Operation, Outcome
@@ -10,16 +11,20 @@ from cubemark_tracks.grid.worlds import World
 
 def reflect(world: World, cells: Sequence[int], axis: int, hi: int, lo: int) -> Outcome:
     low, high = world.coordinate(lo), world.coordinate(hi)
-    if any(first > last for first, last in zip(low, high, strict=True)):
+    spans = list(map(sub, high, low))
+    if min(spans) < 0:
         raise BadInput(f"REFLECT's lo {list(low)} exceeds its hi {list(high)} on an axis.")
-    face = world.geometry.box(low, (*high[:axis], low[axis], *high[axis + 1 :]))
-    stride, depth = world.geometry.strides[axis], high[axis] - low[axis] + 1
+    sides = [span + 1 for span in spans]
+    depth, sides[axis] = sides[axis], 1
+    face, stride = world.geometry.box(*sides), world.geometry.strides[axis]
     changes = {}
     for layer in range(depth // 2):
-        near, far = layer * stride, (depth - 1 - layer) * stride
-        for cell in face:
-            if cells[cell + near] != cells[cell + far]:
-                changes[cell + near], changes[cell + far] = cells[cell + far], cells[cell + near]
+        near, far = lo + layer * stride, lo + (depth - 1 - layer) * stride
+        for offset in face:
+            cell, mirror = near + offset, far + offset
+            if cells[cell] != cells[mirror]:
+                changes[cell] = cells[mirror]
+                changes[mirror] = cells[cell]
     return changes, len(face) * depth
 
 
