@@ -57,7 +57,7 @@ def labelled_rows(results: GridSummary | GridComparison) -> list[tuple[str, Any]
 def _examples(misses: Sequence[Miss]) -> list[Miss]:
     """One of each cause and family in turn, so that a few show the variety."""
     kinds: dict[tuple[str, str], list[Miss]] = {}
-    for miss in misses:
+    for miss in sorted(misses, key=lambda miss: list(CAUSES).index(miss.diagnosis.cause)):
         kinds.setdefault((miss.diagnosis.cause, miss.row.family), []).append(miss)
     return [miss for turn in zip_longest(*kinds.values()) for miss in turn if miss][:MOST_DRAWN]
 
