@@ -7,6 +7,7 @@ from cubemark_schema.errors import Forbidden, NotFound
 from cubemark_schema.grid_boards import GridReference
 from cubemark_schema.grid_play import ReplayEntry, ReplayIndex
 from cubemark_schema.suites import Suite
+from cubemark_tracks.grid.families import FAMILIES
 from cubemark_tracks.grid.trajectories import Trajectory
 
 SUITES_KEPT = 4
@@ -30,6 +31,8 @@ class PublicSuites:
             )
             for task, reference in sorted(self._references(suite).items())
         ]
+        families = list(FAMILIES)
+        entries.sort(key=lambda entry: families.index(entry.family))
         return ReplayIndex(suite=suite, entries=entries)
 
     def trajectory(self, suite: str, task: str) -> Trajectory:

@@ -15,7 +15,7 @@ PAINTING = "#easel .world-view td"
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     home = tmp_path_factory.mktemp("grid") / "home"
-    run = processes.cubemark(home, "run", "grid-quick", "--model", "mock/copy")
+    run = processes.cubemark(home, "run", "grid-quick", "--model", "mock/copy", "--limit", 24)
     assert run.returncode == 0, run.stderr
     with processes.server(home, "--no-demo") as served:
         yield served
@@ -105,7 +105,7 @@ def test_a_phone_paints_by_touch_and_no_page_scrolls_sideways(visit):
         expect(cell).to_have_text("2")
         assert not scrolls_sideways(page)
 
-        for path in ("/grid", "/grid/replay"):
+        for path in ("/grid", "/grid/replay?suite=grid-quick"):
             page.goto(path)
             expect(page.locator(".board td").first).to_be_visible()
             assert not scrolls_sideways(page), path
@@ -116,7 +116,7 @@ def test_a_phone_paints_by_touch_and_no_page_scrolls_sideways(visit):
 
 def test_a_replay_steps_marks_changes_and_turns_in_3d(visit):
     with visit(ROOMY) as page:
-        page.goto("/grid/replay")
+        page.goto("/grid/replay?suite=grid-quick")
         page.get_by_role("link", name="3D").click()
         expect(page.locator("[data-moment]")).to_have_text("The start")
         worlds = worlds_of(page)

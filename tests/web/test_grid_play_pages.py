@@ -3,7 +3,12 @@ import re
 
 import pytest
 
+from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_schema.grid_boards import GridAnswer, GridAnswers
 from cubemark_schema.grid_play import ReplayEntry
+from cubemark_tracks.grid.diagnosis import diagnose
+from cubemark_tracks.grid.scores import score_answer
+from cubemark_tracks.grid.trajectories import Trajectory
 from cubemark_web.replay_menus import menu
 from tests.support.grid_suites import PAINTED, save_grid_suite
 
@@ -40,6 +45,33 @@ def test_a_replay_shows_names_as_text(site, runtime):
     assert hostile not in page
     assert f"{hostile} has not answered this task." in html.unescape(page)
     assert "Set [1, 0] to 3." in page
+
+
+@pytest.mark.parametrize(
+    ("cells", "explanation"),
+    [
+        ((2, 2, 0, 3, 1, 1), "Every cell is right."),
+        ((2, 2, 0, 0, 1, 1), "Its answer is exactly the world after event 1. Leaving out event 2 gives exactly"),
+        ((1, 1, 0, 3, 1, 1), "It missed 2 of the 3 cells that changed, and disturbed 0 of the 3 that did not. Leaving"),
+        ((2, 2, 0, 3, 1, 0), "disturbed 1 of the 3 that did not. Neither stopping early nor skipping one event"),
+        (None, "It gave no grid that can be shown."),
+    ],
+)
+def test_a_replay_explains_an_answer(site, runtime, monkeypatch, cells, explanation):
+    save_grid_suite(runtime, "ours", {"one": PAINTED})
+    task = Trajectory.from_json(PAINTED)
+    score = score_answer(task.world, task.initial, task.final(), task.world.state_text(cells) if cells else "Pass.")
+    found = diagnose(task.family, task.world, task.initial, task.events, cells) if score.wrong_cells else None
+    entrant = {"model": "test/model", "provenance": "demo", "repeat": 0}
+    answer = GridAnswer(
+        **entrant, outcome="succeeded" if cells else "invalid", score=score, answer=cells, diagnosis=found
+    )
+    answers = GridAnswers(suite="ours", task="one", trajectory="one", history_length=2, answers=[answer])
+    monkeypatch.setattr(ScoringClient, "grid_answers", lambda *_: answers)
+
+    page = site.get("/grid/replay?suite=ours&task=one&model=test/model").text
+
+    assert explanation in " ".join(re.sub("<[^>]*>", "", page).split())
 
 
 def test_a_private_suite_is_not_replayed_or_offered(site, runtime):

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -92,7 +93,7 @@ def practice() -> str | Response:
         # With its seed in it, the address can be shared.
         return redirect(url_for(".practice", **settings, seed=secrets.randbelow(PRACTICE_SEEDS)))
 
-    def links(name: str, texts: Mapping[object, str]) -> list[Link]:
+    def links(name: str, texts: Mapping[Any, str]) -> list[Link]:
         return [
             (text, url_for(".practice", **settings | {name: value}), settings[name] == value)
             for value, text in texts.items()

@@ -114,14 +114,15 @@ export class Solid {
     if (value) context.fillText(`${value}`, x, y, this.#scale * 0.7);
   }
 
-  /** The three edges that leave the corner at [0, 0, 0]. */
+  /** An edge along each axis, labelled at its high end. None is hidden from the first viewpoint. */
   #drawAxes(style: CSSStyleDeclaration): void {
     const context = this.#context, corner = this.shape.map((side) => -side / 2);
     context.strokeStyle = context.fillStyle = style.getPropertyValue("--ink-faint");
     context.lineWidth = devicePixelRatio;
     context.font = `${12 * devicePixelRatio}px ${style.fontFamily}`;
     const along = (axis: number, length: number) => {
-      const [x, y] = this.#project(corner.with(axis, corner[axis] + length));
+      const start = axis === 0 ? corner.with(1, -corner[1]) : corner;
+      const [x, y] = this.#project(start.with(axis, start[axis] + length));
       return [x, y] as const;
     };
     this.shape.forEach((side, axis) => {
