@@ -87,7 +87,8 @@ def _mix(grid: Grid, event: Event, count: int) -> tuple[Grid, int]:
 
 def _relabel(grid: Grid, event: Event, count: int) -> tuple[Grid, int]:
     component, boundary = _component(grid, tuple(event["p"]))
-    return dict.fromkeys(component, event["v"]), len(component) + len(boundary)
+    value: int = event["v"]
+    return dict.fromkeys(component, value), len(component) + len(boundary)
 
 
 def _layer(grid: Grid, event: Event, count: int) -> tuple[Grid, int]:

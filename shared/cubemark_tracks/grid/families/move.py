@@ -12,7 +12,8 @@ def move(world: World, cells: Sequence[int], axis: int, direction: int, k: int, 
     step, edge = stride * direction, side - 1 if direction == 1 else 0
     cell = -1
     movers = [cell := cells.index(v, cell + 1) for _ in range(cells.count(v))]
-    now, scan, touched = list(cells), len(movers), []
+    now, scan = list(cells), len(movers)
+    touched: list[int] = []
     # Flat order is also the order within every line, so this takes each line's frontmost mover first.
     for start in reversed(movers) if direction == 1 else movers:
         cell, room = start, (edge - start // stride % side) * direction
