@@ -20,6 +20,7 @@ COMMANDS = {
     "export": "Write a build as .schem, .glb, .stl, .vox, .json, .png or .gif.",
     "rate": "Rate models from a CSV file of votes.",
     "grid": "Simulate, generate and evaluate grid worlds.",
+    "scene": "Score scenes, and compare the agents that built them.",
     "keys": "Create, list and revoke API keys.",
 }
 """Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""

@@ -110,6 +110,7 @@ class Case:
             "case": case,
             "not_evaluated_components": skipped,
             "components": components,
+            "decisions": self.rows(mode, judgement) if components else [],
         }
 
     def unresolved(self, judge: str, reason: str) -> Json:

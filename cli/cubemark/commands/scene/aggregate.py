@@ -1,0 +1,88 @@
+"""`cubemark scene aggregate`."""
+
+import io
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cubemark.commands.scene.outputs import OutputOption, as_json_text, check_writable, warn, write
+from cubemark.terminal import JsonFlag, console, printable, table
+from cubemark_schema.csv_text import write_csv
+from cubemark_schema.errors import BadInput
+from cubemark_schema.text import MEGABYTE, read_text
+
+
+class Format(StrEnum):
+    json = "json"
+    csv = "csv"
+    table = "table"
+
+
+def aggregate(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files (.json, .jsonl, .csv) or folders.")],
+    t2s_cases: Annotated[Path | None, typer.Option(metavar="FILE", help="The ids of the cases that count.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="LABEL", help="The model of results that name none.")] = None,
+    missing_as_zero: Annotated[bool, typer.Option(help="Count a case with no result as 0, not as unresolved.")] = True,
+    output_format: Annotated[Format, typer.Option("--format", help="How to write it.")] = Format.json,
+    output: OutputOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Average case scores by model, with 95% intervals, ranks, sub-scores and the cost frontier.
+
+    It reads score records, and rows of `model`, `setting`, `case_id`, `score` and perhaps `status` and `cost_usd`.
+
+    Example: `cubemark scene aggregate scores --t2s-cases cases.txt --format csv -o board.csv`
+    """
+    from cubemark_scoring.scene.aggregates import results_of, row_of
+    from cubemark_scoring.scene.item_files import read_items
+    from cubemark_tracks.scene.aggregation import mismatches, standings
+
+    check_writable(output, t2s_cases, *paths)
+    cases = read_text(t2s_cases, 16 * MEGABYTE).split() if t2s_cases else None
+    if cases == []:
+        raise BadInput(f"{t2s_cases} lists no cases. Write one id on each line.")
+    results = results_of(read_items(paths, warn), model, warn)
+    warnings = mismatches(results)
+    rows = [row_of(standing, warnings) for standing in standings(results, cases, missing_as_zero=missing_as_zero)]
+    for warning in warnings:
+        warn(warning)
+    text = {Format.json: as_json_text, Format.csv: _csv, Format.table: _table}[output_format](rows)
+    if output:
+        write(output, text)
+    if as_json or not output:
+        print(as_json_text(rows) if as_json else text, end="")
+
+
+def _csv(rows: list[dict[str, Any]]) -> str:
+    text = io.StringIO()
+    flat = [{key: ";".join(value) if isinstance(value, list) else value for key, value in row.items()} for row in rows]
+    write_csv(text, list(rows[0]), flat)
+    return text.getvalue()
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    def figure(value: float | None) -> str:
+        return "–" if value is None else f"{value:.3f}"
+
+    board = table(
+        ">Rank", "Model", ">Score", "95% interval", ">Detailed", ">Overview", ">Physics", ">USD/case", "Judge"
+    )
+    for row in sorted(rows, key=lambda row: row["t2s_rank"] or len(rows) + 1):
+        interval = "–" if row["t2s_lower"] is None else f"{row['t2s_lower']:.3f} to {row['t2s_upper']:.3f}"
+        board.add_row(
+            str(row["t2s_rank"] or "–"),
+            printable(row["model"]),
+            figure(row["t2s_score"]),
+            f"{len(row['unresolved_cases'])} unresolved" if row["unresolved_cases"] else interval,
+            *(figure(row[f"t2s_{part}"]) for part in ("detailed", "overview", "physics")),
+            ("★ " if row["on_cost_frontier"] else "") + figure(row["cost_per_case_usd"]),
+            printable("; ".join(row["judges"])) or "–",
+        )
+    if any(row["on_cost_frontier"] for row in rows):
+        board.caption = "★ on the cost frontier"
+    screen = console()
+    with screen.capture() as captured:
+        screen.print(board)
+    return captured.get()

@@ -1,0 +1,140 @@
+"""`cubemark scene score`."""
+
+import gc
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cubemark.commands.scene.outputs import OutputOption, as_json_text, check_writable, warn, write
+from cubemark.terminal import JsonFlag, note
+from cubemark_schema.errors import BadInput
+
+if TYPE_CHECKING:
+    from cubemark_scoring.scene.judge import Judge
+    from cubemark_tracks.scene.code4scene.case import Case
+
+
+class Mode(StrEnum):
+    live = "live"
+    recorded = "recorded"
+    none = "none"
+
+
+def score(
+    bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="An evidence bundle: a folder or a zip.")],
+    task: Annotated[Path | None, typer.Option(metavar="TASK.yaml", help="The task. A live judge needs it.")] = None,
+    judge: Annotated[Mode, typer.Option(help="Ask a judge, use the stored verdicts, or use neither.")] = Mode.live,
+    no_vlm: Annotated[bool, typer.Option("--no-vlm", help="The same as `--judge none`.")] = False,
+    no_verify: Annotated[bool, typer.Option("--no-verify", help="Do not compare files with their hashes.")] = False,
+    output: OutputOption = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also explain the score in a page.")] = None,
+    vlm_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The judge's server.")] = None,
+    vlm_model: Annotated[str | None, typer.Option(metavar="NAME", help="The judge's name on that server.")] = None,
+    judge_repeats: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="Judge N times, and compare.")] = 1,
+    overview_only: Annotated[bool, typer.Option("--overview-only", help="Ask the judge about no requirement.")] = False,
+    verdicts: Annotated[
+        Path | None, typer.Option(metavar="RECORD.json", help="Score offline with the verdicts in an earlier record.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score a Code4Scene evidence bundle, and print its record as JSON.
+
+    The judge is any OpenAI-compatible vision model: set `CUBEMARK_JUDGE_BASE_URL`, `CUBEMARK_JUDGE_MODEL` and perhaps
+    `CUBEMARK_JUDGE_API_KEY`, or Code4Scene's variables. If it fails, the case is unresolved and the exit code is 1;
+    the same command then pays only for what is missing.
+
+    Example: `cubemark scene score my-bundle --task task.yaml --judge recorded --report score.html`
+    """
+    from cubemark_scoring.scene.bundles import read_bundle, read_requirements, read_task
+    from cubemark_tracks.scene.code4scene.case import Case
+
+    live = judge is Mode.live and not no_vlm and not verdicts
+    if not live and (judge_repeats > 1 or overview_only):
+        raise BadInput("--judge-repeats and --overview-only need a live judge. Leave them out, or use --judge live.")
+    if verdicts and (no_vlm or judge is Mode.none):
+        raise BadInput("--verdicts uses a judge's verdicts, and --no-vlm uses none. Leave one out.")
+    for path in (output, report):
+        check_writable(path, bundle, bundle / "bundle.json", task, verdicts)
+
+    # A snapshot is millions of objects that live until exit, so searching them for garbage only costs time.
+    gc.disable()
+    read = read_bundle(bundle, verify=not no_verify)
+    gc.freeze()
+    gc.enable()
+    given = read_task(task) if task else None
+    requirements = read_requirements(given, task.parent) if given and task and (live or verdicts or report) else None
+    case = Case(read.evidence, given, requirements)
+
+    if live and case.integrity["valid"]:
+        record = _judged(case, read.views, _judge(case, vlm_base_url, vlm_model), judge_repeats, overview_only, output)
+    elif verdicts:
+        record = _replayed(case, read.views, verdicts)
+    else:
+        record = case.record("none" if no_vlm else judge.value)
+    _hand_over(record, output, as_json)
+    if given and case.manifest.task.sha256 not in (None, given.sha256):
+        warn(f"The bundle was made for a task file with another hash than {task}.")
+    if report:
+        from cubemark_scoring.scene.report import render_report
+
+        write(report, render_report(case, record, read.views))
+
+
+def _judge(case: "Case", base_url: str | None, model: str | None) -> "Judge":
+    from cubemark_runtime.blobs import Blobs
+    from cubemark_runtime.settings import load_settings, read_environment
+    from cubemark_scoring.scene.judge import Judge
+    from cubemark_scoring.scene.judge_settings import judge_settings
+
+    offline = "or score offline with --judge recorded or --no-vlm."
+    environ = read_environment()
+    if not case.task:
+        raise BadInput(f"A live judge needs the scene's description. Give --task TASK.yaml, {offline}")
+    if not (settings := judge_settings(environ, base_url, model)):
+        raise BadInput(
+            "No judge is set. Set CUBEMARK_JUDGE_BASE_URL and CUBEMARK_JUDGE_MODEL (CODE4SCENE_VLM_BASE_URL and "
+            f"CODE4SCENE_VLM_MODEL work too), {offline}"
+        )
+    return Judge(settings, Blobs(Path(environ.get("CUBEMARK_JUDGE_CACHE") or load_settings(environ).home / "cache")))
+
+
+def _judged(
+    case: "Case", views: list[bytes], judge: "Judge", repeats: int, overview_only: bool, output: Path | None
+) -> dict[str, Any]:
+    from cubemark_scoring.scene.judge import JudgeFailed
+    from cubemark_scoring.scene.judging import judged_record
+
+    if not views:
+        warn("The bundle does not have exactly four overview views, so the judge was not asked.")
+    try:
+        record = judged_record(case, views, judge, repeats=repeats, overview_only=overview_only)
+    except JudgeFailed as error:
+        kept = output is not None and output.is_file() and output.stat().st_size > 0
+        if not kept:
+            _hand_over(case.unresolved(judge.name, str(error)), output, as_json=False)
+        left = f" {output} is as it was." if kept else ""
+        raise JudgeFailed(f"The case is unresolved: {error} The answers so far are kept for a retry.{left}") from None
+    if judged := record["judge"]:
+        spent = "an unknown sum" if judged["spent_usd"] is None else f"${judged['spent_usd']:.4f}"
+        note(f"Judged by {judge.name}, spending {spent}.")
+        if spread := judged.get("repeats"):
+            scores, unstable = spread["score"]["values"], len(spread["unstable_verdicts"])
+            note(f"In {repeats} repeats the score ran from {min(scores)} to {max(scores)}; {unstable} verdicts varied.")
+    return record
+
+
+def _replayed(case: "Case", views: list[bytes], path: Path) -> dict[str, Any]:
+    from cubemark_schema.text import read_bytes
+    from cubemark_scoring.scene.json_files import MAX_JSON_BYTES, parse_json
+    from cubemark_scoring.scene.judging import replayed_record
+
+    return replayed_record(case, views, parse_json(read_bytes(path, MAX_JSON_BYTES), str(path)), str(path))
+
+
+def _hand_over(record: dict[str, Any], output: Path | None, as_json: bool) -> None:
+    if output:
+        write(output, as_json_text(record))
+    if as_json or not output:
+        print(as_json_text(record), end="")

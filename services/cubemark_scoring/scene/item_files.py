@@ -1,0 +1,103 @@
+"""Score records and rows of results or ratings, from JSON, JSON Lines and CSV files and folders of them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from cubemark_schema.errors import BadInput
+from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_scoring.scene.json_files import parse_json
+from cubemark_tracks.scene.code4scene.case import RECORD_VERSION
+from cubemark_tracks.scene.formulas import Json, as_object, is_number
+
+MAX_FILE_BYTES = 256 * MEGABYTE
+
+_SUFFIXES = (".json", ".jsonl", ".csv")
+_MAX_LINES_ABOVE_HEADER = 50
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+
+
+def is_record(item: Json) -> bool:
+    return item.get("schema_version") == RECORD_VERSION or ("task_id" in item and "score" in item)
+
+
+def read_items(paths: Sequence[Path], warn: Callable[[str], None]) -> Iterator[tuple[str, Json]]:
+    """Each item, after its place for error messages. In a folder, files that hold something else are passed over."""
+    for path in paths:
+        if not path.is_dir():
+            items = _items_in(path)
+            if stray := next((place for place, item in items if not _names_a_case(item)), None if items else path):
+                raise BadInput(f"{stray} is not a score record, and not a row with a case_id. Check the file.")
+            yield from items
+            continue
+        for file in sorted(path.rglob("*")):
+            if file.suffix.lower() in _SUFFIXES and file.is_file():
+                try:
+                    items = _items_in(file)
+                except BadInput as error:
+                    warn(f"Passed over a file: {error}")
+                    continue
+                yield from ((place, item) for place, item in items if _names_a_case(item))
+
+
+def number_in(item: Json, key: str, place: str) -> float | None:
+    """A number, or numeric text with a decimal point or comma. None if it is left out."""
+    value: Any = item.get(key)
+    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
+        value = float(value.replace(",", "."))
+    if value is None or value == "":
+        return None
+    if not is_number(value):
+        raise BadInput(f"{place}: {key} is {str(value)[:40]!r}. Write a plain number, such as 0.75.")
+    return float(value)
+
+
+def text_in(item: Json, key: str) -> str | None:
+    return None if item.get(key) is None else str(item[key]).strip() or None
+
+
+def _names_a_case(item: Json) -> bool:
+    return is_record(item) or "case_id" in item
+
+
+def _items_in(path: Path) -> list[tuple[str, Json]]:
+    text = read_text(path, MAX_FILE_BYTES)
+    match path.suffix.lower():
+        case ".csv" | ".tsv":
+            return _table(text, path)
+        case ".jsonl":
+            lines = ((f"{path}, line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
+            return [(place, as_object(parse_json(line.encode(), place))) for place, line in lines]
+    document = parse_json(text.encode(), str(path))
+    if isinstance(document, list):
+        return [(f"{path}, item {number}", as_object(item)) for number, item in enumerate(document, 1)]
+    return [(str(path), as_object(document))]
+
+
+def _table(text: str, path: Path) -> list[tuple[str, Json]]:
+    lines = io.StringIO(text)
+    try:
+        for above, line in enumerate(islice(lines, _MAX_LINES_ABOVE_HEADER + 1), 1):
+            for separator in ",;\t|":
+                header = _headings(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+                if "case_id" not in header:
+                    continue
+                if twice := next((name for name in header if name and header.count(name) > 1), None):
+                    raise BadInput(f"{path}, line {above}: two columns are named {twice!r}. Remove one.")
+                reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+                rows = [(f"{path}, line {above + reader.line_num}", row) for row in reader if "".join(row).strip()]
+                if long := next((place for place, row in rows if "".join(row[len(header) :]).strip()), None):
+                    raise BadInput(f"{long} has more cells than the header. Quote any cell that holds a separator.")
+                return [(at, dict(zip(header, row, strict=False))) for at, row in rows if _headings(row) != header]
+    except csv.Error as error:
+        raise BadInput(f'{path} is not valid CSV ({error}). Write a quote in a cell as "".') from None
+    return []
+
+
+def _headings(cells: list[str]) -> list[str]:
+    names = ("_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells)
+    return ["case_id" if name == "caseid" else name for name in names]
