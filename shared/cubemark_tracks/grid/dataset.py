@@ -15,6 +15,7 @@ from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import GridScore
 from cubemark_schema.text import MEGABYTE, read_text
 from cubemark_tracks.grid import plain
+from cubemark_tracks.grid.bulk_states import state_from_text
 from cubemark_tracks.grid.events import Event
 from cubemark_tracks.grid.families import family_for
 from cubemark_tracks.grid.instances import SCHEMA_VERSION
@@ -160,8 +161,8 @@ def _released_row(record: _Released) -> Row:
         "history_length": len(row.events),
         "shape": list(row.world.shape),
         "prompt_sha256": hashlib.sha256(record.prompt.encode()).hexdigest(),
-        "instance_sha256": _checksum(instance, initial=row.world.state_text(row.initial), metadata=metadata),
-        "gold_sha256": _checksum(reference, final_state=row.world.state_text(row.reference)),
+        "instance_sha256": _checksum(instance, initial=_state_text(row.world, row.initial), metadata=metadata),
+        "gold_sha256": _checksum(reference, final_state=_state_text(row.world, row.reference)),
     }
     for column, value in actual.items():
         if getattr(record, column) not in (None, value):
@@ -210,10 +211,9 @@ def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_
     )
 
 
-@functools.lru_cache(maxsize=8)
-def _state(world: World, text: bytes) -> State:
-    """Cached because the prefixes of a trajectory all repeat its initial state."""
-    return world.state_from_json(msgspec.json.decode(text))
+# Cached because the prefixes of a trajectory all repeat its initial state.
+_state = functools.lru_cache(maxsize=8)(state_from_text)
+_state_text = functools.lru_cache(maxsize=8)(World.state_text)
 
 
 def _checksum(record: msgspec.Struct, **canonical_texts: str) -> str:

@@ -10,8 +10,8 @@ from cubemark_tracks.grid.diagnosis import diagnose, search_cost, wrong_cells
 from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.summaries import Scores, figures, grouped
 
-QUICK_SEARCH_EVENTS = 10_000
-"""Enough for a few hundred short histories, in a fraction of a second."""
+QUICK_SEARCH_EVENTS = 5_000
+"""Enough for over a hundred short histories, in a tenth of a second."""
 
 OUR_SCORE_KEYS = {"forgiving_em", "cut_off"}
 _SUMMARY_KEYS = {

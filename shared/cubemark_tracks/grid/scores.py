@@ -7,6 +7,7 @@ from typing import Any
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import AnswerScore, AnswerStatus
 from cubemark_tracks.grid.answers import Extraction, ends_inside_cells, extract, forgiven_cells
+from cubemark_tracks.grid.bulk_states import state_from_object
 from cubemark_tracks.grid.worlds import State, World
 
 _JSON_WHITESPACE = " \t\r\n"
@@ -63,7 +64,7 @@ def _read(world: World, found: Extraction) -> tuple[State | None, str | None]:
     if found.answer is None:
         return None, "The response does not end with a complete JSON object."
     try:
-        return world.state_from_json(found.answer), None
+        return state_from_object(world, found.answer), None
     except BadInput as error:
         return None, str(error)
     except RecursionError:  # JSON that could just be read can be too deep to quote.

@@ -75,6 +75,10 @@ def test_long_runs_of_anything_are_merely_invalid(piece):
     assert score('{"cells":[[' + piece * 50_000).answer_status == "invalid"
 
 
+def test_a_key_that_is_not_valid_unicode_is_merely_invalid():
+    assert score('{"\\ud800":[]}').answer_status == "invalid"
+
+
 def test_deep_nesting_and_huge_integers_inside_an_answer_are_merely_invalid():
     for depth in [*range(900, 1000), 1490, 9990]:
         assert not score('{"cells":[' + "[" * depth + "]" * depth + "]}").valid_state

@@ -1,5 +1,8 @@
 """`cubemark grid evaluate`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +18,18 @@ class View(StrEnum):
     all = "all"
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Rows and scores hold no cycles and live until exit, so searching them only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_without_garbage_collection()
 def evaluate(
     data: Annotated[Path, typer.Option(help="A dataset's folder, or its benchmark.jsonl.")],
     predictions: Annotated[Path, typer.Option(help='JSONL, with {"public_id", "response"} on each line.')],
