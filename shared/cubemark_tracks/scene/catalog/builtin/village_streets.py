@@ -1,0 +1,3 @@
+from cubemark_tracks.scene.catalog.builtin.recipes import Recipes
+
+asset = Recipes("village")
