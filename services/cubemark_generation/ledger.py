@@ -5,6 +5,8 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Literal
 
+from sqlalchemy import bindparam, insert
+from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
 
 from cubemark_generation.spending import total_usd
@@ -16,6 +18,16 @@ from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.runs import StopReason
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 
+# Built once: they run for every sample, and building a statement takes longer than running it.
+_THE_SAMPLE = col(SampleRow.id) == bindparam("sample")
+_ITS_ATTEMPTS = col(AttemptRow.sample_id) == bindparam("sample")
+_SAMPLE = select_columns(SampleRow, col(ModelRow.label), col(ModelRow.provenance)).join(ModelRow).where(_THE_SAMPLE)
+_CHANGE_SAMPLE = update(SampleRow).where(_THE_SAMPLE)
+_REPLIES = select(AttemptRow.number, AttemptRow.reply).where(_ITS_ATTEMPTS).order_by(col(AttemptRow.number))
+_COSTS = select(AttemptRow.cost_usd).where(_ITS_ATTEMPTS)
+_LAST_ATTEMPT = select(func.max(AttemptRow.number)).where(_ITS_ATTEMPTS)
+_ADD_ATTEMPT = insert(AttemptRow)
+
 
 class Ledger:
     """`holder` names the process at work. Its hold on a sample lapses soon after it dies."""
@@ -26,13 +38,14 @@ class Ledger:
         self._holder = holder
 
     def claim(self, sample_id: str) -> Literal["claimed", "held", "finished"]:
-        with self._database.write() as session:
-            row = session.get_one(SampleRow, sample_id)
+        with self._database.begin() as transaction:
+            row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
             if row.outcome is not None:
                 return "finished"
             if row.held_until > time.time():
                 return "held"
-            row.holder, row.held_until = self._holder, time.time() + LEASE_SECONDS
+            hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
+            transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, **hold})
             return "claimed"
 
     def renew(self, run_ids: Collection[str]) -> None:
@@ -43,9 +56,9 @@ class Ledger:
 
     def paid_replies(self, sample_id: str) -> list[tuple[int, Reply]]:
         """Each with its attempt's number."""
-        query = select(AttemptRow).where(AttemptRow.sample_id == sample_id).order_by(col(AttemptRow.number))
-        with self._database.read() as session:
-            return [(row.number, Reply.model_validate(row.reply)) for row in session.exec(query)]
+        with self._database.connect() as connection:
+            rows = connection.execute(_REPLIES, {"sample": sample_id}).all()
+        return [(number, Reply.model_validate(reply)) for number, reply in rows]
 
     def charged_usd(self, batch_id: str) -> float:
         with self._database.read() as session:
@@ -53,22 +66,21 @@ class Ledger:
 
     def keep(self, sample_id: str, batch_id: str, prompt: Prompt, reply: Reply, charged_usd: float) -> int:
         """Store a reply, and return its attempt's number. It is kept even if the hold on its sample has lapsed."""
-        with self._database.write() as session:
-            last = session.scalar(select(func.max(AttemptRow.number)).where(AttemptRow.sample_id == sample_id))
-            row = AttemptRow(
-                sample_id=sample_id,
-                number=(last or 0) + 1,
-                batch_id=batch_id,
-                usage=reply.usage.model_dump() if reply.usage else None,
-                cost_usd=reply.cost_usd,
-                charged_usd=charged_usd,
-                seconds=reply.seconds,
-                answered_at=time.time(),
-                prompt=prompt.model_dump(mode="json"),
-                reply=reply.model_dump(mode="json"),
-            )
-            session.add(row)
-        return row.number
+        attempt = {
+            "sample_id": sample_id,
+            "batch_id": batch_id,
+            "usage": reply.usage.model_dump() if reply.usage else None,
+            "cost_usd": reply.cost_usd,
+            "charged_usd": charged_usd,
+            "seconds": reply.seconds,
+            "answered_at": time.time(),
+            "prompt": prompt.model_dump(mode="json"),
+            "reply": reply.model_dump(mode="json"),
+        }
+        with self._database.begin() as transaction:
+            number = (transaction.scalar(_LAST_ATTEMPT, {"sample": sample_id}) or 0) + 1
+            transaction.execute(_ADD_ATTEMPT, {"number": number, **attempt})
+        return number
 
     def mark(self, sample_id: str, number: int, failure: str | None, error: str | None) -> None:
         """Record what was wrong with an attempt."""
@@ -78,30 +90,35 @@ class Ledger:
 
     def finish(self, sample_id: str, track: str, verdict: Verdict, attempts: int) -> None:
         """Store a verdict and, in the same transaction, the job that tells the track's leaderboard."""
-        with self._database.write() as session:
-            row = session.get_one(SampleRow, sample_id)
-            model = session.get_one(ModelRow, row.model_id)
-            costs = session.exec(select(AttemptRow.cost_usd).where(AttemptRow.sample_id == sample_id)).all()
-            row.outcome, row.failure, row.holder = verdict.outcome, verdict.failure, None
-            row.result = verdict.result.model_dump(mode="json") if verdict.result else None
+        result = verdict.result.model_dump(mode="json") if verdict.result else None
+        with self._database.begin() as transaction:
+            row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
+            costs = transaction.scalars(_COSTS, {"sample": sample_id}).all()
             # The latest sample stands on a leaderboard. A rescored one replaces itself, but not a fresher draw.
-            row.finished_at = row.finished_at + 0.001 if row.finished_at else time.time()
+            finished_at = row.finished_at + 0.001 if row.finished_at else time.time()
+            ending = {
+                "outcome": verdict.outcome,
+                "failure": verdict.failure,
+                "result": result,
+                "finished_at": finished_at,
+            }
+            transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, "holder": None, **ending})
             news = SampleFinished(
                 sample_id=row.id,
                 track=track,
                 conditions_hash=row.conditions_hash,
                 task_hash=row.task_hash,
-                model=model.label,
-                provenance=model.provenance,
+                model=row.label,
+                provenance=row.provenance,
                 repeat=row.repeat,
                 outcome=verdict.outcome,
                 failure=verdict.failure,
                 attempts=attempts,
-                result=row.result,
+                result=result,
                 cost_usd=total_usd(costs),
-                finished_at=datetime.fromtimestamp(row.finished_at, UTC),
+                finished_at=datetime.fromtimestamp(finished_at, UTC),
             )
-            self._queue.enqueue(session.connection(), sample_finished_job(track), news)
+            self._queue.enqueue(transaction, sample_finished_job(track), news)
 
     def _hold_until(self, moment: float, run_ids: Collection[str], **run_values: str | None) -> None:
         samples = update(SampleRow).where(col(SampleRow.holder) == self._holder)

@@ -4,8 +4,9 @@ import secrets
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, and_, bindparam, delete, insert, or_, select, update
 from sqlmodel import col
 
 from cubemark_runtime.database import Database
@@ -17,6 +18,8 @@ from cubemark_schema.base import JsonObject, Shape
 LEASE_SECONDS = 10.0
 MAX_DELIVERIES = 8
 MAX_BACKOFF_SECONDS = 300
+
+_ADD = insert(JobRow)
 
 
 @dataclass(frozen=True)
@@ -44,31 +47,27 @@ class Queue:
     def enqueue(self, transaction: Connection, kind: str, payload: Shape, delay: float = 0) -> None:
         """Record a job in the same transaction as the row that asks for it. It is due after `delay` seconds."""
         transaction.execute(
-            insert(JobRow).values(
-                kind=kind,
-                payload=payload.model_dump(mode="json"),
-                schema_version=SCHEMA_VERSION,
-                request_id=current_request_id(),
-                due_at=self._clock() + delay,
-            )
+            _ADD,
+            {
+                "kind": kind,
+                "payload": payload.model_dump(mode="json"),
+                "schema_version": SCHEMA_VERSION,
+                "request_id": current_request_id(),
+                "due_at": self._clock() + delay,
+            },
         )
 
     def claim(self, kinds: Collection[str]) -> Job | None:
         """Lease the job that has been due longest."""
         now = self._clock()
-        oldest = select(col(JobRow.id)).where(_readable(kinds), col(JobRow.due_at) <= now)
-        oldest = oldest.order_by(col(JobRow.due_at), col(JobRow.id)).limit(1)
+        oldest, lease = _claiming(frozenset(kinds))
         # An idle worker only reads, so it never holds up a writer.
         with self._database.connect() as connection:
-            if connection.scalar(oldest) is None:
+            if connection.scalar(oldest, {"now": now}) is None:
                 return None
         with self._database.begin() as transaction:
-            row = transaction.execute(
-                update(JobRow)
-                .where(col(JobRow.id) == oldest.scalar_subquery())
-                .values(lease=secrets.token_hex(8), due_at=now + self.lease_seconds, deliveries=JobRow.deliveries + 1)
-                .returning(JobRow)
-            ).first()
+            terms = {"now": now, "lease": secrets.token_hex(8), "due_at": now + self.lease_seconds}
+            row = transaction.execute(lease, terms).first()
         if row is None:
             return None
         job = Job(row.id, row.kind, row.payload, row.request_id, row.lease, row.deliveries)
@@ -104,6 +103,15 @@ class Queue:
     def _change(self, job: Job, **values: object) -> None:
         with self._database.begin() as transaction:
             transaction.execute(update(JobRow).where(_held(job)).values(**values))
+
+
+@cache
+def _claiming(kinds: frozenset[str]) -> tuple[Executable, Executable]:
+    """The statements that find the job due longest, and lease it. Building them takes longer than running them."""
+    oldest = select(col(JobRow.id)).where(_readable(sorted(kinds)), col(JobRow.due_at) <= bindparam("now"))
+    oldest = oldest.order_by(col(JobRow.due_at), col(JobRow.id)).limit(1)
+    lease = update(JobRow).where(col(JobRow.id) == oldest.scalar_subquery()).values(deliveries=JobRow.deliveries + 1)
+    return oldest, lease.returning(JobRow)
 
 
 def _readable(kinds: Collection[str]) -> ColumnElement[bool]:
