@@ -12,6 +12,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound
+from cubemark_schema.grid_boards import GridAnswer
 from cubemark_schema.grid_play import (
     PRACTICE_DIMENSIONS,
     PRACTICE_LENGTHS,
@@ -61,7 +62,6 @@ def replay() -> str:
     worlds = [entry for _, entry in sorted(menu(alike, current, lambda entry: entry.trajectory).items())]
     place = [entry.trajectory for entry in worlds].index(current.trajectory)
     answers = api(ScoringClient).grid_answers(suite, task).answers
-    repeat = request.args.get("repeat", type=int)
     return render_template(
         "grid_replay.html",
         suite=suite,
@@ -71,7 +71,7 @@ def replay() -> str:
         card=cards[current.family],
         replay=api(SimulationClient).replay(suite, task),
         answers=answers,
-        shown=next((answer for answer in answers if answer.model == model and repeat in (None, answer.repeat)), None),
+        shown=next(filter(_is_asked_for, answers), None),
         menus={
             "Family": [link(card.title, families[family]) for family, card in cards.items() if family in families],
             "Dimension": [link(f"{dimension}D", entry) for dimension, entry in sorted(dimensions.items())],
@@ -116,6 +116,15 @@ def practice() -> str | Response:
 
 def _cards() -> dict[str, FamilyCard]:
     return {card.family: card for card in api(SimulationClient).families()}
+
+
+def _is_asked_for(answer: GridAnswer) -> bool:
+    """One model may have several answers, which `repeat` and `provenance` tell apart."""
+    return (
+        request.args.get("model") == answer.model
+        and request.args.get("repeat", type=int) in (None, answer.repeat)
+        and request.args.get("provenance") in (None, answer.provenance)
+    )
 
 
 def _possible_values(world: Replay) -> list[int]:

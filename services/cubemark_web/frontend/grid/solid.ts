@@ -130,7 +130,7 @@ export class Solid {
       context.moveTo(...along(axis, 0));
       context.lineTo(...along(axis, side + 0.3));
       context.stroke();
-      const [x, y] = along(axis, side + 0.9);
+      const [x, y] = along(axis, side + (axis === 0 ? 0.9 : 1.6));
       const room = this.canvas.width / 2 - context.measureText("axis 0").width / 2;
       context.fillText(`axis ${axis}`, Math.max(-room, Math.min(room, x)), y);
     });
