@@ -95,10 +95,10 @@ class Arena:
         return self._statistics(suite)
 
     def _load_suite(self, name: str) -> SuiteWithTasks:
-        found = self._generation.suite(name)
-        if found.suite.track != TRACK:
-            raise NotFound(f"{name} is a {found.suite.track} suite, which has no arena. Name a {TRACK} suite.")
-        return found
+        # Asked first, since another track's tasks may run to megabytes.
+        if (track := self._generation.describe(name).track) != TRACK:
+            raise NotFound(f"{name} is a {track} suite, which has no arena. Name a {TRACK} suite.")
+        return self._generation.suite(name)
 
     def _load_pool(self, name: str | None) -> _Pool:
         name = name or self._default()

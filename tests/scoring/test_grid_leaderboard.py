@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from cubemark_schema.models import ModelSpec
@@ -5,6 +7,7 @@ from cubemark_scoring.grid import leaderboard
 from cubemark_scoring.grid.published import PUBLISHED
 from tests.support.fake_providers import Answer
 from tests.support.grid_labs import run_models, write_grid_suite
+from tests.support.needs import ROOT
 
 
 @pytest.fixture
@@ -29,6 +32,29 @@ def test_a_model_is_asked_once_with_the_sets_own_prompt_and_scored(platform, sit
     by_length = [(point["n_exact"], point["forgiving_em"]) for point in row["summary"]["by_history_length"]]
     assert by_length == [(3, 1), (1, 2 / 3), (2, 2 / 3)]
     assert row["summary"]["recovery"] == {"n_failed": 2, "n_recovered": 1, "rate": 0.5}
+
+
+def test_the_board_has_the_figures_and_intervals_of_the_reference_vectors(platform, site, tmp_path, fake):
+    vectors = ROOT / "tests" / "vectors" / "grid"
+    instances, predictions = (
+        [json.loads(line) for line in (vectors / name).read_bytes().splitlines() if line.strip()]
+        for name in ("dataset/data/benchmark.jsonl", "predictions.jsonl")
+    )
+    responses = {line["public_id"]: line["response"] for line in predictions}
+    replies = {line["prompt"]: responses.get(line["public_id"], "") for line in instances}
+    fake.default = lambda request: Answer(replies[request.user])
+    expected = json.loads((vectors / "expected.json").read_bytes())
+
+    run_models(platform, write_grid_suite(tmp_path, data=str(vectors / "dataset")), "openai/fake")
+
+    (row,) = rows(site).values()
+    assert [row["score"], row["lower"], row["upper"]] == [
+        expected["pooled_main"]["em"],
+        *expected["pooled_main"]["ci95"],
+    ]
+    assert {
+        str(point["history_length"]): [point["lower"], point["upper"]] for point in row["summary"]["by_history_length"]
+    } == {length: interval["ci95"] for length, interval in expected["intervals_main"].items()}
 
 
 def test_the_mocks_score_as_they_must_and_take_no_rank(platform, site, suite):

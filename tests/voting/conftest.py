@@ -29,7 +29,9 @@ class FakeGeneration:
         if request.url.path == "/api/v1/suites":
             found = SuiteList(suites=[known.suite for known in self.suites.values()])
         else:
-            found = self.suites.get(request.url.path.removeprefix("/internal/suites/"))
+            found = self.suites.get(request.url.path.rpartition("/")[2])
+            if found and not request.url.path.startswith("/internal"):
+                found = found.suite
         if found is None:
             problem = {"title": "Not Found", "status": 404, "code": "not_found", "detail": "There is no such suite."}
             return httpx.Response(404, json=problem)

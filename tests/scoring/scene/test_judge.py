@@ -41,7 +41,7 @@ def demo_case(folder=BUNDLE):
 
 
 def as_recorded(requirement):
-    return "MISMATCH" if requirement["words"] == "stone tower" else "MATCH"
+    return {"stone tower": "MISMATCH", "Leave out any tractor": "UNKNOWN"}.get(requirement["words"], "MATCH")
 
 
 @pytest.mark.parametrize("has_decisions", [True, False])
@@ -131,15 +131,22 @@ def test_a_server_with_no_tools_answers_in_json(fake, make_judge):
 
 
 def test_repeats_report_disagreement_and_leave_the_score_alone(fake, make_judge):
-    fake.script(*[scripted_judge(0.5)] * 7)
+    fake.script(*[scripted_judge(0.5)] * 8)
     fake.default = scripted_judge(0.75, as_recorded)
 
     record = judged_record(demo_case(), VIEWS, make_judge(), repeats=2)
 
     spread = record["judge"]["repeats"]
-    assert (record["case"]["overview"], spread["overview"]["range"], spread["verdict_disagreement"]) == (0.5, 0.25, 0.2)
-    assert spread["unstable_verdicts"] == {"predicate_tower_is_stone": ["MATCH", "MISMATCH"]}
-    assert fake.requests[0].user != fake.requests[7].user
+    assert (record["case"]["overview"], spread["overview"]["range"], spread["verdict_disagreement"]) == (
+        0.5,
+        0.25,
+        2 / 6,
+    )
+    assert spread["unstable_verdicts"] == {
+        "predicate_tower_is_stone": ["MATCH", "MISMATCH"],
+        "predicate_no_tractor": ["MATCH", "UNKNOWN"],
+    }
+    assert fake.requests[0].user != fake.requests[8].user
 
 
 def test_a_record_replays_only_on_its_own_views(make_judge):
