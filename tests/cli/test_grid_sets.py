@@ -11,7 +11,12 @@ GOOD["events"] = [{"op": "SET", "p": [0], "v": 1}]
 
 
 def test_simulate_answers_every_line_and_then_exits_2_if_any_was_refused(home, tmp_path):
-    lines = [json.dumps(GOOD | {"id": "bad", "shape": [3]}), "", "[" * 5000, json.dumps(GOOD, ensure_ascii=False)]
+    lines = [
+        json.dumps(GOOD | {"id": "bad", "shape": [float("nan")]}),
+        "",
+        "[" * 5000,
+        json.dumps(GOOD, ensure_ascii=False),
+    ]
     (tmp_path / "lines.jsonl.gz").write_bytes(gzip.compress("\r\n".join(lines).encode("utf-8-sig")))
 
     done = cubemark(home, "grid", "simulate", "lines.jsonl.gz")

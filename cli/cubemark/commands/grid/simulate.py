@@ -37,13 +37,11 @@ def simulate(
 
 
 def _result(line: str) -> dict[str, Any]:
-    import msgspec
-
     from cubemark_tracks.grid.trajectories import Trajectory
 
     try:
-        document = msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError):
+        document = _parse(line)
+    except (ValueError, RecursionError):
         return {"id": None, "error": "The line is not JSON. Write each trajectory as one object on one line."}
     given = document.get("id") if isinstance(document, dict) else None
     name = given if isinstance(given, str | int) else None
@@ -51,6 +49,16 @@ def _result(line: str) -> dict[str, Any]:
         return {"id": name, "final": Trajectory.from_json(document).final()}
     except BadInput as error:
         return {"id": name, "error": str(error)}
+
+
+def _parse(line: str) -> Any:
+    import msgspec
+
+    try:
+        return msgspec.json.decode(line)
+    except msgspec.DecodeError:
+        # Slower, but it reads NaN and the like, so that the refusal can name the trajectory and the event.
+        return json.loads(line)
 
 
 def _read(file: Path) -> str:
