@@ -4,8 +4,6 @@ import hashlib
 import json
 import shutil
 
-import pytest
-
 from tests.support.fake_providers import Fault
 from tests.support.needs import ROOT
 
@@ -25,8 +23,10 @@ def assert_holds(actual, expected, tolerance=0, path=""):
     elif isinstance(expected, list):
         for index, pair in enumerate(zip(actual, expected, strict=True)):
             assert_holds(*pair, tolerance, f"{path}[{index}]")
+    elif isinstance(expected, float):
+        assert abs(actual - expected) <= tolerance, f"{path}: {actual} is not {expected}"
     else:
-        assert actual == pytest.approx(expected, abs=tolerance, rel=0), path
+        assert actual == expected, path
 
 
 def copy_bundle(folder, edits=(), rehash=True):

@@ -45,7 +45,7 @@ def detailed(rows):
 def requirement_rows(given):
     document = {"graph": given["graph"] | {"prompt": given["prompt"]}, "requirements": given["requirements"]}
     rows = decision_rows(parse_requirements(document, "x"), {each["node_id"]: each for each in given["requirements"]})
-    return {"rows": rows, "detailed": detailed(rows)}
+    return {"rows": rows, "detailed": detailed(rows)["score"]}
 
 
 def quantity(given):

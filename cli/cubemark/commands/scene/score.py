@@ -77,9 +77,9 @@ def score(
     if given and case.manifest.task.sha256 not in (None, given.sha256):
         warn(f"The bundle was made for a task file with another hash than {task}.")
     if report:
-        from cubemark_scoring.scene.report import render_report
+        from cubemark.reports.scene import scene_report
 
-        write(report, render_report(case, record, read.views))
+        write(report, scene_report(case, record, read.views))
 
 
 def _judge(case: "Case", base_url: str | None, model: str | None) -> "Judge":
