@@ -64,6 +64,14 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
       - A rope bridge over a gorge
       - A stone viaduct with seven arches
     ```
+
+    On the grid track, `data` names a set's folder; without it, the built-in set is narrowed:
+
+    ```yaml
+    track: grid
+    families: [obstructed_motion]
+    history_lengths: [32, 64]
+    ```
     """
     found = read_suite_file(file)
     with Platform() as platform:
