@@ -43,7 +43,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         settings = {
             "bind": f"fd://{self._descriptor}",
-            "worker_class": "gthread",
+            "worker_class": "cubemark_runtime.backlog.TimedWorker",
             "workers": 1,
             "threads": REQUEST_THREADS,
             "graceful_timeout": 5,

@@ -55,3 +55,15 @@ def test_processes_share_an_allowance_but_callers_and_limits_do_not(limiter, run
     assert admitted(RateLimiter(runtime.database, clock=lambda: clock[0]), 1) == 0
     assert admitted(limiter, 4, caller="birch") == admitted(limiter, 4, limit=Limit("rings", 3, 60)) == 3
     assert admitted(RateLimiter(runtime.database, enabled=False), 9) == 9
+
+
+def test_a_use_that_one_limit_refuses_costs_nothing_of_the_other(limiter, runtime):
+    house = (Limit("knocks at one house", 4, 60), "mill")
+    uses = [[(LIMIT, caller), house] for caller in ["ash"] * 5 + ["birch"] * 2]
+
+    with runtime.database.begin() as transaction:
+        refusals = limiter.spend_each(transaction, uses)
+
+    assert [refusal is None for refusal in refusals] == [True, True, True, False, False, True, False]
+    assert "at one house" in str(refusals[-1])
+    assert admitted(limiter, 5, caller="birch") == 2
