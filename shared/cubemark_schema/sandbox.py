@@ -1,8 +1,9 @@
 """What the sandbox is asked, and what it answers."""
 
 import re
+from typing import Annotated
 
-from pydantic import ConfigDict, field_validator
+from pydantic import AfterValidator, ConfigDict
 
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
@@ -11,6 +12,9 @@ from cubemark_schema.voxel import GridSize, PaletteName, VoxelResult
 MAX_CODE_CHARACTERS = 2_000_000
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+Code = Annotated[str, AfterValidator(lambda code: _SURROGATE.sub("\ufffd", code))]
+"""A JSON escape in a reply can leave half a surrogate pair, which UTF-8 cannot carry."""
 
 
 class ProgramFailed(BadInput):
@@ -27,17 +31,11 @@ class ProgramFailed(BadInput):
 
 
 class BuildRequest(Shape):
-    code: str
+    code: Code
     grid: GridSize
     palette: PaletteName
     seed: int | None = None
     """With none, the sandbox chooses one and reports it."""
-
-    @field_validator("code")
-    @classmethod
-    def _make_encodable(cls, code: str) -> str:
-        """A JSON escape in a reply can leave half a surrogate pair, which UTF-8 cannot carry."""
-        return _SURROGATE.sub("\ufffd", code)
 
 
 class BuildResponse(Shape):
