@@ -82,6 +82,8 @@ def _requirement(row: Json) -> Requirement:
         evidence.append(f"Decided by the judge, from view {views}." if views else "Decided by the judge.")
     elif is_visual(row):
         evidence.append("The judge was not asked, or could not tell.")
+    elif is_included(row) and row.get("evaluation_status") not in _VERDICTS:
+        evidence.append("Nothing decided it, so it counts as 0.")
     evidence += [row[key] for key in ("rationale", "reason", "evidence") if isinstance(row.get(key), str)]
     if row.get("parent_constrained"):
         evidence.append("Capped by a requirement inside it.")

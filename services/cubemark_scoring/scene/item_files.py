@@ -18,7 +18,8 @@ MAX_FILE_BYTES = 256 * MEGABYTE
 
 _SUFFIXES = (".json", ".jsonl", ".csv")
 _MAX_LINES_ABOVE_HEADER = 50
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+# 1,250 could be either of two numbers.
+_NUMBER = re.compile(r"(?![1-9]\d{0,2},(?!000)\d{3}$)[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 
 
 def is_record(item: Json) -> bool:

@@ -10,7 +10,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-_LEAF_SIZE = 48
+_LEAF_SIZE = 32
 _FAR = 1e30
 
 

@@ -33,11 +33,11 @@ class CameraPlan:
 
 def plan_cameras(centres: Floats, halves: Floats, classes: Sequence[str] = ()) -> CameraPlan | None:
     """From boxes of shape (count, 3), and their engine classes if they have any. None if nothing can be framed."""
-    kept = (halves < 20000).all(axis=1)
+    framed = halves.max(axis=1) < 20000
     if classes:
-        kept &= [not any(word in name for word in _UNFRAMED) for name in classes]
-    tall = kept & (halves[:, 2] >= 300) & (halves[:, :2] < 8000).all(axis=1)
-    kept = np.flatnonzero(tall if tall.any() else kept)
+        framed &= np.array([not any(word in name for word in _UNFRAMED) for name in classes])
+    tall = framed & (halves[:, 2] >= 300) & (halves[:, :2].max(axis=1) < 8000)
+    kept = np.flatnonzero(tall if tall.any() else framed)
     if not len(kept):
         return None
     kept = kept[_busiest_region(centres[kept, :2])]

@@ -1,6 +1,7 @@
 """`cubemark scene aggregate`."""
 
 import io
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -52,14 +53,14 @@ def aggregate(
     if output:
         write(output, text)
     if as_json or not output:
-        print(as_json_text(rows) if as_json else text, end="")
+        sys.stdout.buffer.write((as_json_text(rows) if as_json else text).encode())
 
 
 def _csv(rows: list[dict[str, Any]]) -> str:
     text = io.StringIO()
     flat = [{key: ";".join(value) if isinstance(value, list) else value for key, value in row.items()} for row in rows]
     write_csv(text, list(rows[0]), flat)
-    return text.getvalue()
+    return printable(text.getvalue())
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
