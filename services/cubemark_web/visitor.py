@@ -28,7 +28,7 @@ def is_operator() -> bool:
 
 def remembered_key() -> str | None:
     """The key in the visitor's cookie. It may have been revoked since."""
-    content = current_runtime().sealer.open(_PURPOSE, request.cookies[COOKIE]) if COOKIE in request.cookies else None
+    content = current_runtime().web_sealer.open(_PURPOSE, request.cookies[COOKIE]) if COOKIE in request.cookies else None
     if content is None:
         return None
     expires_at, _, key = content.decode().partition(" ")
@@ -46,7 +46,7 @@ def is_admin_key(key: str) -> bool:
 
 
 def remember_operator(response: Response, key: str) -> None:
-    sealed = current_runtime().sealer.seal(_PURPOSE, f"{int(time.time()) + SIGN_IN_SECONDS} {key}".encode())
+    sealed = current_runtime().web_sealer.seal(_PURPOSE, f"{int(time.time()) + SIGN_IN_SECONDS} {key}".encode())
     response.set_cookie(COOKIE, sealed, SIGN_IN_SECONDS, secure=request.is_secure, httponly=True, samesite="Strict")
 
 

@@ -6,7 +6,8 @@ import structlog
 from structlog.typing import Processor
 
 
-def configure_logs(level: str) -> None:
+def configure_logs(level: str, service: str | None = None) -> None:
+    """`service` is added to every line, for a process that hosts only one."""
     # Tracebacks are plain text: the richer renderers print local variables, and some of those hold keys.
     renderers: list[Processor] = (
         [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
@@ -16,6 +17,7 @@ def configure_logs(level: str) -> None:
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
+            lambda _logger, _method, line: {"service": service, **line} if service else line,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso", utc=True),
             *renderers,

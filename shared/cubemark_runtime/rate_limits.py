@@ -43,8 +43,10 @@ class RateLimiter:
         self._swept_at = -math.inf
         rows = database.insert(AllowanceRow)
         key, whole_at = col(AllowanceRow.key), col(AllowanceRow.whole_at)
-        self._lock = rows.on_conflict_do_update(["key"], set_={"whole_at": whole_at}).returning(key, whole_at)
-        self._store = rows.on_conflict_do_update(["key"], set_={"whole_at": rows.excluded.whole_at})
+        self._lock = rows.on_conflict_do_update(index_elements=["key"], set_={"whole_at": whole_at}).returning(
+            key, whole_at
+        )
+        self._store = rows.on_conflict_do_update(index_elements=["key"], set_={"whole_at": rows.excluded.whole_at})
 
     def spend(self, limit: Limit, caller: str) -> None:
         """Count one use, or raise `RateLimited`. `caller` is stored: give an id or a hash, never an address."""

@@ -1,6 +1,5 @@
 """What every service's Flask app has: health, metrics, request ids, problem documents and guarded internal routes."""
 
-import hmac
 import re
 import secrets
 import time
@@ -12,11 +11,12 @@ import structlog
 from flask import Response, current_app, g, request
 from flask.json.provider import DefaultJSONProvider
 from flask_openapi import APIBlueprint, Info, OpenAPI
-from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Histogram
 from pydantic_core import from_json
 
 from cubemark_runtime.addresses import BehindProxies, subscriber
 from cubemark_runtime.clients.base import INTERNAL_PREFIX, OPENAPI_PATH, REQUEST_ID_HEADER, SERVICE_TOKEN_HEADER
+from cubemark_runtime.metrics import render_metrics
 from cubemark_runtime.problems import PROBLEM_TYPE, invalid_request_response, problem_response
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import Problem, Shape
@@ -28,6 +28,7 @@ log = structlog.get_logger()
 MAX_BODY_BYTES = MEGABYTE
 """A service that takes more sets its own `MAX_CONTENT_LENGTH`."""
 
+_PROBES = ("/healthz", "/readyz", "/metrics")
 _REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 _REQUEST_SECONDS = Histogram("cubemark_request_seconds", "Time to answer a request.", ["service", "route", "status"])
 
@@ -77,7 +78,7 @@ def create_service(
 
     app.add_url_rule("/healthz", "healthz", lambda: {"status": "ok"})
     app.add_url_rule("/readyz", "readyz", lambda: _check_ready(ready))
-    app.add_url_rule("/metrics", "metrics", lambda: Response(generate_latest(), content_type=CONTENT_TYPE_LATEST))
+    app.add_url_rule("/metrics", "metrics", lambda: Response(render_metrics(runtime), content_type=CONTENT_TYPE_LATEST))
     app.add_url_rule(OPENAPI_PATH, "own_openapi", lambda: app.api_doc)
     for blueprint in blueprints:
         app.register_api(blueprint)
@@ -113,7 +114,7 @@ def _begin_request() -> None:
     g.log_context = structlog.contextvars.bind_contextvars(request_id=g.request_id)
     if request.path.startswith(INTERNAL_PREFIX):
         presented = request.headers.get(SERVICE_TOKEN_HEADER, "")
-        if not hmac.compare_digest(presented.encode(), current_runtime().service_token.encode()):
+        if not current_runtime().admits(current_app.config["SERVICE"], presented):
             raise Forbidden("This route is for Cubemark's own services.")
 
 
@@ -121,7 +122,8 @@ def _end_request(response: Response) -> Response:
     seconds = time.perf_counter() - g.started
     service, route = current_app.config["SERVICE"], request.url_rule.rule if request.url_rule else "unknown"
     _REQUEST_SECONDS.labels(service, route, response.status_code).observe(seconds)
-    log.info("request", service=service, route=route, status=response.status_code, seconds=round(seconds, 4))
+    tell = log.debug if route in _PROBES else log.info
+    tell("request", service=service, route=route, status=response.status_code, seconds=round(seconds, 4))
     structlog.contextvars.reset_contextvars(**g.log_context)
     response.headers[REQUEST_ID_HEADER] = g.request_id
     response.headers["X-Content-Type-Options"] = "nosniff"

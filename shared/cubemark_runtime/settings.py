@@ -2,18 +2,33 @@
 
 import io
 import os
+import re
 from collections.abc import Mapping
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Literal
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text import MEGABYTE, read_text
 
 PREFIX = "CUBEMARK_"
+
+_FORMS = {
+    "database_url": (
+        r"postgres(ql)?(\+psycopg)?://([^@/]*@)?([\w.-]*|\[[0-9a-fA-F:]+\])(:\d+)?/[^/@]+(\?.*)?",
+        "postgresql://USER@HOST:5432/NAME, with the password in CUBEMARK_DATABASE_PASSWORD",
+    ),
+    "blobs_url": (
+        r"s3://[a-z0-9][a-z0-9.-]+(/[\w.-]+)*/?|file:///.+",
+        "s3://BUCKET, s3://BUCKET/PREFIX or file:///FOLDER",
+    ),
+    "queue_url": (r"https?://[^/\s]+(/[\w-]+)+", "https://sqs.REGION.amazonaws.com/ACCOUNT/PREFIX"),
+    "sandbox_token_hash": (r"[0-9a-f]{64}", "the 64 digits that `printf %s TOKEN | sha256sum` prints"),
+}
 
 
 class Settings(BaseModel):
@@ -22,6 +37,21 @@ class Settings(BaseModel):
     home: Path = Path(".cubemark")
     secret: SecretStr | None = Field(default=None, min_length=32)
     """Seals tokens and cookies. If unset, one is made and kept in the home."""
+    web_secret: SecretStr | None = Field(default=None, min_length=32)
+    """Seals the operator's cookie, so that a web service on its own need not hold `secret`."""
+    service_token: SecretStr | None = Field(default=None, min_length=32)
+    """Opens the internal routes, but for the sandbox's. If unset, it is derived from `secret`, as is the next."""
+    sandbox_token: SecretStr | None = Field(default=None, min_length=32)
+    """Apart from `service_token`, because a program that escaped would see it arrive."""
+    sandbox_token_hash: str | None = None
+    """The SHA-256 of `sandbox_token`, in hex: all that the sandbox is given."""
+    database_url: SecretStr | None = None
+    database_password: SecretStr | None = None
+    """Takes the place of the URL's password, and needs no escaping."""
+    blobs_url: str | None = None
+    queue_url: str | None = None
+    processes: int = Field(default=1, ge=1, le=64)
+    """How many gunicorn processes answer for a service on its own."""
     sandbox_seconds: float = Field(default=30, ge=0.25, le=60)
     sandbox_slots: int = Field(default_factory=lambda: min(os.cpu_count() or 1, 8), ge=1)
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
@@ -31,6 +61,14 @@ class Settings(BaseModel):
     """Whose X-Forwarded-* headers are believed: addresses or networks, with commas between."""
     import_days: float = Field(default=7, gt=0, le=3650)
     """How long an import is kept."""
+
+    @field_validator(*_FORMS, mode="before")
+    @classmethod
+    def _has_its_form(cls, text: str, info: ValidationInfo) -> str:
+        pattern, example = _FORMS[str(info.field_name)]
+        if not re.fullmatch(pattern, text):
+            raise PydanticCustomError("form", f"Write it like {example}")
+        return text
 
     @field_validator("trusted_proxies", mode="before")
     @classmethod

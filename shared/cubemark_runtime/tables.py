@@ -21,6 +21,8 @@ class JobRow(SQLModel, table=True):
     lease: str | None = None
     deliveries: int = 0
     last_error: str | None = None
+    relay_at: float | None = None
+    """With SQS, when it may next be sent a message. Null if it has none."""
 
 
 class AllowanceRow(SQLModel, table=True):

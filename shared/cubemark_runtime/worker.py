@@ -5,13 +5,23 @@ import time
 from collections.abc import Mapping
 
 import structlog
+from prometheus_client import Histogram
 
 from cubemark_runtime.heartbeat import heartbeat
-from cubemark_runtime.jobs import Handler, Job, Queue
+from cubemark_runtime.jobs import HandBack, Handler, Job, Queue
 
 log = structlog.get_logger()
 
 POLL_SECONDS = 0.2
+LONG_POLL_SECONDS = 5
+OUTAGE_PAUSE_SECONDS = 2
+
+_JOB_SECONDS = Histogram(
+    "cubemark_job_seconds",
+    "Time to handle a delivery of a job.",
+    ["kind", "outcome"],
+    buckets=(0.01, 0.1, 1, 10, 60, 600, 3600, 6 * 3600),
+)
 
 
 class Worker:
@@ -46,30 +56,42 @@ class Worker:
                 return
             time.sleep(POLL_SECONDS / 4)
 
-    def work_once(self) -> bool:
+    def work_once(self, wait_seconds: int = 0) -> bool:
         """Handle one job, if any is due."""
-        job = self._queue.claim(self._handlers.keys())
+        job = self._queue.claim(self._handlers.keys(), wait_seconds)
         if job is None:
             return False
         self._in_hand[job.lease] = job
-        with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind):
+        started = time.perf_counter()
+        with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind, job_id=job.id):
             try:
-                with heartbeat(lambda: self._queue.renew(job), self._queue.lease_seconds):
-                    self._handlers[job.kind](job.payload)
-            except Exception as error:
-                log.exception("job failed", delivery=job.deliveries)
-                self._queue.fail(job, f"{type(error).__name__}: {error}"[:2000])
-            else:
-                self._queue.finish(job)
+                outcome = self._handle(job)
             finally:
                 del self._in_hand[job.lease]
+            seconds = time.perf_counter() - started
+            _JOB_SECONDS.labels(job.kind, outcome).observe(seconds)
+            log.info("job", outcome=outcome, delivery=job.deliveries, seconds=round(seconds, 4))
         return True
+
+    def _handle(self, job: Job) -> str:
+        try:
+            with heartbeat(lambda: self._queue.renew(job), self._queue.lease_seconds):
+                self._handlers[job.kind](job.payload)
+        except HandBack:
+            self._queue.release(job)
+            return "handed_back"
+        except Exception as error:
+            log.exception("job failed", delivery=job.deliveries)
+            self._queue.fail(job, f"{type(error).__name__}: {error}"[:2000])
+            return "failed"
+        self._queue.finish(job)
+        return "done"
 
     def _serve(self) -> None:
         while not self._stopping.is_set():
             try:
-                if self.work_once():
-                    continue
+                if not self.work_once(LONG_POLL_SECONDS):
+                    self._stopping.wait(POLL_SECONDS)
             except Exception:
                 log.exception("could not reach the queue")
-            self._stopping.wait(POLL_SECONDS)
+                self._stopping.wait(OUTAGE_PAUSE_SECONDS)

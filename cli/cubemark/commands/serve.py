@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark.server import Server, listen
+from cubemark.server import Server
 from cubemark.terminal import command_app
 from cubemark_generation.demo import add_demo
+from cubemark_runtime.serving import listen
 
 app = command_app()
 

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("lease", sa.String),
         sa.Column("deliveries", sa.Integer, nullable=False),
         sa.Column("last_error", sa.String),
+        sa.Column("relay_at", sa.Float),
     )
     op.create_index("ix_jobs_due", "jobs", ["kind", "due_at"])
     op.create_table(

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from cubemark_runtime.migrations.triggers import make_append_only
+
 revision = "0003"
 down_revision = "0002"
 
@@ -48,8 +50,4 @@ def upgrade() -> None:
         sa.Column("cast_at", sa.Float, nullable=False),
     )
     op.create_index("ix_votes_tally", "votes", ["left_id", "right_id", "suite", "choice"])
-    for action in ("update", "delete"):
-        op.execute(
-            f"CREATE TRIGGER votes_refuse_{action} BEFORE {action} ON votes "
-            "BEGIN SELECT RAISE(ABORT, 'The vote log is append-only.'); END"
-        )
+    make_append_only("votes", "The vote log is append-only.")

@@ -1,0 +1,74 @@
+"""What each service needs when it runs as a process of its own. The compose file and Terraform are held to this table.
+
+python -m cubemark_runtime serve NAME     answers requests, and relays its own jobs to its queue
+python -m cubemark_runtime work NAME      works its queue; only for a service that has `jobs`
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Secret = Literal["SECRET", "WEB_SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN", "SANDBOX_TOKEN_HASH"]
+
+PORT = 8000
+KEEP_ALIVE_SECONDS = 75
+"""Above a load balancer's 60 s, so that it never sends a request down a connection that is being closed."""
+STOP_SECONDS = {"serve": 25, "work": 110}
+"""The longest between SIGTERM and exit. Give a container a little more; Fargate allows 120."""
+DEAD_LETTER_SUFFIX = "-dead"
+
+
+@dataclass(frozen=True)
+class Needs:
+    secrets: tuple[Secret, ...]
+    calls: tuple[str, ...] = ()
+    """The services whose addresses it needs."""
+    database: bool = False
+    blobs: bool = False
+    jobs: tuple[str, ...] = ()
+    """The kinds that it works. Its queue is CUBEMARK_QUEUE_URL + "-" + its name, and it touches no other's."""
+    job_threads: int = 1
+    calls_models: bool = False
+    """It takes the providers' keys and a way out to them, and its worker asks ECS for task protection."""
+
+    @property
+    def settings(self) -> tuple[str, ...]:
+        """The variables without which it refuses to start, the same for its server and its worker.
+
+        CUBEMARK_DATABASE_PASSWORD may go with the database. With no CUBEMARK_QUEUE_URL, workers poll the database.
+        """
+        stores = ["DATABASE_URL"] * self.database + ["BLOBS_URL"] * self.blobs
+        addresses = [f"{service.upper()}_URL" for service in self.calls]
+        return tuple(f"CUBEMARK_{name}" for name in (*self.secrets, *stores, *addresses))
+
+
+SERVICES = {
+    "generation": Needs(
+        secrets=("SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN"),
+        calls=("sandbox", "export"),
+        database=True,
+        blobs=True,
+        jobs=("run_requested", "import_expired"),
+        job_threads=4,
+        calls_models=True,
+    ),
+    "sandbox": Needs(secrets=("SANDBOX_TOKEN_HASH",)),
+    "simulation": Needs(secrets=("SERVICE_TOKEN",), calls=("generation",)),
+    "scoring": Needs(
+        secrets=("SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN"),
+        calls=("generation", "sandbox", "export"),
+        database=True,
+        blobs=True,
+        jobs=("grid.sample_finished",),
+        job_threads=4,
+        calls_models=True,
+    ),
+    "export": Needs(
+        secrets=("SECRET", "SERVICE_TOKEN"), database=True, blobs=True, jobs=("export build",), job_threads=2
+    ),
+    "voting": Needs(
+        secrets=("SECRET", "SERVICE_TOKEN"), calls=("generation",), database=True, jobs=("voxel.sample_finished",)
+    ),
+    "web": Needs(secrets=("WEB_SECRET",), calls=("generation", "simulation", "scoring", "export", "voting")),
+}
+
+QUEUE_OF_KIND = {kind: service for service, needs in SERVICES.items() for kind in needs.jobs}
