@@ -7,9 +7,10 @@ import math
 import threading
 import time
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from cubemark_models.backoff import Backoff
-from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown
+from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown, RequestRefused
 from cubemark_models.exchange import MAX_REPLY_CHARACTERS, Line
 from cubemark_models.faults import Fault
 from cubemark_models.prices import price_of
@@ -17,10 +18,12 @@ from cubemark_models.providers import Route, route_of
 from cubemark_models.redaction import Redactor, storable
 from cubemark_models.wires.base import Draft
 from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, ToolCall, Usage
+from cubemark_schema.models import ModelSpec, Prompt, Reply, ToolCall, ToolOutput, Usage
 
 RETRY_SECONDS = 300
 IDLE_SECONDS = 3600
+
+Illustrated = TypeVar("Illustrated", Prompt, ToolOutput)
 
 
 def connect(spec: ModelSpec, environ: Mapping[str, str]) -> "ModelClient":
@@ -53,21 +56,19 @@ class ModelClient:
         Once `stop` is set, no request starts and a back-off ends with Interrupted; a request in flight finishes.
         """
         texts = {"system": storable(prompt.system) if prompt.system else None, "user": storable(prompt.user)}
-        sent = body = json.dumps(self._route.wire.body(prompt.model_copy(update=texts)))
-        if prompt.pictures:
-            hashed = prompt.model_copy(update=texts | {"pictures": tuple(map(_hashed, prompt.pictures))})
-            sent = json.dumps(self._route.wire.body(hashed))
+        prompt = prompt.model_copy(update=texts)
+        body = json.dumps(self._route.wire.body(prompt))
         backoff = Backoff(self._patience)
         while not stop.is_set():
             started = time.monotonic()
             try:
-                return self._reply(self._line.send(body.encode()), sent, started)
+                return self._reply(self._line.send(body.encode()), prompt, started)
             except Fault as raised:
                 # Dealt with outside this block, so that no traceback chains to text that may echo a key.
                 fault = raised
             if fault.kind == "context_overflow" or fault.kind == "refused":
                 # The prompt was turned away at the door, which is not billed.
-                return self._reply(Draft(ending=fault.kind, usage=Usage()), sent, started)
+                return self._reply(Draft(ending=fault.kind, usage=Usage()), prompt, started)
             wait = self._wait_after(fault, backoff)
             on_wait(wait, self._redactor.message(fault.detail))
             stop.wait(wait)
@@ -86,7 +87,7 @@ class ModelClient:
             raise self._unusable(fault)
         raise self._down(fault, backoff)
 
-    def _reply(self, draft: Draft, body: str, started: float) -> Reply:
+    def _reply(self, draft: Draft, prompt: Prompt, started: float) -> Reply:
         assert draft.ending
         text = self._redactor.reply("".join(draft.text))[:MAX_REPLY_CHARACTERS]
         ending = "refused" if draft.refused else draft.ending
@@ -94,14 +95,19 @@ class ModelClient:
             text=text,
             reasoning=self._redactor.reply("".join(draft.reasoning))[:MAX_REPLY_CHARACTERS],
             tool_calls=tuple(
-                ToolCall(name=self._redactor.reply("".join(name)), arguments=self._redactor.reply("".join(arguments)))
-                for name, arguments in draft.calls.values()
+                ToolCall(
+                    id=self._redactor.reply(call.id),
+                    name=self._redactor.reply("".join(call.names)),
+                    arguments=self._redactor.reply("".join(call.arguments)),
+                )
+                for call in draft.calls
             ),
+            echo=() if prompt.turns is None else tuple(map(self._redactor.document, filter(None, draft.echo))),
             ending="empty" if ending == "complete" and not text.strip() and not draft.calls else ending,
             usage=draft.usage,
             cost_usd=self._pricing.cost(draft.usage) if self._pricing and draft.usage else None,
             seconds=time.monotonic() - started,
-            sent=self._redactor.document(json.loads(body)),
+            sent=self._redactor.document(self._route.wire.body(_abridged(prompt))),
             served_by=self._redactor.reply(str(draft.served_by))[:200] if draft.served_by else None,
         )
 
@@ -125,7 +131,8 @@ class ModelClient:
             "setting": "Check the model's name, and change or remove the setting that the provider refuses.",
         }
         detail = self._redactor.message(fault.detail)
-        return ModelUnusable(f"Cannot use {self._model} ({detail}). {cures[fault.kind]}")
+        kind = RequestRefused if fault.kind == "setting" else ModelUnusable
+        return kind(f"Cannot use {self._model} ({detail}). {cures[fault.kind]}")
 
     def _down(self, fault: Fault, backoff: Backoff) -> CubemarkError:
         tries = "1 try" if backoff.faults == 1 else f"{backoff.faults} tries"
@@ -136,8 +143,20 @@ class ModelClient:
         )
 
 
-def _hashed(picture: Picture) -> Picture:
-    return picture.model_copy(update={"base64": hashlib.sha256(base64.b64decode(picture.base64)).hexdigest()})
+def _abridged(prompt: Prompt) -> Prompt:
+    """What is worth storing. Each earlier turn is in the record of an earlier request."""
+    turns = prompt.turns and tuple(
+        turn.model_copy(update={"outputs": tuple(map(_hashed, turn.outputs))}) for turn in prompt.turns[-1:]
+    )
+    return _hashed(prompt).model_copy(update={"turns": turns})
+
+
+def _hashed(holder: Illustrated) -> Illustrated:
+    pictures = tuple(
+        picture.model_copy(update={"base64": hashlib.sha256(base64.b64decode(picture.base64)).hexdigest()})
+        for picture in holder.pictures
+    )
+    return holder.model_copy(update={"pictures": pictures})
 
 
 def _find_key(route: Route, environ: Mapping[str, str]) -> tuple[str | None, str | None]:

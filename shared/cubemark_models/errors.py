@@ -10,6 +10,10 @@ class ModelUnusable(CubemarkError):
     status = 502
 
 
+class RequestRefused(ModelUnusable):
+    """The server is there and takes the key, but not something in the request: a setting, tools or a picture."""
+
+
 class ProviderDown(CubemarkError):
     """Faults outlasted the back-off. The same call may succeed later."""
 

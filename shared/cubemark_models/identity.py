@@ -10,7 +10,16 @@ from cubemark_models.providers import MOCK, check_spec, route_of, split_model
 from cubemark_schema.base import JsonObject, content_hash
 from cubemark_schema.models import ModelSpec
 
-_SETTINGS = {"model", "revision", "reasoning_effort", "temperature", "max_tokens", "extra_body"}
+_SETTINGS = {
+    "model",
+    "revision",
+    "reasoning_effort",
+    "temperature",
+    "max_tokens",
+    "extra_body",
+    "vision",
+    "tool_calling",
+}
 _ADDRESS = re.compile(r"://|\w:\d{2,5}\b|\d+\.\d+\.\d+\.\d+")
 
 
@@ -50,6 +59,7 @@ def _label(spec: ModelSpec) -> str:
         details.append(f"max {spec.max_tokens}")
     if spec.extra_body:
         details.append(f"extra {content_hash(spec.extra_body)[:6]}")
+    details += [None if spec.vision else "no vision", None if spec.tool_calling else "fenced code"]
     shown = ", ".join(filter(None, details))
     return f"{spec.model} ({shown})" if shown else spec.model
 

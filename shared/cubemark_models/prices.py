@@ -19,6 +19,9 @@ OUTPUT_CEILING = 262_144
 _FRAMING_TOKENS = 256
 """Room for the chat template that a server wraps around a prompt."""
 
+_TOOL_FRAMING_TOKENS = 1024
+"""Room for the instructions on calling tools that a provider adds."""
+
 _MOST_BYTES_PER_TOKEN = 6
 
 _PICTURE_TOKENS = 40_000
@@ -32,8 +35,7 @@ class Pricing:
 
     def worst_case(self, prompt: Prompt) -> float:
         """The most that one call can cost. No token is shorter than a byte, and dearer tiers start at more input."""
-        given = _size(prompt) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(prompt.pictures)
-        given += len(prompt.answer_tool.model_dump_json()) if prompt.answer_tool else 0
+        given = _most_input(prompt)
         usages = (
             Usage(input=given, output=self.most_output),
             Usage(input=given, cached=given, output=self.most_output),
@@ -98,6 +100,21 @@ def _catalogue_cost(provider: "Provider", model: "ModelInfo", variant: dict[str,
 def _given_cost(price: Price, usage: Usage) -> float:
     cached = price.input if price.cached is None else price.cached
     return ((usage.input - usage.cached) * price.input + usage.cached * cached + usage.output * price.output) / 1e6
+
+
+def _most_input(prompt: Prompt) -> int:
+    tools = [*prompt.tools, *filter(None, [prompt.answer_tool])]
+    tokens = _size(prompt) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(prompt.pictures)
+    tokens += sum(len(tool.model_dump_json()) for tool in tools) + _TOOL_FRAMING_TOKENS * bool(prompt.tools)
+    for turn in prompt.turns or ():
+        if usage := turn.reply.usage:
+            # A conversation only grows, so the server has counted all of it up to here.
+            tokens = usage.input + usage.output
+        else:
+            tokens += len(turn.reply.model_dump_json(include={"text", "reasoning", "tool_calls", "echo"}).encode())
+        for output in turn.outputs:
+            tokens += len(output.text.encode()) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(output.pictures)
+    return tokens
 
 
 def _size(prompt: Prompt) -> int:

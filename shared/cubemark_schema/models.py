@@ -34,6 +34,10 @@ class ModelSpec(Shape):
     max_tokens: int | None = Field(default=None, ge=1)
     extra_body: JsonObject = Field(default_factory=dict)
     price: Price | None = None
+    vision: bool = True
+    """False keeps screenshots from it when it works as an agent."""
+    tool_calling: bool = True
+    """False has it work as an agent through fenced code."""
 
 
 class Picture(Shape):
@@ -54,20 +58,11 @@ class Tool(Shape):
 
 
 class ToolCall(Shape):
+    id: str = ""
+    """Empty if the server gave none."""
     name: str
     arguments: str
     """As the model wrote them, which may not be JSON."""
-
-
-class Prompt(Shape):
-    """A one-turn request. Only its text is serialised."""
-
-    system: str | None = None
-    user: str
-    pictures: tuple[Picture, ...] = Field(default=(), exclude=True)
-    """Shown after the text, each after its caption."""
-    answer_tool: Tool | None = Field(default=None, exclude=True)
-    """A function that the model must call. Only Chat Completions takes one."""
 
 
 class Usage(Shape):
@@ -88,6 +83,8 @@ class Reply(Shape):
     reasoning: str = ""
     """Thinking that the provider sent apart from the text."""
     tool_calls: tuple[ToolCall, ...] = ()
+    echo: tuple[JsonObject, ...] = ()
+    """In a conversation, what the provider needs back with the next request, such as signed thinking."""
     ending: Literal["complete", "cut_off", "refused", "empty", "context_overflow"]
     usage: Usage | None
     """Null when the server reported none."""
@@ -95,6 +92,37 @@ class Reply(Shape):
     """Null when the price or the usage is unknown."""
     seconds: float
     sent: JsonObject
-    """The request body as it went over the wire, with a hash in place of each picture."""
+    """The request body as it went over the wire, less all turns but the last, with a hash for each picture."""
     served_by: str | None = None
     """The model's name as the provider gave it back."""
+
+
+class ToolOutput(Shape):
+    text: str
+    pictures: tuple[Picture, ...] = ()
+
+
+class Turn(Shape):
+    """An earlier reply, and what the model was told next."""
+
+    reply: Reply
+    outputs: tuple[ToolOutput, ...] = Field(min_length=1)
+    """One for each of its tool calls. If it made none, they are the user's message."""
+
+
+class Prompt(Shape):
+    """A request. Only the text of its opening is serialised."""
+
+    system: str | None = None
+    user: str
+    pictures: tuple[Picture, ...] = Field(default=(), exclude=True)
+    """Shown after the text, each after its caption."""
+    answer_tool: Tool | None = Field(default=None, exclude=True)
+    """A function that the model must call. Only Chat Completions takes one."""
+    tools: tuple[Tool, ...] = Field(default=(), exclude=True)
+    """Functions that the model may call."""
+    turns: tuple[Turn, ...] | None = Field(default=None, exclude=True)
+    """The conversation since the opening, or None if there will be none.
+
+    Only ever add to it: providers refuse signed thinking once anything before it has changed.
+    """

@@ -1,7 +1,10 @@
 """One answer as each provider would put it on the wire: whole, or as content events and closing events."""
 
+import json
 from dataclasses import dataclass
 from typing import ClassVar
+
+SIGNATURE = "c2lnbmVk"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,16 @@ class Answer:
     """Ignore `stream`, and answer with one JSON document."""
     breaks: str | None = None
     """After the text: `drop` the connection, `end` the stream early, or send an `error`."""
+    calls: tuple = ()
+    """Tool calls, each a name and its arguments: a dict, or the very text."""
+
+    @property
+    def numbered_calls(self):
+        """The id, name and text of each."""
+        return [
+            (f"call_{number}", name, given if isinstance(given, str) else json.dumps(given))
+            for number, (name, given) in enumerate(self.calls)
+        ]
 
     def split(self, text):
         size = max(1, -(-len(text) // self.pieces))
@@ -33,7 +46,12 @@ class ChatCompletions:
 
     def document(self, answer, body):
         message = {"role": "assistant", "content": answer.text, "reasoning_content": answer.reasoning or None}
-        choice = {"index": 0, "message": message, "finish_reason": self.reasons[answer.ending]}
+        if answer.calls:
+            message["tool_calls"] = [
+                {"id": call_id, "type": "function", "function": {"name": name, "arguments": text}}
+                for call_id, name, text in answer.numbered_calls
+            ]
+        choice = {"index": 0, "message": message, "finish_reason": self._reason(answer)}
         return self._envelope("chat.completion", body, [choice]) | self._usage(answer)
 
     def events(self, answer, body):
@@ -44,10 +62,17 @@ class ChatCompletions:
         content = [chunk({"role": "assistant", "content": ""})]
         content += [chunk({"reasoning_content": piece}) for piece in answer.split(answer.reasoning)]
         content += [chunk({"content": piece}) for piece in answer.split(answer.text)]
-        closing = [chunk({}, self.reasons[answer.ending])]
+        for index, (call_id, name, text) in enumerate(answer.numbered_calls):
+            pieces = [{"id": call_id, "type": "function", "function": {"name": name, "arguments": ""}}]
+            pieces += [{"function": {"arguments": piece}} for piece in answer.split(text)]
+            content += [chunk({"tool_calls": [{"index": index, **piece}]}) for piece in pieces]
+        closing = [chunk({}, self._reason(answer))]
         if answer.usage and body.get("stream_options", {}).get("include_usage"):
             closing.append(self._envelope("chat.completion.chunk", body, []) | self._usage(answer))
         return content, [*closing, "[DONE]"]
+
+    def _reason(self, answer):
+        return "tool_calls" if answer.calls and answer.ending == "complete" else self.reasons[answer.ending]
 
     def _envelope(self, kind, body, choices):
         return {"id": "chatcmpl-1", "object": kind, "created": 1, "model": body["model"], "choices": choices}
@@ -78,6 +103,12 @@ class Responses:
         response["output"] = [
             {"type": "reasoning", "id": "rs_1", "summary": summary},
             {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": [part]},
+        ]
+        if "reasoning.encrypted_content" in body.get("include", []):
+            response["output"][0]["encrypted_content"] = SIGNATURE
+        response["output"] += [
+            {"type": "function_call", "id": f"fc_{call_id}", "call_id": call_id, "name": name, "arguments": text}
+            for call_id, name, text in answer.numbered_calls
         ]
         if answer.ending == "cut_off":
             response |= {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
@@ -127,10 +158,17 @@ class Anthropic:
     reasons: ClassVar = {"complete": "end_turn", "cut_off": "max_tokens", "refused": "refusal"}
 
     def document(self, answer, body):
-        thinking = [{"type": "thinking", "thinking": answer.reasoning, "signature": "c2ln"}] if answer.reasoning else []
+        thinking = (
+            [{"type": "thinking", "thinking": answer.reasoning, "signature": SIGNATURE}] if answer.reasoning else []
+        )
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"]}
         message["content"] = [*thinking, {"type": "text", "text": answer.text}]
-        message["stop_reason"] = self.reasons[answer.ending]
+        message["content"] += [
+            {"type": "tool_use", "id": call_id, "name": name, "input": given}
+            for (call_id, name, _), (_, given) in zip(answer.numbered_calls, answer.calls, strict=True)
+        ]
+        uses_tools = answer.calls and answer.ending == "complete"
+        message["stop_reason"] = "tool_use" if uses_tools else self.reasons[answer.ending]
         given, cached, reasoning, output = answer.usage or (0, 0, 0, 0)
         message["usage"] = {
             "input_tokens": given - cached,
@@ -148,8 +186,17 @@ class Anthropic:
         content = [{"type": "message_start", "message": whole | {"content": [], "stop_reason": None, "usage": usage}}]
         for index, block in enumerate(whole["content"]):
             kind = block["type"]
-            content.append({"type": "content_block_start", "index": index, "content_block": block | {kind: ""}})
-            deltas = [{"type": f"{kind}_delta", kind: piece} for piece in answer.split(block[kind])]
+            if kind == "tool_use":
+                start, given = block | {"input": {}}, block["input"]
+                pieces = answer.split(given if isinstance(given, str) else json.dumps(given))
+                deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in pieces]
+            else:
+                start = block | {kind: ""}
+                deltas = [{"type": f"{kind}_delta", kind: piece} for piece in answer.split(block[kind])]
+            if kind == "thinking":
+                start["signature"] = ""
+                deltas.append({"type": "signature_delta", "signature": SIGNATURE})
+            content.append({"type": "content_block_start", "index": index, "content_block": start})
             content += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas]
             content.append({"type": "content_block_stop", "index": index})
         delta = {"type": "message_delta", "delta": {"stop_reason": whole["stop_reason"]}, "usage": final}
@@ -162,12 +209,17 @@ class Google:
 
     def document(self, answer, body):
         thought = [{"text": answer.reasoning, "thought": True}] if answer.reasoning else []
-        return self._last(answer, [*thought, {"text": answer.text}])
+        return self._last(answer, [*thought, {"text": answer.text}, *self._calls(answer)])
 
     def events(self, answer, body):
         content = [self._chunk([{"text": piece, "thought": True}]) for piece in answer.split(answer.reasoning)]
         content += [self._chunk([{"text": piece}]) for piece in answer.split(answer.text)]
-        return content, [self._last(answer, [{"text": ""}])]
+        return content, [self._last(answer, self._calls(answer) or [{"text": ""}])]
+
+    def _calls(self, answer):
+        """Of parallel calls, only the first is signed."""
+        parts = [{"functionCall": {"name": name, "args": given}} for name, given in answer.calls]
+        return [parts[0] | {"thoughtSignature": SIGNATURE}, *parts[1:]] if parts else []
 
     def _chunk(self, parts, **rest):
         candidate = {"content": {"role": "model", "parts": parts}, "index": 0, **rest}

@@ -1,11 +1,24 @@
 """Anthropic's Messages API."""
 
 import re
+from collections.abc import Iterator
 
-from cubemark_models.wires.base import Draft, Ending, Event, Wire, counted, parts_of, present
+from cubemark_models.wires.base import (
+    SILENCE,
+    Draft,
+    Ending,
+    Event,
+    Wire,
+    answered_calls,
+    arguments_of,
+    counted,
+    output_parts,
+    parts_of,
+    present,
+)
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
-from cubemark_schema.models import Picture, Prompt, Usage
+from cubemark_schema.models import Picture, Prompt, Turn, Usage
 
 DEFAULT_TOKEN_LIMIT = 64_000
 """Anthropic requires a limit. Every model takes this one, but for those in `_LOWER_LIMITS`."""
@@ -47,12 +60,21 @@ class Anthropic(Wire):
             raise BadInput(f"{self.spec.model} takes a temperature from 0 to 1. Lower it, or leave it out.")
         if temperature not in (None, 1) and self.spec.reasoning_effort not in (None, "none"):
             raise BadInput(f"{self.spec.model} takes no temperature while it reasons. Leave out one of the two.")
-        parts = parts_of(prompt, lambda text: {"type": "text", "text": text}, _image)
+        opening = {"role": "user", "content": parts_of(prompt, _text, _image) if prompt.pictures else prompt.user}
+        later = [message for number, turn in enumerate(prompt.turns or ()) for message in _messages(turn, number)]
+        tools = [
+            {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+            for tool in prompt.tools
+        ]
+        # Without this, every turn of a conversation pays in full for all the turns before it.
+        caches = prompt.turns is not None and self.host == "api.anthropic.com"
         return present(
             {
                 "model": self.name,
                 "system": prompt.system,
-                "messages": [{"role": "user", "content": parts if prompt.pictures else prompt.user}],
+                "messages": [opening, *later],
+                "tools": tools or None,
+                "cache_control": {"type": "ephemeral"} if caches else None,
                 "stream": True,
                 "max_tokens": self.token_limit,
                 "temperature": temperature,
@@ -82,7 +104,7 @@ class Anthropic(Wire):
     def read(self, event: Event, draft: Draft) -> None:
         match event.get("type"):
             case "content_block_delta":
-                _read_block(event["delta"], draft)
+                _read_delta(event["delta"], draft)
             case "content_block_start":
                 _read_block(event["content_block"], draft)
             case "message_start":
@@ -95,13 +117,55 @@ class Anthropic(Wire):
                 _read_message(event, draft)
 
 
+def _text(text: str) -> JsonObject:
+    return {"type": "text", "text": text}
+
+
 def _image(picture: Picture) -> JsonObject:
     return {"type": "image", "source": {"type": "base64", "media_type": picture.media_type, "data": picture.base64}}
+
+
+def _messages(turn: Turn, number: int) -> Iterator[Event]:
+    """Thinking goes back unchanged, signed, and in its place among the other blocks."""
+    calls = list(answered_calls(turn, number))
+    uses = iter([{"type": "tool_use", "id": c.id, "name": c.name, "input": arguments_of(c)} for c, _ in calls])
+    blocks: list[Event] = []
+    for block in turn.reply.echo or [_text(turn.reply.text)]:
+        if block.get("type") == "tool_use":
+            blocks.append(next(uses))
+        elif str(block.get("text", "")).strip() or block.get("signature") or block.get("data"):
+            blocks.append(block)
+    if not calls and not turn.reply.text.strip():
+        blocks.append(_text(SILENCE))
+    results = [
+        {"type": "tool_result", "tool_use_id": call.id, "content": output_parts([output], _text, _image)}
+        for call, output in calls
+    ]
+    yield {"role": "assistant", "content": [*blocks, *uses]}
+    yield {"role": "user", "content": results or output_parts(turn.outputs, _text, _image)}
 
 
 def _read_block(block: Event, draft: Draft) -> None:
     draft.add(block.get("text"))
     draft.add(block.get("thinking"), thought=True)
+    if block.get("type") == "tool_use":
+        draft.echo.append({"type": "tool_use"})
+        draft.add_call(len(draft.echo), block.get("id"), block.get("name"), block.get("input") or None)
+    else:
+        draft.echo.append(present(block))
+
+
+def _read_delta(delta: Event, draft: Draft) -> None:
+    draft.add(delta.get("text"))
+    draft.add(delta.get("thinking"), thought=True)
+    if "partial_json" in delta:
+        draft.add_call(len(draft.echo), None, None, delta["partial_json"])
+    for field in ("text", "thinking", "signature"):
+        if delta.get(field) and draft.echo:
+            # Taken out first, so that the string has one owner and grows in place.
+            whole = draft.echo[-1].pop(field, "")
+            whole += delta[field]
+            draft.echo[-1][field] = whole
 
 
 def _read_message(message: Event, draft: Draft) -> None:

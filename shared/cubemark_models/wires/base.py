@@ -1,19 +1,32 @@
 """What every wire format provides, and the merging of a model's extra body into a request."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
-from cubemark_schema.base import JsonObject
+from cubemark_schema.base import JsonObject, content_hash
 from cubemark_schema.errors import BadInput
-from cubemark_schema.models import ModelSpec, Picture, Prompt, Usage
+from cubemark_schema.models import ModelSpec, Picture, Prompt, ToolCall, ToolOutput, Turn, Usage
 
 Event = dict[str, Any]
 Ending = Literal["complete", "cut_off", "refused", "context_overflow"]
 
 # Each of these would change what is asked, or make a call cost more than its token limit allows.
 _RESERVED = ("model", "stream", "tools")
+
+SILENCE = "(no reply)"
+"""Stands for an empty reply in a conversation, where providers refuse an empty message."""
+
+PICTURES_FOLLOW = "The pictures from your last calls:"
+
+
+@dataclass
+class DraftCall:
+    id: str = ""
+    names: list[str] = field(default_factory=list)
+    arguments: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -22,8 +35,11 @@ class Draft:
 
     text: list[str] = field(default_factory=list)
     reasoning: list[str] = field(default_factory=list)
-    calls: dict[int, tuple[list[str], list[str]]] = field(default_factory=dict)
-    """The pieces of each tool call's name and arguments, by its index."""
+    calls: list[DraftCall] = field(default_factory=list)
+    open_calls: dict[int, DraftCall] = field(default_factory=dict)
+    """By the index that their pieces come under."""
+    echo: list[Event] = field(default_factory=list)
+    """What this wire has to send back in a conversation."""
     characters: int = 0
     ending: Ending | None = None
     refused: bool = False
@@ -41,14 +57,20 @@ class Draft:
             (self.reasoning if thought else self.text).append(piece)
             self.characters += len(piece)
 
-    def add_call(self, index: int, name: str | None, arguments: str | None) -> None:
-        if not isinstance(name, str | None) or not isinstance(arguments, str | None):
+    def add_call(self, index: int, call_id: str | None, name: str | None, arguments: str | Event | None) -> None:
+        arguments = json.dumps(arguments) if isinstance(arguments, dict) else arguments
+        if not all(isinstance(piece, str | None) for piece in (call_id, name, arguments)):
             raise TypeError("Text was expected.")
-        names, pieces = self.calls.setdefault(index, ([], []))
-        # Some servers repeat the name with every piece.
-        if name and name not in names:
-            names.append(name)
-        pieces.append(arguments or "")
+        call = self.open_calls.get(index)
+        # Some servers send parallel calls under one index.
+        if call is None or (name and call_id and call.id and call_id != call.id):
+            call = self.open_calls[index] = DraftCall()
+            self.calls.append(call)
+        call.id = call.id or call_id or ""
+        # Some repeat the name with every piece.
+        if name and name not in call.names:
+            call.names.append(name)
+        call.arguments.append(arguments or "")
         self.characters += len(name or "") + len(arguments or "")
 
 
@@ -110,6 +132,30 @@ class Wire(ABC):
 def parts_of(prompt: Prompt, text: Callable[[str], Any], picture: Callable[[Picture], Any]) -> list[Any]:
     """The user's turn as a list: the text, then each caption and picture."""
     return [text(prompt.user), *(part for each in prompt.pictures for part in (text(each.caption), picture(each)))]
+
+
+def output_parts(
+    outputs: Sequence[ToolOutput], text: Callable[[str], Any], picture: Callable[[Picture], Any]
+) -> list[Any]:
+    pictures = tuple(each for output in outputs for each in output.pictures)
+    return parts_of(Prompt(user="\n\n".join(output.text for output in outputs), pictures=pictures), text, picture)
+
+
+def answered_calls(turn: Turn, number: int) -> Iterator[tuple[ToolCall, ToolOutput]]:
+    """Each call of a conversation's turn with its output. One that came with no id is given one."""
+    for place, (call, output) in enumerate(zip(turn.reply.tool_calls, turn.outputs, strict=False)):
+        # Some chat templates insist on nine letters and digits.
+        yield call.model_copy(update={"id": call.id or content_hash([number, place])[:9]}), output
+
+
+def arguments_of(call: ToolCall) -> Event:
+    """Empty if they are not a JSON object, since servers refuse a history that holds such a call."""
+    try:
+        arguments = json.loads(call.arguments)
+        json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
 
 
 def present(fields: Mapping[str, Any]) -> JsonObject:

@@ -1,10 +1,21 @@
 """Google's Gemini API."""
 
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from cubemark_models.wires.base import Draft, Event, Wire, counted, parts_of, present
+from cubemark_models.wires.base import (
+    PICTURES_FOLLOW,
+    SILENCE,
+    Draft,
+    Event,
+    Wire,
+    counted,
+    output_parts,
+    parts_of,
+    present,
+)
 from cubemark_schema.base import JsonObject
-from cubemark_schema.models import Prompt
+from cubemark_schema.models import Picture, Prompt, ToolOutput, Turn
 
 # Gemini 2.5 is given a number of tokens to think in. Later models are given a level.
 _BUDGETS = {"none": 0, "minimal": 512, "low": 2_048, "medium": 8_192, "high": 24_576}
@@ -32,11 +43,11 @@ class Google(Wire):
         return {"x-goog-api-key": key} if key else {}
 
     def own_body(self, prompt: Prompt) -> JsonObject:
-        parts = parts_of(
-            prompt,
-            lambda text: {"text": text},
-            lambda picture: {"inlineData": {"mimeType": picture.media_type, "data": picture.base64}},
-        )
+        opening = {"role": "user", "parts": parts_of(prompt, _text, _image)}
+        functions = [
+            {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}
+            for tool in prompt.tools
+        ]
         config = {
             "maxOutputTokens": self.spec.max_tokens,
             "temperature": self.spec.temperature,
@@ -45,7 +56,8 @@ class Google(Wire):
         return present(
             {
                 "systemInstruction": {"parts": [{"text": prompt.system}]} if prompt.system else None,
-                "contents": [{"role": "user", "parts": parts}],
+                "contents": [opening, *(content for turn in prompt.turns or () for content in _contents(turn))],
+                "tools": [{"functionDeclarations": functions}] if functions else None,
                 "generationConfig": present(config),
             }
         )
@@ -77,7 +89,7 @@ class Google(Wire):
             draft.ending = "refused"
         for candidate in event.get("candidates") or []:
             for part in (candidate.get("content") or {}).get("parts") or []:
-                draft.add(part.get("text"), thought=bool(part.get("thought")))
+                _read_part(part, draft)
             reason = candidate.get("finishReason")
             if reason in _REFUSALS:
                 draft.ending = "refused"
@@ -85,3 +97,38 @@ class Google(Wire):
                 draft.ending = "cut_off"
             elif reason and reason != "FINISH_REASON_UNSPECIFIED":
                 draft.ending = "complete"
+
+
+def _text(text: str) -> JsonObject:
+    return {"text": text}
+
+
+def _image(picture: Picture) -> JsonObject:
+    return {"inlineData": {"mimeType": picture.media_type, "data": picture.base64}}
+
+
+def _contents(turn: Turn) -> Iterator[Event]:
+    """Parts go back as they came: Gemini refuses a call that has lost its thought signature."""
+    reply = turn.reply
+    spoke = reply.echo and reply.ending != "empty"
+    yield {"role": "model", "parts": list(reply.echo) if spoke else [_text(reply.text.strip() or SILENCE)]}
+    if not reply.tool_calls:
+        yield {"role": "user", "parts": output_parts(turn.outputs, _text, _image)}
+        return
+    responses = [
+        {"functionResponse": present({"id": call.id or None, "name": call.name, "response": {"output": output.text}})}
+        for call, output in zip(reply.tool_calls, turn.outputs, strict=True)
+    ]
+    yield {"role": "user", "parts": responses}
+    # Models before Gemini 3 take no picture inside a function's response.
+    if pictures := tuple(picture for output in turn.outputs for picture in output.pictures):
+        shown = ToolOutput(text=PICTURES_FOLLOW, pictures=pictures)
+        yield {"role": "user", "parts": output_parts([shown], _text, _image)}
+
+
+def _read_part(part: Event, draft: Draft) -> None:
+    draft.add(part.get("text"), thought=bool(part.get("thought")))
+    if call := part.get("functionCall"):
+        draft.add_call(len(draft.calls), call.get("id"), call.get("name"), call.get("args") or {})
+    if call or part.get("thoughtSignature") or (part.get("text") and not part.get("thought")):
+        draft.echo.append(part)

@@ -1,8 +1,11 @@
 """OpenAI's Responses API."""
 
-from cubemark_models.wires.base import Draft, Event, Wire, counted, parts_of, present
+from collections.abc import Iterator, Sequence
+
+from cubemark_models.wires.base import SILENCE, Draft, Event, Wire, answered_calls, counted, output_parts, present
+from cubemark_models.wires.chat import OPENAI_REASONING_MODEL
 from cubemark_schema.base import JsonObject
-from cubemark_schema.models import Prompt
+from cubemark_schema.models import Prompt, ToolOutput, Turn
 
 
 class Responses(Wire):
@@ -23,16 +26,17 @@ class Responses(Wire):
 
     def own_body(self, prompt: Prompt) -> JsonObject:
         spec = self.spec
-        parts = parts_of(
-            prompt,
-            lambda text: {"type": "input_text", "text": text},
-            lambda picture: {"type": "input_image", "image_url": picture.url, "detail": "auto"},
-        )
+        opening = {"role": "user", "content": _content([ToolOutput(text=prompt.user, pictures=prompt.pictures)])}
+        later = [item for number, turn in enumerate(prompt.turns or ()) for item in _items(turn, number)]
+        tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in prompt.tools]
+        keeps_reasoning = prompt.turns is not None and OPENAI_REASONING_MODEL.match(self.name)
         return present(
             {
                 "model": self.name,
                 "instructions": prompt.system,
-                "input": [{"role": "user", "content": parts if prompt.pictures else prompt.user}],
+                "input": [opening, *later],
+                "tools": tools or None,
+                "include": ["reasoning.encrypted_content"] if keeps_reasoning else None,
                 "stream": True,
                 # Unless told otherwise, OpenAI keeps the exchange, and a suite may be private.
                 "store": None if "store" in spec.extra_body else False,
@@ -50,6 +54,28 @@ class Responses(Wire):
                 _read_response(event["response"], draft)
             case None if "output" in event:
                 _read_response(event, draft)
+
+
+def _content(outputs: Sequence[ToolOutput]) -> object:
+    parts = output_parts(
+        outputs,
+        lambda text: {"type": "input_text", "text": text},
+        lambda picture: {"type": "input_image", "image_url": picture.url, "detail": "auto"},
+    )
+    return parts if len(parts) > 1 else parts[0]["text"]
+
+
+def _items(turn: Turn, number: int) -> Iterator[Event]:
+    reply = turn.reply
+    if reply.echo and reply.ending == "complete":
+        # Nothing is stored at OpenAI, so reasoning can go back only with its encrypted content.
+        yield from (item for item in reply.echo if item.get("type") != "reasoning" or item.get("encrypted_content"))
+    else:
+        yield {"role": "assistant", "content": reply.text.strip() or SILENCE}
+    for call, output in answered_calls(turn, number):
+        yield {"type": "function_call_output", "call_id": call.id, "output": _content([output])}
+    if not reply.tool_calls:
+        yield {"role": "user", "content": _content(turn.outputs)}
 
 
 def _read_response(response: Event, draft: Draft) -> None:
@@ -70,7 +96,10 @@ def _read_response(response: Event, draft: Draft) -> None:
     if response.get("output"):
         # The last event repeats all that the deltas held.
         draft.text, draft.characters = [], 0
-    for item in response.get("output") or []:
+    for index, item in enumerate(response.get("output") or []):
+        draft.echo.append(present(item))
+        if item.get("type") == "function_call":
+            draft.add_call(index, item.get("call_id"), item.get("name"), item.get("arguments"))
         for part in item.get("summary") or []:
             draft.add(part.get("text"), thought=True)
         for part in item.get("content") or []:
