@@ -23,6 +23,8 @@ class RatingRow(Shape):
     losses: int = 0
     ties: int = 0
     both_bad: int = 0
+    both_bad_rate: float | None = None
+    """The share of its votes that found both builds bad."""
 
 
 class Ratings(Shape):

@@ -1,0 +1,153 @@
+"""Choosing the next two builds to show: a table made at each refit, and draws from it in constant time."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from cubemark_voting.rating.bradley_terry import PRIOR_PRECISION, expected_score
+from cubemark_voting.rating.log import Floats, Integers
+from cubemark_voting.rating.ratings import FittedVotes
+from cubemark_voting.records import Entry
+
+UNIFORM_SHARE = 0.2
+"""Keeps every pair possible, and the arena moving even if voters skip the pair that it most wants."""
+
+_TRIES_FOR_A_SHARED_TASK = 8
+
+
+class Draw(NamedTuple):
+    task_hash: str
+    left_id: int
+    right_id: int
+    probability: float
+    """The chance that these two models were drawn."""
+
+
+class PairTable(NamedTuple):
+    """Plain data, which survives JSON: `PairTable(*json.loads(json.dumps(table)))`. Models are numbered from 0."""
+
+    builds: list[dict[str, list[int]]]
+    """Each model's contenders, by task."""
+    task_weights: list[list[float]]
+    """How much each model wants votes on each of its tasks, in that order."""
+    first: list[int]
+    second: list[int]
+    """With `first`, the pairs that share a task. The first has the less certain rating."""
+    chances: list[float]
+
+
+def pair_table(entries: Iterable[Entry], votes: FittedVotes) -> PairTable:
+    """`entries` are those that may be shown: leave out retired models and tasks."""
+    builds: dict[str, dict[str, list[int]]] = {}
+    for entry in sorted(entries, key=lambda entry: entry.slot):
+        if entry.contender_id is not None:
+            builds.setdefault(entry.slot.model, {}).setdefault(entry.slot.task_hash, []).append(entry.contender_id)
+    tasks = sorted({task for own in builds.values() for task in own})
+    has = np.array([[task in own for task in tasks] for own in builds.values()], dtype=float)
+    first, second = np.nonzero(np.triu(has @ has.T, k=1)) if builds else ((), ())
+    if not len(first):
+        return PairTable([], [], [], [], [])
+
+    strengths, covariance = _beliefs(list(builds), votes)
+    variances = np.diag(covariance)
+    first, second = np.where(variances[first] >= variances[second], [first, second], [second, first])
+    worth = _variance_removed(first, second, strengths, covariance)
+    chances = (1 - UNIFORM_SHARE) * worth / worth.sum() + UNIFORM_SHARE / len(worth)
+    # Favouring a model's least-voted tasks keeps one prompt from deciding its rating.
+    voted = _weight_by_slot(votes)
+    task_weights = [[(1 + voted.get((model, task), 0)) ** -2.0 for task in own] for model, own in builds.items()]
+    return PairTable(list(builds.values()), task_weights, first.tolist(), second.tolist(), chances.tolist())
+
+
+class PairSampler:
+    """Draws two models, then a task that both have built, then one build of each, then their sides."""
+
+    def __init__(self, table: PairTable) -> None:
+        self.pair_count = len(table.chances)
+        """With none, nothing can be drawn."""
+        self._table = table
+        self._pairs = _Die(table.chances)
+        self._tasks = [(list(own), _Die(each)) for own, each in zip(table.builds, table.task_weights, strict=True)]
+
+    def draw(self, random: Random) -> Draw:
+        table, pair = self._table, self._pairs.roll(random)
+        first, second = table.first[pair], table.second[pair]
+        task = self._shared_task(first, second, random)
+        one, other = random.choice(table.builds[first][task]), random.choice(table.builds[second][task])
+        left_id, right_id = (one, other) if random.random() < 0.5 else (other, one)
+        return Draw(task, left_id, right_id, table.chances[pair])
+
+    def _shared_task(self, first: int, second: int, random: Random) -> str:
+        (tasks, die), rivals = self._tasks[first], self._table.builds[second]
+        for _ in range(_TRIES_FOR_A_SHARED_TASK):
+            if (task := tasks[die.roll(random)]) in rivals:
+                return task
+        return random.choice([task for task in tasks if task in rivals])
+
+
+def count_build_pairs(entries: Iterable[Entry]) -> int:
+    """How many pairs of builds are of one task and by two models."""
+    built = [entry.slot for entry in entries if entry.contender_id is not None]
+    by_task = Counter(slot.task_hash for slot in built)
+    by_task_and_model = Counter((slot.task_hash, slot.model) for slot in built)
+    all_pairs = sum(math.comb(count, 2) for count in by_task.values())
+    return all_pairs - sum(math.comb(count, 2) for count in by_task_and_model.values())
+
+
+class _Die:
+    """A weighted choice in constant time, by Walker's alias method."""
+
+    def __init__(self, weights: Sequence[float]) -> None:
+        total = sum(weights)
+        self._keep = [weight * len(weights) / total for weight in weights]
+        self._alias = list(range(len(weights)))
+        light = [face for face, keep in enumerate(self._keep) if keep < 1]
+        heavy = [face for face, keep in enumerate(self._keep) if keep >= 1]
+        while light and heavy:
+            face, donor = light.pop(), heavy[-1]
+            self._alias[face] = donor
+            self._keep[donor] -= 1 - self._keep[face]
+            if self._keep[donor] < 1:
+                light.append(heavy.pop())
+
+    def roll(self, random: Random) -> int:
+        face = random.randrange(len(self._keep))
+        return face if random.random() < self._keep[face] else self._alias[face]
+
+
+def _beliefs(models: Sequence[str], votes: FittedVotes) -> tuple[Floats, Floats]:
+    """These models' strengths, and their covariance about their mean. One that has no vote has the prior's."""
+    numbers = {model: number for number, model in enumerate(votes.log.models)}
+    known = [place for place, model in enumerate(models) if model in numbers]
+    sources = [numbers[models[place]] for place in known]
+    strengths, covariance = np.zeros(len(models)), np.eye(len(models)) / PRIOR_PRECISION
+    strengths[known] = votes.fit.strengths[sources]
+    covariance[np.ix_(known, known)] = np.linalg.inv(votes.fit.hessian)[np.ix_(sources, sources)]
+    covariance -= covariance.mean(axis=0)
+    return strengths, covariance - covariance.mean(axis=1, keepdims=True)
+
+
+def _variance_removed(a: Integers, b: Integers, strengths: Floats, covariance: Floats) -> Floats:
+    """What one more vote on each pair would take off the sum of all models' variances."""
+
+    def along_pairs(matrix: Floats) -> Floats:
+        return matrix[a, a] + matrix[b, b] - 2 * matrix[a, b]
+
+    expected = expected_score(strengths[a] - strengths[b])
+    information = expected * (1 - expected)
+    return information * along_pairs(covariance @ covariance) / (1 + information * along_pairs(covariance))
+
+
+def _weight_by_slot(votes: FittedVotes) -> dict[tuple[str, str], float]:
+    """The weight of each model's votes on each task."""
+    log = votes.log
+    totals: dict[tuple[str, str], float] = {}
+    for block in votes.prompts.blocks(log.left, log.right, len(log.models)) if votes.prompts else ():
+        weight = votes.comparisons.weight[block.rows]
+        for label, row in zip(block.labels.tolist(), block.sums(weight, weight).tolist(), strict=True):
+            totals |= {(model, log.prompts[label]): total for model, total in zip(log.models, row, strict=True)}
+    return totals

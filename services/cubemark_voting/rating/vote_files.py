@@ -1,0 +1,265 @@
+"""Reading a file of votes, as CSV or JSON Lines, however it was saved."""
+
+import csv
+import json
+import re
+import unicodedata
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.text import MEGABYTE
+from cubemark_voting.rating.log import BOTH_BAD, LEFT, RIGHT, TIE, Integers, VoteLog
+
+MAX_FILE_BYTES = 2000 * MEGABYTE
+MAX_MODELS = 2000
+MAX_BLOCKS = 2**31 - 1
+MAX_LINES_ABOVE_HEADER = 50
+
+SEPARATORS = ",;\t|"
+
+# Headings and labels are compared in lower case, without spaces or punctuation.
+_REQUIRED = {"model_a": ("modela",), "model_b": ("modelb",), "winner": ("winner", "choice", "vote")}
+_OPTIONAL = {
+    "prompt_id": ("promptid", "taskid"),
+    "voter_id": ("voterid", "sessionid"),
+    "address_id": ("addressid",),
+    "blocks_a": ("blocksa",),
+    "blocks_b": ("blocksb",),
+}
+_CHOICES = {
+    **dict.fromkeys(("modela", "a", "left"), LEFT),
+    **dict.fromkeys(("modelb", "b", "right"), RIGHT),
+    **dict.fromkeys(("tie", "draw"), TIE),
+    **dict.fromkeys(("bothbad", "tiebothbad"), BOTH_BAD),
+}
+_LINE = re.compile(r".*\n|.+")
+_NOT_A_WORD = re.compile(r"[\W_]+")
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_COUNT = re.compile(r"(\d{1,10}|\d{1,3}([,. '\u00a0\u202f]\d{3}){1,3})(?:[.,]0{1,2})?")
+_BATCH_ROWS = 500
+
+_Rows = Iterator[tuple[int, list[str]]]
+"""Each row's cells, with the line on which it starts."""
+
+
+def read_votes(text: str, source: str, prompt_headings: Sequence[str] = ()) -> VoteLog:
+    """Read the columns model_a, model_b and winner, and those of the export that are there.
+
+    `source` names the file in errors. `prompt_headings` are further headings, such as "prompt", to read as prompt_id.
+    A blank prompt, voter or address is one that no other vote shares; such a prompt's name is empty.
+    """
+    headings = _REQUIRED | _OPTIONAL | {"prompt_id": (*_OPTIONAL["prompt_id"], *map(_word, prompt_headings))}
+    if _JSON_START.match(text):
+        places, rows = {name: place for place, name in enumerate(headings)}, _json_rows(text, source, headings)
+    else:
+        header_line, separator, places = _find_header(text, source, headings)
+        rows = _csv_rows(text, source, separator, header_line)
+    columns = _Columns(source, places)
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        columns.add(batch)
+    return columns.log()
+
+
+class _Refused(Exception):
+    """A fault in a row, whose line the catcher knows."""
+
+
+class _Codes(dict[str, int]):
+    """The number for each cell's text. Most cells repeat an earlier one, so each spelling is examined once."""
+
+    def __init__(self, read: Callable[[str], int]) -> None:
+        self._read = read
+
+    def __missing__(self, cell: str) -> int:
+        self[cell] = code = self._read(unicodedata.normalize("NFC", cell).strip())
+        return code
+
+
+class _Columns:
+    def __init__(self, source: str, places: dict[str, int]) -> None:
+        self._source, self._places = source, places
+        self._values = {name: array("i") for name in places}
+        self._names: dict[str, dict[str, int]] = {name: {} for name in ("model", *_OPTIONAL)}
+        readers: dict[str, Callable[[str], int]] = {
+            "model_a": lambda text: self._model("model_a", text),
+            "model_b": lambda text: self._model("model_b", text),
+            "winner": _choice,
+            "prompt_id": lambda text: self._number("prompt_id", text),
+            "voter_id": lambda text: self._number("voter_id", text),
+            "address_id": lambda text: self._number("address_id", text),
+            "blocks_a": _block_count,
+            "blocks_b": _block_count,
+        }
+        self._codes = {name: _Codes(readers[name]) for name in places}
+
+    def add(self, batch: list[tuple[int, list[str]]]) -> None:
+        """A column at a time, which is fast, or else a row at a time, to skip or name the odd one."""
+        try:
+            if not any(self._is_header(row) for _, row in batch if row[self._places["model_a"]] not in self._seen):
+                return self._add([row for _, row in batch])
+        except (_Refused, IndexError):
+            pass
+        for line, row in batch:
+            padded = row + [""] * max(self._places.values())
+            if "".join(row).strip() and not self._is_header(padded):
+                try:
+                    self._add([padded])
+                except _Refused as error:
+                    raise BadInput(f"{self._source}, line {line}: {error}") from None
+        return None
+
+    def log(self) -> VoteLog:
+        values = {name: np.frombuffer(column, dtype=np.intc) for name, column in self._values.items()}
+        if not len(values["winner"]):
+            raise BadInput(f"{self._source} has no votes. Put one on each line below its header.")
+        prompt, voter, address = (_without_blanks(values.get(name)) for name in ("prompt_id", "voter_id", "address_id"))
+        prompts = list(self._names["prompt_id"])
+        return VoteLog(
+            models=list(self._names["model"]),
+            left=values["model_a"],
+            right=values["model_b"],
+            choice=values["winner"],
+            prompts=[] if prompt is None else prompts + [""] * (int(prompt.max()) + 1 - len(prompts)),
+            prompt=prompt,
+            voter=voter,
+            address=address,
+            left_blocks=values.get("blocks_a"),
+            right_blocks=values.get("blocks_b"),
+        )
+
+    @property
+    def _seen(self) -> _Codes:
+        return self._codes["model_a"]
+
+    def _is_header(self, row: list[str]) -> bool:
+        return all(_word(row[self._places[name]]) in words for name, words in _REQUIRED.items())
+
+    def _add(self, rows: list[list[str]]) -> None:
+        coded = {}
+        for name, place in self._places.items():
+            codes = self._codes[name]
+            coded[name] = [codes[row[place]] for row in rows]
+        if any(map(int.__eq__, coded["model_a"], coded["model_b"])):
+            model = rows[0][self._places["model_a"]].strip()
+            raise _Refused(f"{model[:80]!r} is compared with itself. Correct the row, or remove it.")
+        for name, column in coded.items():
+            self._values[name].extend(column)
+
+    def _model(self, heading: str, text: str) -> int:
+        if not text:
+            raise _Refused(f"{heading} is empty. Fill it in, or remove the row.")
+        if (number := self._number("model", text)) >= MAX_MODELS:
+            raise TooLarge(f"{self._source} names more than {MAX_MODELS:,} models. Rate a part of it at a time.")
+        return number
+
+    def _number(self, kind: str, text: str) -> int:
+        names = self._names[kind]
+        return names.setdefault(text, len(names)) if text else -1
+
+
+def _choice(label: str) -> int:
+    if not label:
+        raise _Refused("winner is empty. Fill it in, or remove the row.")
+    if (choice := _CHOICES.get(_word(label))) is None:
+        raise _Refused(f"{label[:80]!r} is not a known winner. Write model_a, model_b, tie or both_bad.")
+    return choice
+
+
+def _block_count(text: str) -> int:
+    if not text:
+        return 0
+    if not (match := _COUNT.fullmatch(text)) or (count := int(_word(match[1]))) > MAX_BLOCKS:
+        raise _Refused(f"{text[:80]!r} is not a number of blocks. Write a whole number, or leave the cell empty.")
+    return count
+
+
+def _without_blanks(ids: Integers | None) -> Integers | None:
+    if ids is None or (blank := ids < 0).all():
+        return None
+    return np.where(blank, ids.max() + np.cumsum(blank), ids) if blank.any() else ids
+
+
+def _find_header(text: str, source: str, wanted: dict[str, tuple[str, ...]]) -> tuple[int, str, dict[str, int]]:
+    """The header's line number, its separator and the places of its columns."""
+    for number, line in enumerate(islice(_lines(text), MAX_LINES_ABOVE_HEADER + 1), start=1):
+        for separator in SEPARATORS:
+            headings = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
+            words = [_word(heading) for heading in headings]
+            places = _places(words, wanted)
+            if places.keys() >= _REQUIRED.keys():
+                if twice := [headings[place] for place in places.values() if words.count(words[place]) > 1]:
+                    raise BadInput(f"{source}, line {number}: two columns are named {twice[0]!r}. Remove one.")
+                return number, separator, places
+    raise BadInput(
+        f"{source} has no header with the columns model_a, model_b and winner. "
+        "Name them on its first line, separated by commas, semicolons or tabs."
+    )
+
+
+def _places(words: Sequence[str], wanted: dict[str, tuple[str, ...]]) -> dict[str, int]:
+    found = {name: [words.index(word) for word in spellings if word in words] for name, spellings in wanted.items()}
+    return {name: places[0] for name, places in found.items() if places}
+
+
+def _csv_rows(text: str, source: str, separator: str, header_line: int) -> _Rows:
+    # Other columns may hold whole conversations. Without `strict`, a stray quote would swallow the rows after it.
+    usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
+    lines = islice(_lines(text), header_line, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = header_line + 1
+    try:
+        for row in reader:
+            yield line, row
+            line = header_line + reader.line_num + 1
+    except csv.Error as error:
+        raise BadInput(
+            f'{source}, line {line}: a quoted cell does not end as it should ({error}). Write a quote in a cell as "".'
+        ) from error
+    finally:
+        csv.field_size_limit(usual_limit)
+
+
+def _json_rows(text: str, source: str, wanted: dict[str, tuple[str, ...]]) -> _Rows:
+    """Each object's values, in the order of `wanted`."""
+
+    @lru_cache(maxsize=64)
+    def places_among(keys: tuple[str, ...]) -> dict[str, int]:
+        return _places([_word(key) for key in keys], wanted)
+
+    for line, vote in _json_values(text, source):
+        places = places_among(tuple(vote)) if isinstance(vote, dict) else {}
+        if not isinstance(vote, dict) or not places.keys() >= _REQUIRED.keys():
+            raise BadInput(f"{source}, line {line}: a vote is an object with model_a, model_b and winner. Add them.")
+        values = list(vote.values())
+        cells = [values[places[name]] if name in places else None for name in wanted]
+        if any(isinstance(cell, dict | list) for cell in cells):
+            raise BadInput(f"{source}, line {line}: a vote's field holds a list or an object. Write text or a number.")
+        yield line, ["" if cell is None else str(cell).encode(errors="replace").decode() for cell in cells]
+
+
+_BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
+
+
+def _json_values(text: str, source: str) -> Iterable[tuple[int, object]]:
+    """The values of JSON Lines or of one array, each with its line."""
+    decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
+    while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
+        line, start = line + text.count("\n", start, gap.end()), gap.end()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"{source}, line {line}: this vote is not valid JSON. Correct it, or remove it.") from error
+        yield line, value
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match.group() for match in _LINE.finditer(text))
+
+
+def _word(text: str) -> str:
+    return _NOT_A_WORD.sub("", text).lower()
