@@ -50,14 +50,15 @@ def test_text_from_a_bundle_stays_text_in_the_report(tmp_path, edit):
 
 
 def test_a_spreadsheets_results_read_like_clean_ones(tmp_path):
-    text = "Results\r\nModel;Setting;Case ID;Score\r\nélan;T2S;a;0,5\r\n;;;\r\nélan;t2s;b;%s\r\n"
+    text = "Results\r\nModel;Setting;Case ID;Score\r\nélan;T2S;a;0,5\r\n;;;\r\ne\u0301lan;t2s;b;%s\r\n"
     (path := tmp_path / "rows.csv").write_bytes((text % "0.25").encode("utf-16"))
     results = results_of(read_items([path], pytest.fail), None, pytest.fail)
     assert [(each.model, each.case_id, each.score) for each in results] == [("élan", "a", 0.5), ("élan", "b", 0.25)]
 
-    path.write_text(text % "NaN")
-    with pytest.raises(BadInput, match="line 5: score is 'NaN'"):
-        results_of(read_items([path], pytest.fail), None, pytest.fail)
+    for unclear in ("NaN", "1,250"):
+        path.write_text(text % unclear)
+        with pytest.raises(BadInput, match=f"line 5: score is '{unclear}'"):
+            results_of(read_items([path], pytest.fail), None, pytest.fail)
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -58,7 +59,7 @@ def number_in(item: Json, key: str, place: str) -> float | None:
 
 
 def text_in(item: Json, key: str) -> str | None:
-    return None if item.get(key) is None else str(item[key]).strip() or None
+    return None if item.get(key) is None else unicodedata.normalize("NFC", str(item[key])).strip() or None
 
 
 def _names_a_case(item: Json) -> bool:

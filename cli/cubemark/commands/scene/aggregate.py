@@ -2,6 +2,7 @@
 
 import io
 import sys
+import unicodedata
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,7 +42,7 @@ def aggregate(
     from cubemark_tracks.scene.aggregation import mismatches, standings
 
     check_writable(output, t2s_cases, *paths)
-    cases = read_text(t2s_cases, 16 * MEGABYTE).split() if t2s_cases else None
+    cases = unicodedata.normalize("NFC", read_text(t2s_cases, 16 * MEGABYTE)).split() if t2s_cases else None
     if cases == []:
         raise BadInput(f"{t2s_cases} lists no cases. Write one id on each line.")
     results = results_of(read_items(paths, warn), model, warn)
