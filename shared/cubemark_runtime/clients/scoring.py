@@ -2,6 +2,8 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.grid_boards import GridAnswers, GridLeaderboard, GridTaskResults
+from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults
+from cubemark_schema.scene_runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
 
 
@@ -19,6 +21,26 @@ class ScoringClient(ServiceClient):
     def grid_results(self, suite: str, model: str) -> GridTaskResults:
         """How a model did on each task. A private suite's need an `admin` key."""
         return self.fetch(GridTaskResults, "/api/v1/results/grid", suite=suite, model=model)
+
+    def scene_leaderboard(self, suite: str | None = None, judge: str | None = None) -> SceneLeaderboard:
+        """The board of a suite, or of the default one. `judge` is the id or name of one of its `judges`."""
+        return self.fetch(SceneLeaderboard, "/api/v1/leaderboards/scene", suite=suite, judge=judge)
+
+    def scene_results(self, suite: str, model: str | None = None, judge: str | None = None) -> SceneResults:
+        """Every sample's scene and scores, or one model's. A private suite's need an `admin` key."""
+        return self.fetch(SceneResults, "/api/v1/results/scene", suite=suite, model=model, judge=judge)
+
+    def scene_case(self, suite: str, task: str, judge: str | None = None) -> SceneCaseResults:
+        """Every agent's scene for a case, with its steps. A private suite's need an `admin` key."""
+        return self.fetch(SceneCaseResults, "/api/v1/results/scene/case", suite=suite, task=task, judge=judge)
+
+    def judge_scene(self, request: JudgeRequest) -> JudgeReport:
+        """Internal. It pays with the keys of the process that scoring runs in."""
+        return JudgeReport.model_validate_json(self.request("POST", "/internal/scene/judgements", request).content)
+
+    def quote_judging(self, request: JudgeQuoteRequest) -> JudgeQuote:
+        """Internal. It calls no model."""
+        return JudgeQuote.model_validate_json(self.request("POST", "/internal/scene/quotes", request).content)
 
     def suites_of(self, model: str) -> list[Suite]:
         """The scored suites under whose conditions a model has a result."""
