@@ -2,6 +2,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cubemark.platform import Platform
+from cubemark_runtime.settings import load_settings
+from tests.support.back_ends import POSTGRES_HOMES, S3, Postgres, Sqs
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -26,10 +28,45 @@ def runtime(platform):
     return platform.runtime
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with S3() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def sqs():
+    with Sqs() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _homes_on_postgres(request):
+    def with_database(environ):
+        if "CUBEMARK_DATABASE_URL" in environ or "CUBEMARK_HOME" not in environ:
+            return load_settings(environ)
+        return load_settings({**POSTGRES_HOMES.variables(environ["CUBEMARK_HOME"]), **environ})
+
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("--postgres"):
+            POSTGRES_HOMES.server = request.getfixturevalue("postgres")
+            patch.setattr("cubemark_runtime.runtime.load_settings", with_database)
+        yield
+
+
 def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep each home's tables in PostgreSQL")
     parser.addoption("--slow", action="store_true", help="also run the slow tests, as CI does")
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("sqlite") and item.config.getoption("--postgres"):
+        pytest.skip("about the SQLite file itself")
     if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
         pytest.skip("slow; `make test ARGS=--slow` runs it, as CI does")

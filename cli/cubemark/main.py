@@ -22,6 +22,10 @@ COMMANDS = {
     "grid": "Simulate, generate and evaluate grid worlds.",
     "scene": "Score scenes, and compare the agents that built them.",
     "keys": "Create, list and revoke API keys.",
+    "jobs": "Show the job queue, and redrive its dead letters.",
+    "migrate": "Bring the database's tables up to date.",
+    "backup": "Write the whole installation to one file.",
+    "restore": "Fill an empty installation from a backup.",
 }
 """Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""
 

@@ -47,7 +47,7 @@ class Postgres(Database):
         )
         # SQLite's integers have 64 bits, and a busy queue would use up 32.
         dialect = self.engine.dialect
-        dialect.colspecs = {**dialect.colspecs, Integer: dialect.colspecs[BigInteger]}
+        dialect.colspecs = {**dialect.colspecs, Integer: BigInteger}
         dialect.type_compiler_instance = _WideIntegers(dialect)
         event.listen(self.engine, "connect", _adapt)
         self._patience = 0

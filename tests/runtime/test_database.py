@@ -26,6 +26,7 @@ def test_a_home_from_a_newer_release_is_refused_with_the_cure(runtime, home):
         again.runtime.ping_database()
 
 
+@pytest.mark.sqlite
 def test_a_damaged_database_is_named_and_left_alone(home):
     home.mkdir()
     (home / "cubemark.db").write_text("not a database" * 100)

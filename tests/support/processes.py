@@ -7,6 +7,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from tests.support.back_ends import POSTGRES_HOMES
+
 COMMAND = (sys.executable, "-m", "cubemark")
 
 
@@ -17,7 +19,7 @@ def environment(home, **variables):
         for name, value in os.environ.items()
         if not name.startswith("CUBEMARK_") and not name.endswith(("_API_KEY", "_BASE_URL"))
     }
-    return {**kept, "CUBEMARK_HOME": str(home), **variables}
+    return {**kept, "CUBEMARK_HOME": str(home), **POSTGRES_HOMES.variables(home), **variables}
 
 
 def start(home, *arguments, command=COMMAND, **variables):
