@@ -43,7 +43,9 @@ def results_of(items: Iterable[tuple[str, Json]], label: str | None, warn: Calla
 
 def parts_of(record: Json) -> dict[str, float]:
     families = as_object(as_object(as_object(record.get("components")).get("detailed_alignment")).get("families"))
-    given = as_object(record.get("case")) | {name: as_object(families.get(name)).get("score") for name in FAMILIES}
+    given: Json = as_object(record.get("case")) | {
+        name: as_object(families.get(name)).get("score") for name in FAMILIES
+    }
     return {part: given[part] for part in PARTS if is_unit(given.get(part))}
 
 

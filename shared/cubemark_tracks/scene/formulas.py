@@ -20,7 +20,9 @@ SEVERE_CAP = 0.40
 
 def is_number(value: Any) -> TypeGuard[float]:
     """A finite JSON number: never a string or a boolean."""
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return isinstance(value, int) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
 
 
 def is_unit(value: Any) -> TypeGuard[float]:

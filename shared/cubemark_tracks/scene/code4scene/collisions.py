@@ -10,7 +10,8 @@ from cubemark_tracks.scene.code4scene.roles import Role
 
 
 def tolerances(actors: Actors) -> Floats:
-    return np.clip(0.05 * (2 * actors.halves.min(axis=1)), 5, 50)
+    shortest_spans: Floats = 2 * actors.halves.min(axis=1)
+    return (0.05 * shortest_spans).clip(5, 50)
 
 
 def collisions(actors: Actors, roles: Sequence[Role]) -> dict[int, tuple[int, float]]:

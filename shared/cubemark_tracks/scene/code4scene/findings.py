@@ -35,7 +35,8 @@ def findings_of(case: Case) -> Findings:
     if not (case.actors and case.floating):
         return Findings([], {}, loopholes)
     roles = roles_of(case.actors)
-    for kind, message, indices in _in_the_scene(case.actors, case.floating, roles, case.task and case.task.size_m):
+    size_m = case.task.size_m if case.task else None
+    for kind, message, indices in _in_the_scene(case.actors, case.floating, roles, size_m):
         if labels := [case.actors.labels[index] for index in indices]:
             loopholes.append(Loophole(kind, message, labels))
     return Findings(roles, collisions(case.actors, roles), loopholes)
@@ -77,7 +78,7 @@ def _in_the_scene(
     yield (
         "floats_exempt_by_label",
         "These float, but a label that starts with a word such as floor, light or post exempts them.",
-        (index for index in np.flatnonzero(floating.exempt_by_label & floating.unsupported) if index in meshes),
+        (index for index in meshes if floating.exempt_by_label[index] and floating.unsupported[index]),
     )
     yield (
         "rests_on_floating",
