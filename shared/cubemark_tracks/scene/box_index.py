@@ -1,5 +1,6 @@
 """A spatial index over axis-aligned boxes."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -53,7 +54,8 @@ class BoxIndex:
         children: tuple[_Node, ...] = ()
         if len(members) > _LEAF_SIZE:
             centres = low + high
-            half = len(members) // 2
+            # Split between whole leaves, so that their number grows evenly with the scene.
+            half = _LEAF_SIZE * (math.ceil(len(members) / _LEAF_SIZE) // 2)
             ordered = members[np.argpartition(centres[:, np.ptp(centres, axis=0).argmax()], half)]
             children = (self._grow(ordered[:half]), self._grow(ordered[half:]))
         return _Node(low.min(axis=0), high.max(axis=0), members, children)
