@@ -1,6 +1,6 @@
 """`cubemark scene`. Every subcommand's module is imported here, so each imports what is heavy inside its function."""
 
-from cubemark.commands.scene import aggregate, calibrate, score
+from cubemark.commands.scene import aggregate, calibrate, catalog, pack, score
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -17,3 +17,5 @@ def scene() -> None:
 app.command()(score.score)
 app.command()(aggregate.aggregate)
 app.command()(calibrate.calibrate)
+app.command()(catalog.catalog)
+app.command()(pack.pack)

@@ -32,15 +32,15 @@ class Model:
 
     def turn(self, angle: float) -> "Model":
         """About z, anticlockwise from above."""
-        return self._rotate(0, 1, angle)
+        return self._map(rotation(0, 1, angle))
 
     def pitch(self, angle: float) -> "Model":
         """About x: the top leans to the front."""
-        return self._rotate(1, 2, angle)
+        return self._map(rotation(1, 2, angle))
 
     def roll(self, angle: float) -> "Model":
         """About y: the top leans to +x."""
-        return self._rotate(2, 0, angle)
+        return self._map(rotation(2, 0, angle))
 
     def scale(self, x: float, y: float | None = None, z: float | None = None) -> "Model":
         """By `x` all round, but for the axes that are given their own factor."""
@@ -83,14 +83,16 @@ class Model:
         paint = np.array(colours)[parts]
         return Mesh.of(vertices, triangles, paint, (paint == colours[0]).all(axis=1), parts)
 
-    def _rotate(self, first: int, second: int, angle: float) -> "Model":
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        matrix = np.eye(3)
-        matrix[[first, first, second, second], [first, second, first, second]] = cos, -sin, sin, cos
-        return self._map(matrix)
-
     def _map(self, matrix: Floats) -> "Model":
         return Model(tuple((colour, points @ matrix.T, faces) for colour, points, faces in self.solids))
+
+
+def rotation(first: int, second: int, angle: float) -> Floats:
+    """The matrix that turns the axis numbered `first` towards the one numbered `second`."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    matrix = np.eye(3)
+    matrix[[first, first, second, second], [first, second, first, second]] = cos, -sin, sin, cos
+    return matrix
 
 
 def join(models: Iterable[Model]) -> Model:

@@ -41,8 +41,12 @@ def sea() -> Parts:
 
 @asset("ground sand shore", "ground_cover", "joins")
 def beach() -> Parts:
-    """A strip of sand that runs along x."""
-    yield box(c.SAND, 20, 10, 0.03) + cylinder(c.CREAM, 1, 0.034).scale(1.6, 0.4, 1).row(3, x=6, y=1.5).row(2, y=4)
+    """A strip of sand that runs along x, with a pale tideline at the front."""
+    yield box(c.SAND, 20, 10, 0.03) + slab(c.CREAM, 0.034, (-2, -4.99), (1.99, -4.99), (1, -3.9), (-0.8, -3.6)).row(
+        5, x=3.99
+    )
+    starfish = slab(c.ORANGE, 0.036, (-0.07, 0), (0.07, 0), (0, 0.3)).ring(5)
+    yield starfish.at(-6, -1) + starfish.at(1, 2.5) + starfish.at(6.5, -2)
 
 
 @asset("structure jetty dock", "wades", "joins")
@@ -193,8 +197,8 @@ def cargo_ship() -> Parts:
 @asset("prop marker", "floats")
 def buoy() -> Parts:
     """A red channel buoy with a light."""
-    yield lathe(c.RED, (0.5, 0), (0.7, 0.25), (0.6, 0.5)) + cylinder(c.RED, 0.36, 1.2, top=0.12).at(z=0.5)
-    yield cylinder(c.WHITE, 0.29, 0.35, top=0.22).at(z=0.9) + ball(c.GLOW, 0.16).at(z=1.8)
+    yield lathe(c.RED, (0.5, 0), (0.7, 0.2), (0.65, 0.45)) + lattice(c.RED, 0.7, 0.25, 1.2, 2, 0.04).at(z=0.45)
+    yield cylinder(c.WHITE, 0.32, 0.25, top=0.28).at(z=1.35) + ball(c.GLOW, 0.16).at(z=1.78)
 
 
 @asset("prop mooring_post")

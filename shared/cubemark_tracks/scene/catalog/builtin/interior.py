@@ -45,7 +45,7 @@ def rug() -> Parts:
 
 
 def _walling(width: float, height: float) -> Model:
-    return box(c.CREAM, width, 0.15, height) + box(c.WHITE, width, 0.16, 0.12)
+    return box(c.CREAM, width, 0.15, height) + box(c.WHITE, width - 0.01, 0.16, 0.12)
 
 
 @asset("barrier interior_wall", "joins")
@@ -415,8 +415,10 @@ def books() -> Parts:
 
 @asset("prop dish tableware")
 def plate() -> Parts:
-    """A plate with a bun."""
-    yield cylinder(c.WHITE, 0.09, 0.02, top=0.14, sides=12) + dome(c.PINEWOOD, 0.06, 0.045).at(z=0.02)
+    """A plate with a blue rim, and a knife and fork on it."""
+    yield cylinder(c.BLUE, 0.09, 0.02, top=0.14, sides=12) + cylinder(c.WHITE, 0.12, 0.002, sides=12).at(z=0.02)
+    fork = box(c.STEEL, 0.012, 0.13, 0.004) + box(c.STEEL, 0.006, 0.05, 0.004).at(y=0.08).row(3, x=0.011)
+    yield (fork.at(-0.03, -0.02) + box(c.STEEL, 0.018, 0.19, 0.004).at(0.03)).at(z=0.022)
 
 
 @asset("prop cup tableware")

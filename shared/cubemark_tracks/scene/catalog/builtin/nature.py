@@ -222,7 +222,7 @@ def river() -> Parts:
 @asset("ground grass meadow pasture", "ground_cover", "joins")
 def lawn() -> Parts:
     """A square of mown grass."""
-    yield box(c.GREEN, 10, 10, 0.008) + box(c.LIME, 1, 10, 0.012).row(5, x=2)
+    yield box(c.GREEN, 10, 10, 0.008) + box(c.LIME, 1, 10, 0.012).at(0.5).row(5, x=2)
 
 
 @asset("prop fallen_tree timber", "floats")

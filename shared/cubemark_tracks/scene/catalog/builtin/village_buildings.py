@@ -68,7 +68,7 @@ def church() -> Parts:
 def inn() -> Parts:
     """A half-timbered inn with a hanging sign."""
     yield gabled(c.CREAM, c.BRICK, 11, 7.4, 2.8, 3).at(z=3) + box(c.STONE, 10.6, 7, 3)
-    yield box(c.BARK, 0.25, 7.5, 2.8).at(z=3).row(5, x=2.71) + box(c.BARK, 11.14, 7.54, 0.25).at(z=2.9).stack(2, 2.5)
+    yield box(c.BARK, 0.25, 7.5, 2.8).at(z=3).row(5, x=2.66) + box(c.BARK, 11.14, 7.54, 0.25).at(z=2.9).stack(2, 2.5)
     yield windows(1, 1, 7.4, c.BARK).at(z=3.8).row(4, x=2.71) + windows(1.8, 1.2, 7, c.BARK).at(z=1).row(2, x=6)
     yield door(c.WOOD, 1.5, 2.3).at(y=-3.5) + box(c.STONE, 1, 1, 2).at(4, z=7.8)
     yield box(c.BLACK, 0.1, 1.5, 0.1).at(5, -4.4, 3.6) + box(c.YELLOW, 0.08, 1, 0.9).at(5, -4.6, 2.7)

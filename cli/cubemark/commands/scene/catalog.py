@@ -1,0 +1,84 @@
+"""`cubemark scene catalog`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cubemark.commands.scene.outputs import check_writable
+from cubemark.terminal import JsonFlag, console, note, print_json, printable, table
+from cubemark_schema.errors import BadInput, NotFound
+
+if TYPE_CHECKING:
+    from cubemark_tracks.scene.catalog import Asset, Pack
+
+
+def catalog(
+    packs: Annotated[
+        list[str] | None,
+        typer.Argument(help="Built-in packs, pack files or a Code4Scene task.yaml.", show_default="all built-in packs"),
+    ] = None,
+    kind: Annotated[str | None, typer.Option(help="Only assets with this id, category or tag.")] = None,
+    sheet: Annotated[Path | None, typer.Option(help="Draw the assets in this .png or .jpg file.")] = None,
+    cell: Annotated[int, typer.Option(min=64, max=512, help="The width of each picture on the sheet.")] = 160,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the assets that scenes are made of, or draw them on a contact sheet.
+
+    Examples: `cubemark scene catalog farm --kind animal`, `cubemark scene catalog harbour --sheet harbour.png`
+    """
+    from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog
+
+    chosen = Catalog(map(_pack, dict.fromkeys(packs or PACK_NAMES)))
+    assets = chosen.matching(kind) if kind else list(chosen)
+    if not assets:
+        categories = ", ".join(sorted({asset.category for asset in chosen}))
+        raise NotFound(f"No asset is of the kind '{kind}'. Use the singular; the categories are {categories}.")
+    if sheet:
+        _draw(assets, sheet, cell)
+    if as_json:
+        rows = [
+            {**asset.labels(), "pack": asset.pack, "size_m": asset.size, "triangles": len(asset.mesh.faces)}
+            for asset in assets
+        ]
+        print_json({"hash": chosen.hash, "comparable": chosen.comparable, "assets": rows})
+    elif sheet:
+        print(f"Saved {sheet}")
+    else:
+        _list(assets)
+    if not chosen.comparable:
+        note("Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's.")
+
+
+def _pack(name: str) -> "Pack":
+    from cubemark_schema.text import read_bytes
+    from cubemark_tracks.scene.catalog import builtin_catalog, parse_pack, stand_in_catalog
+    from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
+    from cubemark_tracks.scene.tasks import parse_task
+
+    path = Path(name)
+    if not path.suffix and not path.is_file():
+        return builtin_catalog([name.lower()]).packs[0]
+    data = read_bytes(path, MAX_PACK_BYTES)
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return stand_in_catalog(parse_task(data, name)).packs[0]
+    return parse_pack(data, name)
+
+
+def _list(assets: "list[Asset]") -> None:
+    listing = table("Id", "Pack", "Category", ">W × D × H, m", "Tags", "Traits")
+    for asset in assets:
+        size = " × ".join(f"{round(length, 2):g}" for length in asset.size)
+        cells = asset.id, asset.pack, asset.category, size, ", ".join(asset.tags), ", ".join(sorted(asset.traits))
+        listing.add_row(*map(printable, cells))
+    console().print(listing)
+
+
+def _draw(assets: "list[Asset]", path: Path, cell: int) -> None:
+    from cubemark.contact_sheet import contact_sheet
+
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise BadInput(f"Cannot draw a contact sheet in {path}. End its name with .png or .jpg.")
+    check_writable(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    contact_sheet(assets, cell).save(path, optimize=True)
