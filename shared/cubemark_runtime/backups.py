@@ -76,7 +76,7 @@ def back_up(runtime: Runtime, path: Path) -> Contents:
 
 
 def restore(runtime: Runtime, path: Path, *, keep_secret: bool = False) -> Contents:
-    """Into an empty installation. The rows come last, in one transaction, so a restore that was cut off can be rerun."""
+    """Into an empty installation. The rows come last, in one transaction, so an interrupted restore can be rerun."""
     with _verified(path) as (archive, blobs), tempfile.TemporaryDirectory(prefix="cubemark-restore-") as folder:
         secret = archive.read(_SECRET)
         _refuse_to_overwrite(runtime, blobs)

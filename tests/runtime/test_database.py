@@ -1,15 +1,29 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import func, insert, select, update
 from sqlmodel import SQLModel
 
 from cubemark.platform import Platform
-from cubemark_schema.errors import CubemarkError
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.tables import JobRow
+from cubemark_schema.errors import CubemarkError, Unavailable
+from tests.support.back_ends import Postgres, on_back_ends
 from tests.support.needs import ROOT
 
+everywhere = on_back_ends("embedded", "postgres")
 
+
+def add_job(database, **values):
+    with database.begin() as transaction:
+        transaction.execute(insert(JobRow).values({"kind": "note", "payload": {}, "schema_version": 1} | values))
+
+
+@everywhere
 def test_the_migrations_make_the_tables_that_the_code_declares(runtime):
     for path in ROOT.glob("s*/cubemark_*/tables.py"):
         import_module(f"{path.parent.name}.tables")
@@ -18,12 +32,75 @@ def test_the_migrations_make_the_tables_that_the_code_declares(runtime):
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
-def test_a_home_from_a_newer_release_is_refused_with_the_cure(runtime, home):
+@everywhere
+def test_a_home_from_a_newer_release_is_refused_with_the_cure(runtime):
     with runtime.database.begin() as transaction:
         transaction.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
 
-    with Platform({"CUBEMARK_HOME": str(home)}) as again, pytest.raises(CubemarkError, match="Upgrade Cubemark"):
+    with Platform(runtime.environ) as again, pytest.raises(CubemarkError, match="Upgrade Cubemark"):
         again.runtime.ping_database()
+
+
+@on_back_ends("postgres")
+def test_a_service_on_its_own_starts_on_the_tables_of_a_newer_release(runtime):
+    with runtime.database.begin() as transaction:
+        transaction.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    older = Runtime(runtime.environ, None, "voting")
+
+    assert older.database.revision() == "9999"
+    older.close()
+
+
+@everywhere
+def test_transactions_that_read_and_then_write_lose_no_update(runtime):
+    add_job(runtime.database)
+
+    def count(_):
+        with runtime.database.begin() as transaction:
+            transaction.execute(update(JobRow).values(deliveries=transaction.scalar(select(JobRow.deliveries)) + 1))
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(count, range(40)))
+
+    with runtime.database.connect() as connection:
+        assert connection.scalar(select(JobRow.deliveries)) == 40
+
+
+@everywhere
+def test_a_reader_sees_one_moment(runtime):
+    with runtime.database.connect() as connection:
+        before = connection.scalar(select(func.count(JobRow.id)))
+        add_job(runtime.database)
+
+        assert connection.scalar(select(func.count(JobRow.id))) == before
+
+
+@everywhere
+@pytest.mark.parametrize("text", ["a\0b", "\ufdd0", "\ufdd00\0\ufdd01", "%s \\0 \U0001f9ca"])
+def test_any_text_and_wide_numbers_come_back_as_they_went_in(runtime, text):
+    values = {"id": 2**40, "kind": text, "payload": {text: text}, "deliveries": 2**62, "due_at": 1798185600.123456}
+    add_job(runtime.database, **values)
+
+    with runtime.database.connect() as connection:
+        row = connection.execute(select(JobRow).where(JobRow.kind == text)).one()._asdict()
+        total = connection.scalar(select(func.sum(JobRow.deliveries)))
+    assert ({name: row[name] for name in values}, type(total)) == (values, int)
+
+
+@pytest.mark.slow
+def test_a_write_outwaits_a_crash_of_postgres_while_readiness_fails_at_once(home):
+    with Postgres() as postgres, Platform({"CUBEMARK_HOME": str(home), **postgres.fresh()}) as platform:
+        database = platform.runtime.database
+        postgres.stop()
+        with pytest.raises(Unavailable):
+            database.ping()
+        restart = threading.Timer(0.5, postgres.start)
+        restart.start()
+
+        add_job(database)
+
+        restart.join()
+        assert [counts.kind for counts in platform.runtime.queue.counts()] == ["note"]
 
 
 @pytest.mark.sqlite

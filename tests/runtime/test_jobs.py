@@ -1,12 +1,17 @@
 import threading
 
 import pytest
-from sqlmodel import select, update
+from sqlmodel import update
 
-from cubemark_runtime.jobs import LEASE_SECONDS, MAX_BACKOFF_SECONDS, MAX_DELIVERIES, Queue
+from cubemark_runtime.jobs import LEASE_SECONDS, MAX_BACKOFF_SECONDS, MAX_DELIVERIES, HandBack, JobCounts, Queue
 from cubemark_runtime.tables import JobRow
 from cubemark_runtime.worker import Worker
 from cubemark_schema.base import Shape
+from tests.support.back_ends import on_back_ends
+
+everywhere = on_back_ends("embedded", "postgres", "postgres+sqs")
+
+KIND = "voxel.sample_finished"
 
 
 class Note(Shape):
@@ -28,40 +33,46 @@ def clock():
 @pytest.fixture
 def queue(runtime, clock):
     queue = Queue(runtime.database, clock)
+    if url := runtime.settings.queue_url:
+        queue = type(runtime.queue)(runtime.database, url, runtime.environ, clock)
     with runtime.database.begin() as transaction:
-        queue.enqueue(transaction, "note", Note())
+        queue.enqueue(transaction, KIND, Note())
     return queue
 
 
+@everywhere
 def test_a_job_is_rolled_back_with_its_transaction(runtime):
     def enqueue_then_fail():
         with runtime.database.begin() as transaction:
-            runtime.queue.enqueue(transaction, "note", Note())
+            runtime.queue.enqueue(transaction, KIND, Note())
             raise KeyError
 
     with pytest.raises(KeyError):
         enqueue_then_fail()
 
-    assert runtime.queue.claim(["note"]) is None
+    assert runtime.queue.claim([KIND]) is None
 
 
+# SQS keeps its own time, so test_sqs.py tries this by the real clock.
+@on_back_ends("embedded", "postgres")
 def test_a_job_comes_back_only_when_its_lease_lapses(queue, clock):
-    first = queue.claim(["note"])
+    first = queue.claim([KIND])
     clock.now += LEASE_SECONDS - 1
     queue.renew(first)
     clock.now += LEASE_SECONDS - 1
-    assert queue.claim(["note"]) is None
+    assert queue.claim([KIND]) is None
 
     clock.now += 1
-    second = queue.claim(["note"])
+    second = queue.claim([KIND])
     queue.finish(first)
 
     assert (second.id, second.deliveries) == (first.id, 2)
-    assert queue.has_live(["note"]), "a worker that lost its lease cannot finish the job"
+    assert queue.has_live([KIND]), "a worker that lost its lease cannot finish the job"
 
 
-def test_a_job_that_always_fails_backs_off_and_is_kept_with_its_reason(runtime, queue, clock):
-    worker = Worker(queue, {"note": lambda payload: 1 / 0})
+@everywhere
+def test_a_job_that_always_fails_backs_off_and_is_kept_with_its_reason(queue, clock):
+    worker = Worker(queue, {KIND: lambda payload: 1 / 0})
 
     for _ in range(MAX_DELIVERIES):
         assert worker.work_once()
@@ -69,23 +80,49 @@ def test_a_job_that_always_fails_backs_off_and_is_kept_with_its_reason(runtime, 
         clock.now += MAX_BACKOFF_SECONDS
 
     assert not worker.work_once()
-    with runtime.database.read() as session:
-        assert session.exec(select(JobRow)).one().last_error.startswith("ZeroDivisionError")
+    [letter] = queue.dead_letters()
+    assert letter.reason.startswith("ZeroDivisionError")
+    assert queue.counts() == [JobCounts(KIND, dead=1)]
+
+    assert (queue.redrive([letter.id]), queue.redrive([letter.id]), queue.discard([letter.id])) == (1, 0, 0)
+    assert queue.claim([KIND]).deliveries == 1
 
 
+@everywhere
+def test_a_job_that_is_handed_back_loses_no_delivery(queue):
+    def leave_off(_payload):
+        raise HandBack
+
+    assert Worker(queue, {KIND: leave_off}).work_once()
+    assert queue.claim([KIND]).deliveries == 1
+
+
+@everywhere
+def test_jobs_are_counted_by_state(runtime, queue, clock):
+    queue.claim([KIND])
+    with runtime.database.begin() as transaction:
+        for delay in (0, 1, 3600):
+            queue.enqueue(transaction, KIND, Note(), delay)
+    clock.now += 5
+
+    assert queue.counts() == [JobCounts(KIND, due=2, running=1, delayed=1, wait_seconds=5)]
+
+
+@everywhere
 def test_a_job_from_a_newer_schema_waits(runtime, queue):
     with runtime.database.begin() as transaction:
         transaction.execute(update(JobRow).values(schema_version=999))
 
-    assert queue.claim(["note"]) is None
+    assert queue.claim([KIND]) is None
 
 
+@everywhere
 def test_competing_workers_handle_each_job_once(runtime):
     with runtime.database.begin() as transaction:
         for number in range(40):
-            runtime.queue.enqueue(transaction, "note", Note(number=number))
+            runtime.queue.enqueue(transaction, KIND, Note(number=number))
     seen = []
-    worker = Worker(runtime.queue, {"note": lambda payload: seen.append(payload["number"])})
+    worker = Worker(runtime.queue, {KIND: lambda payload: seen.append(payload["number"])})
     threads = [threading.Thread(target=worker.drain) for _ in range(4)]
 
     for thread in threads:

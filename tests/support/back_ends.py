@@ -29,6 +29,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import pytest
+
 from cubemark_runtime.jobs import MAX_DELIVERIES
 from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, QUEUE_OF_KIND
 from tests.support.needs import lacking
@@ -220,3 +222,14 @@ class PostgresHomes:
 
 
 POSTGRES_HOMES = PostgresHomes()
+
+
+def on_back_ends(*choices):
+    """Run a test of tests/runtime once for each choice: "embedded", or fixtures' names such as "postgres+sqs"."""
+    cases = [
+        pytest.param((), id=choice)
+        if choice == "embedded"
+        else pytest.param(choice.split("+"), id=choice, marks=pytest.mark.slow)
+        for choice in choices
+    ]
+    return pytest.mark.parametrize("back_ends", cases, indirect=True)
