@@ -6,9 +6,10 @@ from cubemark_generation.batches import Batch
 from cubemark_generation.catalog import Catalog
 from cubemark_generation.imports import IMPORT_EXPIRED, expire
 from cubemark_generation.plans import Plan, make_plan
-from cubemark_runtime.jobs import Handler
+from cubemark_runtime.jobs import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
+from cubemark_schema.errors import CubemarkError
 from cubemark_schema.runs import RunRequest, RunRequested
 
 RUN_REQUESTED = "run_requested"
@@ -25,4 +26,9 @@ def plan_request(runtime: Runtime, request: RunRequest) -> Plan:
 
 def _run(runtime: Runtime, payload: JsonObject) -> None:
     job = RunRequested.model_validate(payload)
-    Batch(runtime, plan_request(runtime, job.request), job.batch_id).run()
+    report = Batch(runtime, plan_request(runtime, job.request), job.batch_id).run()
+    if report.stop_reason == "interrupted":
+        raise HandBack
+    if report.stop_reason == "error":
+        # Such as a store or a service that was down. The next delivery buys no stored reply again.
+        raise CubemarkError(report.stop_detail)

@@ -46,7 +46,7 @@ class Store:
     def enter(self, sample: SampleFinished) -> None:
         """Put a sample in its slot, unless it or a later one is already there."""
         values = sample.model_dump(include={*_SLOT, *_DETAILS}) | {"finished_at": sample.finished_at.timestamp()}
-        with self._database.begin() as transaction:
+        with self._database.begin(alone=False) as transaction:
             if transaction.execute(self._put_result, values).all():
                 transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
 
