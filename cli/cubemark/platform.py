@@ -20,6 +20,7 @@ ROUTES = {
     "/api/v1/imports": "generation",
     "/api/v1/operator": "generation",
     "/api/v1/builds": "export",
+    "/api/v1/scenes": "export",
     "/api/v1/grid": "simulation",
     "/api/v1/arena": "voting",
     "/api/v1/leaderboards/voxel": "voting",

@@ -3,9 +3,13 @@
 from flask import Flask
 
 from cubemark_export.routes import api
+from cubemark_export.scenes import routes as scenes
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.service import create_service
+from cubemark_schema.scenes import MAX_SCENE_BYTES
 
 
 def create_app(runtime: Runtime) -> Flask:
-    return create_service("export", runtime, api)
+    app: Flask = create_service("export", runtime, api, scenes.api, scenes.internal)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_SCENE_BYTES
+    return app

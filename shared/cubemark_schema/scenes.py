@@ -12,6 +12,7 @@ from cubemark_schema.base import Shape, content_hash
 from cubemark_schema.sandbox import Code
 
 MAX_ACTORS = 5000
+MAX_SCENE_BYTES = 8_000_000
 MAX_TRIANGLES = 4_000_000
 MAX_DISTANCE = 10_000
 MIN_SCALE, MAX_SCALE = 0.01, 100

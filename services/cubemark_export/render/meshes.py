@@ -56,7 +56,7 @@ def _flatten(instances: Sequence[Instance]) -> tuple[Floats, Floats]:
             raise BadInput(f"Instance {index} must lie within {MAX_COORDINATE:,.0f} of the origin to be rendered.")
         rows = slice(start, start := start + len(local))
         corners[rows] = placed.reshape(-1, 3, 3)
-        colours[rows] = paint if instance.tint is None else paint * _linear(instance.tint)
+        colours[rows] = paint if instance.tint is None else paint * to_linear(instance.tint)
     return corners, colours
 
 
@@ -70,9 +70,9 @@ def _unpack(mesh: Mesh) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         raise BadInput(f"A mesh's faces must refer to its vertices, from 0 to {len(vertices) - 1}.")
     if not np.isfinite(vertices).all():
         raise BadInput("A mesh's vertices must be finite numbers.")
-    return vertices[faces], _linear(mesh.colours)
+    return vertices[faces], to_linear(mesh.colours)
 
 
-def _linear(srgb: ArrayLike) -> NDArray[np.float64]:
+def to_linear(srgb: ArrayLike) -> NDArray[np.float64]:
     value = np.clip(np.asarray(srgb, np.float64) / 255, 0, 1)
     return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)

@@ -7,8 +7,10 @@ from http import HTTPStatus
 import httpx
 
 from cubemark_runtime.clients.base import ServiceClient
+from cubemark_schema.base import ShapeT
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed, check_length
+from cubemark_schema.scenes import EditRequest, EditResult
 from cubemark_schema.voxel import VoxelResult
 
 
@@ -21,16 +23,23 @@ class SandboxClient(ServiceClient):
         Raises `ProgramFailed` for a fault of the program, and `Unavailable` if the sandbox is still full after
         `patience` seconds.
         """
+        answer = self._run("/internal/builds", request, BuildResponse, patience)
+        return answer.result, answer.cubes
+
+    def edit_scene(self, request: EditRequest, patience: float = 600) -> EditResult:
+        """Run a program on a scene. It raises as `build` does."""
+        return self._run("/internal/scene-edits", request, EditResult, patience)
+
+    def _run(self, path: str, request: BuildRequest | EditRequest, answer: type[ShapeT], patience: float) -> ShapeT:
         check_length(request.code)
         deadline = time.monotonic() + patience
-        while (response := self.send("POST", "/internal/builds", request)).is_error:
+        while (response := self.send("POST", path, request)).is_error:
             error = _program_failure(response) or self.error_from(response)
             if not isinstance(error, Unavailable) or time.monotonic() + error.retry_after > deadline:
                 raise error
             # Callers that were turned away together would otherwise come back together.
             time.sleep(error.retry_after * random.uniform(1, 1.5))
-        answer = BuildResponse.model_validate_json(response.content)
-        return answer.result, answer.cubes
+        return answer.model_validate_json(response.content)
 
 
 def _program_failure(response: httpx.Response) -> ProgramFailed | None:

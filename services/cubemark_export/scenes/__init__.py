@@ -1,0 +1,1 @@
+"""Saved scenes as GLB files and as pictures."""

@@ -1,0 +1,85 @@
+"""The four overview views of a scene, and screenshots from anywhere."""
+
+import io
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from cubemark_export.render import scene as drawn
+from cubemark_export.render.meshes import render
+from cubemark_export.render.scene import Camera, Sky, Sun
+from cubemark_schema.scenes import LightName, Scene, Viewpoint
+from cubemark_tracks.scene.cameras import HEIGHT, WIDTH
+from cubemark_tracks.scene.catalog import Catalog
+from cubemark_tracks.scene.looks import GROUNDS, from_hex
+from cubemark_tracks.scene.placement import Placed, place
+
+OVERVIEWS = (1, 2, 3, 4)
+"""From the south-east, north-east, north-west and south-west."""
+
+_FOV, _ELEVATION = 40.0, math.radians(32)
+_LIGHTS: dict[LightName, tuple[Sun, Sky]] = {
+    "day": (Sun(), Sky()),
+    "dawn": (Sun((0.85, -0.4, 0.35), (255, 212, 184), 1.05), Sky((158, 164, 216), (252, 216, 200), 0.9)),
+    "dusk": (Sun((-0.85, -0.4, 0.3), (255, 166, 98), 1.2), Sky((112, 104, 170), (250, 172, 124), 0.9)),
+    "overcast": (Sun((-0.2, -0.3, 0.9), (236, 240, 246), 0.2), Sky((168, 174, 184), (208, 212, 216), 1.5)),
+    "night": (Sun((0.4, -0.5, 0.7), (140, 168, 255), 0.4), Sky((16, 22, 58), (48, 60, 108), 1.6)),
+}
+
+
+def render_views(
+    scene: Scene,
+    catalog: Catalog,
+    views: Sequence[int | Viewpoint] = OVERVIEWS,
+    width: int = WIDTH,
+    height: int = HEIGHT,
+) -> list[bytes]:
+    """A PNG for each view: the number of an overview, or a viewpoint."""
+    placed = place(scene, catalog)
+    meshes = {
+        (asset, tint): drawn.Mesh(asset.mesh.vertices, asset.mesh.faces, asset.mesh.painted(from_hex(tint)))
+        for asset, tint in {(each.asset, each.actor.tint) for each in placed}
+    }
+    instances = [drawn.Instance(meshes[each.asset, each.actor.tint], each.matrix) for each in placed]
+    cameras = [
+        Camera(view.eye, view.target, view.fov)
+        if isinstance(view, Viewpoint)
+        else overview_camera(placed, scene.size_m, view, width / height)
+        for view in views
+    ]
+    subject = drawn.Scene(instances, drawn.Ground(GROUNDS[scene.ground]), *_LIGHTS[scene.light])
+    return [_png(picture) for picture in render(subject, cameras, width, height)]
+
+
+def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect: float) -> Camera:
+    """As near as it can stand and still see all that is on the plate, be that a room or a town.
+
+    Ground cover is framed only when there is nothing else, since a sea or a road may run on out of sight.
+    """
+    half = size_m / 2
+    there = [each for each in placed if abs(each.centre[:2]).max() <= half and each.high[2] > 0 and each.low[2] < half]
+    framed = [each for each in there if not each.asset.has("ground_cover")] or there
+    boxes = np.array([(each.low, each.high) for each in framed] or [[(-half, -half, 0), (half, half, 0)]], float)
+    boxes = boxes.clip((-1.2 * half, -1.2 * half, 0), (1.2 * half, 1.2 * half, max(size_m, 30)))
+    corners = np.concatenate([boxes[:, sides, range(3)] for sides in np.ndindex(2, 2, 2)])
+
+    bearing = math.radians(90 * number - 135)
+    back = np.array([math.cos(bearing), math.sin(bearing), math.tan(_ELEVATION)]) * math.cos(_ELEVATION)
+    right = np.array([-math.sin(bearing), math.cos(bearing), 0])
+    slope, depths = 0.92 * math.tan(math.radians(_FOV / 2)), corners @ back
+    eye, distance = np.zeros(3), depths.max() + 1
+    for axis, reach in ((right, slope * aspect), (np.cross(back, right), slope)):
+        # Two opposite sides of the view are moved in until each touches a corner. The eye is where they meet.
+        most, least = (corners @ axis + reach * depths).max(), (corners @ axis - reach * depths).min()
+        eye += axis * (most + least) / 2
+        distance = max(distance, (most - least) / (2 * reach))
+    eye += back * distance
+    return Camera(tuple(eye.tolist()), tuple((eye - back * (distance - depths.mean())).tolist()), _FOV)
+
+
+def _png(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "PNG", compress_level=3)
+    return file.getvalue()

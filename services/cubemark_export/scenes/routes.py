@@ -1,0 +1,87 @@
+"""Downloading saved scenes, and rendering any scene for another service."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from flask import Response, request
+from pydantic import BaseModel, Field
+
+from cubemark_export.routes import CACHE_LIFETIME
+from cubemark_export.scenes import glb
+from cubemark_export.scenes.pictures import render_views
+from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.scenes import OverviewNumber, RenderRequest, RenderResult, Scene
+from cubemark_tracks.scene.storage import find_scene, stored_catalog
+
+REVISION = 1
+"""Raised when the files change, so that those already kept are made again."""
+QUEUE_SECONDS = 10
+
+_MEDIA_TYPES = {"json": "application/json", "glb": "model/gltf-binary", "png": "image/png"}
+_RESPONSES: dict[Any, Any] = {
+    200: {"description": "The file.", "content": {kind: {} for kind in _MEDIA_TYPES.values()}}
+}
+# A render takes a core and some hundreds of megabytes.
+_rendering = threading.Semaphore(2)
+
+api = public_api("scenes", __name__)
+internal = internal_api(__name__)
+
+
+class ScenePath(BaseModel):
+    id: str
+    format: str = Field(json_schema_extra={"enum": [*_MEDIA_TYPES]})
+
+
+class SceneQuery(BaseModel):
+    view: OverviewNumber = Field(1, description="Which of the four overview views a `png` shows.")
+    size: Literal["full", "small"] = Field("full", description="A `png` is 1280 by 720, or half that.")
+
+
+@api.get("/scenes/<id>.<format>", responses=_RESPONSES)
+def download_scene(path: ScenePath, query: SceneQuery) -> Response:
+    """Download a scene. In the `glb`, y is up and each actor is a node that is named by its id."""
+    if path.format not in _MEDIA_TYPES:
+        raise NotFound(f"There is no such format. End the address in one of: .{', .'.join(_MEDIA_TYPES)}.")
+    if not (scene := find_scene(current_runtime().blobs, path.id)):
+        raise NotFound("There is no scene at this address. Check that all of it was copied.")
+    name = f"{path.id}/r{REVISION}." + (f"{query.view}.{query.size}.png" if path.format == "png" else path.format)
+    data = scene.model_dump_json() if path.format == "json" else _kept(f"exports/{name}", scene, path.format, query)
+    response = Response(data, mimetype=_MEDIA_TYPES[path.format])
+    response.set_etag(name, weak=True)
+    response.headers["Cache-Control"] = f"public, max-age={int(CACHE_LIFETIME.total_seconds())}, immutable"
+    response.make_conditional(request)
+    return response
+
+
+@internal.post("/renders")
+def render_scene(body: RenderRequest) -> Response:
+    with _turn():
+        catalog = stored_catalog(current_runtime().blobs, body.scene)
+        return respond(RenderResult(pictures=render_views(body.scene, catalog, body.views, body.width, body.height)))
+
+
+def _kept(key: str, scene: Scene, file_format: str, query: SceneQuery) -> bytes:
+    blobs = current_runtime().blobs
+    if data := blobs.get(key):
+        return data
+    with _turn():
+        catalog, size = stored_catalog(blobs, scene), (1280, 720) if query.size == "full" else (640, 360)
+        data = (
+            glb.write(scene, catalog) if file_format == "glb" else render_views(scene, catalog, [query.view], *size)[0]
+        )
+    blobs.put(key, data)
+    return data
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    if not _rendering.acquire(timeout=QUEUE_SECONDS):
+        raise Unavailable("As many scenes are being drawn as can be at once. Try again shortly.")
+    try:
+        yield
+    finally:
+        _rendering.release()
