@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from flask import Response, request
 from pydantic import BaseModel, Field
 
+from cubemark_generation.blinding import without_blind_builds
 from cubemark_generation.callers import Callers
 from cubemark_generation.catalog import Catalog
 from cubemark_generation.estimates import estimate
@@ -93,12 +94,12 @@ def start_runs(body: RunRequest) -> Response:
             _refuse_secrets(model)
     plan = plan_request(runtime, body)
     if body.dry_run:
-        return respond(estimate(runtime.database, plan))
+        return respond(estimate(runtime, plan))
     try:
         Callers(plan.entrants, runtime.environ).close()
     except ModelUnusable as error:
         raise BadInput(str(error)) from error
-    plan = enrol(runtime.database, plan)
+    plan = enrol(runtime, plan)
     # The fresh draw now exists, so the job only has to continue it, however often it is delivered.
     job = RunRequested(batch_id=secrets.token_hex(8), request=body.model_copy(update={"fresh": False}))
     with runtime.database.begin() as transaction:
@@ -115,8 +116,12 @@ def list_runs(query: RunQuery) -> Response:
 
 @runs.get("/runs/<id>", responses={200: RunDetail}, security=OPTIONAL_KEY)
 def show_run(path: IdPath) -> Response:
-    """Show a run with its samples"""
-    return respond(_reports().detail(path.id))
+    """Show a run with its samples
+
+    Without an `admin` key, a build that the arena still keeps blind has no `result`.
+    """
+    detail = _reports().detail(path.id)
+    return respond(detail if _is_operator() else without_blind_builds(current_runtime(), detail))
 
 
 @runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=ADMIN_KEY)
@@ -140,11 +145,12 @@ def _catalog() -> Catalog:
 
 
 def _reports() -> Reports:
+    return Reports(current_runtime().database, operator=_is_operator())
+
+
+def _is_operator() -> bool:
     authorization = request.headers.get("Authorization")
-    operator = (
-        bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
-    )
-    return Reports(current_runtime().database, operator=operator)
+    return bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
 
 
 def _require_admin() -> Key:

@@ -8,12 +8,13 @@ from flask import Flask
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.service import create_service
+from cubemark_voting import operator_routes, routes
 from cubemark_voting.arena import Arena
-from cubemark_voting.routes import api
 
 
 def create_app(runtime: Runtime, clock: Callable[[], float] = time.time, random: Random | None = None) -> Flask:
-    app = create_service("voting", runtime, api, ready=runtime.ping_database)
+    blueprints = (routes.api, operator_routes.api, operator_routes.internal)
+    app = create_service("voting", runtime, *blueprints, ready=runtime.ping_database)
     # A voter who could predict the draws would know which model is on which side.
     app.extensions["arena"] = Arena(runtime, clock, random or SystemRandom())
     return app

@@ -9,16 +9,20 @@ from cubemark_voting.records import Entry
 from cubemark_voting.statistics import Statistics
 
 
-def entries_to_name(statistics: Statistics) -> list[Entry]:
+def may_name(statistics: Statistics, model: str, build_id: str | None, blind_votes: int) -> bool:
+    """Whether a build has had enough blind votes to be shown with its model's name. A failure has nothing to hide."""
+    return build_id is None or statistics.fit.build_votes.get(model, {}).get(build_id, 0) >= blind_votes
+
+
+def entries_to_name(statistics: Statistics, blind_votes: int) -> list[Entry]:
     """The entries that may be shown with their model's name. Whatever lists entries starts from here."""
     suite = statistics.suite.suite
     if suite.private:
         raise NotFound(f"{suite.name} is a private suite, so its builds are not shown. Name a public one.")
-    present = {task.hash for task in statistics.suite.tasks}
-    return [entry for entry in statistics.entries if entry.slot.task_hash in present]
+    return [each for each in statistics.entries if may_name(statistics, each.slot.model, each.build_id, blind_votes)]
 
 
-def find_entries(statistics: Statistics, query: EntryQuery) -> tuple[list[NamedEntry], int]:
+def find_entries(statistics: Statistics, named: Sequence[Entry], query: EntryQuery) -> tuple[list[NamedEntry], int]:
     """One page of the entries that match, and how many match in all."""
     tasks = {task.hash: task for task in statistics.suite.tasks}
     words = query.search.casefold().split()
@@ -30,7 +34,7 @@ def find_entries(statistics: Statistics, query: EntryQuery) -> tuple[list[NamedE
             return False
         return all(word in f"{task.id} {task.prompt} {model}".casefold() for word in words)
 
-    found = _in_order(statistics, list(filter(matches, entries_to_name(statistics))), query.order == "model")
+    found = _in_order(statistics, list(filter(matches, named)), query.order == "model")
     page = [
         NamedEntry(
             task_id=tasks[entry.slot.task_hash].id,
@@ -49,9 +53,9 @@ def find_entries(statistics: Statistics, query: EntryQuery) -> tuple[list[NamedE
     return page, len(found)
 
 
-def built_prompts(statistics: Statistics) -> BuiltPrompts:
+def built_prompts(statistics: Statistics, named: Sequence[Entry]) -> BuiltPrompts:
     builds: Counter[str] = Counter()
-    for entry in entries_to_name(statistics):
+    for entry in named:
         builds[entry.slot.task_hash] += entry.build_id is not None
     tasks = [task for task in statistics.suite.tasks if task.hash in builds]
     return BuiltPrompts(
@@ -64,7 +68,7 @@ def _in_order(statistics: Statistics, entries: Sequence[Entry], models_first: bo
     model_places = {row.model: place for place, row in enumerate(statistics.board.rows)}
 
     def place(entry: Entry) -> tuple[int, int, int]:
-        task, model = task_places[entry.slot.task_hash], model_places[entry.slot.model]
+        task, model = task_places[entry.slot.task_hash], model_places.get(entry.slot.model, len(model_places))
         return (model, task, entry.slot.repeat) if models_first else (task, model, entry.slot.repeat)
 
     return sorted(entries, key=place)

@@ -1,11 +1,20 @@
-"""Entering finished samples in the arena."""
+"""Entering finished samples in the arena, and refitting large boards."""
+
+import time
+from collections.abc import Callable
 
 from cubemark_runtime.jobs import Handler
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena import RefitRequested
 from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_voting.boards import TRACK, Boards
+from cubemark_voting.fits import REFIT
 from cubemark_voting.store import Store
 
 
-def handlers(runtime: Runtime) -> dict[str, Handler]:
-    store = Store(runtime.database)
-    return {sample_finished_job("voxel"): lambda payload: store.enter(SampleFinished.model_validate(payload))}
+def handlers(runtime: Runtime, clock: Callable[[], float] = time.time) -> dict[str, Handler]:
+    store, boards = Store(runtime.database), Boards(runtime, clock)
+    return {
+        sample_finished_job(TRACK): lambda payload: store.enter(SampleFinished.model_validate(payload)),
+        REFIT: lambda payload: boards.refit(RefitRequested.model_validate(payload)),
+    }

@@ -1,29 +1,28 @@
-"""A suite's leaderboard, from its entries and counted votes."""
+"""A suite's leaderboard, from its entries and fitted votes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import fmean
 from typing import get_args
 
-from cubemark_schema.arena import Choice
 from cubemark_schema.base import Provenance
-from cubemark_schema.leaderboards import RatingRow, VoxelLeaderboard, VoxelRow
+from cubemark_schema.leaderboards import Interval, PromptRow, RatingRow, VoxelLeaderboard, VoxelRow
 from cubemark_schema.samples import Outcome
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_tracks.frontier import Point, frontier
-from cubemark_voting.bradley_terry import Estimate
-from cubemark_voting.forfeits import forfeit_ratings
-from cubemark_voting.ratings import rate
-from cubemark_voting.records import Entry, VoteCount
+from cubemark_voting.rating.forfeits import forfeit_ratings
+from cubemark_voting.rating.intervals import Estimate
+from cubemark_voting.rating.prompts import prompt_separation
+from cubemark_voting.rating.ratings import FittedVotes, rank, rank_at_equal_size
+from cubemark_voting.records import Entry
 
 
-def build_leaderboard(suite: SuiteWithTasks, entries: Sequence[Entry], votes: Sequence[VoteCount]) -> VoxelLeaderboard:
+def build_leaderboard(
+    suite: SuiteWithTasks, entries: Sequence[Entry], votes: FittedVotes, retired: Collection[str]
+) -> VoxelLeaderboard:
     """`entries` are those of the suite's tasks, and of the retired tasks that `votes` were cast on."""
-    tally: Counter[tuple[str, str, Choice]] = Counter()
-    for vote in votes:
-        tally[vote.left.model, vote.right.model, vote.choice] += vote.votes
-    ratings = rate(tally)
-    forfeits = forfeit_ratings(entries, votes)
+    ratings, forfeits, equal_size = rank(votes), forfeit_ratings(entries, votes), rank_at_equal_size(votes)
+    at_equal_size = {row.model: row for row in equal_size.ratings.rows} if equal_size else {}
 
     tasks = {task.hash for task in suite.tasks}
     provenance = {entry.slot.model: entry.provenance for entry in entries}
@@ -34,7 +33,9 @@ def build_leaderboard(suite: SuiteWithTasks, entries: Sequence[Entry], votes: Se
     unrated = [RatingRow(model=model) for model in sorted(samples.keys() - {row.model for row in ratings.rows})]
 
     rows = [
-        _row(row, forfeits[row.model] if row.votes else None, provenance[row.model], samples[row.model], len(tasks))
+        _row(
+            row, forfeits.get(row.model) if row.votes else None, provenance[row.model], samples[row.model], len(tasks)
+        ).model_copy(update={"retired": row.model in retired, "at_equal_size": at_equal_size.get(row.model)})
         for row in ratings.rows + unrated
     ]
     return VoxelLeaderboard(
@@ -46,6 +47,8 @@ def build_leaderboard(suite: SuiteWithTasks, entries: Sequence[Entry], votes: Se
         rows=_with_frontier(rows),
         vote_count=ratings.vote_count,
         group_count=ratings.group_count,
+        points_per_doubling=Interval(**equal_size.points_per_doubling._asdict()) if equal_size else None,
+        prompts=[] if suite.suite.private else _prompt_rows(suite, votes),
     )
 
 
@@ -77,3 +80,12 @@ def _with_frontier(rows: Sequence[VoxelRow]) -> list[VoxelRow]:
         groups[row.group].append(Point(row.model, row.rating, row.cost_per_task_usd))
     best_value = {model for points in groups.values() for model in frontier(points)}
     return [row.model_copy(update={"on_frontier": row.model in best_value}) for row in rows]
+
+
+def _prompt_rows(suite: SuiteWithTasks, votes: FittedVotes) -> list[PromptRow]:
+    tasks = {task.hash: task for task in suite.tasks}
+    return [
+        PromptRow(**found._asdict() | {"task_id": task.id, "prompt": task.prompt})
+        for found in prompt_separation(votes)
+        if (task := tasks.get(found.prompt))
+    ]

@@ -9,8 +9,9 @@ ValueT = TypeVar("ValueT")
 
 
 class Recent(Generic[KeyT, ValueT]):
-    """`load`, remembered for `seconds` if the value is `worth_keeping`. A crowd that asks at once causes one load.
+    """`load`, remembered for `seconds` if the value is `worth_keeping`.
 
+    A crowd that asks at once causes one load, during which the rest get the old value if it is under twice that age.
     Errors are not remembered, so only keys that exist take up memory.
     """
 
@@ -29,17 +30,17 @@ class Recent(Generic[KeyT, ValueT]):
         self._loading = threading.Lock()
 
     def __call__(self, key: KeyT) -> ValueT:
-        if (value := self._fresh(key)) is not None:
+        if (value := self._younger_than(self._seconds * (2 if self._loading.locked() else 1), key)) is not None:
             return value
         with self._loading:
-            if (value := self._fresh(key)) is None:
+            if (value := self._younger_than(self._seconds, key)) is None:
                 value = self._load(key)
                 if self._worth_keeping(value):
                     self._kept[key] = self._clock(), value
             return value
 
-    def _fresh(self, key: KeyT) -> ValueT | None:
+    def _younger_than(self, seconds: float, key: KeyT) -> ValueT | None:
         if key not in self._kept:
             return None
         loaded_at, value = self._kept[key]
-        return value if 0 <= self._clock() - loaded_at < self._seconds else None
+        return value if 0 <= self._clock() - loaded_at < seconds else None

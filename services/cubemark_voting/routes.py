@@ -1,28 +1,48 @@
 """The arena's and the voxel leaderboard's routes."""
 
+import threading
 from datetime import timedelta
+from functools import cache
+from typing import Any
 from urllib.parse import urlencode
 
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 
-from cubemark_runtime.service import current_runtime, public_api, respond
+from cubemark_runtime.backlog import shed_after
+from cubemark_runtime.service import caller_hash, current_runtime, public_api, respond
 from cubemark_schema.arena import ArenaSuites, Matchup, Reveal, Vote
 from cubemark_schema.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
+from cubemark_schema.errors import NotFound, TooLarge, Unavailable
 from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_voting.arena import Arena
 from cubemark_voting.breakdowns import model_record
-from cubemark_voting.gallery import built_prompts, find_entries
+from cubemark_voting.exports import rated_votes
+from cubemark_voting.gallery import built_prompts, entries_to_name, find_entries
+from cubemark_voting.limits import ADDRESS_EXPORTS
+from cubemark_voting.rating.export import export_votes
 from cubemark_voting.tokens import new_id, open_voter, seal_voter
 
 VOTER_COOKIE = "cubemark_voter"
 VOTER_LIFETIME = timedelta(days=365)
+# Under overload matchups are refused first: that slows the crowd, and loses nobody's judgement.
+MATCHUP_WAIT_SECONDS = 1
+VOTE_WAIT_SECONDS = 2
+MAX_EXPORTED_VOTES = 1_000_000
 
 api = public_api("arena", __name__)
+
+_exporting = threading.Lock()
 
 
 class SuiteQuery(BaseModel):
     suite: str | None = Field(default=None, description="A voxel suite's name. The arena's default if left out.")
+
+    @classmethod
+    @cache
+    def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:
+        """flask-openapi asks for this on every request, and making it takes longer than drawing a matchup."""
+        return super().model_json_schema(*args, **options)
 
 
 class ModelQuery(SuiteQuery):
@@ -32,7 +52,7 @@ class ModelQuery(SuiteQuery):
 @api.get("/arena/suites", responses={200: ArenaSuites})
 def list_arena_suites() -> Response:
     """List the suites that can be voted on."""
-    return respond(_arena().suites())
+    return respond(current_arena().suites())
 
 
 @api.get("/arena/matchup", responses={200: Matchup})
@@ -41,10 +61,11 @@ def draw_matchup(query: SuiteQuery) -> Response:
 
     The first matchup also sets the voter's cookie, which a vote must carry.
     """
+    shed_after(MATCHUP_WAIT_SECONDS)
     known = _voter()
-    voter = known or new_id()
-    response = respond(_arena().matchup(query.suite, voter))
-    if not known:
+    voter = new_id() if known is None else known
+    response = respond(current_arena().matchup(query.suite, voter, request.remote_addr))
+    if known is None:
         cookie = seal_voter(current_runtime().sealer, voter)
         response.set_cookie(
             VOTER_COOKIE, cookie, max_age=VOTER_LIFETIME, secure=request.is_secure, httponly=True, samesite="Lax"
@@ -58,25 +79,31 @@ def cast_vote(body: Vote) -> Response:
 
     A repeat is answered with 200 and the first choice, and counts once.
     """
-    reveal, counted = _arena().vote(body, _voter())
+    shed_after(VOTE_WAIT_SECONDS)
+    reveal, counted = current_arena().vote(body, _voter(), request.remote_addr)
     return respond(reveal, 201 if counted else 200)
 
 
 @api.get("/leaderboards/voxel", responses={200: VoxelLeaderboard})
 def show_voxel_leaderboard(query: SuiteQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
-    return respond(_arena().statistics(query.suite).board)
+    return respond(current_arena().statistics(query.suite).board)
 
 
 @api.get("/arena/entries", responses={200: EntryPage})
 def list_entries(query: EntryQuery) -> Response:
     """List what each model built of each prompt of a public suite."""
-    statistics = _arena().statistics(query.suite)
-    entries, total = find_entries(statistics, query)
+    statistics = current_arena().statistics(query.suite)
+    named = entries_to_name(statistics, current_runtime().settings.blind_votes)
+    entries, total = find_entries(statistics, named, query)
     rest = query.model_copy(update={"suite": statistics.board.suite, "offset": query.offset + query.limit})
     following = f"{request.base_url}?{urlencode(rest.model_dump(exclude_defaults=True))}"
     page = EntryPage(
-        suite=statistics.board.suite, entries=entries, total=total, next=following if rest.offset < total else None
+        suite=statistics.board.suite,
+        entries=entries,
+        total=total,
+        withheld=len(statistics.entries) - len(named),
+        next=following if rest.offset < total else None,
     )
     return respond(page)
 
@@ -84,26 +111,53 @@ def list_entries(query: EntryQuery) -> Response:
 @api.get("/arena/prompts", responses={200: BuiltPrompts})
 def list_built_prompts(query: SuiteQuery) -> Response:
     """List the prompts of a public suite that have entries."""
-    return respond(built_prompts(_arena().statistics(query.suite)))
+    statistics = current_arena().statistics(query.suite)
+    return respond(built_prompts(statistics, entries_to_name(statistics, current_runtime().settings.blind_votes)))
 
 
 @api.get("/arena/record", responses={200: ModelRecord})
 def show_model_record(query: ModelQuery) -> Response:
     """Show a model's strength by prompt, and its results against each opponent."""
-    return respond(model_record(_arena().statistics(query.suite), query.model))
+    statistics = current_arena().statistics(query.suite)
+    return respond(model_record(statistics.suite, statistics.board, statistics.fit.breakdowns, query.model))
+
+
+@api.get("/arena/votes.csv", responses={200: {"description": "The votes.", "content": {"text/csv": {}}}})
+def download_votes(query: SuiteQuery) -> Response:
+    """Download the votes behind a leaderboard, anonymised.
+
+    `cubemark rate` gives the board's ratings from this file.
+    """
+    runtime, statistics = current_runtime(), current_arena().statistics(query.suite)
+    name = statistics.board.suite
+    if statistics.suite.suite.private:
+        raise NotFound(f"{name} is a private suite, so only its leaderboard is public.")
+    if statistics.board.vote_count > MAX_EXPORTED_VOTES:
+        raise TooLarge(
+            f"{name} has over {MAX_EXPORTED_VOTES:,} votes. Ask the operator for `cubemark arena export {name}`."
+        )
+    runtime.limiter.spend(ADDRESS_EXPORTS, caller_hash())
+    if not _exporting.acquire(timeout=1):
+        raise Unavailable("Another export is being made. Try again shortly.", 5)
+    try:
+        votes = rated_votes(runtime, statistics)
+    finally:
+        _exporting.release()
+    headers = {"Content-Disposition": f'attachment; filename="{name}-votes.csv"'}
+    return Response(export_votes(votes), mimetype="text/csv", headers=headers)
 
 
 @api.after_request
 def forbid_caching(response: Response) -> Response:
     # A cache that shared one matchup would also share its token and its voter's cookie.
-    response.cache_control.no_store = True
+    response.headers["Cache-Control"] = "no-store"
     return response
 
 
-def _arena() -> Arena:
+def current_arena() -> Arena:
     arena: Arena = current_app.extensions["arena"]
     return arena
 
 
-def _voter() -> str | None:
+def _voter() -> int | None:
     return open_voter(current_runtime().sealer, request.cookies.get(VOTER_COOKIE, ""))

@@ -1,22 +1,24 @@
-"""Reading and writing entries and votes."""
+"""Reading and writing entries."""
 
-from collections.abc import Collection
-from typing import Any, cast
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, insert, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import select
 from sqlmodel import Session, col
 
 from cubemark_runtime.database import Database
-from cubemark_schema.arena import Choice, RevealedSide
+from cubemark_schema.arena import RevealedSide
 from cubemark_schema.samples import SampleFinished
-from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.voxel import VoxelResult
-from cubemark_voting.records import Entry, Slot, VoteCount
-from cubemark_voting.tables import ContenderRow, EntryRow, VoteRow
-from cubemark_voting.tokens import Ticket
+from cubemark_voting.records import Entry, Slot
+from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
 
-_APPEND_VOTE = insert(VoteRow)
+
+class Contender(NamedTuple):
+    """A build that has been in the arena, whether or not it still fills its slot."""
+
+    conditions_hash: str
+    slot: Slot
+    side: RevealedSide
 
 
 class Store:
@@ -34,35 +36,45 @@ class Store:
             details = sample.model_dump(include={"sample_id", "provenance", "outcome", "attempts", "cost_usd"})
             contender_id = _enter_build(session, slot, sample) if sample.outcome == "succeeded" else None
             session.merge(EntryRow(**slot, **details, contender_id=contender_id, finished_at=finished_at))
+            known = session.get(RevisionRow, sample.conditions_hash)
+            revision = known.revision + 1 if known else 1
+            session.merge(RevisionRow(conditions_hash=sample.conditions_hash, revision=revision))
 
-    def entries(self, suite: SuiteWithTasks) -> list[Entry]:
+    def entries(self, conditions_hash: str) -> list[Entry]:
+        query = (
+            select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
+            .outerjoin(ContenderRow)
+            .where(col(EntryRow.conditions_hash) == conditions_hash)
+            .order_by(col(EntryRow.task_hash), col(EntryRow.model), col(EntryRow.repeat))
+        )
         with self._database.connect() as connection:
-            return _read_entries(connection, suite.suite.conditions_hash, {task.hash for task in suite.tasks})
+            return [
+                Entry(
+                    Slot(row.task_hash, row.model, row.repeat),
+                    row.provenance,
+                    row.outcome,
+                    row.attempts,
+                    row.cost_usd,
+                    row.contender_id,
+                    row.build_id,
+                    row.block_count,
+                )
+                for row in connection.execute(query)
+            ]
 
-    def entries_and_votes(self, suite: SuiteWithTasks) -> tuple[list[Entry], list[VoteCount]]:
-        """All that counts on a suite's board, including the retired tasks on which it has votes."""
+    def contender(self, contender_id: int) -> Contender:
         with self._database.connect() as connection:
-            votes = _count_votes(connection, suite)
-            tasks = {task.hash for task in suite.tasks} | {vote.left.task_hash for vote in votes}
-            return _read_entries(connection, suite.suite.conditions_hash, tasks), votes
+            return _contender(connection.execute(select(ContenderRow).filter_by(id=contender_id)).one())
 
-    def contender(self, contender_id: int) -> RevealedSide:
-        with self._database.read() as session:
-            return RevealedSide.model_validate(session.get_one(ContenderRow, contender_id), from_attributes=True)
-
-    def append_vote(self, ticket: Ticket, choice: Choice, cast_at: float) -> bool:
-        """Store a vote durably. False if its matchup already has one."""
-        try:
-            with self._database.begin() as transaction:
-                transaction.execute(_APPEND_VOTE, {**ticket._asdict(), "choice": choice, "cast_at": cast_at})
-        except IntegrityError:
-            return False
-        return True
-
-    def stored_choice(self, matchup: str) -> Choice | None:
+    def contenders(self, conditions_hash: str) -> dict[int, Contender]:
+        query = select(ContenderRow).filter_by(conditions_hash=conditions_hash)
         with self._database.connect() as connection:
-            choice = connection.scalar(select(col(VoteRow.choice)).where(col(VoteRow.matchup) == matchup))
-        return cast(Choice | None, choice)
+            return {row.id: _contender(row) for row in connection.execute(query)}
+
+
+def _contender(row: Any) -> Contender:
+    side = RevealedSide(model=row.model, provenance=row.provenance, build_id=row.build_id, block_count=row.block_count)
+    return Contender(row.conditions_hash, Slot(row.task_hash, row.model, row.repeat), side)
 
 
 def _enter_build(session: Session, slot: dict[str, Any], sample: SampleFinished) -> int | None:
@@ -75,46 +87,3 @@ def _enter_build(session: Session, slot: dict[str, Any], sample: SampleFinished)
         session.add(contender)
         session.flush()
     return contender.id
-
-
-def _read_entries(connection: Connection, conditions_hash: str, tasks: Collection[str]) -> list[Entry]:
-    rows = connection.execute(
-        select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
-        .outerjoin(ContenderRow)
-        .where(col(EntryRow.conditions_hash) == conditions_hash)
-    )
-    return [
-        Entry(
-            Slot(row.task_hash, row.model, row.repeat),
-            row.provenance,
-            row.outcome,
-            row.attempts,
-            row.cost_usd,
-            row.contender_id,
-            row.build_id,
-            row.block_count,
-        )
-        for row in rows
-        if row.task_hash in tasks
-    ]
-
-
-def _count_votes(connection: Connection, suite: SuiteWithTasks) -> list[VoteCount]:
-    """The votes under a suite's conditions that are on one of its tasks or were cast in it."""
-    same_conditions = col(ContenderRow.conditions_hash) == suite.suite.conditions_hash
-    slots = {
-        row.id: Slot(row.task_hash, row.model, row.repeat)
-        for row in connection.execute(select(ContenderRow).where(same_conditions))
-    }
-    kind = (col(VoteRow.left_id), col(VoteRow.right_id), col(VoteRow.suite), col(VoteRow.choice))
-    counted = connection.execute(
-        select(*kind, func.count())
-        .where(col(VoteRow.left_id).in_(select(col(ContenderRow.id)).where(same_conditions)))
-        .group_by(*kind)
-    )
-    tasks = {task.hash for task in suite.tasks}
-    return [
-        VoteCount(slots[left_id], slots[right_id], cast(Choice, choice), count)
-        for left_id, right_id, cast_in, choice, count in counted
-        if slots[left_id].task_hash in tasks or cast_in == suite.suite.name
-    ]

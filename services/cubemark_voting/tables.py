@@ -37,16 +37,31 @@ class EntryRow(SQLModel, table=True):
     finished_at: float
 
 
+class RevisionRow(SQLModel, table=True):
+    """Counts the changes to the entries under some conditions, so that a copy of them is cheap to check."""
+
+    __tablename__ = "entry_revisions"
+
+    conditions_hash: str = Field(primary_key=True)
+    revision: int
+
+
 class VoteRow(SQLModel, table=True):
     """The vote log. Triggers refuse to change or remove a row."""
 
     __tablename__ = "votes"
-    __table_args__ = (Index("ix_votes_tally", "left_id", "right_id", "suite", "choice"),)
+    __table_args__ = (Index("ix_votes_pool", "pool", "id"),)
 
     id: int | None = Field(default=None, primary_key=True)
     matchup: str = Field(unique=True)
-    voter: str
+    pool: str
+    """A board counts the votes of one pool. See `pools.pool_of`."""
     suite: str
+    source: str | None = None
+    """Where an imported vote came from. Null for one that was cast here."""
+    voter: int
+    address: int
+    """A keyed hash of the voter's address."""
     left_id: int = Field(foreign_key="contenders.id")
     right_id: int = Field(foreign_key="contenders.id")
     choice: str
@@ -54,3 +69,30 @@ class VoteRow(SQLModel, table=True):
     """The chance that the sampler drew these two models."""
     served_at: float
     cast_at: float
+
+
+class RulingRow(SQLModel, table=True):
+    """An operator's decision. The latest on a subject stands, and triggers keep the earlier ones."""
+
+    __tablename__ = "rulings"
+
+    id: int | None = Field(default=None, primary_key=True)
+    kind: str
+    subject: str
+    barred: bool
+    reason: str
+    operator: str
+    made_at: float
+
+
+class FitRow(SQLModel, table=True):
+    """The latest fit of a suite's votes, for every replica to serve. It can always be made again."""
+
+    __tablename__ = "fits"
+
+    suite: str = Field(primary_key=True)
+    pool: str = Field(primary_key=True)
+    fitted_at: float | None = None
+    content: bytes | None = None
+    requested_until: float = 0
+    """Until then, a job to refit it is taken to be under way."""

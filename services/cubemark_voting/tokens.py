@@ -6,48 +6,58 @@ from typing import NamedTuple
 
 from cubemark_runtime.sealing import Sealer
 
-ID_BYTES = 16
+ID_BITS = 60
+"""Of a voter and of an address's hash: 15 hexadecimal digits, which fit a database's integer."""
 
 _VOTER_PURPOSE = "voter"
 _MATCHUP_PURPOSE = "matchup"
 # Every field has a fixed size, so that a token's length tells nothing.
-_LAYOUT = struct.Struct(f"!{ID_BYTES}s{ID_BYTES}s64sQQdd")
+_LAYOUT = struct.Struct("!QQ64sQQdd")
 
 
 class Ticket(NamedTuple):
     """What a matchup token holds."""
 
-    matchup: str
-    voter: str
+    nonce: int
+    voter: int
     suite: str
     left_id: int
     right_id: int
     probability: float
     served_at: float
 
-
-def new_id() -> str:
-    return secrets.token_hex(ID_BYTES)
-
-
-def seal_voter(sealer: Sealer, voter: str) -> str:
-    return sealer.seal(_VOTER_PURPOSE, bytes.fromhex(voter))
+    @property
+    def matchup(self) -> str:
+        """Its id. With the time first, new ids fall at the end of their index, which stays in memory at any size."""
+        return f"{int(self.served_at * 1000):011x}{self.nonce:015x}"
 
 
-def open_voter(sealer: Sealer, cookie: str) -> str | None:
-    content = sealer.open(_VOTER_PURPOSE, cookie)
-    return content.hex() if content else None
+def new_id() -> int:
+    return secrets.randbits(ID_BITS)
+
+
+def id_text(number: int) -> str:
+    """How a voter or an address's hash is shown to the operator."""
+    return f"{number:015x}"
+
+
+def seal_voter(sealer: Sealer, voter: int) -> str:
+    return sealer.seal(_VOTER_PURPOSE, voter.to_bytes(8))
+
+
+def open_voter(sealer: Sealer, cookie: str) -> int | None:
+    content = sealer.open(_VOTER_PURPOSE, cookie) if cookie else None
+    return int.from_bytes(content) if content else None
 
 
 def seal_ticket(sealer: Sealer, ticket: Ticket) -> str:
-    matchup, voter, suite, *numbers = ticket
-    content = _LAYOUT.pack(bytes.fromhex(matchup), bytes.fromhex(voter), suite.encode(), *numbers)
-    return sealer.seal(_MATCHUP_PURPOSE, content)
+    nonce, voter, suite, *numbers = ticket
+    return sealer.seal(_MATCHUP_PURPOSE, _LAYOUT.pack(nonce, voter, suite.encode(), *numbers))
 
 
 def open_ticket(sealer: Sealer, token: str) -> Ticket | None:
     content = sealer.open(_MATCHUP_PURPOSE, token)
     if content is None:
         return None
-    matchup, voter, suite, *numbers = _LAYOUT.unpack(content)
-    return Ticket(matchup.hex(), voter.hex(), suite.rstrip(b"\0").decode(), *numbers)
+    nonce, voter, suite, *numbers = _LAYOUT.unpack(content)
+    return Ticket(nonce, voter, suite.rstrip(b"\0").decode(), *numbers)

@@ -44,7 +44,7 @@ class Needs:
 SERVICES = {
     "generation": Needs(
         secrets=("SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN"),
-        calls=("sandbox", "export"),
+        calls=("sandbox", "export", "voting"),
         database=True,
         blobs=True,
         jobs=("run_requested", "import_expired"),
@@ -66,7 +66,10 @@ SERVICES = {
         secrets=("SECRET", "SERVICE_TOKEN"), database=True, blobs=True, jobs=("export build",), job_threads=2
     ),
     "voting": Needs(
-        secrets=("SECRET", "SERVICE_TOKEN"), calls=("generation",), database=True, jobs=("voxel.sample_finished",)
+        secrets=("SECRET", "SERVICE_TOKEN"),
+        calls=("generation",),
+        database=True,
+        jobs=("voxel.sample_finished", "voxel.refit"),
     ),
     "web": Needs(secrets=("WEB_SECRET",), calls=("generation", "simulation", "scoring", "export", "voting")),
 }

@@ -9,6 +9,9 @@ from cubemark_schema.voxel import BuildId
 
 Choice = Literal["left", "right", "tie", "both_bad"]
 
+LOAD_TEST_SUITE = "load-test"
+"""The arena never lists a suite of this name, and counts its votes on no other board."""
+
 
 class ArenaSuite(Shape):
     """A public voxel suite, and how much it has to vote on."""
@@ -63,3 +66,11 @@ class Reveal(Shape):
     """The choice that counts: after a repeat, the first one."""
     left: RevealedSide
     right: RevealedSide
+
+
+class RefitRequested(Shape):
+    """The job that brings a large board up to date."""
+
+    suite: str
+    until: float
+    """When the request lapses, which also tells it from every other."""

@@ -45,8 +45,16 @@ class EntryPage(Shape):
     entries: list[NamedEntry]
     total: int
     """On all pages."""
+    withheld: int = 0
+    """The suite's builds that are left out until they have had enough blind votes."""
     next: str | None
     """The address of the next page."""
+
+
+class NamedBuilds(Shape):
+    """Those of a model's builds that have had enough blind votes to be shown with its name."""
+
+    build_ids: list[BuildId]
 
 
 class BuiltPrompt(Shape):

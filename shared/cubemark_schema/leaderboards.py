@@ -1,5 +1,9 @@
 """Ratings and leaderboards."""
 
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
 from cubemark_schema.base import Provenance, Shape
 from cubemark_schema.samples import Outcome
 
@@ -53,6 +57,31 @@ class VoxelRow(RatingRow):
     """The mean cost of a sample, with repairs and failures. Null if the cost of any is unknown."""
     on_frontier: bool
     """No other model of its group is at least as good on both rating and cost, and better on one."""
+    retired: bool = False
+    """It is in no more matchups. Its votes still count."""
+    at_equal_size: RatingRow | None = None
+    """Its rating and ranks if every two builds had had as many blocks as each other. Null until it has a vote."""
+
+
+class Interval(Shape):
+    """Rating points, with their 95% interval."""
+
+    rating: float
+    lower: float
+    upper: float
+
+
+class PromptRow(Shape):
+    """How well a prompt tells models apart."""
+
+    task_id: str
+    prompt: str
+    votes: int
+    tie_rate: float
+    both_bad_rate: float
+    spread: float
+    """How far models' scores on it typically are from an even 0.5, beyond what chance explains."""
+    verdict: Literal["separates", "flat", "undecided"]
 
 
 class VoxelLeaderboard(Shape):
@@ -64,5 +93,15 @@ class VoxelLeaderboard(Shape):
     rows: list[VoxelRow]
     """Group by group, best first, and then the entrants that have no vote."""
     vote_count: int
-    """The votes stored, before any weighting."""
+    """The votes stored, before any weighting or exclusion. Fresh within 10 seconds."""
     group_count: int
+    fitted_at: AwareDatetime | None = None
+    """When the ratings were worked out."""
+    pending_votes: int = 0
+    """Of `vote_count`, those cast since then."""
+    excluded_votes: int = 0
+    """Of `vote_count`, those by voters and addresses that the operator has excluded."""
+    points_per_doubling: Interval | None = None
+    """What a build gains by having twice the blocks of its rival."""
+    prompts: list[PromptRow] = Field(default_factory=list)
+    """The present prompts that have votes, least separating first. Empty for a private suite."""

@@ -3,9 +3,20 @@ import math
 import numpy as np
 import pytest
 
-from cubemark_voting.breakdowns import strength
+from cubemark_voting.breakdowns import strengths
+from cubemark_voting.rating.intervals import Estimate
 
 POINTS = 400 / math.log(10)
+
+
+def strength(overall, results):
+    """The rating and interval of one model, from (opponent's rating, score, votes) rows."""
+    opponents, scores, votes = np.array(results, dtype=float).T
+    played = np.zeros((len(results) + 1,) * 2)
+    played[0, 1:] = votes
+    points = np.r_[scores @ votes, np.zeros(len(results))]
+    [found, *_], [error, *_] = strengths(np.r_[overall, opponents] / POINTS, played, points)
+    return Estimate(*(POINTS * (found + z * error) for z in (0, -1.96, 1.96)))
 
 
 def record(arena, model):

@@ -12,9 +12,10 @@ from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, print_json
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import Shape
+from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_voting.boards import Boards
 
 BoardT = TypeVar("BoardT", bound=Shape)
 
@@ -29,8 +30,14 @@ class TrackBoard(Generic[BoardT]):
     show: Callable[[BoardT], None]
 
 
+def _current_voxel_board(runtime: Runtime, suite: str) -> VoxelLeaderboard:
+    """The API would serve a large board's last fit, and there may be no server to make the next."""
+    boards = Boards(runtime)
+    return boards.statistics(boards.suite(suite), current=True).board
+
+
 BOARDS: dict[str, TrackBoard[Any]] = {
-    "voxel": TrackBoard(lambda runtime, suite: runtime.client(VotingClient).leaderboard(suite), print_voxel_board),
+    "voxel": TrackBoard(_current_voxel_board, print_voxel_board),
     "grid": TrackBoard(lambda runtime, suite: runtime.client(ScoringClient).grid_leaderboard(suite), print_grid_board),
 }
 

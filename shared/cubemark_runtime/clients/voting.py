@@ -2,8 +2,9 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.arena import ArenaSuites
-from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord
+from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
 from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
 
 
 class VotingClient(ServiceClient):
@@ -24,3 +25,14 @@ class VotingClient(ServiceClient):
 
     def record(self, suite: str, model: str) -> ModelRecord:
         return self.fetch(ModelRecord, "/api/v1/arena/record", suite=suite, model=model)
+
+    def named_builds(self, suite: str, model: str) -> list[str]:
+        """The model's builds that have had CUBEMARK_BLIND_VOTES votes. Internal."""
+        return self.fetch(NamedBuilds, "/internal/arena/named-builds", suite=suite, model=model).build_ids
+
+    def voters(self, suite: str | None = None) -> VoterReport:
+        """Needs an `admin` key, as does `rule`."""
+        return self.fetch(VoterReport, "/api/v1/arena/voters", suite=suite)
+
+    def rule(self, ruling: RulingRequest) -> Ruling:
+        return Ruling.model_validate_json(self.request("POST", "/api/v1/arena/rulings", ruling).content)

@@ -1,4 +1,4 @@
-"""Contenders, entries and the vote log."""
+"""Contenders, entries, the vote log, rulings and fits."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -37,11 +37,19 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.Float, nullable=False),
     )
     op.create_table(
+        "entry_revisions",
+        sa.Column("conditions_hash", sa.String, primary_key=True),
+        sa.Column("revision", sa.Integer, nullable=False),
+    )
+    op.create_table(
         "votes",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("matchup", sa.String, nullable=False, unique=True),
-        sa.Column("voter", sa.String, nullable=False),
+        sa.Column("pool", sa.String, nullable=False),
         sa.Column("suite", sa.String, nullable=False),
+        sa.Column("source", sa.String),
+        sa.Column("voter", sa.Integer, nullable=False),
+        sa.Column("address", sa.Integer, nullable=False),
         sa.Column("left_id", sa.Integer, sa.ForeignKey("contenders.id"), nullable=False),
         sa.Column("right_id", sa.Integer, sa.ForeignKey("contenders.id"), nullable=False),
         sa.Column("choice", sa.String, nullable=False),
@@ -49,5 +57,24 @@ def upgrade() -> None:
         sa.Column("served_at", sa.Float, nullable=False),
         sa.Column("cast_at", sa.Float, nullable=False),
     )
-    op.create_index("ix_votes_tally", "votes", ["left_id", "right_id", "suite", "choice"])
+    op.create_index("ix_votes_pool", "votes", ["pool", "id"])
+    op.create_table(
+        "rulings",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("kind", sa.String, nullable=False),
+        sa.Column("subject", sa.String, nullable=False),
+        sa.Column("barred", sa.Boolean, nullable=False),
+        sa.Column("reason", sa.String, nullable=False),
+        sa.Column("operator", sa.String, nullable=False),
+        sa.Column("made_at", sa.Float, nullable=False),
+    )
+    op.create_table(
+        "fits",
+        sa.Column("suite", sa.String, primary_key=True),
+        sa.Column("pool", sa.String, primary_key=True),
+        sa.Column("fitted_at", sa.Float),
+        sa.Column("content", sa.LargeBinary),
+        sa.Column("requested_until", sa.Float, nullable=False),
+    )
     make_append_only("votes", "The vote log is append-only.")
+    make_append_only("rulings", "The log of rulings is append-only.")

@@ -1,0 +1,78 @@
+"""Appending votes to the log."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from sqlalchemy import bindparam, select
+from sqlmodel import col
+
+from cubemark_runtime.database import Database
+from cubemark_runtime.rate_limits import Charge, RateLimiter
+from cubemark_schema.arena import Choice
+from cubemark_schema.errors import RateLimited
+from cubemark_voting.group_commit import GroupCommit
+from cubemark_voting.limits import ADDRESS_VOTES, VOTER_VOTES
+from cubemark_voting.log_order import join_writers
+from cubemark_voting.tables import VoteRow
+from cubemark_voting.tokens import id_text
+
+_STORED_CHOICE = select(col(VoteRow.choice)).where(col(VoteRow.matchup) == bindparam("matchup"))
+
+
+class Ballot(NamedTuple):
+    """A row of the log, before it has an id."""
+
+    matchup: str
+    pool: str
+    suite: str
+    voter: int
+    address: int
+    left_id: int
+    right_id: int
+    choice: Choice
+    probability: float
+    served_at: float
+    cast_at: float
+
+
+class BallotBox:
+    """Votes that arrive together share one transaction, which also charges their rate limits."""
+
+    def __init__(self, database: Database, limiter: RateLimiter) -> None:
+        self._database = database
+        self._limiter = limiter
+        self._append = (
+            database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"]).returning(col(VoteRow.matchup))
+        )
+        self._commit = GroupCommit(self._write)
+
+    def cast(self, ballot: Ballot) -> bool:
+        """Store a vote durably. False if its matchup already has one, which no rate limit hides."""
+        outcome = self._commit.submit(ballot)
+        if isinstance(outcome, RateLimited) and self.stored_choice(ballot.matchup) is None:
+            raise outcome
+        return outcome is True
+
+    def stored_choice(self, matchup: str) -> Choice | None:
+        with self._database.connect() as connection:
+            return cast(Choice | None, connection.scalar(_STORED_CHOICE, {"matchup": matchup}))
+
+    def _write(self, ballots: Sequence[Ballot]) -> list[bool | RateLimited]:
+        with self._database.begin(alone=False) as transaction:
+            join_writers(transaction)
+            refusals = self._limiter.spend_each(transaction, [_charges(ballot) for ballot in ballots])
+            firsts: dict[str, Ballot] = {}
+            for ballot, refusal in zip(ballots, refusals, strict=True):
+                if not refusal:
+                    firsts.setdefault(ballot.matchup, ballot)
+            # In one order everywhere, so that two replicas with the same repeats never wait for each other.
+            rows = [firsts[matchup]._asdict() for matchup in sorted(firsts)]
+            stored = set(transaction.scalars(self._append, rows)) if rows else set()
+        return [
+            refusal or (ballot.matchup in stored and firsts[ballot.matchup] is ballot)
+            for ballot, refusal in zip(ballots, refusals, strict=True)
+        ]
+
+
+def _charges(ballot: Ballot) -> list[Charge]:
+    return [(VOTER_VOTES, id_text(ballot.voter)), (ADDRESS_VOTES, id_text(ballot.address))]

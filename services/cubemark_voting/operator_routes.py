@@ -1,0 +1,53 @@
+"""The routes for an operator, and for other services."""
+
+from flask import Response, request
+
+from cubemark_runtime.keys import Keys
+from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_schema.entries import NamedBuilds
+from cubemark_schema.keys import Key
+from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
+from cubemark_voting.gallery import may_name
+from cubemark_voting.routes import ModelQuery, SuiteQuery, current_arena, forbid_caching
+from cubemark_voting.rulings import Rulings
+from cubemark_voting.statistics import voter_report
+
+api = public_api("voters", __name__)
+api.after_request(forbid_caching)
+internal = internal_api(__name__)
+
+ADMIN_KEY: list[dict[str, list[str]]] = [{"key": []}]
+
+
+@api.get("/arena/voters", responses={200: VoterReport}, security=ADMIN_KEY)
+def list_suspects(query: SuiteQuery) -> Response:
+    """List a suite's suspicious voters and addresses, and the rulings in force.
+
+    Needs an `admin` key.
+    """
+    _require_admin()
+    rulings = Rulings(current_runtime().database).in_force()
+    return respond(voter_report(current_arena().statistics(query.suite), rulings))
+
+
+@api.post("/arena/rulings", responses={200: Ruling}, security=ADMIN_KEY)
+def make_ruling(body: RulingRequest) -> Response:
+    """Exclude a voter or an address, retire a model, or restore one of them.
+
+    Needs an `admin` key. No vote is changed, and a repeat gives the ruling that already stands.
+    """
+    [ruling] = Rulings(current_runtime().database).make([body], operator=_require_admin().name)
+    return respond(ruling)
+
+
+@internal.get("/arena/named-builds")
+def list_named_builds(query: ModelQuery) -> Response:
+    statistics, needed = current_arena().statistics(query.suite), current_runtime().settings.blind_votes
+    voted_on = statistics.fit.build_votes.get(query.model, {})
+    return respond(
+        NamedBuilds(build_ids=[each for each in voted_on if may_name(statistics, query.model, each, needed)])
+    )
+
+
+def _require_admin() -> Key:
+    return Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")

@@ -1,0 +1,14 @@
+"""Which votes may share a board."""
+
+from cubemark_schema.arena import LOAD_TEST_SUITE
+
+_HASH_DIGITS = 16
+
+
+def pool_of(suite: str, conditions_hash: str) -> str:
+    """Suites with equal conditions share a pool, and within it the votes on their common prompts.
+
+    A vote that must stay off their boards goes to a pool with another name, whatever builds it compares.
+    """
+    shared = conditions_hash[:_HASH_DIGITS]
+    return f"{LOAD_TEST_SUITE}:{shared}" if suite == LOAD_TEST_SUITE else shared

@@ -1,0 +1,83 @@
+"""The operator's decisions on voters, addresses and models. They are a log of their own, so no vote is ever edited."""
+
+import re
+import time
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from sqlmodel import Session, col, select
+
+from cubemark_runtime.database import Database
+from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.rulings import Ruling, RulingRequest
+from cubemark_voting.tables import EntryRow, RulingRow
+
+_ID = re.compile(r"[0-9a-f]{15}")
+
+
+class Barred(NamedTuple):
+    voters: list[int]
+    addresses: list[int]
+    models: frozenset[str]
+
+
+class Rulings:
+    def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
+        self._database = database
+        self._clock = clock
+
+    def make(self, requests: Iterable[RulingRequest], operator: str) -> list[Ruling]:
+        """Make all of them or none. Where one already stands, it is given in place of a new one."""
+        rulings = []
+        with self._database.write() as session:
+            for request in requests:
+                subject = _check_subject(session, request)
+                history = select(RulingRow).filter_by(kind=request.kind, subject=subject)
+                row = session.exec(history.order_by(col(RulingRow.id).desc())).first()
+                if row is None and not request.barred:
+                    raise NotFound(
+                        f"The {request.kind} {subject} was never barred. `cubemark arena voters` lists them."
+                    )
+                if row is None or row.barred != request.barred:
+                    row = RulingRow(**dict(request, subject=subject), operator=operator, made_at=self._clock())
+                    session.add(row)
+                rulings.append(Ruling.model_validate(row, from_attributes=True))
+        return rulings
+
+    def in_force(self) -> list[Ruling]:
+        """Those that now bar something, newest first."""
+        with self._database.read() as session:
+            rows = session.exec(select(RulingRow).order_by(col(RulingRow.id))).all()
+        latest = {(row.kind, row.subject): row for row in rows}
+        barring = [row for row in reversed(rows) if row.barred and latest[row.kind, row.subject] is row]
+        return [Ruling.model_validate(row, from_attributes=True) for row in barring]
+
+    def retired(self) -> frozenset[str]:
+        query = select(RulingRow.subject, RulingRow.barred).filter_by(kind="model").order_by(col(RulingRow.id))
+        with self._database.read() as session:
+            latest = dict(session.exec(query).all())
+        return frozenset(model for model, barred in latest.items() if barred)
+
+    def barred(self, count: int) -> Barred:
+        """What the first `count` rulings leave barred."""
+        with self._database.read() as session:
+            rows = session.exec(select(RulingRow).order_by(col(RulingRow.id)).limit(count)).all()
+        latest = {(row.kind, row.subject): row.barred for row in rows}
+        voters, addresses, models = (
+            [subject for (of_kind, subject), barred in latest.items() if barred and of_kind == kind]
+            for kind in ("voter", "address", "model")
+        )
+        return Barred(
+            [int(voter, 16) for voter in voters], [int(hashed, 16) for hashed in addresses], frozenset(models)
+        )
+
+
+def _check_subject(session: Session, request: RulingRequest) -> str:
+    subject = request.subject.strip()
+    if request.kind == "model":
+        if session.exec(select(EntryRow.model).filter_by(model=subject)).first() is None:
+            raise NotFound(f"The arena has no model named {subject[:80]!r}. `cubemark leaderboard SUITE` lists them.")
+        return subject
+    if not _ID.fullmatch(subject.lower()):
+        raise BadInput(f"That is no {request.kind}'s id. Copy its 15 characters from `cubemark arena voters`.")
+    return subject.lower()
