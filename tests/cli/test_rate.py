@@ -41,3 +41,15 @@ def test_names_that_differ_only_in_case_get_a_warning(home, tmp_path):
 
     assert len(json.loads(done.stdout)["rows"]) == 3
     assert "'ash' and 'Ash' are rated as two models" in done.stderr
+
+
+def test_equal_size_reports_what_blocks_are_worth_and_needs_their_counts(home, tmp_path):
+    rows = "ash,birch,a,900,100\nash,birch,b,100,900\n" * 30
+    (tmp_path / "sized.csv").write_text("model_a,model_b,winner,blocks_a,blocks_b\n" + rows)
+    (tmp_path / "plain.csv").write_text("model_a,model_b,winner\nash,birch,a\n")
+
+    sized, plain = (cubemark(home, "rate", name, "--equal-size", "--json") for name in ("sized.csv", "plain.csv"))
+
+    assert json.loads(sized.stdout)["points_per_doubling"]["lower"] > 100
+    assert plain.returncode == 2
+    assert "blocks_a and blocks_b" in plain.stderr

@@ -8,31 +8,53 @@ import typer
 
 from cubemark.boards import print_ratings
 from cubemark.terminal import JsonFlag, command_app, note, print_json
+from cubemark_schema.errors import BadInput
 from cubemark_schema.text import read_text
-from cubemark_voting import ratings
-from cubemark_voting.vote_files import MAX_FILE_BYTES, tally_votes
+from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank, rank_at_equal_size
+from cubemark_voting.rating.vote_files import MAX_FILE_BYTES, read_votes
 
 app = command_app()
 
 
 @app.command()
 def rate(
-    file: Annotated[Path, typer.Argument(metavar="VOTES.csv", help="A table with one vote in each row.")],
+    file: Annotated[Path, typer.Argument(metavar="VOTES.csv", help="One vote in each row, as CSV or JSON Lines.")],
+    equal_size: Annotated[
+        bool, typer.Option("--equal-size", help="Control for block count, from the columns blocks_a and blocks_b.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Rate models from a CSV file of votes, by the arena's method.
+    """Rate models from a file of votes, by the arena's method.
 
     The file needs the columns `model_a`, `model_b` and `winner`. A winner is `model_a`, `model_b`, `tie` or
-    `both_bad`; MineBench's and LMArena's labels work too.
+    `both_bad`; MineBench's and LMArena's labels work too. With `voter_id`, `address_id` and `prompt_id`, as in a
+    board's export, each voter's weight is capped and the intervals allow for clusters.
 
     Example: `cubemark rate votes.csv --json`
     """
-    result = ratings.rate(tally_votes(read_text(file, MAX_FILE_BYTES), str(file)))
-    _warn_of_lookalikes(row.model for row in result.rows)
+    votes = fit_votes(read_votes(read_text(file, MAX_FILE_BYTES), str(file)))
+    _note_what_is_allowed_for(votes)
+    _warn_of_lookalikes(votes.log.models)
+    if not equal_size:
+        result, extra = rank(votes), {}
+    elif controlled := rank_at_equal_size(votes):
+        result, effect = controlled
+        extra = {"points_per_doubling": dict(zip(("points", "lower", "upper"), effect, strict=True))}
+        note("Twice the blocks is worth {:+.0f} points ({:+.0f} to {:+.0f}), which is taken out.".format(*effect))
+    else:
+        raise BadInput(f"{file} has no block counts. Add the columns blocks_a and blocks_b, or drop --equal-size.")
     if as_json:
-        print_json(result.model_dump(mode="json"))
+        print_json(result.model_dump(mode="json") | extra)
     else:
         print_ratings(result)
+
+
+def _note_what_is_allowed_for(votes: FittedVotes) -> None:
+    if clusters := [name for name, found in (("voter", votes.voters), ("prompt", votes.prompts)) if found]:
+        note(f"The intervals allow for votes clustered by {' and by '.join(clusters)}.")
+    weights = votes.comparisons.weight
+    if capped := int((weights < weights.max()).sum()):
+        note(f"{capped:,} votes weigh less than others, under the cap on each voter and address.")
 
 
 def _warn_of_lookalikes(models: Iterable[str]) -> None:

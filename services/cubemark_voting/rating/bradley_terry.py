@@ -48,7 +48,7 @@ class Comparisons(NamedTuple):
 
     def lead(self, strengths: Floats) -> Floats:
         """x·θ."""
-        lead = strengths[self.a] - strengths[self.b]
+        lead = strengths.take(self.a) - strengths.take(self.b)
         return lead if self.covariate is None else lead + strengths[-1] * self.covariate
 
     def total(self, values: Floats) -> Floats:
@@ -58,7 +58,8 @@ class Comparisons(NamedTuple):
 
     def by_pair(self, values: Floats) -> Floats:
         """Σ value, by a and b."""
-        return np.bincount(self.a * self.size + self.b, values, self.size**2).reshape(self.size, self.size)
+        sums = np.bincount(self.a * self.size + self.b, values, self.size**2)
+        return sums.astype(float, copy=False).reshape(self.size, self.size)
 
     def spread(self, values: Floats) -> Floats:
         """Σ value xxᵀ."""
@@ -80,7 +81,8 @@ class Fit(NamedTuple):
 
 
 def expected_score(lead: Floats) -> Floats:
-    return (1 + np.tanh(lead / 2)) / 2
+    score: Floats = (1 + np.tanh(lead / 2)) / 2
+    return score
 
 
 def fit(comparisons: Comparisons, start: Floats | None = None) -> Fit:

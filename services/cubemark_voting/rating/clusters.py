@@ -20,11 +20,12 @@ class Block(NamedTuple):
     cells_b: Integers
     width: int
 
-    def sums(self, for_a: Floats, for_b: Floats) -> Floats:
+    def sums(self, for_a: Floats | float, for_b: Floats | float) -> Floats:
         """Add each row's values to the cells of its two models."""
-        size = len(self.labels) * self.width
-        table = np.bincount(np.concatenate([self.cells_a, self.cells_b]), np.concatenate([for_a, for_b]), size)
-        return table.reshape(-1, self.width).astype(float, copy=False)
+        table = np.zeros(len(self.labels) * self.width)
+        np.add.at(table, self.cells_a, for_a)
+        np.add.at(table, self.cells_b, for_b)
+        return table.reshape(-1, self.width)
 
 
 class Clusters:
@@ -47,7 +48,11 @@ class Clusters:
     def blocks(self, a: Integers, b: Integers, width: int, min_size: int = 1) -> Iterator[Block]:
         """Every cluster of at least `min_size` rows, each whole within one block."""
         wanted = self.sizes >= min_size
-        labels, order = np.flatnonzero(wanted), self._order[np.repeat(wanted, self.sizes)]
+        labels = np.flatnonzero(wanted)
+        order = self._order[np.repeat(wanted, self.sizes)] if min_size > 1 else self._order
+        # Reading rows out of order is the main cost, so both models are fetched at once, from as few bytes as will do.
+        pairs = np.empty((len(a), 2), dtype=np.min_scalar_type(width))
+        pairs[:, 0], pairs[:, 1] = a, b
         sizes = self.sizes[labels]
         starts = np.concatenate([[0], np.cumsum(sizes)])
         first = 0
@@ -56,5 +61,6 @@ class Clusters:
             last = min(first + max(_BLOCK_CELLS // width, 1), filled, len(labels))
             rows = order[starts[first] : starts[last]].astype(np.intp)
             offsets = np.repeat(np.arange(last - first) * width, sizes[first:last])
-            yield Block(labels[first:last], rows, offsets + a[rows], offsets + b[rows], width)
+            models = pairs.take(rows, axis=0)
+            yield Block(labels[first:last], rows, offsets + models[:, 0], offsets + models[:, 1], width)
             first = last

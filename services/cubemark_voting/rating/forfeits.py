@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cubemark_voting.rating.bradley_terry import Comparisons, fit
+from cubemark_voting.rating.bradley_terry import Comparisons, Fit, expected_score, fit
 from cubemark_voting.rating.clusters import Clusters
-from cubemark_voting.rating.intervals import Estimate, Sandwich, estimates, residuals_of
+from cubemark_voting.rating.intervals import Z_95, Estimate, Sandwich, estimates, residuals_of
 from cubemark_voting.rating.log import Floats, Integers, VoteLog
 from cubemark_voting.rating.ratings import FittedVotes
 from cubemark_voting.records import Entry
@@ -32,7 +32,8 @@ def forfeit_ratings(entries: Sequence[Entry], votes: FittedVotes) -> dict[str, E
     for entry in sorted(entries, key=lambda entry: entry.slot):
         entries_by_task[entry.slot.task_hash].append(entry)
 
-    games = []
+    strengths = np.pad(votes.fit.strengths[:-1], (0, len(models) - len(log.models)))
+    games, unvoted = [], np.zeros((len(models), len(models)))
     part_in_game = np.zeros(len(log))
     for number, (task, samples) in enumerate(entries_by_task.items()):
         owners = np.array([numbers[sample.slot.model] for sample in samples])
@@ -47,18 +48,33 @@ def forfeit_ratings(entries: Sequence[Entry], votes: FittedVotes) -> dict[str, E
         # With repeats, each pair of samples plays an equal share of its two models' game.
         share = 1 / np.bincount(owners)[owners]
         games.append(_games(number, owners, share, points))
-        part_in_game[rows] = (np.outer(share * built, share * built) / voted)[left, right]
+        for_voters = np.outer(share * built, share * built)
+        part_in_game[rows] = (for_voters / voted)[left, right]
+        np.add.at(unvoted, np.ix_(owners, owners), for_voters * (1 - (won + won.T) / voted))
 
     task_numbers, a, b, score, weight = (np.concatenate(column) for column in zip(*games, strict=True))
     comparisons = Comparisons(len(models), a, b, score, weight)
     fitted = fit(comparisons)
     squared_margins = Sandwich(fitted, comparisons).squared_margins([Clusters(task_numbers)])
+    squared_margins += (Z_95 * _drift(fitted, comparisons, unvoted, strengths)) ** 2
     if votes.voters:
         # A voter's taste runs through every game that they voted in.
         parts = votes.comparisons._replace(size=len(models), weight=votes.comparisons.weight * part_in_game)
         residuals = residuals_of(votes.fit, votes.comparisons) * part_in_game
         squared_margins += Sandwich(fitted, parts, residuals).widening(votes.voters)
     return {model: each for group in estimates(models, fitted, squared_margins) for model, each in group.items()}
+
+
+def _drift(fitted: Fit, games: Comparisons, unvoted: Floats, strengths: Floats) -> Floats:
+    """How far each model would move if the games that await votes went as the plain `strengths` predict.
+
+    Until those are decided, forfeits weigh more than their share, and the interval has to allow for it.
+    """
+    a, b = np.nonzero(np.triu(unvoted, k=1))
+    awaited = a, b, expected_score(strengths[a] - strengths[b]), unvoted[a, b]
+    played = games.a, games.b, games.score, games.weight
+    columns = (np.concatenate(both) for both in zip(played, awaited, strict=True))
+    return fit(Comparisons(games.size, *columns), start=fitted.strengths).strengths - fitted.strengths
 
 
 def _votes_on(

@@ -58,13 +58,14 @@ class Sandwich:
         """What these clusters add to each squared margin. It is never negative."""
         size, a, b, _, weight, covariate = self._comparisons
         scatter = np.zeros_like(self._bread)
-        mass, mass_squared = np.zeros((2, size + 1))
+        total, mass, mass_squared = np.zeros((3, size + 1))
         for block in clusters.blocks(a, b, size + 1):
-            residuals, weights = self._residuals[block.rows], weight[block.rows]
+            residuals, weights = self._residuals.take(block.rows), weight.take(block.rows)
             sums = block.sums(residuals, -residuals)
             if covariate is not None:
                 sums[:, -1] = np.bincount(block.cells_a // block.width, residuals * covariate[block.rows])
             scatter += sums.T @ sums
+            total += sums.sum(axis=0)
             masses = block.sums(weights, weights)
             mass += masses.sum(axis=0)
             mass_squared += np.einsum("ij,ij->j", masses, masses)
@@ -72,8 +73,10 @@ class Sandwich:
         count = np.divide(mass**2, mass_squared, out=np.zeros(size + 1), where=mass_squared > 0)
         count[-1] = count.max()
         freedom = np.maximum(count - 1, MIN_DEGREES_OF_FREEDOM)
-        excess = self._variances(scatter) * (1 + 1 / freedom) - self._independent
-        return student_t(freedom) ** 2 * np.maximum(excess, 0)
+        # The sums balance the prior's pull, so their mean is not 0, and it is no sign of clustering.
+        clustered = self._variances(scatter) - (self._bread @ total) ** 2 / np.maximum(count, 1)
+        widening: Floats = student_t(freedom) ** 2 * np.maximum(clustered * (1 + 1 / freedom) - self._independent, 0)
+        return widening
 
     def _variances(self, scatter: Floats) -> Floats:
         variances: Floats = np.sum((self._bread @ scatter) * self._bread, axis=1)
@@ -87,8 +90,7 @@ def residuals_of(fit: Fit, comparisons: Comparisons) -> Floats:
 
 def student_t(freedom: Floats) -> Floats:
     """The 97.5% quantile, by its series in 1 / freedom: within 1% from 2 degrees of freedom up."""
-    quantile: Floats = np.polyval([1.5896, 2.5559, 2.8225, 2.3723, Z_95], 1 / freedom)
-    return quantile
+    return np.polyval([1.5896, 2.5559, 2.8225, 2.3723, Z_95], 1 / freedom).astype(float)
 
 
 def estimates(models: Sequence[str], fit: Fit, squared_margins: Floats) -> list[dict[str, Estimate]]:

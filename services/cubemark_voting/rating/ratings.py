@@ -40,7 +40,7 @@ def fit_votes(log: VoteLog) -> FittedVotes:
         None if ids is None else Clusters(ids) for ids in (log.voter, log.address, log.prompt)
     )
     weights = capped_weights(log, [source for source in (voters, addresses) if source])
-    comparisons = Comparisons(len(log.models), log.left, log.right, LEFT_SCORES[log.choice], weights)
+    comparisons = Comparisons(len(log.models), log.left, log.right, LEFT_SCORES.take(log.choice), weights)
     return FittedVotes(log, comparisons, fit(comparisons), voters, addresses, prompts)
 
 

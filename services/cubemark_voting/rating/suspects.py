@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cubemark_voting.rating.bradley_terry import expected_score
 from cubemark_voting.rating.clusters import Clusters
@@ -51,7 +52,7 @@ def find_suspects(votes: FittedVotes, by: Literal["voter", "address"] = "voter")
         return []
     limit = math.log(_REASONS * tested / FALSE_ALARM_RATE)
 
-    def count(rows: np.typing.NDArray[np.bool_]) -> Integers:
+    def count(rows: NDArray[np.bool_]) -> Integers:
         return np.bincount(ids[rows], minlength=len(clusters.sizes))
 
     found = list(_partial_to_a_model(votes, clusters, limit + math.log(2 * len(log.models))))
@@ -61,7 +62,11 @@ def find_suspects(votes: FittedVotes, by: Literal["voter", "address"] = "voter")
     if log.seconds is not None:
         fast, timed = count(log.seconds < FAST_SECONDS), count(~np.isnan(log.seconds))
         found += _too_often("too_fast", None, fast, timed, HONEST_FAST_SHARE, limit)
-    return [suspect for _, suspect in sorted(found, key=lambda each: (-each[0], each[1].number))]
+    # Always choosing one model also means always rejecting its rivals, which is the same finding.
+    strongest: dict[tuple[int, Reason], Suspect] = {}
+    for _, suspect in sorted(found, key=lambda each: (-each[0], each[1].number)):
+        strongest.setdefault((suspect.number, suspect.reason), suspect)
+    return list(strongest.values())
 
 
 def _too_often(
@@ -78,8 +83,7 @@ def _too_often(
 def _partial_to_a_model(votes: FittedVotes, clusters: Clusters, limit: float) -> Iterator[tuple[float, Suspect]]:
     log, strengths = votes.log, votes.fit.strengths
     for block in clusters.blocks(log.left, log.right, len(log.models), MIN_VOTES):
-        ones = np.ones(len(block.rows))
-        seen = block.sums(ones, ones).ravel()
+        seen = block.sums(1.0, 1.0).ravel()
         if not len(cells := np.flatnonzero(seen >= MIN_VOTES)):
             continue
         score = votes.comparisons.score[block.rows]

@@ -5,7 +5,8 @@ import json
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
@@ -40,6 +41,7 @@ _CHOICES = {
 _LINE = re.compile(r".*\n|.+")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
 _COUNT = re.compile(r"(\d{1,10}|\d{1,3}([,. '\u00a0\u202f]\d{3}){1,3})(?:[.,]0{1,2})?")
 _BATCH_ROWS = 500
 
@@ -86,24 +88,23 @@ class _Columns:
         self._values = {name: array("i") for name in places}
         self._names: dict[str, dict[str, int]] = {name: {} for name in ("model", *_OPTIONAL)}
         readers: dict[str, Callable[[str], int]] = {
+            # First, so that a repeated header is refused before its words are taken for models.
+            "winner": _choice,
             "model_a": lambda text: self._model("model_a", text),
             "model_b": lambda text: self._model("model_b", text),
-            "winner": _choice,
             "prompt_id": lambda text: self._number("prompt_id", text),
             "voter_id": lambda text: self._number("voter_id", text),
             "address_id": lambda text: self._number("address_id", text),
             "blocks_a": _block_count,
             "blocks_b": _block_count,
         }
-        self._codes = {name: _Codes(readers[name]) for name in places}
+        self._codes = {name: _Codes(read) for name, read in readers.items() if name in places}
 
     def add(self, batch: list[tuple[int, list[str]]]) -> None:
         """A column at a time, which is fast, or else a row at a time, to skip or name the odd one."""
-        try:
-            if not any(self._is_header(row) for _, row in batch if row[self._places["model_a"]] not in self._seen):
-                return self._add([row for _, row in batch])
-        except (_Refused, IndexError):
-            pass
+        with suppress(_Refused, IndexError):
+            self._add([row for _, row in batch])
+            return
         for line, row in batch:
             padded = row + [""] * max(self._places.values())
             if "".join(row).strip() and not self._is_header(padded):
@@ -111,7 +112,6 @@ class _Columns:
                     self._add([padded])
                 except _Refused as error:
                     raise BadInput(f"{self._source}, line {line}: {error}") from None
-        return None
 
     def log(self) -> VoteLog:
         values = {name: np.frombuffer(column, dtype=np.intc) for name, column in self._values.items()}
@@ -132,17 +132,13 @@ class _Columns:
             right_blocks=values.get("blocks_b"),
         )
 
-    @property
-    def _seen(self) -> _Codes:
-        return self._codes["model_a"]
-
     def _is_header(self, row: list[str]) -> bool:
         return all(_word(row[self._places[name]]) in words for name, words in _REQUIRED.items())
 
     def _add(self, rows: list[list[str]]) -> None:
         coded = {}
-        for name, place in self._places.items():
-            codes = self._codes[name]
+        for name, codes in self._codes.items():
+            place = self._places[name]
             coded[name] = [codes[row[place]] for row in rows]
         if any(map(int.__eq__, coded["model_a"], coded["model_b"])):
             model = rows[0][self._places["model_a"]].strip()
@@ -242,10 +238,7 @@ def _json_rows(text: str, source: str, wanted: dict[str, tuple[str, ...]]) -> _R
         yield line, ["" if cell is None else str(cell).encode(errors="replace").decode() for cell in cells]
 
 
-_BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
-
-
-def _json_values(text: str, source: str) -> Iterable[tuple[int, object]]:
+def _json_values(text: str, source: str) -> Iterator[tuple[int, object]]:
     """The values of JSON Lines or of one array, each with its line."""
     decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):

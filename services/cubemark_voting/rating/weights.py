@@ -11,6 +11,8 @@ MIN_CAP = 10
 """So many votes on one model always count in full."""
 CAP_OVER_MEDIAN = 2
 """Where most voters vote a lot, the cap rises with them. So it never binds a lone researcher, or a class as a whole."""
+QUORUM = 20
+"""Until all but the busiest source have this many votes, the cap is looser: a stray vote must not void a board."""
 
 
 def capped_weights(log: VoteLog, sources: Iterable[Clusters]) -> Floats:
@@ -25,15 +27,19 @@ def capped_weights(log: VoteLog, sources: Iterable[Clusters]) -> Floats:
 
 def _cap(log: VoteLog, source: Clusters, weights: Floats) -> None:
     """Scale down each source's votes on a model, all alike, until they weigh no more than the cap."""
-    load = np.zeros(len(log))
     heaviest = np.zeros(len(source.sizes))
+    heavy = []
     # A source with fewer votes than this can neither reach the cap nor raise it.
     for block in source.blocks(log.left, log.right, len(log.models), min_size=MIN_CAP // CAP_OVER_MEDIAN + 1):
-        own = weights[block.rows]
+        own = weights.take(block.rows)
         on_model = block.sums(own, own)
         heaviest[block.labels] = on_model.max(axis=1)
-        load[block.rows] = np.maximum(on_model.take(block.cells_a), on_model.take(block.cells_b))
-    if load.any():
+        load = np.maximum(on_model.take(block.cells_a), on_model.take(block.cells_b))
+        if (over := load > MIN_CAP).any():
+            heavy.append((block.rows[over], load[over]))
+    if heavy:
         median = np.quantile(heaviest[source.sizes > 0], 0.5, method="lower")
-        cap = max(MIN_CAP, CAP_OVER_MEDIAN * float(median))
-        weights *= cap / np.maximum(load, cap)
+        others = max(len(log) - int(source.sizes.max()), 1)
+        cap = max(MIN_CAP, CAP_OVER_MEDIAN * float(median), MIN_CAP * (QUORUM / others) ** 2)
+        for rows, load in heavy:
+            weights[rows] *= cap / np.maximum(load, cap)

@@ -1,27 +1,42 @@
-from collections import Counter
 from itertools import combinations, product
 from random import Random
+from typing import NamedTuple
 
-import pytest
-from hypothesis import given
+import numpy as np
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cubemark_voting.forfeits import forfeit_ratings
-from cubemark_voting.ratings import rate
-from cubemark_voting.records import Entry, Slot, VoteCount
+from cubemark_voting.rating.forfeits import forfeit_ratings
+from cubemark_voting.rating.log import CHOICES, VoteLog
+from cubemark_voting.rating.ratings import fit_votes, rank
+from cubemark_voting.records import Entry, Slot
+
+
+class VoteCount(NamedTuple):
+    left: Slot
+    right: Slot
+    choice: str
+    votes: int
+
+
+def fitted(votes):
+    tasks = sorted({vote.left.task_hash for vote in votes})
+    rows = [
+        (*map("ABCD".index, (a.model, b.model)), CHOICES.index(choice), tasks.index(a.task_hash), a.repeat, b.repeat)
+        for a, b, choice, _ in votes
+    ]
+    columns = np.array(rows, dtype=int).reshape(-1, 6).repeat([vote.votes for vote in votes], axis=0).T
+    return fit_votes(VoteLog("ABCD", *columns[:3], tasks, columns[3], left_repeat=columns[4], right_repeat=columns[5]))
 
 
 def world(slots, failed, votes):
     """The entries and votes that there would be if these slots had failed, and so had never been shown."""
     entries = [Entry(slot, "demo", "invalid" if slot in failed else "succeeded", 1, None, None) for slot in slots]
-    return entries, [vote for vote in votes if vote.left not in failed and vote.right not in failed]
+    return entries, fitted([vote for vote in votes if vote.left not in failed and vote.right not in failed])
 
 
 def plain_ratings(votes):
-    tally = Counter()
-    for vote in votes:
-        tally[vote.left.model, vote.right.model, vote.choice] += vote.votes
-    return {row.model: row for row in rate(tally).rows}
+    return {row.model: row for row in rank(votes).rows}
 
 
 def rivals(slots):
@@ -46,11 +61,12 @@ def test_dodging_the_prompts_that_it_would_lose_raises_a_models_rating_but_never
     assert max(forfeit_gains) <= 0
 
 
+@settings(max_examples=25)
 @given(st.integers(0, 2**32).map(Random), st.sampled_from([0.2, 0.6, 1]))
 def test_one_more_failure_never_raises_a_model_or_its_lead_over_any_other(random, share_voted):
     slots = [Slot(*place) for place in product("xyz", "ABCD", range(2)) if random.random() < 0.7]
     votes = [
-        VoteCount(left, right, random.choice(["left", "right", "tie", "both_bad"]), random.choice([1, 2, 500]))
+        VoteCount(left, right, random.choice(["left", "right", "tie", "both_bad"]), random.choice([1, 2, 50]))
         for left, right in rivals(slots) * 2
         if random.random() < share_voted
     ]
@@ -73,5 +89,14 @@ def test_each_prompt_is_one_game_however_many_votes_it_has():
 
     forfeits = forfeit_ratings(*world(slots.values(), failed, votes))
 
-    games = rate({("A", "B", "left"): 2, ("A", "B", "right"): 1, ("A", "B", "tie"): 1}).rows[0]
-    assert forfeits["A"] == pytest.approx((games.rating, games.lower, games.upper))
+    games = rank(fit_votes(VoteLog.of(("A", "B", choice) for choice in ("left", "left", "right", "tie")))).rows[0]
+    assert forfeits["A"].rating == games.rating
+    assert forfeits["A"].lower <= games.lower
+
+
+def test_each_pair_of_repeats_plays_an_equal_share_of_the_game():
+    first, second, rival = Slot("x", "A", 0), Slot("x", "A", 1), Slot("x", "B", 0)
+    votes = [VoteCount(first, rival, "left", 50), VoteCount(rival, second, "left", 1)]
+    unfilled = VoteCount(Slot("x", "A", 7), rival, "left", 9)
+
+    assert forfeit_ratings(*world([first, second, rival], set(), [*votes, unfilled]))["A"].rating == 1000

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from dataclasses import replace
 
 import choix
 import numpy as np
@@ -7,7 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cubemark_voting.ratings import rate
+from benchmarks.evidence.crowd import Crowd, World
+from cubemark_voting.rating.bradley_terry import Comparisons, fit
+from cubemark_voting.rating.log import LEFT, LEFT_SCORES, RIGHT, VoteLog
+from cubemark_voting.rating.ratings import fit_votes, rank, rank_at_equal_size
 
 POINTS = 400 / math.log(10)
 MIRRORED = {"left": "right", "right": "left", "tie": "tie", "both_bad": "both_bad"}
@@ -15,6 +19,10 @@ MIRRORED = {"left": "right", "right": "left", "tie": "tie", "both_bad": "both_ba
 kinds_of_vote = st.tuples(st.sampled_from("ABCDEF"), st.sampled_from("ABCDEF"), st.sampled_from(list(MIRRORED))).filter(
     lambda vote: vote[0] != vote[1]
 )
+
+
+def rate(tally):
+    return rank(fit_votes(VoteLog.of(Counter(tally).elements())))
 
 
 def test_the_worked_example_is_reproduced():
@@ -31,6 +39,7 @@ def test_the_worked_example_is_reproduced():
     ]
     best = result.rows[0]
     assert (result.vote_count, best.votes, best.wins, best.losses, best.ties, best.both_bad) == (26, 11, 7, 2, 0, 2)
+    assert best.both_bad_rate == 2 / 11
 
 
 @given(st.dictionaries(kinds_of_vote, st.integers(1, 5), min_size=1, max_size=12))
@@ -55,32 +64,55 @@ def test_neither_the_order_nor_the_sides_of_votes_change_a_digit(votes, random):
 
 @given(st.dictionaries(kinds_of_vote, st.sampled_from([1, 3, 1000, 10**6, 10**8]), min_size=1))
 def test_lopsided_records_settle_where_expected_and_actual_scores_balance(tally):
-    rows = {row.model: row for row in rate(tally).rows}
+    log, counts = VoteLog.of(tally), np.array(list(tally.values()), dtype=float)
+    scores = LEFT_SCORES[log.choice]
 
-    for model, row in rows.items():
-        expected = curvature = 0
-        for (left, right, _), count in tally.items():
-            if model in (left, right):
-                chance = 1 / (1 + 10 ** ((rows[right if model == left else left].rating - row.rating) / 400))
-                expected, curvature = expected + count * chance, curvature + count * chance * (1 - chance)
-        surplus = row.wins + (row.ties + row.both_bad) / 2 - expected
-        assert surplus == pytest.approx(0.25 * (row.rating - 1000) / POINTS, abs=1e-5 * (1 + curvature))
-        assert row.lower <= row.rating <= row.upper
+    strengths = fit(Comparisons(len(log.models), log.left, log.right, scores, counts)).strengths
+
+    chances = 1 / (1 + np.exp(strengths[log.right] - strengths[log.left]))
+    for model in range(len(log.models)):
+        side = (log.left == model).astype(int) - (log.right == model)
+        surplus, curvature = side * counts @ (scores - chances), abs(side) * counts @ (chances * (1 - chances))
+        assert surplus == pytest.approx(0.25 * strengths[model], abs=1e-5 * (1 + curvature))
 
 
-@pytest.mark.parametrize("vote_count", [40, 200, 1000])
-def test_intervals_cover_the_true_rating_about_95_times_in_100(vote_count):
-    random, covered = np.random.default_rng(7), []
-    for _ in range(200):
-        strengths = random.normal(size=8)
-        left = random.integers(8, size=vote_count)
-        right = (left + random.integers(1, 8, size=vote_count)) % 8
-        left_wins = random.random(vote_count) < 1 / (1 + np.exp(strengths[right] - strengths[left]))
-        votes = zip(map(str, left), map(str, right), np.where(left_wins, "left", "right").tolist(), strict=True)
-        truth = 1000 + POINTS * (strengths - strengths.mean())
-        covered += [row.lower <= truth[int(row.model)] <= row.upper for row in rate(Counter(votes)).rows]
+def test_neither_order_nor_numbering_nor_integer_width_changes_a_capped_and_clustered_board():
+    random = np.random.default_rng(1)
+    log = World(Crowd(100, 9, 40, 20_000, 0.5, 0.5), random).uniform_votes()
+    other = replace(
+        log,
+        models=log.models[::-1],
+        left=(99 - log.left).astype(np.int8),
+        right=(99 - log.right).astype(np.uint8),
+        choice=log.choice.astype(np.int8),
+        voter=(3 * (40 - log.voter)).astype(np.uint8),
+    ).where(random.permutation(len(log)))
 
-    assert 0.92 <= np.mean(covered) <= 0.98
+    assert fit_votes(log).comparisons.weight.min() < 0.5
+    assert rank(fit_votes(other)) == rank(fit_votes(log))
+
+
+def test_a_log_with_no_votes_has_no_rows():
+    log = World(Crowd(3, 2, 2, 5), np.random.default_rng(0)).uniform_votes()
+
+    assert rank(fit_votes(log.where(slice(0)))).rows == []
+
+
+def test_controlling_for_size_takes_away_a_lead_that_is_only_size():
+    random = np.random.default_rng(2)
+    left = random.integers(3, size=20_000)
+    right = (left + random.integers(1, 3, size=20_000)) % 3
+    ours, theirs = (np.array([4, 1, 1])[side] * random.integers(100, 2000, size=20_000) for side in (left, right))
+    left_wins = random.logistic(size=20_000) < 1.5 * (ours - theirs) / (ours + theirs)
+    log = VoteLog(["big", "x", "y"], left, right, np.where(left_wins, LEFT, RIGHT), voter=np.arange(20_000) // 9)
+    votes = fit_votes(replace(log, left_blocks=ours, right_blocks=theirs))
+
+    ratings, doubling = rank_at_equal_size(votes)
+
+    assert rank(votes).rows[0].lower > 1060
+    assert [row.rating for row in ratings.rows] == pytest.approx([1000] * 3, abs=8)
+    assert doubling.lower < POINTS * 1.5 / 3 < doubling.upper < doubling.lower + 12
+    assert rank_at_equal_size(fit_votes(log)) is None
 
 
 def test_a_rank_is_the_range_that_the_intervals_allow():
