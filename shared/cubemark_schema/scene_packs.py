@@ -60,7 +60,7 @@ class AssetData(Shape):
     category: str = Field(min_length=1, max_length=100)
     tags: list[Annotated[str, Field(max_length=200)]] = Field([], max_length=50)
     """Synonyms, and the broader kinds that it belongs to."""
-    traits: list[Trait] = []
+    traits: list[Trait] = Field([])
     mesh: MeshData
 
 

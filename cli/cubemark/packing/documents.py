@@ -51,7 +51,7 @@ def read_document(path: Path, root: Path) -> Document:
     def view(number: int) -> bytes:
         part = header["bufferViews"][number]
         start = part.get("byteOffset", 0)
-        return buffers[part["buffer"]][start : start + part["byteLength"]]
+        return buffers[int(part["buffer"])][start : start + part["byteLength"]]
 
     buffers = [fetch(each["uri"]) if "uri" in each else embedded for each in header.get("buffers", [])]
     images = [fetch(each["uri"]) if "uri" in each else view(each["bufferView"]) for each in header.get("images", [])]
@@ -75,6 +75,10 @@ def _check(header: dict[str, Any]) -> None:
     accessors = header.get("accessors", [])
     if len(header.get("nodes", [])) > MAX_NODES or sum(abs(each["count"]) for each in accessors) > MAX_VALUES:
         raise TooLarge(f"It has over {MAX_NODES:,} nodes or {MAX_VALUES:,} values. Simplify it.")
+    children = [child for node in header.get("nodes", []) for child in node.get("children", [])]
+    roots = {root for scene in header.get("scenes", []) for root in scene.get("nodes", [])}
+    if len({*children, *roots}) < len(children) + len(roots):
+        raise BadInput("Its nodes do not form a tree. Export it again.")
     for primitive in (each for mesh in header.get("meshes", []) for each in mesh["primitives"]):
         if primitive.get("mode") == 6 or any("sparse" in accessors[n] for n in primitive["attributes"].values()):
             raise BadInput("It uses triangle fans or sparse accessors. Export it again as plain triangles.")

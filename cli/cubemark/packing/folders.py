@@ -26,8 +26,8 @@ class Override(Shape):
     name: str | None = None
     description: str = ""
     category: str | None = None
-    tags: list[str] = []
-    traits: list[Trait] = []
+    tags: list[str] = Field([])
+    traits: list[Trait] = Field([])
     scale: float | None = Field(None, gt=0)
     turn: float = 0
     """Degrees anticlockwise from above, to bring its front to -y."""
@@ -69,10 +69,10 @@ def _read_overrides(file: Path, paths: list[Path]) -> dict[Path, Override]:
     document: Any = parse_yaml(read_text(file, 5 * MEGABYTE), str(file)) or {}
     if not isinstance(document, dict) or not all(isinstance(entry, dict | None) for entry in document.values()):
         raise BadInput(f"{file} must map files to their settings, as in `oak.glb: {{category: tree}}`.")
-    known = {id_of(name): path for path in paths for name in (path.name, path.stem)}
+    known = {plain_term(name): path for path in paths for name in (path.name, path.stem, id_of(path.stem))}
     overrides = {}
     for key, entry in document.items():
-        if not (path := known.get(id_of(str(key)))):
+        if not (path := known.get(plain_term(str(key)))):
             raise BadInput(f"{file} names '{key}', which is not a model in the folder. Use its file's name.")
         try:
             overrides[path] = checked(Override, **plain_keys(entry or {}))

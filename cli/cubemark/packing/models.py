@@ -86,7 +86,7 @@ def _load(document: Document) -> trimesh.Scene:
 
 
 def _surface(document: Document, material: int) -> dict[str, Any]:
-    materials = [*document.header.get("materials", []), {}]
+    materials: list[dict[str, Any]] = [*document.header.get("materials", []), {}]
     return dict(materials[material].get("pbrMetallicRoughness", {}))
 
 

@@ -1,6 +1,6 @@
 """`cubemark scene`. Every subcommand's module is imported here, so each imports what is heavy inside its function."""
 
-from cubemark.commands.scene import aggregate, calibrate, catalog, pack, score
+from cubemark.commands.scene import aggregate, build, calibrate, catalog, pack, score
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -8,12 +8,13 @@ app = command_app()
 
 @app.callback()
 def scene() -> None:
-    """Score scenes, and compare the agents that built them.
+    """Build and score scenes, and compare the agents that built them.
 
     Example: `cubemark scene score my-bundle --task task.yaml --judge recorded`
     """
 
 
+app.command()(build.build)
 app.command()(score.score)
 app.command()(aggregate.aggregate)
 app.command()(calibrate.calibrate)

@@ -10,7 +10,7 @@ from cubemark.terminal import JsonFlag, console, note, print_json, printable, ta
 from cubemark_schema.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
-    from cubemark_tracks.scene.catalog import Asset, Pack
+    from cubemark_tracks.scene.catalog import Asset
 
 
 def catalog(
@@ -27,9 +27,10 @@ def catalog(
 
     Examples: `cubemark scene catalog farm --kind animal`, `cubemark scene catalog harbour --sheet harbour.png`
     """
+    from cubemark.scene_tasks import read_pack
     from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog
 
-    chosen = Catalog(map(_pack, dict.fromkeys(packs or PACK_NAMES)))
+    chosen = Catalog(map(read_pack, dict.fromkeys(packs or PACK_NAMES)))
     assets = chosen.matching(kind) if kind else list(chosen)
     if not assets:
         categories = ", ".join(sorted({asset.category for asset in chosen}))
@@ -48,21 +49,6 @@ def catalog(
         _list(assets)
     if not chosen.comparable:
         note("Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's.")
-
-
-def _pack(name: str) -> "Pack":
-    from cubemark_schema.text import read_bytes
-    from cubemark_tracks.scene.catalog import builtin_catalog, parse_pack, stand_in_catalog
-    from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
-    from cubemark_tracks.scene.tasks import parse_task
-
-    path = Path(name)
-    if not path.suffix and not path.is_file():
-        return builtin_catalog([name.lower()]).packs[0]
-    data = read_bytes(path, MAX_PACK_BYTES)
-    if path.suffix.lower() in (".yaml", ".yml"):
-        return stand_in_catalog(parse_task(data, name)).packs[0]
-    return parse_pack(data, name)
 
 
 def _list(assets: "list[Asset]") -> None:

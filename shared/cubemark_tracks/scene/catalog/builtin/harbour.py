@@ -93,7 +93,7 @@ def boathouse() -> Parts:
     """A hollow boathouse with no floor. Its open doorway is 4 m wide and 3 m high."""
     yield walls(c.TEAL, 6, 9, 3.4, doorway=(4, 3)) + box(c.TEAL, 6, 9, 2, top=(0, 9)).at(z=3.4)
     yield roof(c.SLATE, 9, 6, 2).turn(90).at(z=3.4) + disc(c.WHITE, 0.5, 9.1).at(z=4.1)
-    yield box(c.WHITE, 0.2, 0.2, 3).at(2.1, -4.5).mirror_x() + box(c.WHITE, 4.4, 0.2, 0.2).at(0, -4.5, 3)
+    yield box(c.WHITE, 0.2, 0.2, 3).at(2.09, -4.5).mirror_x() + box(c.WHITE, 4.4, 0.2, 0.2).at(0, -4.5, 2.99)
 
 
 @asset("building hut cabin")

@@ -33,7 +33,7 @@ def warehouse() -> Parts:
     yield walls(c.STEEL, 16, 20, 6.5, doorway=(6, 4.6)) + box(c.STEEL, 16, 20, 2, top=(0, 20)).at(z=6.5)
     yield roof(c.PALE, 20, 16, 2).turn(90).at(z=6.5) + box(c.BLUE, 7, 0.3, 0.9).at(0, -10, 4.6)
     yield (
-        box(c.YELLOW, 0.3, 0.3, 4.6).at(3.15, -10).mirror_x()
+        box(c.YELLOW, 0.3, 0.3, 4.6).at(3.14, -10).mirror_x()
         + box(c.GLASS, 0.25, 3, 1).at(7.925, z=4.5).row(4, y=4.5).mirror_x()
     )
 
@@ -235,7 +235,7 @@ def freight_wagon() -> Parts:
         + box(c.BLACK, 1.3, 7.6, 0.3).at(z=0.7)
         + wheels(0.52, 1.5, 0.2, c.STEEL).row(2, y=4.4)
     )
-    yield box(c.SLATE, 0.08, 0.14, 1.5).at(1.32, z=1).row(5, y=1.65).mirror_x()
+    yield box(c.SLATE, 0.08, 0.14, 1.45).at(1.32, z=1).row(5, y=1.65).mirror_x()
 
 
 @asset("barrier fence chain_link_fence", "joins")
