@@ -9,9 +9,11 @@ from deno import find_deno_bin
 
 from cubemark_export.files import glb, schem
 from cubemark_export.files.gltf import Gltf
+from cubemark_export.scenes import glb as scene_glb
 from tests.support.builds import build_of, random_build
 from tests.support.needs import lacking
 from tests.support.programs import VECTORS, blocks_of, run
+from tests.support.stages import CATALOG, put, scene_of
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +49,14 @@ def test_khronos_finds_nothing_to_say(read):
 
     assert sound == [[]] * len(files)
     assert damaged
+
+
+def test_khronos_accepts_a_scene_of_every_asset(read):
+    pose = {"rotation": (10, 20, 30), "scale": (0.5, 1, 3)}
+    tinted = [put(asset.id, 1, 2, 3, tint="#123456", **pose) for asset in CATALOG]
+    scenes = scene_of(), scene_of(*tinted), scene_of(*(put(asset.id) for asset in CATALOG))
+
+    assert read(".glb", *(scene_glb.write(scene, CATALOG) for scene in scenes)) == [[], [], []]
 
 
 def test_prismarine_finds_every_block_in_minecrafts_own_list(read):

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from cubemark_scoring.scene.judge import Judge
     from cubemark_tracks.scene.code4scene.case import Case
 
+_OFFLINE = "or score offline with --judge recorded or --no-vlm."
+
 
 class Mode(StrEnum):
     live = "live"
@@ -22,9 +24,15 @@ class Mode(StrEnum):
     none = "none"
 
 
+class Rules(StrEnum):
+    code4scene = "code4scene"
+    cubemark = "cubemark"
+
+
 def score(
     bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="An evidence bundle: a folder or a zip.")],
     task: Annotated[Path | None, typer.Option(metavar="TASK.yaml", help="The task. A live judge needs it.")] = None,
+    rules: Annotated[Rules, typer.Option(help="Ours need a bundle from `scene build`.")] = Rules.code4scene,
     judge: Annotated[Mode, typer.Option(help="Ask a judge, use the stored verdicts, or use neither.")] = Mode.live,
     no_vlm: Annotated[bool, typer.Option("--no-vlm", help="The same as `--judge none`.")] = False,
     no_verify: Annotated[bool, typer.Option("--no-verify", help="Do not compare files with their hashes.")] = False,
@@ -47,7 +55,8 @@ def score(
 
     Example: `cubemark scene score my-bundle --task task.yaml --judge recorded --report score.html`
     """
-    from cubemark_scoring.scene.bundles import read_bundle, read_requirements, read_task
+    from cubemark.scene_tasks import open_task
+    from cubemark_scoring.scene.bundles import read_bundle
     from cubemark_tracks.scene.code4scene.case import Case
 
     live = judge is Mode.live and not no_vlm and not verdicts
@@ -55,6 +64,8 @@ def score(
         raise BadInput("--judge-repeats and --overview-only need a live judge. Leave them out, or use --judge live.")
     if verdicts and (no_vlm or judge is Mode.none):
         raise BadInput("--verdicts uses a judge's verdicts, and --no-vlm uses none. Leave one out.")
+    if rules is Rules.cubemark and (report or verdicts or overview_only or judge_repeats > 1):
+        raise BadInput("--report, --verdicts, --overview-only and --judge-repeats go only with Code4Scene's rules.")
     for path in (output, report):
         check_writable(path, bundle, bundle / "bundle.json", task, verdicts)
 
@@ -63,12 +74,21 @@ def score(
     read = read_bundle(bundle, verify=not no_verify)
     gc.freeze()
     gc.enable()
-    given = read_task(task) if task else None
-    requirements = read_requirements(given, task.parent) if given and task and (live or verdicts or report) else None
+    if rules is Rules.cubemark:
+        from cubemark.commands.scene.own_rules import own_record
+
+        ask = (lambda: _judge(vlm_base_url, vlm_model)) if live else None
+        _hand_over(own_record(bundle, read.evidence.manifest, task, ask), output, as_json)
+        return
+    opened = open_task(task) if task else None
+    given = opened.task if opened else None
+    requirements = opened.requirements if opened and (live or verdicts or report) else None
     case = Case(read.evidence, given, requirements)
 
     if live and case.integrity["valid"]:
-        record = _judged(case, read.views, _judge(case, vlm_base_url, vlm_model), judge_repeats, overview_only, output)
+        if not given:
+            raise BadInput(f"A live judge needs the scene's description. Give --task TASK.yaml, {_OFFLINE}")
+        record = _judged(case, read.views, _judge(vlm_base_url, vlm_model), judge_repeats, overview_only, output)
     elif verdicts:
         record = _replayed(case, read.views, verdicts)
     else:
@@ -82,20 +102,17 @@ def score(
         write(report, scene_report(case, record, read.views))
 
 
-def _judge(case: "Case", base_url: str | None, model: str | None) -> "Judge":
+def _judge(base_url: str | None, model: str | None) -> "Judge":
     from cubemark_runtime.blobs import Blobs
     from cubemark_runtime.settings import load_settings, read_environment
     from cubemark_scoring.scene.judge import Judge
     from cubemark_scoring.scene.judge_settings import judge_settings
 
-    offline = "or score offline with --judge recorded or --no-vlm."
     environ = read_environment()
-    if not case.task:
-        raise BadInput(f"A live judge needs the scene's description. Give --task TASK.yaml, {offline}")
     if not (settings := judge_settings(environ, base_url, model)):
         raise BadInput(
             "No judge is set. Set CUBEMARK_JUDGE_BASE_URL and CUBEMARK_JUDGE_MODEL (CODE4SCENE_VLM_BASE_URL and "
-            f"CODE4SCENE_VLM_MODEL work too), {offline}"
+            f"CODE4SCENE_VLM_MODEL work too), {_OFFLINE}"
         )
     return Judge(settings, Blobs(Path(environ.get("CUBEMARK_JUDGE_CACHE") or load_settings(environ).home / "cache")))
 

@@ -103,6 +103,8 @@ class Case:
         status = "zero_missing_submission" if self.manifest.run.submission == "missing" else case["status"]
         # The paper's judge decides requirements from aimed pictures, which a bundle's four views are not.
         as_in_paper = judgement is None or (judgement.judge == PAPER_JUDGE and not judgement.verdicts)
+        # A bundle that was made with no engine says so itself.
+        as_in_paper &= as_object(self.manifest.run.model_extra).get("comparable_to_paper") is not False
         return self._heading(mode, judgement) | {
             "status": "partial" if skipped else status,
             "comparable_to_paper": as_in_paper and not skipped,

@@ -120,11 +120,8 @@ class Survey:
         waiting = [index for index in self.low[:, 2].argsort().tolist() if not held[index]]
         while True:
             for index in waiting:
-                body = self.bodies[index]
                 for other in self.neighbours(index, held, REACH).tolist():
-                    if (index, other) not in tried and (
-                        rests_on(body, self.bodies[other]) or hangs_from(body, self.bodies[other])
-                    ):
+                    if (index, other) not in tried and self._holds(other, index):
                         held[index] = True
                         break
                     tried.add((index, other))
@@ -231,6 +228,13 @@ class Survey:
             if (top := height_under(self.bodies[other], base, base[2]) or 0) > height:
                 height, above = top, self.bodies[other].actor.id
         return Floating(actor=self.bodies[index].actor.id, gap=round(float(base[2]) - height, 2), above=above)
+
+    def _holds(self, other: int, index: int) -> bool:
+        """An asset that is scaled to a needle is an invisible prop, and holds nothing up."""
+        body, support = self.bodies[index], self.bodies[other]
+        if self.out_of_scale[other] and sorted(support.spans)[1] < 0.25 * min(body.spans[:2]):
+            return False
+        return rests_on(body, support) or hangs_from(body, support)
 
     def _is_carried(self, index: int) -> bool:
         others = self.neighbours(index, ~self.ground & (self.low[:, 2] < self.low[index, 2]), GAP)

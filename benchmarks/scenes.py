@@ -1,0 +1,61 @@
+"""A scene of 1,000 actors: from its program to a measured bundle with four views, and one screenshot of it."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import CUBEMARK, Result, measure, numpy_import_seconds
+
+_PLOTS = """
+const kinds = ["cottage", "house", "oak_tree", "pine_tree", "cow", "cart", "man", "fence", "bush", "tractor", "well"];
+for (let plot = 0; plot < 200; plot++) {
+  const [x, y] = place(plot), pick = () => kinds[Math.floor(rng() * kinds.length)];
+  spawn(pick(), [x, y], { rotation: 360 * rng() });
+  spawn(pick(), [x + reach * rng(), y + reach * rng()], { rotation: 360 * rng() });
+  const table = spawn("dining_table", [x - 5, y - 5]);
+  spawn("chair", [x - 5, y - 4.55]);
+  spawn("vase", [x - 5, y - 5, bounds(table).max[2]], { tint: "blue" });
+}
+"""
+PROGRAMS = {
+    "a town": "const place = (n) => [n % 15 * 13 - 91, Math.floor(n / 15) * 13 - 88], reach = 7;" + _PLOTS,
+    "a heap": "const place = () => [12 * rng(), 12 * rng()], reach = 2;" + _PLOTS,
+}
+
+
+def run() -> list[Result]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        return [*(result for scene in PROGRAMS for result in _bundle(scene, folder)), _screenshot(folder / "a town")]
+
+
+def _bundle(scene: str, folder: Path) -> Iterator[Result]:
+    (program := folder / "scene.js").write_text(PROGRAMS[scene])
+    made = measure(
+        [CUBEMARK, "scene", "build", str(program), "--size", "200", "--seed", "1", "-o", str(folder / scene)]
+    )
+    yield _against_numpy(f"{scene} of 1,000 actors, built, measured and in four views", made.seconds, 100)
+    yield Result(f"{scene} of 1,000 actors, memory", made.mebibytes, 1024, "MiB")
+
+
+def _screenshot(bundle: Path) -> Result:
+    """In a process that is already up, as the export service is."""
+    from cubemark_export.scenes.pictures import render_views
+    from cubemark_schema.scenes import Viewpoint
+    from cubemark_tracks.scene.building import parse_scene
+    from cubemark_tracks.scene.catalog import builtin_catalog
+    from cubemark_tracks.scene.evidence import SCENE_PATH
+
+    scene, times = parse_scene((bundle / SCENE_PATH).read_bytes(), SCENE_PATH), []
+    for _ in range(5):
+        start = time.perf_counter()
+        render_views(scene, builtin_catalog(), [Viewpoint(eye=(60, -110, 50), target=(0, 0, 0))])
+        times.append(time.perf_counter() - start)
+    return _against_numpy("a 1280 × 720 screenshot of the town", statistics.median(times), 10)
+
+
+def _against_numpy(name: str, seconds: float, limit: float) -> Result:
+    yardstick = numpy_import_seconds()
+    return Result(name, seconds / yardstick, limit, "× importing NumPy", f"{seconds:.2f} s against {yardstick:.2f} s")

@@ -1,0 +1,176 @@
+"""`cubemark scene build`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cubemark.commands.scene.outputs import check_writable, warn
+from cubemark.terminal import JsonFlag, note, print_json, printable
+from cubemark_schema.errors import BadInput
+
+if TYPE_CHECKING:
+    from cubemark.scene_tasks import GivenTask
+    from cubemark_schema.scene_scores import SceneScore
+    from cubemark_schema.scenes import Scene
+    from cubemark_tracks.scene.catalog import Catalog
+
+_FILE_KINDS = (".json", ".glb", ".png")
+_FREE_SIZE = 100
+
+
+def build(
+    file: Annotated[Path, typer.Argument(metavar="FILE.js", help="A program, or a scene saved as .json.")],
+    task: Annotated[
+        Path | None, typer.Option(metavar="TASK.yaml", help="A case file, a built-in case's id, or a Code4Scene task.")
+    ] = None,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "--out", "-o", help="A bundle's folder, or a .json, .glb or .png. May be repeated."),
+    ] = None,
+    packs: Annotated[
+        list[str] | None,
+        typer.Option("--pack", help="With no task: a pack's name or file. May be repeated.", show_default="built-in"),
+    ] = None,
+    size: Annotated[
+        float | None, typer.Option(help="With no task: the plate's side in metres.", show_default=str(_FREE_SIZE))
+    ] = None,
+    start: Annotated[Path | None, typer.Option("--from", metavar="SCENE.json", help="Edit this saved scene.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Seeds rng() and Math.random().", show_default="random")] = None,
+    view: Annotated[int, typer.Option(min=1, max=4, help="Which overview a .png shows.")] = 1,
+    model: Annotated[str | None, typer.Option(metavar="LABEL", help="Whom the bundle names as its maker.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a scene program in the sandbox, measure the result, and save it.
+
+    Examples: `cubemark scene build farm.js --task farm.yaml -o bundle`, `cubemark scene build farm.js -o farm.png`
+    """
+    from cubemark_tracks.scene import rules
+
+    outputs = outputs or []
+    for path in outputs:
+        _check_output(path, file, task, start)
+    given = _given(task, packs, size)
+    saved = start
+    if file.suffix.lower() == ".json":
+        if start:
+            raise BadInput(f"--from goes with a program, and {file} is a saved scene. Leave it out.")
+        saved = file
+    scene, catalog = _first_scene(given, saved, free=task is None, size=size)
+    logged = ""
+    if saved is not file:
+        scene, logged, seed = _edited(scene, catalog, file, seed)
+    result = rules.score(scene, catalog, given.case)
+    for path in outputs:
+        _save(path, scene, catalog, given, result, view, model)
+        note(f"Saved {path}")
+
+    if as_json:
+        heading = {"scene_id": scene.id, "task_id": given.case.id, "seed": seed, "output": logged}
+        print_json(heading | {"stand_ins": not catalog.comparable, **result.model_dump(mode="json")})
+    else:
+        print(logged + rules.describe(result.measurement))
+        _print_scores(result)
+        if seed is not None:
+            print(f"Seed: {seed}")
+    if not catalog.comparable:
+        warn("Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's.")
+
+
+def _check_output(path: Path, *sources: Path | None) -> None:
+    if path.suffix.lower() in _FILE_KINDS:
+        check_writable(path, *sources)
+    elif path.suffix.lower() in (".zip", ".gltf", ".jpg", ".jpeg", ".gif", ".stl", ".obj") or path.is_file():
+        raise BadInput(f"Cannot write {path}. Name a folder for a bundle, or a file that ends in .json, .glb or .png.")
+    elif path.is_dir() and any(path.iterdir()) and not (path / "cubemark").joinpath("scene.json").is_file():
+        raise BadInput(f"{path} holds other files than a bundle that was built before. Name a new or empty folder.")
+
+
+def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "GivenTask":
+    from cubemark.scene_tasks import open_task, task_of
+    from cubemark_schema.base import checked
+    from cubemark_schema.scene_cases import SceneCase
+    from cubemark_tracks.scene.catalog import PACK_NAMES
+
+    if task and (packs or size is not None):
+        raise BadInput("A task names its own packs and size. Leave out --pack and --size, or --task.")
+    if task:
+        return open_task(task)
+    side = _FREE_SIZE if size is None else size
+    return task_of(checked(SceneCase, id="untitled", description="Any scene.", packs=packs or PACK_NAMES, size_m=side))
+
+
+def _first_scene(given: "GivenTask", saved: Path | None, free: bool, size: float | None) -> tuple["Scene", "Catalog"]:
+    """With no task, a saved scene keeps its own packs and plate."""
+    from cubemark_schema.scenes import MAX_SCENE_BYTES
+    from cubemark_schema.text import read_bytes
+    from cubemark_tracks.scene.building import catalog_of, empty_scene, parse_scene
+
+    empty = empty_scene(given.catalog, given.case.size_m)
+    if not saved:
+        return empty, given.catalog
+    scene = parse_scene(read_bytes(saved, MAX_SCENE_BYTES), str(saved))
+    if free:
+        scene = scene.model_copy(update={"size_m": size or scene.size_m})
+        catalog = catalog_of(scene, {pack.hash: pack for pack in given.catalog.packs}.get)
+    else:
+        scene, catalog = scene.model_copy(update={"size_m": empty.size_m, "packs": empty.packs}), given.catalog
+    for actor in scene.actors:
+        catalog[actor.asset]
+    return scene, catalog
+
+
+def _edited(scene: "Scene", catalog: "Catalog", file: Path, seed: int | None) -> tuple["Scene", str, int]:
+    from cubemark_runtime.settings import load_settings, read_environment
+    from cubemark_sandbox.scene_runner import run_edit
+    from cubemark_schema.sandbox import MAX_CODE_CHARACTERS
+    from cubemark_schema.text import read_text
+    from cubemark_tracks.scene.building import edit_request
+
+    request = edit_request(read_text(file, 4 * MAX_CODE_CHARACTERS), scene, catalog, seed)
+    edit = run_edit(request, load_settings(read_environment()).sandbox_seconds)
+    return edit.scene, edit.output, edit.seed
+
+
+def _save(
+    path: Path,
+    scene: "Scene",
+    catalog: "Catalog",
+    given: "GivenTask",
+    result: "SceneScore",
+    view: int,
+    model: str | None,
+) -> None:
+    from cubemark_export.scenes import glb
+    from cubemark_export.scenes.pictures import render_views
+    from cubemark_tracks.scene.evidence import bundle_files
+
+    match path.suffix.lower():
+        case ".json":
+            files = {path: scene.model_dump_json().encode() + b"\n"}
+        case ".glb":
+            files = {path: glb.write(scene, catalog)}
+        case ".png":
+            files = {path: render_views(scene, catalog, [view])[0]}
+        case _:
+            views, requirements = render_views(scene, catalog), given.requirements
+            bundle = bundle_files(
+                scene, catalog, given.case, given.task, result, views, requirements=requirements, model=model
+            )
+            files = {path / name: data for name, data in bundle.items()}
+    for target, data in files.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(data)
+
+
+def _print_scores(result: "SceneScore") -> None:
+    print(f"Physical Safety: {result.physical_safety:.2f}")
+    if result.structural is not None:
+        print(f"Requirements that geometry decides: {result.structural:.2f}")
+    for decision in result.decisions:
+        if decision.score is not None and decision.score < 1:
+            print(printable(f"- {decision.score:.2f} {decision.text} ({decision.reason})"))
+    if result.substance < 1:
+        print(
+            f"Every score is held to {result.substance:.2f}: there are too few kinds of asset, or most are in a heap."
+        )

@@ -1,0 +1,25 @@
+"""Scenes put together without the sandbox."""
+
+from pathlib import Path
+
+from cubemark_schema.scenes import Actor
+from cubemark_tracks.scene.building import empty_scene
+from cubemark_tracks.scene.catalog import builtin_catalog
+
+EXAMPLES = Path(__file__).parents[1] / "tracks" / "scene" / "examples"
+CATALOG = builtin_catalog()
+
+
+def put(asset, x=0, y=0, z=0, turn=0, scale=1, **more):
+    scale = (scale,) * 3 if isinstance(scale, int | float) else scale
+    return {"asset": asset, "position": (x, y, z), "rotation": (0, 0, turn), "scale": scale, **more}
+
+
+def scene_of(*actors, catalog=CATALOG, size=100):
+    """Actors are named `a0`, `a1` and so on."""
+    named = [Actor(**{"id": f"a{number}", **actor}) for number, actor in enumerate(actors)]
+    return empty_scene(catalog, size).model_copy(update={"actors": named})
+
+
+def height(asset):
+    return CATALOG[asset].size[2]
