@@ -33,7 +33,9 @@ def contact_sheet(assets: Sequence[Asset], cell: int) -> Image.Image:
     for index, (asset, picture) in enumerate(zip(assets, pictures, strict=True)):
         tile = Image.new("RGB", (cell, cell + _CAPTION), "white")
         tile.paste(picture)
-        ImageDraw.Draw(tile).text((cell / 2, cell + _CAPTION / 2), asset.id, _INK, font, anchor="mm")
+        size = max(7, min(12, int(12 * (cell - 4) / font.getlength(asset.id))))
+        middle = cell / 2, cell + _CAPTION / 2
+        ImageDraw.Draw(tile).text(middle, asset.id, _INK, anchor="mm", font_size=size)
         sheet.paste(tile, (index % columns * tile.width, index // columns * tile.height))
     return sheet
 

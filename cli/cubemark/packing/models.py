@@ -16,6 +16,7 @@ from PIL import Image
 
 from cubemark.packing.documents import Document, read_document
 from cubemark.packing.solids import convex_part_numbers
+from cubemark_export.render.meshes import to_linear
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.scene_packs import MAX_ASSET_TRIANGLES, MAX_METRES
 from cubemark_tracks.scene.catalog.meshes import Floats, Mesh
@@ -118,8 +119,7 @@ class _Painter:
         pixels = self._image(texture["source"])
         column = _texel(uv[..., 0], pixels.shape[1], sampler.get("wrapS"))
         row = _texel(uv[..., 1], pixels.shape[0], sampler.get("wrapT"))
-        srgb = pixels[row, column] / 255
-        return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+        return to_linear(pixels[row, column])
 
     def _decode(self, number: int) -> NDArray[np.uint8]:
         image = Image.open(io.BytesIO(self._document.images[number]), formats=["PNG", "JPEG", "WEBP"])

@@ -137,6 +137,11 @@ def test_a_pack_keeps_its_hash_through_a_file():
         assert parse_pack(saved, "pack.json").hash == pack.hash
 
 
+def test_the_built_in_packs_are_the_same_on_every_platform():
+    # Saved scenes refer to packs by hash, so this changes only when an asset is changed on purpose.
+    assert CATALOG.hash[:16] == "845f115ca8f141d5"
+
+
 def test_a_hash_notices_shape_and_tags_but_not_a_last_bit():
     def hash_of(width, **changes):
         mesh = kit.box(RED, width, 1, 1).mesh()
