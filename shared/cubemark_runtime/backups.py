@@ -140,7 +140,7 @@ def _verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, str]]]:
             hashes = Manifest.model_validate_json(archive.read(_MANIFEST)).sha256
             for name in {_TABLES, _SECRET, *hashes}:
                 with archive.open(name) as member:
-                    if hashlib.file_digest(member, "sha256").hexdigest() != hashes[name]:  # type: ignore[arg-type]
+                    if hashlib.file_digest(member, "sha256").hexdigest() != hashes[name]:  # type: ignore[call-overload]
                         raise ValueError(f"{name} has changed")
         blobs = {check_key(name[len(_BLOBS) :]): hashes[name] for name in hashes if name.startswith(_BLOBS)}
     except ValidationError:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -134,8 +135,11 @@ class Queue:
         counts = [func.count(case((state, 1))) for state in states]
         query = select(col(JobRow.kind), *counts, func.min(due_at)).group_by(col(JobRow.kind))
         with self._database.connect() as connection:
-            rows = sorted(connection.execute(query))
-        return [JobCounts(*row[:-1], wait_seconds=max(0, now - (row[-1] or now))) for row in rows]  # type: ignore[misc]
+            rows: list[Any] = sorted(connection.execute(query))
+        return [
+            JobCounts(kind, due, running, delayed, dead, max(0, now - (earliest or now)))
+            for kind, due, running, delayed, dead, earliest in rows
+        ]
 
     def dead_letters(self) -> list[DeadLetter]:
         with self._database.connect() as connection:

@@ -7,7 +7,7 @@ than SQS's 15 minutes, a message delivered twice finds its row taken or gone, an
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 from urllib.parse import urlsplit
@@ -96,16 +96,10 @@ class SqsQueue(Queue):
         return self._settle(job, held)
 
     def redrive(self, ids: Collection[int]) -> int:
-        kinds = {letter.kind for letter in self.dead_letters() if letter.id in ids}
-        count = super().redrive(ids)
-        self._clear_alarms(kinds)
-        return count
+        return self._clearing_alarms(super().redrive, ids)
 
     def discard(self, ids: Collection[int]) -> int:
-        kinds = {letter.kind for letter in self.dead_letters() if letter.id in ids}
-        count = super().discard(ids)
-        self._clear_alarms(kinds)
-        return count
+        return self._clearing_alarms(super().discard, ids)
 
     def _relay_batch(self, kinds: Collection[str]) -> bool:
         now, relay_at = self._clock(), col(JobRow.relay_at)
@@ -167,8 +161,13 @@ class SqsQueue(Queue):
             self._delete(self._urls[job.kind], job.receipt)
         return held
 
-    def _clear_alarms(self, kinds: Iterable[str]) -> None:
-        """Leave in the dead-letter queues only the messages of jobs that are still dead."""
+    def _clearing_alarms(self, change: Callable[[Collection[int]], int], ids: Collection[int]) -> int:
+        """Change dead letters, then leave in their dead-letter queues only the messages of jobs that are still dead.
+
+        With no ids, every such queue is tidied, since SQS also moves there what is not a job.
+        """
+        kinds = {letter.kind for letter in self.dead_letters() if letter.id in ids} if ids else self._urls.keys()
+        count = change(ids)
         dead = {letter.id for letter in self.dead_letters()}
         for url in {self._urls[kind] + DEAD_LETTER_SUFFIX for kind in kinds}:
             kept: dict[str, str] = {}
@@ -182,6 +181,7 @@ class SqsQueue(Queue):
             with _reaching():
                 for receipt in kept.values():
                     self._client.change_message_visibility(QueueUrl=url, ReceiptHandle=receipt, VisibilityTimeout=0)
+        return count
 
     def _receive(self, url: str, most: int, wait_seconds: int) -> list[Any]:
         with _reaching():

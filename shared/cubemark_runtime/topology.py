@@ -44,7 +44,7 @@ class Needs:
 SERVICES = {
     "generation": Needs(
         secrets=("SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN"),
-        calls=("sandbox", "export", "voting"),
+        calls=("sandbox", "export", "scoring", "voting"),
         database=True,
         blobs=True,
         jobs=("run_requested", "import_expired"),

@@ -61,6 +61,10 @@ class Worker:
         job = self._queue.claim(self._handlers.keys(), wait_seconds)
         if job is None:
             return False
+        if self._stopping.is_set():
+            # It arrived during a long poll.
+            self._queue.release(job)
+            return False
         self._in_hand[job.lease] = job
         started = time.perf_counter()
         with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind, job_id=job.id):

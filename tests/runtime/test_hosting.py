@@ -122,7 +122,7 @@ def test_metrics_add_up_over_processes_and_sigterm_does_not_wait_for_idle_connec
 @pytest.mark.slow
 def test_a_run_crosses_separate_processes_under_one_request_id(deployment, http, sqs):
     deployment.start(*(part for part in PARTS if part.startswith("serve")))
-    generation, voting = deployment.url("serve generation"), deployment.url("serve voting")
+    generation = deployment.url("serve generation")
     headers = admin(deployment) | {"X-Request-Id": "follow-me"}
 
     assert http.post(f"{generation}/api/v1/runs", json=RUN, headers=headers).status_code == 202
@@ -130,13 +130,15 @@ def test_a_run_crosses_separate_processes_under_one_request_id(deployment, http,
     assert 'kind="run_requested",queue="generation",state="due"} 1.0' in http.get(f"{generation}/metrics").text
 
     deployment.start("work generation", "work voting")
-    wait_for(lambda: sum(line["event"] == "job" for line in deployment.log("work voting")) == 2)
+    wait_for(lambda: sum(line.get("outcome") == "done" for line in deployment.log("work voting")) >= 2)
 
     for part in ("serve generation", "work generation", "serve sandbox", "work voting"):
         wait_for(lambda part=part: any(line.get("request_id") == "follow-me" for line in deployment.log(part)))
-    entries = http.get(f"{voting}/api/v1/arena/entries?suite=voxel-64").text
-    build = re.search(r"/api/v1/builds/[\w-]+", entries).group()
-    assert http.get(f"{deployment.url('serve export')}{build}.cubes").status_code == 200
+    [run] = http.get(f"{generation}/api/v1/runs").json()["runs"]
+    build_id = http.get(f"{generation}/api/v1/runs/{run['id']}", headers=headers).json()["samples"][0]["result"][
+        "build_id"
+    ]
+    assert http.get(f"{deployment.url('serve export')}/api/v1/builds/{build_id}.cubes").status_code == 200
     for page in ("/leaderboard?suite=voxel-64", "/runs", "/api/v1/openapi.json"):
         assert http.get(deployment.url("serve web") + page).status_code == 200
 

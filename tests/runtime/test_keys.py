@@ -9,6 +9,7 @@ def keys(runtime):
     return Keys(runtime.database)
 
 
+@pytest.mark.sqlite
 def test_a_key_is_stored_only_as_a_hash(keys, home):
     secret, key = keys.create("lab", "admin")
 

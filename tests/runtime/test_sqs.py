@@ -129,3 +129,12 @@ def test_a_dead_letter_is_in_the_dead_letter_queue_until_it_is_redriven(rig):
     rig.queue.relay([KIND])
 
     assert rig.depths() == (1, 1)
+
+
+def test_what_is_not_a_job_is_dead_lettered_by_the_queue_and_can_be_cleared(rig):
+    rig.send("junk")
+    assert wait_for(lambda: rig.queue.claim([KIND]) or rig.depths() == (0, 1)) is True
+
+    rig.queue.discard([])
+
+    assert rig.depths() == (0, 0)
