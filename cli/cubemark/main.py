@@ -18,6 +18,7 @@ COMMANDS = {
     "leaderboard": "Show a suite's leaderboard.",
     "build": "Run a voxel program, or read a saved reply or build.",
     "export": "Write a build as .schem, .glb, .stl, .vox, .json, .png or .gif.",
+    "arena": "Find and exclude voters, retire models, and export votes.",
     "rate": "Rate models from a CSV file of votes.",
     "grid": "Simulate, generate and evaluate grid worlds.",
     "scene": "Score scenes, and compare the agents that built them.",

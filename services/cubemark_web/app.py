@@ -23,11 +23,12 @@ from cubemark_web.pages import (
     models,
     runs,
     sign_in,
+    voters,
 )
 from cubemark_web.security import add_security_headers, refuse_foreign_forms
 from cubemark_web.visitor import remembered_key
 
-PAGES = (home, arena, grid, leaderboard, runs, models, method, imports, gallery, compare, sign_in, api_docs)
+PAGES = (home, arena, grid, leaderboard, runs, models, method, imports, gallery, compare, sign_in, voters, api_docs)
 
 _PATHS_FOR_PROGRAMS = ("/api/", f"{INTERNAL_PREFIX}/", "/readyz")
 

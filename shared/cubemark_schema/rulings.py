@@ -26,6 +26,10 @@ class Ruling(RulingRequest):
     """The name of the key that made it, or `command line`."""
     made_at: AwareDatetime
 
+    @property
+    def verdict(self) -> str:
+        return "restored" if not self.barred else "retired" if self.kind == "model" else "excluded"
+
 
 class Finding(Shape):
     """Something that an honest voter would hardly ever do."""

@@ -1,0 +1,42 @@
+"""`cubemark arena voters`."""
+
+from cubemark.commands.arena.state import SuiteArgument, current_statistics
+from cubemark.platform import Platform
+from cubemark.terminal import JsonFlag, console, print_json, printable, table
+from cubemark_schema.rulings import VoterReport
+from cubemark_voting.rulings import Rulings
+from cubemark_voting.statistics import voter_report
+
+
+def voters(suite: SuiteArgument, as_json: JsonFlag = False) -> None:
+    """List suspicious voters and addresses, and all that is excluded or retired.
+
+    Example: `cubemark arena voters demo`
+    """
+    with Platform() as platform:
+        report = voter_report(current_statistics(platform, suite), Rulings(platform.runtime.database).in_force())
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+    else:
+        _print(report)
+
+
+def _print(report: VoterReport) -> None:
+    print(f"Votes: {report.vote_count:,}, of which {report.excluded_votes:,} are excluded.\n")
+    if report.suspects:
+        suspects = table("Kind", "Id", ">Votes", "Findings")
+        suspects.columns[1].no_wrap = True
+        for suspect in report.suspects:
+            findings = "\n".join(printable(finding.describe()) for finding in suspect.findings)
+            suspects.add_row(suspect.kind, suspect.id, f"{suspect.votes:,}", findings)
+        console().print(suspects)
+        print("\n`cubemark arena exclude ID` excludes a voter. Add --address for an address.")
+    else:
+        print("No voter or address looks suspicious.")
+    if report.rulings:
+        rulings = table("Kind", "Subject", "Ruling", "Date", "By", "Reason")
+        for each in report.rulings:
+            cells = (each.kind, each.subject, each.verdict, f"{each.made_at:%Y-%m-%d}", each.operator, each.reason)
+            rulings.add_row(*map(printable, cells))
+        print()
+        console().print(rulings)
