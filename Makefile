@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VIEWER_SOURCES := $(shell find services/cubemark_web/frontend shared/cubemark_tracks -name '*.ts' -o -name '*.json')
 
-.PHONY: setup run test check bench format lock
+.PHONY: setup run test check bench load format lock
 
 setup: .venv/.installed .venv/.bundled
 
@@ -23,6 +23,9 @@ check: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)
+
+load: setup
+	$(BIN)/python -m load $(ARGS)
 
 format: setup
 	$(BIN)/ruff format

@@ -26,8 +26,8 @@ from cubemark_voting.tokens import new_id, open_voter, seal_voter
 VOTER_COOKIE = "cubemark_voter"
 VOTER_LIFETIME = timedelta(days=365)
 # Under overload matchups are refused first: that slows the crowd, and loses nobody's judgement.
-MATCHUP_WAIT_SECONDS = 1
-VOTE_WAIT_SECONDS = 2
+MATCHUP_WAIT_SECONDS = 0.5
+VOTE_WAIT_SECONDS = 1
 MAX_EXPORTED_VOTES = 1_000_000
 
 api = public_api("arena", __name__)

@@ -9,6 +9,7 @@ import structlog
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from cubemark_runtime.backlog import make_room_for_connections
 from cubemark_runtime.topology import KEEP_ALIVE_SECONDS
 from cubemark_schema.errors import BadInput, CubemarkError
 
@@ -37,6 +38,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             "worker_class": "cubemark_runtime.backlog.TimedWorker",
             "workers": processes,
             "threads": REQUEST_THREADS,
+            "worker_connections": make_room_for_connections(),
             "keepalive": KEEP_ALIVE_SECONDS,
             "graceful_timeout": stop_seconds,
             "timeout": 0,

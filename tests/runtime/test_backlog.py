@@ -4,10 +4,10 @@ from cubemark_runtime.backlog import TimedPool, shed_after
 from cubemark_schema.errors import Unavailable
 
 
-def test_only_the_request_that_waited_is_shed():
+def test_most_requests_that_waited_are_shed_and_none_once_the_queue_is_gone():
     with TimedPool(1) as pool:
         pool.submit(time.sleep, 0.4)
-        queued = pool.submit(shed_after, 0.3)
+        queued = [pool.submit(shed_after, 0.3) for _ in range(8)]
 
-        assert isinstance(queued.exception(), Unavailable)
-        assert pool.submit(shed_after, 0.3).exception() is None
+        assert sum(isinstance(request.exception(), Unavailable) for request in queued) == 6
+        assert [pool.submit(shed_after, 0.3).exception() for _ in range(4)] == [None] * 4
