@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from cubemark_schema.arena import Choice
 from cubemark_schema.base import Provenance
 from cubemark_schema.samples import Outcome
 
@@ -27,10 +26,3 @@ class Entry(NamedTuple):
     """Its build in the arena. Null when it failed."""
     build_id: str | None = None
     block_count: int | None = None
-
-
-class VoteCount(NamedTuple):
-    left: Slot
-    right: Slot
-    choice: Choice
-    votes: int
