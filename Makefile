@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VIEWER_SOURCES := $(shell find services/cubemark_web/frontend shared/cubemark_tracks -name '*.ts' -o -name '*.json')
 
-.PHONY: setup run test check bench load format lock
+.PHONY: setup run test check bench load format lock deploy console
 
 setup: .venv/.installed .venv/.bundled
 
@@ -32,6 +32,10 @@ format: setup
 	$(BIN)/ruff check --fix
 	$(BIN)/deno fmt
 	$(BIN)/python -m cubemark_schema.catalog
+
+# To AWS; see docs/deployment.md. `make deploy ARGS=voting` changes one service.
+deploy console: setup
+	@$(BIN)/python infra/deploy.py $@ $(ARGS)
 
 # Needs uv, whose output names no package index.
 lock:

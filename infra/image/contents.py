@@ -1,0 +1,55 @@
+"""What goes into each image. Every version and hash comes from requirements.lock."""
+
+import re
+from collections.abc import Iterable
+
+_RUNTIME = (
+    *("alembic", "cryptography", "flask", "flask-openapi", "gunicorn", "httpx", "msgspec", "numpy"),
+    *("prometheus-client", "pydantic", "python-dotenv", "pyyaml", "sqlmodel", "structlog"),
+)
+_STORES = ("boto3", "psycopg")
+_SWAGGER = "flask-openapi-swagger"
+
+_OWN = {
+    "generation": (*_STORES, "genai-prices"),
+    "sandbox": ("deno",),
+    "simulation": (),
+    "scoring": (*_STORES, "genai-prices", "pillow"),
+    "export": (*_STORES, "deno", "pillow"),
+    "voting": _STORES,
+    "web": (_SWAGGER,),
+}
+_CALLS_MODELS = ("generation", "scoring")
+
+LIBRARIES = {
+    **{service: (*_RUNTIME, *own) for service, own in _OWN.items()},
+    "cli": (*_RUNTIME, *(library for own in _OWN.values() for library in own), "rich", "typer"),
+}
+BUNDLER = ("deno", "hatchling")
+"""What hatch_build.py needs. It stays behind in the build stage."""
+
+
+def packages(image: str) -> list[str]:
+    """The folders of our own code that an image holds."""
+    services = list(_OWN) if image == "cli" else [image]
+    shared = ["runtime", "schema", "tracks", *(["models"] if set(services) & set(_CALLS_MODELS) else [])]
+    return [
+        *(["cli/cubemark"] if image == "cli" else []),
+        *(f"services/cubemark_{name}" for name in services),
+        *(f"shared/cubemark_{name}" for name in shared),
+    ]
+
+
+def pins(lock: str, libraries: Iterable[str]) -> dict[str, str]:
+    """The lock's entries for these libraries and for all that they bring, which its `# via` comments tell."""
+    entries: dict[str, str] = {}
+    for entry in re.findall(r"^\w.*\n(?: .*\n)*", lock, re.MULTILINE):
+        # A library is listed once for each version, where that depends on the version of Python.
+        name = entry.partition("==")[0]
+        entries[name] = entries.get(name, "") + entry
+    parents = {name: set(re.findall(r"# (?:via)? +([\w.-]+)$", entry, re.MULTILINE)) for name, entry in entries.items()}
+    parents[_SWAGGER] = set()  # an extra of flask-openapi, which only the pages use
+    wanted = set(libraries)
+    while more := {name for name in entries if name not in wanted and parents[name] & wanted}:
+        wanted |= more
+    return {name: entries[name] for name in sorted(wanted)}

@@ -1,0 +1,51 @@
+"""The deployment's tools, and its real proxy on loopback.
+
+with proxy({"web": "http://127.0.0.1:8001", "voting": ...}) as address: ...
+"""
+
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from cubemark.platform import ROUTES
+from tests.support.back_ends import free_ports, wait_for
+from tests.support.needs import ROOT, lacking
+
+INFRA = ROOT / "infra"
+CADDYFILE = INFRA / "compose" / "Caddyfile"
+
+
+def tool(name):
+    return shutil.which(name) or lacking(f"{name} is not on PATH; .ci/infra-tools installs it")
+
+
+def run(*command, timeout=600, **options):
+    """The standard output of a command that must succeed."""
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=timeout, **options)
+    assert done.returncode == 0, f"{command} failed:\n{done.stdout[-3000:]}\n{done.stderr[-6000:]}"
+    return done.stdout
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def proxy(addresses, **variables):
+    """Caddy with compose's configuration, before the services at these addresses. Yields its own."""
+    [port] = free_ports(1)
+    upstreams = {f"CUBEMARK_{service.upper()}_URL": addresses[service] for service in {*ROUTES.values(), "web"}}
+    with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w") as log:
+        place = {"HOME": home, "CUBEMARK_PROXY_HOST": "127.0.0.1", "CUBEMARK_PROXY_PORT": str(port)}
+        command = [tool("caddy"), "run", "--config", CADDYFILE]
+        with subprocess.Popen(command, env={**place, **upstreams, **variables}, stderr=log) as process:
+            try:
+                wait_for(lambda: process.poll() is not None or is_listening(port))
+                assert process.poll() is None, Path(home, "log").read_text()
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                process.kill()
