@@ -74,7 +74,7 @@ def estimate(
     options = checked(RunOptions, limit=limit, repeats=repeats, fresh=fresh)
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
-        return estimates.estimate(platform.runtime.database, plan)
+        return estimates.estimate(platform.runtime, plan)
 
 
 def build(

@@ -25,6 +25,7 @@ ROUTES = {
     "/api/v1/arena": "voting",
     "/api/v1/leaderboards/voxel": "voting",
     "/api/v1/leaderboards/grid": "scoring",
+    "/api/v1/leaderboards/scene": "scoring",
     "/api/v1/results": "scoring",
 }
 """Which service answers which paths. All others go to `web`, so no internal route can be reached from outside."""

@@ -15,7 +15,6 @@ from cubemark_generation.batches import Watcher
 from cubemark_generation.plans import Plan, PlannedSample
 from cubemark_generation.spending import total_usd
 from cubemark_generation.tracks.base import Verdict
-from cubemark_schema.models import Reply
 
 
 class Progress(Watcher):
@@ -37,9 +36,9 @@ class Progress(Watcher):
         with Live(console=self._console, get_renderable=self._display, transient=True, redirect_stdout=False):
             yield
 
-    def replied(self, reply: Reply) -> None:
+    def spent(self, cost_usd: float | None) -> None:
         with self._counting:
-            self._spent_usd = total_usd([self._spent_usd, reply.cost_usd])
+            self._spent_usd = total_usd([self._spent_usd, cost_usd])
 
     def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
         failed = verdict is not None and verdict.outcome != "succeeded"

@@ -5,7 +5,9 @@ import secrets
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing, suppress
+from contextvars import copy_context
 from functools import partial
 
 import structlog
@@ -13,8 +15,10 @@ import structlog
 from cubemark_generation.callers import Callers
 from cubemark_generation.conversations import StoredConversation
 from cubemark_generation.gate import Call, Gate, GateClosed, OverBudget
+from cubemark_generation.judging import Judging
 from cubemark_generation.ledger import Ledger
 from cubemark_generation.plans import Plan, PlannedSample, enrol
+from cubemark_generation.probes import Probing
 from cubemark_generation.reports import Reports
 from cubemark_generation.spending import total_usd
 from cubemark_generation.tracks import TRACKS
@@ -39,7 +43,8 @@ _TELL_FIRST: tuple[StopReason, ...] = ("interrupted", "model_unusable", "error",
 class Watcher:
     """Told of a batch's progress, from any thread. This one ignores it."""
 
-    def replied(self, reply: Reply) -> None: ...
+    def spent(self, cost_usd: float | None) -> None:
+        """On one call. None if its cost is unknown."""
 
     def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
         """`verdict` is None if another process did the work."""
@@ -48,18 +53,24 @@ class Watcher:
 
 
 class Batch:
-    """Checks that every model can be called, then stores the plan. `run` does the work."""
+    """Checks that every model can be called, then stores the plan. `run` does the work.
 
-    def __init__(self, runtime: Runtime, plan: Plan, batch_id: str | None = None) -> None:
+    Unless it is `judged`, it leaves its scenes unjudged even if a judge is set.
+    """
+
+    def __init__(self, runtime: Runtime, plan: Plan, batch_id: str | None = None, *, judged: bool = True) -> None:
         needed = {sample.run.entrant.id: sample.run.entrant for sample in plan.pending}
         self._callers = Callers(needed.values(), runtime.environ)
-        self.plan = enrol(runtime.database, plan)
+        self.plan = enrol(runtime, plan)
         self.id = batch_id or secrets.token_hex(8)
         self._runtime = runtime
         self._ledger = Ledger(runtime, holder=secrets.token_hex(8))
         self._gate = Gate(plan.options.concurrency, plan.options.budget_usd, self._ledger.charged_usd(self.id))
         endpoints = {entrant.identity.endpoint for entrant in needed.values()}
-        self._threads = threading.Semaphore(plan.options.concurrency * len(endpoints) + SPARE_THREADS)
+        # Agents get no spare threads: the fewer cases are open at once, the fewer a stop leaves half built.
+        spare = 0 if plan.agentic else SPARE_THREADS
+        self._threads = threading.Semaphore(plan.options.concurrency * len(endpoints) + spare)
+        self._judging = Judging(runtime, self.plan, self._gate, self.id) if judged and plan.agentic else None
         self._watcher = Watcher()
         self._costs: list[float | None] = []
         self._outages: Counter[str] = Counter()
@@ -75,8 +86,10 @@ class Batch:
         done = threading.Event()
         with heartbeat(partial(self._ledger.renew, run_ids), LEASE_SECONDS):
             try:
-                threading.Thread(target=self._dispatch, args=[done], name="dispatch", daemon=True).start()
-                _wait(done)
+                _start("dispatch", self._dispatch, done)
+                while not done.wait(0.05):
+                    if self._runtime.stopping.is_set():
+                        self._stop("interrupted", "Its worker was stopped. Another will go on with it.")
             except KeyboardInterrupt:
                 self._stop("interrupted", "Interrupted.")
                 self._watcher.notice("Stopping. Calls in flight are paid for, so they may finish; Ctrl-C drops them.")
@@ -84,18 +97,21 @@ class Batch:
                     _wait(done, grace_seconds)
         reason, detail = next(((r, self._stops[r]) for r in _TELL_FIRST if r in self._stops), (None, None))
         self._ledger.release(run_ids, reason, detail)
+        costs = self._costs + (self._judging.costs if self._judging else [])
         return RunReport(
             runs=Reports(self._runtime.database, operator=True).of_plan(self.plan),
-            calls=len(self._costs),
-            spent_usd=total_usd(self._costs),
+            calls=len(costs),
+            spent_usd=total_usd(costs),
             stop_reason=reason,
             stop_detail=detail,
+            judging=self._judging.spending() if self._judging else None,
         )
 
     def _dispatch(self, done: threading.Event) -> None:
         threads: list[threading.Thread] = []
         try:
             with closing(self._callers):
+                self._prepare()
                 waiting = self._start_free(list(enumerate(self.plan.pending)), threads)
                 if waiting:
                     self._watcher.notice(f"Waiting for {len(waiting)} samples that another process has claimed.")
@@ -108,6 +124,18 @@ class Batch:
         finally:
             done.set()
 
+    def _prepare(self) -> None:
+        """Before an agent spends: check the judge, judge what earlier commands built, and probe the models."""
+        if self._judging:
+            self._judging.catch_up(self._watcher.notice, self._watcher.spent)
+        probing = Probing(self._runtime.database, self._callers, self._gate, self.id, self._spent)
+        for run in self.plan.runs_to_probe:
+            probing.probe(run, self._watcher.notice)
+
+    def _spent(self, cost_usd: float | None) -> None:
+        self._costs.append(cost_usd)
+        self._watcher.spent(cost_usd)
+
     def _start_free(
         self, samples: list[tuple[int, PlannedSample]], threads: list[threading.Thread]
     ) -> list[tuple[int, PlannedSample]]:
@@ -119,8 +147,7 @@ class Batch:
             state = "stopping" if self._gate.closed.is_set() else self._ledger.claim(sample.id)
             if state == "claimed":
                 threads[:] = filter(threading.Thread.is_alive, threads)
-                threads.append(threading.Thread(target=self._work, args=[place, sample], name="sample", daemon=True))
-                threads[-1].start()
+                threads.append(_start("sample", self._work, place, sample))
                 continue
             self._give_way(place)
             if state == "stopping":
@@ -134,13 +161,16 @@ class Batch:
     def _work(self, place: int, sample: PlannedSample) -> None:
         suite = sample.run.suite
         try:
-            conversation = StoredConversation(self._ledger, sample.id, partial(self._buy, place, sample))
+            buy = partial(self._buy, place, sample)
+            conversation = StoredConversation(self._ledger, self._runtime.blobs, sample.id, buy)
             if not conversation.is_new:
                 # Replaying may take long, and may end with no call at all.
                 self._gate.step_out(place)
             verdict = TRACKS[suite.track].solve(self._runtime, suite.conditions, sample.task, conversation)
             conversation.finish(suite.track, verdict)
             self._watcher.finished(sample, verdict)
+            if self._judging and sample.run.agentic:
+                self._judging.judge(place, sample)
         except ProviderDown as error:
             # One task that a provider chokes on must not block the rest for ever. Two in a row are an outage.
             self._stops["provider_down"] = str(error)
@@ -168,8 +198,7 @@ class Batch:
         finally:
             self._gate.leave(call, charged_usd)
         self._outages[entrant.id] = 0
-        self._costs.append(reply.cost_usd)
-        self._watcher.replied(reply)
+        self._spent(reply.cost_usd)
         return number, reply
 
     def _waiting(self, sample: PlannedSample, seconds: float, reason: str) -> None:
@@ -187,6 +216,8 @@ class Batch:
                 self._stop("budget", f"The next call could cost ${needed:.4f}, and ${left:.4f} of the budget is left.")
             case ModelUnusable():
                 self._stop("model_unusable", str(error))
+            case ProviderDown():
+                self._stop("provider_down", str(error))
             case CubemarkError() | OSError():
                 self._stop("error", str(error))
             case _:
@@ -198,7 +229,14 @@ class Batch:
         self._gate.close()
 
 
-def _wait(event: threading.Event, seconds: float = math.inf) -> None:
+def _start(name: str, work: Callable[..., None], *arguments: object) -> threading.Thread:
+    """In a copy of this thread's context, so that the request id goes with the work."""
+    thread = threading.Thread(target=copy_context().run, args=[work, *arguments], name=name, daemon=True)
+    thread.start()
+    return thread
+
+
+def _wait(event: threading.Event, seconds: float) -> None:
     """In short steps: Ctrl-C may be delivered to another thread, and then it does not end a wait in this one."""
     deadline = time.monotonic() + seconds
     while not event.wait(0.05) and time.monotonic() < deadline:

@@ -25,6 +25,11 @@ class Callers:
         text = TRACKS[suite.track].mock_reply(entrant.mock_name, suite.conditions, sample.task)
         return Reply(text=text, ending="complete", usage=Usage(), cost_usd=0, seconds=0, sent={})
 
+    def probe(
+        self, entrant: Entrant, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event
+    ) -> Reply:
+        return self._clients[entrant.id].ask(prompt, on_wait, stop)
+
     def close(self) -> None:
         for client in self._clients.values():
             client.close()

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from cubemark_generation.ledger import Ledger
 from cubemark_generation.tracks.base import Verdict
+from cubemark_runtime.blobs import Blobs
 from cubemark_schema.models import Prompt, Reply
+from cubemark_schema.scene_runs import Abilities
 
 Buy = Callable[[Prompt], tuple[int, Reply]]
 """Gets a new reply and stores it. Returns it with its attempt's number."""
@@ -13,7 +15,7 @@ Buy = Callable[[Prompt], tuple[int, Reply]]
 class StoredConversation:
     """The `Conversation` that tracks are given."""
 
-    def __init__(self, ledger: Ledger, sample_id: str, buy: Buy) -> None:
+    def __init__(self, ledger: Ledger, blobs: Blobs, sample_id: str, buy: Buy, *, redo: bool = False) -> None:
         self.seed = int(sample_id[:7], 16)
         self.attempts = 0
         self.standing: Verdict | None = None
@@ -23,6 +25,13 @@ class StoredConversation:
         self._buy = buy
         self._paid = ledger.paid_replies(sample_id)
         self._number = 0
+        self._blobs = blobs
+        self._redo = redo
+        self._pieces = 0
+
+    @property
+    def abilities(self) -> Abilities:
+        return self._ledger.abilities(self._sample_id)
 
     @property
     def is_new(self) -> bool:
@@ -39,6 +48,14 @@ class StoredConversation:
     def reject(self, verdict: Verdict, error: str) -> None:
         self.standing = verdict
         self._ledger.mark(self._sample_id, self._number, verdict.failure, error)
+
+    def remember(self, work: Callable[[], bytes]) -> bytes:
+        self._pieces += 1
+        key = f"steps/{self._sample_id}/{self._pieces}"
+        if self._redo or (result := self._blobs.get(key)) is None:
+            result = work()
+            self._blobs.put(key, result)
+        return result
 
     def finish(self, track: str, verdict: Verdict) -> None:
         if verdict.outcome == "succeeded" and self.attempts <= len(self._paid):

@@ -18,7 +18,7 @@ def add_demo(runtime: Runtime) -> None:
     plan = make_plan(runtime, [(suite, models)], RunOptions())
     if not plan.pending:
         return
-    report = Batch(runtime, plan).run(grace_seconds=1)
+    report = Batch(runtime, plan, judged=False).run(grace_seconds=1)
     if report.stop_reason == "interrupted":
         raise KeyboardInterrupt
     if report.stop_reason:

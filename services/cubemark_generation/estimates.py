@@ -1,48 +1,82 @@
 """What a plan would call and cost."""
 
+import math
 from collections import Counter
+from itertools import groupby
 
 from sqlmodel import col, func, select
 
+from cubemark_generation.judge_quotes import quote, scene_id_of
+from cubemark_generation.ledger import Ledger
 from cubemark_generation.plans import Plan, PlannedRun, PlannedSample
+from cubemark_generation.probes import probes_due
+from cubemark_generation.side_calls import findings, probes_of
 from cubemark_generation.spending import total_usd
 from cubemark_generation.tables import AttemptRow, SampleRow
 from cubemark_generation.tracks import TRACKS
-from cubemark_runtime.database import Database
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.models import Prompt
 from cubemark_schema.runs import Estimate, RunEstimate
+from cubemark_schema.scene_runs import JudgeQuote
 
 _CHARACTERS_PER_TOKEN = 4
 
 
-def estimate(database: Database, plan: Plan) -> Estimate:
+def estimate(runtime: Runtime, plan: Plan) -> Estimate:
     begun = select(AttemptRow.sample_id, func.count()).join(SampleRow).where(col(SampleRow.outcome).is_(None))
-    with database.read() as session:
-        paid = Counter(dict(session.exec(begun.group_by(AttemptRow.sample_id)).all()))
     pending = plan.pending
+    with runtime.database.read() as session:
+        paid = Counter(dict(session.exec(begun.group_by(AttemptRow.sample_id)).all()))
+        probes = {
+            run.id: probes_due(run.entrant, findings(probes_of(session, run.entrant.id, run.draw)))
+            for run in plan.runs_to_probe
+        }
     runs = [
-        _estimate_run(run, [s for s in plan.samples if s.run is run], [s for s in pending if s.run is run], paid)
+        _estimate_run(
+            run,
+            [sample for sample in plan.samples if sample.run is run],
+            [sample for sample in pending if sample.run is run],
+            paid,
+            [probe.prompt() for probe in probes.get(run.id, [])],
+        )
         for run in plan.runs
     ]
+    judging = _quote_judging(runtime, plan) if plan.agentic else None
+    parts: list[RunEstimate | JudgeQuote] = [*runs, judging] if judging and judging.calls else [*runs]
     return Estimate(
         runs=runs,
-        calls=sum(run.calls for run in runs),
-        most_calls=sum(run.most_calls for run in runs),
+        calls=sum(part.calls for part in parts),
+        most_calls=sum(part.most_calls for part in parts),
         least_usd=total_usd(run.least_usd for run in runs),
-        most_usd=total_usd(run.most_usd for run in runs),
+        most_usd=total_usd(part.most_usd for part in parts),
+        judging=judging,
     )
 
 
+def _quote_judging(runtime: Runtime, plan: Plan) -> JudgeQuote:
+    ledger = Ledger(runtime, holder="estimating")
+    samples = [sample for sample in plan.distinct if sample.run.agentic]
+    return quote(runtime, [(s.task, scene_id_of(ledger.result(s.id)) if s.finished else None) for s in samples])
+
+
 def _estimate_run(
-    run: PlannedRun, samples: list[PlannedSample], pending: list[PlannedSample], paid: Counter[str]
+    run: PlannedRun,
+    samples: list[PlannedSample],
+    pending: list[PlannedSample],
+    paid: Counter[str],
+    probes: list[Prompt],
 ) -> RunEstimate:
     track, conditions, pricing = TRACKS[run.suite.track], run.suite.conditions, run.entrant.pricing
-    fewest = [track.first_prompt(conditions, sample.task) for sample in pending if not paid[sample.id]]
+    fewest = probes + [track.first_prompt(conditions, sample.task) for sample in pending if not paid[sample.id]]
     longest_reply = pricing.most_output * _CHARACTERS_PER_TOKEN if pricing else 0
-    most_calls, most_usd = 0, 0.0
+    most_calls, most_usd = len(probes), sum(map(pricing.worst_case, probes)) if pricing else 0.0
     for sample in pending:
         prompts = track.longest_prompts(conditions, sample.task, longest_reply)[paid[sample.id] :]
         most_calls += len(prompts)
-        most_usd += sum(map(pricing.worst_case, prompts)) if pricing else 0
+        if pricing and prompts:
+            worst = [pricing.worst_case(prompt) * len(list(alike)) for prompt, alike in groupby(prompts)]
+            limit = track.usd_limit(conditions) or math.inf
+            most_usd += min(sum(worst), limit + pricing.worst_case(prompts[-1]))
     unpriced = None if most_calls else 0
     return RunEstimate(
         suite=run.suite.name,

@@ -9,14 +9,17 @@ from sqlalchemy import bindparam, insert
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
 
+from cubemark_generation.side_calls import abilities_of, findings, probes_of
 from cubemark_generation.spending import total_usd
-from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow
+from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow, SideCallRow
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.models import Prompt, Reply
+from cubemark_schema.base import JsonObject
+from cubemark_schema.models import ModelSpec, Prompt, Reply
 from cubemark_schema.runs import StopReason
 from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_schema.scene_runs import Abilities
 
 # Built once: they run for every sample, and building a statement takes longer than running it.
 _THE_SAMPLE = col(SampleRow.id) == bindparam("sample")
@@ -62,7 +65,19 @@ class Ledger:
 
     def charged_usd(self, batch_id: str) -> float:
         with self._database.read() as session:
-            return session.scalar(select(func.sum(AttemptRow.charged_usd)).where(AttemptRow.batch_id == batch_id)) or 0
+            on_samples = session.scalar(select(func.sum(AttemptRow.charged_usd)).where(AttemptRow.batch_id == batch_id))
+            aside = session.scalar(select(func.sum(SideCallRow.charged_usd)).where(SideCallRow.batch_id == batch_id))
+        return (on_samples or 0) + (aside or 0)
+
+    def abilities(self, sample_id: str) -> Abilities:
+        with self._database.read() as session:
+            sample = session.get_one(SampleRow, sample_id)
+            spec = ModelSpec.model_validate(session.get_one(ModelRow, sample.model_id).spec)
+            return abilities_of(spec, findings(probes_of(session, sample.model_id, sample.draw)))
+
+    def result(self, sample_id: str) -> JsonObject | None:
+        with self._database.read() as session:
+            return session.get_one(SampleRow, sample_id).result
 
     def keep(self, sample_id: str, batch_id: str, prompt: Prompt, reply: Reply, charged_usd: float) -> int:
         """Store a reply, and return its attempt's number. It is kept even if the hold on its sample has lapsed."""

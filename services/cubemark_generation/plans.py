@@ -7,8 +7,9 @@ from importlib.metadata import version
 
 from sqlmodel import Session, col, func, select
 
-from cubemark_generation.catalog import Catalog
+from cubemark_generation.catalog import Catalog, store_files
 from cubemark_generation.entrants import Entrant, make_entrant, register
+from cubemark_generation.judge_quotes import quote
 from cubemark_generation.suites import stratified
 from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import TRACKS
@@ -19,6 +20,7 @@ from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
+from cubemark_schema.scene_runs import unpriced_judge
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 
 MAX_SAMPLES = 200_000
@@ -31,6 +33,10 @@ class PlannedRun:
     label: str
     draw: int
     continues: bool
+
+    @property
+    def agentic(self) -> bool:
+        return TRACKS[self.suite.track].agentic
 
     @property
     def id(self) -> str:
@@ -62,10 +68,24 @@ class Plan:
     @property
     def pending(self) -> list[PlannedSample]:
         """The samples that need work, each once."""
+        return [sample for sample in self.distinct if not sample.finished]
+
+    @property
+    def distinct(self) -> list[PlannedSample]:
         first: dict[str, PlannedSample] = {}
         for sample in self.samples:
             first.setdefault(sample.id, sample)
-        return [sample for sample in first.values() if not sample.finished]
+        return list(first.values())
+
+    @property
+    def agentic(self) -> bool:
+        return any(run.agentic for run in self.runs)
+
+    @property
+    def runs_to_probe(self) -> list[PlannedRun]:
+        """Those that have an agent's work to do. Runs of one entrant and draw share their probes."""
+        runs = (sample.run for sample in self.pending if sample.run.agentic)
+        return list({(run.entrant.id, run.draw): run for run in runs}.values())
 
 
 Lineup = Sequence[tuple[SuiteWithTasks, Sequence[ModelSpec | str]]]
@@ -91,12 +111,16 @@ def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions) -> Plan:
     plan = Plan(options, [found for found, _ in suites.values()], runs, samples)
     if options.budget_usd is not None:
         _refuse_unknown_prices(plan)
+        if plan.agentic:
+            _refuse_unpriced_judge(runtime)
     return plan
 
 
-def enrol(database: Database, plan: Plan) -> Plan:
+def enrol(runtime: Runtime, plan: Plan) -> Plan:
     """Store the plan's suites, entrants, runs and samples, and return it with the labels that they were given."""
+    database = runtime.database
     for found in plan.suites:
+        store_files(runtime.blobs, found)
         Catalog(database).save(found)
     with database.write() as session:
         labels = {entrant.id: register(session, entrant) for entrant in plan.entrants}
@@ -156,6 +180,11 @@ def _refuse_unknown_prices(plan: Plan) -> None:
             "Give it in USD per million tokens, as `--price INPUT,OUTPUT` or as `price: {input: 1.25, output: 10}` "
             "in a models file. 0 is allowed."
         )
+
+
+def _refuse_unpriced_judge(runtime: Runtime) -> None:
+    if (found := quote(runtime)).most_usd is None:
+        raise unpriced_judge(found.judge)
 
 
 def _store_run(session: Session, run: PlannedRun) -> None:

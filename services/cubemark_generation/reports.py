@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from sqlmodel import Session, col, select
 
 from cubemark_generation.plans import Plan
+from cubemark_generation.side_calls import findings, probes_of
 from cubemark_generation.spending import total_spending
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SuiteRow
+from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.database import Database
 from cubemark_schema.errors import NotFound
 from cubemark_schema.runs import Attempt, Result, Run, RunDetail, Sample, Spending
 
+_SPENT = ("usage", "seconds", "cost_usd")
 _CITED = {"suite", "fingerprint", "model", "settings", "provenance", "version"}
 
 
@@ -83,13 +86,16 @@ class Reports:
         outcomes = Counter(sample.outcome for sample in samples if sample.outcome)
         pending = len(samples) - outcomes.total()
         state = "finished" if not pending else "running" if row.active_until > time.time() else "stopped"
+        probes = probes_of(session, row.model_id, row.draw) if TRACKS[row.track].agentic else []
+        replies = [probe.reply for probe in probes if probe.reply]
+        probing = [Spending(calls=1, **{name: reply[name] for name in _SPENT}) for reply in replies]
         return Run(
-            **dict(total_spending(samples)),
+            **dict(total_spending([*samples, *probing])),
             **row.model_dump(
                 include={"id", "suite", "track", "fingerprint", "conditions_hash", "version", "started_at"}
             ),
             model=model.label,
-            settings=model.settings if self._operator else model.public_settings,
+            settings=(model.settings if self._operator else model.public_settings) | findings(probes),
             provenance=model.provenance,
             state=state,
             # A process that was killed left no reason.

@@ -34,7 +34,7 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
         ).all()
     ledger = Ledger(runtime, holder="rescoring")
     for sample, task, task_id in samples:
-        conversation = StoredConversation(ledger, sample.id, _never_buy)
+        conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=True)
         try:
             verdict = TRACKS[run.track].solve(
                 runtime, run.conditions, Task(id=task_id, **task.model_dump()), conversation

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from cubemark_generation.suites import make_suite
 from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks.scene_tasks import as_suite
 from cubemark_schema.base import Shape, explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
@@ -48,7 +49,7 @@ def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
     if not isinstance(document, dict):
         raise BadInput(f"{path} is not a suite. Give it the keys `grid`, `palette` and `prompts`.")
     try:
-        heading = _Heading.model_validate({"name": path.stem} | plain_keys(document))
+        heading = _Heading.model_validate({"name": path.stem} | as_suite(plain_keys(document), path))
         keys = heading.model_extra or {}
         conditions, tasks = TRACKS[heading.track].read_suite(keys, path.parent)
         private = "data" in keys if heading.private is None else heading.private

@@ -119,3 +119,19 @@ class AttemptRow(SQLModel, table=True):
     error: str | None = None
     prompt: JsonObject = Field(sa_type=JSON)
     reply: JsonObject = Field(sa_type=JSON)
+
+
+class SideCallRow(SQLModel, table=True):
+    """A probe of a model, or what some of the judge's calls charged to a batch."""
+
+    __tablename__ = "side_calls"
+
+    id: int | None = Field(default=None, primary_key=True)
+    batch_id: str = Field(index=True)
+    purpose: str
+    charged_usd: float = 0
+    model_id: str | None = Field(default=None, index=True)
+    draw: int = 0
+    passed: bool | None = None
+    reply: JsonObject | None = Field(default=None, sa_type=JSON)
+    """Null if the server turned the probe away."""

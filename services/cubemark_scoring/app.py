@@ -8,9 +8,19 @@ from cubemark_scoring import routes
 from cubemark_scoring.boards import Boards
 from cubemark_scoring.grid import leaderboard as grid_leaderboard
 from cubemark_scoring.grid import routes as grid_routes
+from cubemark_scoring.scene import routes as scene_routes
+from cubemark_scoring.scene.boards import SceneBoards
 
 
 def create_app(runtime: Runtime) -> Flask:
-    app = create_service("scoring", runtime, routes.api, grid_routes.api, ready=runtime.ping_database)
-    app.extensions["boards"] = {"grid": Boards(runtime, grid_leaderboard.RULES)}
+    app = create_service(
+        "scoring",
+        runtime,
+        routes.api,
+        grid_routes.api,
+        scene_routes.api,
+        scene_routes.internal,
+        ready=runtime.ping_database,
+    )
+    app.extensions["boards"] = {"grid": Boards(runtime, grid_leaderboard.RULES), "scene": SceneBoards(runtime)}
     return app

@@ -5,7 +5,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_scoring.store import Store
 
-TRACKS = ("grid",)
+TRACKS = ("grid", "scene")
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:

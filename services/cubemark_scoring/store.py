@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select, tuple_
+from sqlalchemy import ColumnElement, Connection, select, tuple_, update
 from sqlmodel import col
 
 from cubemark_runtime.database import Database
@@ -27,6 +27,13 @@ class Result(NamedTuple):
     outcome: Outcome
     cost_usd: float | None
     result: JsonObject | None
+
+
+def revise_entrants_of(transaction: Connection, task_hash: str) -> None:
+    """Have the figures worked out again for every entrant that has a result on a task."""
+    entered = select(*(getattr(ResultRow, name) for name in _ENTRANT)).where(col(ResultRow.task_hash) == task_hash)
+    among_them = tuple_(*(getattr(EntrantRow, name) for name in _ENTRANT)).in_(entered)
+    transaction.execute(update(EntrantRow).where(among_them).values(revision=col(EntrantRow.revision) + 1))
 
 
 class Store:

@@ -1,4 +1,4 @@
-"""The scoring service's tables. They know no track: a result is stored in its track's own shape."""
+"""The scoring service's tables. A result is stored in its track's own shape."""
 
 from sqlmodel import JSON, Field, SQLModel
 
@@ -32,3 +32,19 @@ class ResultRow(SQLModel, table=True):
     cost_usd: float | None
     finished_at: float
     result: JsonObject | None = Field(sa_type=JSON)
+
+
+class SceneScoreRow(SQLModel, table=True):
+    """Belongs to no entrant, so one scene is scored once for a case, whoever built it."""
+
+    __tablename__ = "scene_scores"
+
+    task_hash: str = Field(primary_key=True)
+    scene_id: str = Field(primary_key=True)
+    rule_set: str = Field(primary_key=True)
+    judge_id: str = Field(primary_key=True)
+    """Empty for the score that geometry alone gives."""
+    judge: str | None
+    judge_cost_usd: float | None
+    score: JsonObject = Field(sa_type=JSON)
+    judgement: JsonObject | None = Field(sa_type=JSON)

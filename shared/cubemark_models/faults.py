@@ -35,6 +35,9 @@ _REFUSAL = re.compile(
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_(error|hard_limit|not_active)|credit balance", re.IGNORECASE)
 _BAD_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|authentication_error|incorrect api key", re.IGNORECASE)
 _NO_MODEL = re.compile(r"model_not_found|not a valid model|(invalid|unknown) model", re.IGNORECASE)
+_LACKS_ABILITY = re.compile(
+    r"image input is not supported|requires --jinja|that support (image input|tool use)", re.IGNORECASE
+)
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(\.\d+)?)s"')
 
 
@@ -71,6 +74,9 @@ def _kind(status: int, body: str) -> Kind:
         return "credit"
     if status in (408, 429):
         return "passing"
+    if _LACKS_ABILITY.search(body):
+        # llama.cpp reports this as its own failure, and OpenRouter as a model that does not exist.
+        return "setting"
     if status >= 500:
         # Some local servers report a prompt that is too long as their own failure.
         return "context_overflow" if _OVERFLOW.search(body) else "passing"

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 from cubemark_schema.base import JsonObject, Provenance, Shape
 from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
 from cubemark_schema.samples import Outcome
+from cubemark_schema.scene_runs import JudgeQuote
 
 DEFAULT_CONCURRENCY = 8
 
@@ -138,6 +139,19 @@ class Result(Sample):
     """Prompts and raw replies, when asked for."""
 
 
+class JudgeSpending(Shape):
+    """The judge's part in one command."""
+
+    judge: str | None
+    """Null if none is set, so that scores are partial."""
+    calls: int
+    spent_usd: float | None
+    unresolved: int
+    """Scenes on which it failed. Repeating the command tries them again."""
+    detail: str | None
+    """Why it last failed."""
+
+
 class RunReport(Shape):
     """What one command did. Each run's figures cover the samples that the command asked for, new or not."""
 
@@ -148,6 +162,8 @@ class RunReport(Shape):
     """By this command. Null when any call's cost is unknown."""
     stop_reason: StopReason | None
     stop_detail: str | None
+    judging: JudgeSpending | None = None
+    """A part of `calls` and `spent_usd`. Null if no suite has a judge."""
 
 
 class RunEstimate(Shape):
@@ -172,3 +188,5 @@ class Estimate(Shape):
     most_calls: int
     least_usd: float | None
     most_usd: float | None
+    judging: JudgeQuote | None = None
+    """A part of the totals. Null if no suite has a judge."""

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from cubemark_schema.base import Shape
+from cubemark_schema.errors import BadInput
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.scenes import PackReference
 from cubemark_schema.suites import Task
@@ -35,9 +36,10 @@ class SceneReference(Shape):
     """The part of a scene task that only services see."""
 
     case: SceneCase
-    """Its `packs` are the built-in ones."""
-    own_packs: list[PackReference] = []
-    """Stored under their hashes."""
+    packs: list[PackReference]
+    """Built in, or stored under their hashes."""
+    assets: dict[str, list[str]]
+    """The ids in each pack."""
 
 
 class Abilities(Shape):
@@ -69,14 +71,16 @@ class SceneResult(Shape):
     ending: Ending | None = None
     """Null, like `abilities`, for a scene that was built elsewhere."""
     abilities: Abilities | None = None
-    steps: list[Step] = []
+    steps: list[Step] = Field(default_factory=list)
 
 
 class JudgeRequest(Shape):
-    """Score a saved scene, or with none, check that the judge works."""
+    """Score a task's saved scene, or check that the judge works."""
 
     task: Task | None = None
     scene_id: str | None = None
+    probe: str | None = None
+    """Names an occasion on which to check the judge. Once it has passed, it is not checked again on that one."""
     allowance_usd: float | None = Field(default=None, ge=0)
     """No call is made that might cost more than is left of this."""
 
@@ -88,7 +92,7 @@ class JudgeReport(Shape):
     detail: str | None = None
     needed_usd: float = 0
     """With `needs_allowance`, the most that the next call can cost."""
-    costs: list[float | None] = []
+    costs: list[float | None] = Field(default_factory=list)
     """Of each call that was made. Null when it is unknown."""
     charged_usd: float = 0
     """What counts against a budget: the worst case, for a call whose cost is unknown."""
@@ -110,3 +114,10 @@ class JudgeQuote(Shape):
     """If every question takes all its tries."""
     most_usd: float | None = 0
     """Null when the price is unknown."""
+
+
+def unpriced_judge(name: str | None) -> BadInput:
+    return BadInput(
+        f"A budget cannot be kept, because the price of the judge, {name}, is unknown. Give it in USD per million "
+        """tokens, as CUBEMARK_JUDGE_SETTINGS='{"price": {"input": 1.25, "output": 10}}'. 0 is allowed."""
+    )

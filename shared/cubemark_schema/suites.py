@@ -57,6 +57,8 @@ class Task(Shape):
     """Tasks are ordered so that any first few cover the strata evenly."""
     reference: JsonObject = Field(default_factory=dict)
     """What an answer is checked against. Never public."""
+    files: dict[str, bytes] = Field(default_factory=dict, exclude=True, repr=False)
+    """Blobs that `reference` refers to, by key. They are stored with the suite, and do not come back with it."""
 
 
 class SuiteWithTasks(Shape):

@@ -136,11 +136,11 @@ def test_an_estimate_counts_what_is_left_and_stores_nothing(runtime, run, plan, 
     suite = write_suite(tmp_path, 3)
     run(suite, priced(), limit=1)
 
-    found = estimate(runtime.database, plan(suite, priced(), priced("new")))
+    found = estimate(runtime, plan(suite, priced(), priced("new")))
 
     assert [(each.finished, each.calls, each.most_calls) for each in found.runs] == [(1, 2, 8), (0, 3, 12)]
     assert (found.least_usd, found.most_usd) == (0, pytest.approx(20))
-    assert estimate(runtime.database, plan(suite)).most_usd is None
+    assert estimate(runtime, plan(suite)).most_usd is None
     assert (len(fake.requests), len(reports.runs())) == (1, 1)
 
 

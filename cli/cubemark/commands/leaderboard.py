@@ -9,11 +9,13 @@ import typer
 from cubemark.boards import print_voxel_board
 from cubemark.grid_boards import print_grid_board
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.scene_boards import print_scene_board
 from cubemark.terminal import JsonFlag, command_app, print_json
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import Shape
+from cubemark_schema.errors import BadInput
 from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_voting.boards import Boards
 
@@ -26,7 +28,7 @@ app = command_app()
 class TrackBoard(Generic[BoardT]):
     """How to get a track's leaderboard for a suite, and how to print it."""
 
-    fetch: Callable[[Runtime, str], BoardT]
+    fetch: Callable[..., BoardT]
     show: Callable[[BoardT], None]
 
 
@@ -39,12 +41,17 @@ def _current_voxel_board(runtime: Runtime, suite: str) -> VoxelLeaderboard:
 BOARDS: dict[str, TrackBoard[Any]] = {
     "voxel": TrackBoard(_current_voxel_board, print_voxel_board),
     "grid": TrackBoard(lambda runtime, suite: runtime.client(ScoringClient).grid_leaderboard(suite), print_grid_board),
+    "scene": TrackBoard(
+        lambda runtime, suite, **choices: runtime.client(ScoringClient).scene_leaderboard(suite, **choices),
+        print_scene_board,
+    ),
 }
 
 
 @app.command()
 def leaderboard(
     suite: Annotated[str, typer.Argument(metavar="SUITE", help="A name from `cubemark suites`.")],
+    judge: Annotated[str | None, typer.Option(help="On the scene track, a judge's name or id.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a suite's leaderboard. No server needs to be running.
@@ -52,9 +59,12 @@ def leaderboard(
     Example: `cubemark leaderboard voxel-256`
     """
     with Platform() as platform:
-        track = BOARDS[platform.runtime.client(GenerationClient).describe(suite).track]
+        name = platform.runtime.client(GenerationClient).describe(suite).track
+        if judge and name != "scene":
+            raise BadInput(f"{suite} is a {name} suite, which has no judge. Leave out --judge.")
+        track = BOARDS[name]
         platform.worker(*LEADERBOARD_SERVICES).drain()
-        board = track.fetch(platform.runtime, suite)
+        board = track.fetch(platform.runtime, suite, **({"judge": judge} if judge else {}))
     if as_json:
         print_json(board.model_dump(mode="json"))
     else:

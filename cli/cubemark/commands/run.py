@@ -13,7 +13,8 @@ from cubemark.platform import Platform
 from cubemark.progress import Progress
 from cubemark.run_tables import estimate_table, runs_table, span, usd
 from cubemark.running import carry_out, plan_runs, raise_if_failed
-from cubemark.terminal import JsonFlag, command_app, console, note, print_json
+from cubemark.scene_boards import NO_JUDGE, note_judging
+from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
 from cubemark_generation.batches import Batch
 from cubemark_generation.estimates import estimate
 from cubemark_generation.plans import Plan
@@ -29,8 +30,8 @@ UNATTENDED_GRACE_SECONDS = 3
 app = command_app()
 
 
-def _setting(text: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="Settings of each --model")
+def _setting(text: str, metavar: str | None = None, *flags: str) -> Any:
+    return typer.Option(*flags, help=text, metavar=metavar, rich_help_panel="Settings of each --model")
 
 
 @app.command()
@@ -57,6 +58,8 @@ def run(
     max_tokens: Annotated[int | None, _setting("The longest reply, reasoning included.")] = None,
     price: Annotated[str | None, _setting("USD per million tokens.", "IN,OUT[,CACHED]")] = None,
     revision: Annotated[str | None, _setting("Tells apart weights that are served under one name.")] = None,
+    no_vision: Annotated[bool, _setting("As an agent, it takes no screenshots.", None, "--no-vision")] = False,
+    no_tools: Annotated[bool, _setting("As an agent, it works through fenced code.", None, "--no-tools")] = False,
     label: Annotated[str | None, _setting("Its name on leaderboards.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -74,13 +77,15 @@ def run(
         max_tokens=max_tokens,
         price=None if price is None else _split_price(price),
         revision=revision,
+        vision=False if no_vision else None,
+        tool_calling=False if no_tools else None,
         label=label,
     )
     models += read_models_file(models_file) if models_file else []
     with Platform() as platform:
         plan = plan_runs(platform.runtime, suites or [], models, options, all_entrants=all_entrants, data=data)
         if dry_run:
-            _print_estimate(estimate(platform.runtime.database, plan), as_json)
+            _print_estimate(estimate(platform.runtime, plan), as_json)
             return
         batch = Batch(platform.runtime, plan)
         _announce(batch.plan)
@@ -95,7 +100,8 @@ def run(
 def _with_settings(names: list[str], **settings: object) -> list[ModelSpec]:
     given = {name: value for name, value in settings.items() if value is not None}
     if given and not names:
-        flag = next(iter(given)).replace("_", "-")
+        first = next(iter(given))
+        flag = {"vision": "no-vision", "tool_calling": "no-tools"}.get(first, first.replace("_", "-"))
         raise BadInput(f"--{flag} applies to --model alone. In a models file, give it in each entry.")
     if "label" in given and len(names) > 1:
         raise BadInput("--label names one model. Use a models file to name several.")
@@ -123,7 +129,7 @@ def _announce(plan: Plan) -> None:
         if run.label != run.entrant.identity.label and not run.continues:
             note(f"It is listed as {run.label}: an entrant keeps its first label, and no two share one.")
     if not plan.pending:
-        note("There is nothing left to do. --fresh draws new samples.")
+        note(f"There is nothing left to {'build' if plan.agentic else 'do'}. --fresh draws new samples.")
 
 
 def _print_estimate(found: Estimate, as_json: bool) -> None:
@@ -131,9 +137,16 @@ def _print_estimate(found: Estimate, as_json: bool) -> None:
         print_json(found.model_dump(mode="json"))
         return
     console().print(estimate_table(found))
+    if (judging := found.judging) and judging.calls:
+        calls = span(judging.calls, judging.most_calls)
+        print(printable(f"\nThe judge, {judging.judge}: {calls} calls, cost up to {usd(judging.most_usd)}."))
     cost = span(usd(found.least_usd), usd(found.most_usd))
     print(f"\n{span(found.calls, found.most_calls)} calls, cost {cost}. Nothing was called.")
-    if found.most_usd is None:
+    if judging and not judging.judge:
+        note(NO_JUDGE)
+    if found.most_usd is None and found.least_usd is not None:
+        note("Give the judge's price in CUBEMARK_JUDGE_SETTINGS.")
+    elif found.most_usd is None:
         note("Give an unknown price with --price IN,OUT, in USD per million tokens.")
     elif found.most_usd:
         note("The upper end has every attempt used and every reply at its limit. --max-tokens and --budget lower it.")
@@ -146,6 +159,8 @@ def _print_report(report: RunReport, fresh: bool, as_json: bool) -> None:
         console().print(runs_table(report.runs))
     note(f"This command made {report.calls} {'call' if report.calls == 1 else 'calls'}, cost {usd(report.spent_usd)}.")
     repeat = "repeat the command without --fresh" if fresh else "repeat the command"
+    if report.judging:
+        note_judging(report.judging, repeat)
     if report.stop_reason == "budget":
         note(f"Stopped at the budget. {report.stop_detail}")
         note(f"To go on, {repeat}: --budget counts new spending only. A call is reserved at its longest reply.")

@@ -7,7 +7,7 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.catalog import Catalog
+from cubemark_generation.catalog import Catalog, store_files
 from cubemark_generation.suite_files import read_suite_file
 from cubemark_generation.suites import stratified
 
@@ -75,6 +75,7 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     """
     found = read_suite_file(file)
     with Platform() as platform:
+        store_files(platform.runtime.blobs, found)
         Catalog(platform.runtime.database).save(found)
     name = found.suite.name
     note(f"{name} has {found.suite.task_count} tasks. Try `cubemark run {name} --model mock/good`.")

@@ -9,6 +9,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.samples import Outcome
+from cubemark_schema.scene_runs import Abilities
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 
 
@@ -29,11 +30,18 @@ class Conversation(Protocol):
     def seed(self) -> int:
         """The same each time that this sample is worked on."""
 
+    @property
+    def abilities(self) -> Abilities:
+        """What its model was found able to do. Only an `agentic` track's models are probed."""
+
     def ask(self, prompt: Prompt) -> Reply:
         """The next reply, stored before it is returned."""
 
     def reject(self, verdict: Verdict, error: str) -> None:
         """Record what was wrong with the latest reply, and the verdict that stands if no other follows."""
+
+    def remember(self, work: Callable[[], bytes]) -> bytes:
+        """The next piece of work's result, done once and replayed like a reply. Rescoring does it again."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +68,7 @@ class Track:
     mock_names: Callable[[Suite], list[str]]
     """The mock models that can answer a suite. `good` is always among them."""
     mock_reply: Callable[[str, JsonObject, Task], str]
+    agentic: bool = False
+    """Its models are probed for tools and vision, and its results are scenes for the scoring service's judge."""
+    usd_limit: Callable[[JsonObject], float | None] = lambda _conditions: None
+    """The cost at which a sample makes no further call."""

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from itertools import permutations
 from typing import Any, Protocol
 
@@ -14,10 +15,12 @@ from pydantic import BaseModel, ValidationError
 
 from cubemark_models.client import connect
 from cubemark_models.errors import Interrupted
+from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.models import Picture, Prompt, Reply, Usage
+from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, Usage
 from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
+from cubemark_scoring.scene.allowance import Allowance
 from cubemark_scoring.scene.judge_settings import JudgeSettings
 from cubemark_scoring.scene.questions import (
     PROTOCOL,
@@ -30,7 +33,7 @@ from cubemark_scoring.scene.questions import (
     overview_question,
     structure_question,
 )
-from cubemark_scoring.scene.views import VIEW_COUNT, picture_of
+from cubemark_scoring.scene.views import VIEW_COUNT, picture_of, plain_pictures
 from cubemark_tracks.scene.formulas import DIMENSIONS, severe_cap_eligible
 
 TRIES = 3
@@ -63,8 +66,10 @@ class _Replies(BaseModel):
 
 
 class Judge:
-    def __init__(self, settings: JudgeSettings, cache: Cache) -> None:
+    def __init__(self, settings: JudgeSettings, cache: Cache, allowance: Allowance | None = None) -> None:
         self.name = settings.name
+        self.id = content_hash([settings.identity, PROTOCOL])[:12]
+        self._allowance = allowance or Allowance()
         self._settings = settings
         self._cache = cache
 
@@ -87,8 +92,7 @@ class Judge:
                 stop.set()
                 return error
 
-        questions: list[Question[Any]] = [overview_question(description), structure_question()]
-        questions += [claim_question(description, claim) for claim in claims]
+        questions = _questions(description, claims)
         distinct = list(dict.fromkeys(questions))
         with ThreadPoolExecutor(self._settings.concurrency) as pool:
             try:
@@ -107,6 +111,27 @@ class Judge:
             verdicts={claim.id: _verdict(form, order) for claim, form in zip(claims, verdicts, strict=True)},
             calls=[call for _, call in answers.values()],
         )
+
+    def probe(self, occasion: str) -> None:
+        """One question on four small pictures, unless this occasion's is in the cache. Raises JudgeFailed."""
+        question = claim_question("A green field.", Claim(id="probe", text="The ground is green."))
+        try:
+            self._answer(
+                question, plain_pictures(), content_hash([self._settings.identity, occasion]), threading.Event()
+            )
+        except BadInput:
+            raise
+        except CubemarkError as error:
+            raise JudgeFailed(str(error)) from None
+
+    @property
+    def is_priced(self) -> bool:
+        return price_of(self._settings.spec, self._settings.environ) is not None
+
+    def worst_cases(self, description: str, claims: Sequence[Claim]) -> list[float]:
+        """The most that one try of each question about a scene can cost: 0, if the price is unknown."""
+        questions = dict.fromkeys(_questions(description, claims))
+        return [self._worst_case(*self._request(question, plain_pictures(), None)) for question in questions]
 
     def _answer(
         self, question: Question[Form], pictures: tuple[Picture, ...], scene: str, stop: threading.Event
@@ -131,6 +156,18 @@ class Judge:
     def _ask(
         self, question: Question[Any], pictures: tuple[Picture, ...], fault: str | None, stop: threading.Event
     ) -> Reply:
+        spec, prompt = self._request(question, pictures, fault)
+        with closing(connect(spec, self._settings.environ)) as client:
+            ask = partial(client.ask, prompt, lambda _seconds, _reason: None, stop)
+            return self._allowance.buy(self._worst_case(spec, prompt), ask)
+
+    def _worst_case(self, spec: ModelSpec, prompt: Prompt) -> float:
+        pricing = price_of(spec, self._settings.environ)
+        return pricing.worst_case(prompt) if pricing else 0
+
+    def _request(
+        self, question: Question[Any], pictures: tuple[Picture, ...], fault: str | None
+    ) -> tuple[ModelSpec, Prompt]:
         settings, tool = self._settings, question.tool
         how = f"Answer by calling {tool.name}, once."
         if not settings.uses_tools:
@@ -143,9 +180,11 @@ class Judge:
             pictures=pictures,
             answer_tool=tool if settings.uses_tools else None,
         )
-        spec = settings.spec.model_copy(update={"max_tokens": settings.spec.max_tokens or question.max_tokens})
-        with closing(connect(spec, settings.environ)) as client:
-            return client.ask(prompt, lambda _seconds, _reason: None, stop)
+        return settings.spec.model_copy(update={"max_tokens": settings.spec.max_tokens or question.max_tokens}), prompt
+
+
+def _questions(description: str, claims: Sequence[Claim]) -> list[Question[Any]]:
+    return [overview_question(description), structure_question(), *(claim_question(description, c) for c in claims)]
 
 
 def _filled(question: Question[Form], reply: Reply) -> Form | str:

@@ -3,6 +3,7 @@
 import base64
 import io
 import warnings
+from functools import cache
 from typing import Literal
 
 from cubemark_schema.errors import BadInput, TooLarge
@@ -45,3 +46,13 @@ def picture_of(data: bytes, caption: str) -> Picture:
     except (OSError, ValueError, SyntaxError):
         raise BadInput(f"The image {caption} is damaged. Render it again.") from None
     return Picture(caption=caption, media_type=media_type, base64=base64.b64encode(data).decode())
+
+
+@cache
+def plain_pictures() -> tuple[Picture, ...]:
+    """Four small green views, for when no scene is at hand."""
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.new("RGB", (128, 72), (70, 160, 60)).save(file, "PNG")
+    return tuple(picture_of(file.getvalue(), f"view_{number + 1}") for number in range(VIEW_COUNT))

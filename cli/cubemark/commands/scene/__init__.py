@@ -1,6 +1,6 @@
 """`cubemark scene`. Every subcommand's module is imported here, so each imports what is heavy inside its function."""
 
-from cubemark.commands.scene import aggregate, build, calibrate, catalog, pack, score
+from cubemark.commands.scene import aggregate, build, calibrate, catalog, judge, pack, score
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -16,6 +16,7 @@ def scene() -> None:
 
 app.command()(build.build)
 app.command()(score.score)
+app.command()(judge.judge)
 app.command()(aggregate.aggregate)
 app.command()(calibrate.calibrate)
 app.command()(catalog.catalog)

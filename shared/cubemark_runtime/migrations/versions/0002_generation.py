@@ -99,3 +99,14 @@ def upgrade() -> None:
         sa.Column("reply", sa.JSON, nullable=False),
     )
     op.create_index("ix_attempts_batch_id", "attempts", ["batch_id"])
+    op.create_table(
+        "side_calls",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("batch_id", sa.String, nullable=False, index=True),
+        sa.Column("purpose", sa.String, nullable=False),
+        sa.Column("charged_usd", sa.Float, nullable=False),
+        sa.Column("model_id", sa.String, index=True),
+        sa.Column("draw", sa.Integer, nullable=False),
+        sa.Column("passed", sa.Boolean),
+        sa.Column("reply", sa.JSON),
+    )

@@ -28,3 +28,14 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.Float, nullable=False),
         sa.Column("result", sa.JSON),
     )
+    op.create_table(
+        "scene_scores",
+        sa.Column("task_hash", sa.String, primary_key=True),
+        sa.Column("scene_id", sa.String, primary_key=True),
+        sa.Column("rule_set", sa.String, primary_key=True),
+        sa.Column("judge_id", sa.String, primary_key=True),
+        sa.Column("judge", sa.String),
+        sa.Column("judge_cost_usd", sa.Float),
+        sa.Column("score", sa.JSON, nullable=False),
+        sa.Column("judgement", sa.JSON),
+    )

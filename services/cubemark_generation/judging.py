@@ -1,0 +1,92 @@
+"""Having the scoring service judge a batch's scenes, within the batch's budget."""
+
+from collections.abc import Callable
+
+from cubemark_generation.gate import Call, Gate
+from cubemark_generation.judge_quotes import quote, scene_id_of
+from cubemark_generation.ledger import Ledger
+from cubemark_generation.plans import Plan, PlannedSample
+from cubemark_generation.side_calls import keep_side_call
+from cubemark_generation.spending import total_usd
+from cubemark_generation.tables import SideCallRow
+from cubemark_models.errors import ModelUnusable
+from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import content_hash
+from cubemark_schema.errors import Unavailable
+from cubemark_schema.runs import JudgeSpending
+from cubemark_schema.scene_runs import JudgeReport, JudgeRequest
+
+
+class Judging:
+    """Under a budget, scoring is allowed the worst case of one call at a time, which passes the gate like any other."""
+
+    def __init__(self, runtime: Runtime, plan: Plan, gate: Gate, batch_id: str) -> None:
+        self.costs: list[float | None] = []
+        self._name = quote(runtime).judge
+        self._runtime = runtime
+        self._plan = plan
+        self._gate = gate
+        self._batch_id = batch_id
+        self._failures: list[str | None] = []
+        self._notice: Callable[[str], None] = lambda _message: None
+        self._spent: Callable[[float | None], None] = lambda _cost_usd: None
+
+    def catch_up(self, notice: Callable[[str], None], spent: Callable[[float | None], None]) -> None:
+        """Check the judge if there is anything to build, then judge the scenes that are already there."""
+        self._notice, self._spent = notice, spent
+        if not self._name:
+            return
+        if self._plan.runs_to_probe:
+            occasion = content_hash([*sorted(run.id for run in self._plan.runs if run.agentic)])
+            if (report := self._settle(0, JudgeRequest(probe=occasion))).state == "failed":
+                raise ModelUnusable(
+                    f"The judge, {self._name}, does not work, so no agent was started. {report.detail} "
+                    "With no judge set, the run goes ahead and can be judged later."
+                )
+        for sample in self._plan.distinct:
+            if sample.finished and sample.run.agentic:
+                self.judge(0, sample)
+
+    def judge(self, place: int, sample: PlannedSample) -> None:
+        """With no judge set, scoring still works out the structural parts."""
+        scene_id = scene_id_of(Ledger(self._runtime, holder="judging").result(sample.id))
+        report = self._settle(place, JudgeRequest(task=sample.task, scene_id=scene_id))
+        if report.state == "failed":
+            self._failures.append(report.detail)
+            self._notice(f"{sample.run.label} on {sample.task.id} is not judged: {report.detail}")
+
+    def spending(self) -> JudgeSpending:
+        return JudgeSpending(
+            judge=self._name,
+            calls=len(self.costs),
+            spent_usd=total_usd(self.costs),
+            unresolved=len(self._failures),
+            detail=self._failures[-1] if self._failures else None,
+        )
+
+    def _settle(self, place: int, request: JudgeRequest) -> JudgeReport:
+        allowance_usd = 0.0
+        while (report := self._ask(Call(place, "judge", allowance_usd), request)).state == "needs_allowance":
+            allowance_usd = max(allowance_usd, report.needed_usd)
+        return report
+
+    def _ask(self, call: Call, request: JudgeRequest) -> JudgeReport:
+        if self._plan.options.budget_usd is not None:
+            request = request.model_copy(update={"allowance_usd": call.worst_usd})
+        charged_usd = call.worst_usd
+        self._gate.enter(call)
+        try:
+            report = self._runtime.client(ScoringClient).judge_scene(request)
+            charged_usd = report.charged_usd
+        except Unavailable as error:
+            report = JudgeReport(state="failed", detail=str(error))
+        finally:
+            self._gate.leave(call, charged_usd)
+        for cost_usd in report.costs:
+            self.costs.append(cost_usd)
+            self._spent(cost_usd)
+        if charged_usd:
+            row = SideCallRow(batch_id=self._batch_id, purpose="judge", charged_usd=charged_usd)
+            keep_side_call(self._runtime.database, row)
+        return report

@@ -1,0 +1,28 @@
+"""The record of paid calls that belong to no sample: probes of a model, and the judge's."""
+
+from sqlmodel import Session, col, select
+
+from cubemark_generation.tables import SideCallRow
+from cubemark_runtime.database import Database
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.scene_runs import Abilities
+
+
+def keep_side_call(database: Database, row: SideCallRow) -> None:
+    with database.write() as session:
+        session.add(row)
+
+
+def probes_of(session: Session, model_id: str, draw: int) -> list[SideCallRow]:
+    own = select(SideCallRow).where(SideCallRow.model_id == model_id, SideCallRow.draw == draw)
+    return list(session.exec(own.order_by(col(SideCallRow.id))))
+
+
+def findings(probes: list[SideCallRow]) -> dict[str, bool]:
+    """Whether each ability was found. If two processes probed at once, the first stands."""
+    return {row.purpose: row.passed for row in reversed(probes) if row.passed is not None}
+
+
+def abilities_of(spec: ModelSpec, found: dict[str, bool]) -> Abilities:
+    """One that was never probed for, as with a mock, is absent."""
+    return Abilities(**{name: getattr(spec, name) and found.get(name, False) for name in Abilities.model_fields})

@@ -1,0 +1,62 @@
+"""A sample's scene with its scores, under one judge."""
+
+from dataclasses import dataclass
+
+from cubemark_schema.scene_boards import SceneEntry, SceneEntryDetail
+from cubemark_schema.scene_runs import SceneResult
+from cubemark_schema.scene_scores import SceneScore
+from cubemark_scoring.scene.scores import SceneScores, SceneTask, Scored
+from cubemark_scoring.store import Result
+
+
+@dataclass(frozen=True)
+class Entry:
+    task: SceneTask
+    sample: Result
+    built: SceneResult | None
+    structural: SceneScore | None
+    """None, like `built`, if nothing was saved."""
+    judged: Scored | None
+
+    @classmethod
+    def of(cls, scores: SceneScores, task: SceneTask, sample: Result, judge_id: str | None) -> "Entry":
+        if not sample.result:
+            return cls(task, sample, None, None, None)
+        built = SceneResult.model_validate(sample.result)
+        judged = scores.find(task, built.scene_id, judge_id) if judge_id else None
+        return cls(task, sample, built, scores.structural(task, built.scene_id), judged)
+
+    @property
+    def best(self) -> SceneScore | None:
+        return self.judged.score if self.judged else self.structural
+
+    def summary(self) -> SceneEntry:
+        built, best, requirements = self.built, self.best, self.task.case.requirements
+        partial = best is not None and best.status == "partial"
+        no_structure = 0 if any(not each.judge for each in requirements) else None
+        return SceneEntry(
+            task=self.task.id,
+            **self.sample.entrant._asdict(),
+            repeat=self.sample.repeat,
+            outcome=self.sample.outcome,
+            cost_usd=self.sample.cost_usd,
+            scene_id=built.scene_id if built else None,
+            ending=built.ending if built else None,
+            abilities=built.abilities if built else None,
+            partial=partial,
+            score=best.score if best else 0,
+            detailed=best.detailed if best else 0,
+            overview=None if partial else (best and best.overview) or 0,
+            physical_safety=best.physical_safety if best else 0,
+            structural=best.structural if best else no_structure,
+            families=best.families if best else {each.scored_in: 0 for each in requirements},
+        )
+
+    def detail(self, *, operator: bool) -> SceneEntryDetail:
+        best = self.best
+        return SceneEntryDetail(
+            **dict(self.summary()),
+            measurement=best.measurement if best else None,
+            steps=self.built.steps if self.built else [],
+            decisions=(best.decisions if best else []) if operator else None,
+        )

@@ -1,0 +1,61 @@
+"""Judging a suite's saved scenes with this process's judge, and with no agent."""
+
+import math
+from collections.abc import Callable
+
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.errors import BadInput
+from cubemark_schema.runs import JudgeSpending
+from cubemark_schema.scene_runs import SceneResult, unpriced_judge
+from cubemark_scoring.scene.allowance import Allowance
+from cubemark_scoring.scene.boards import SceneBoards
+
+FAILURES_IN_AN_OUTAGE = 3
+"""In a row. One scene that the judge chokes on must not block the rest."""
+
+
+class Rejudging:
+    """Creating it checks the judge's settings and makes the `quote`. It calls nothing."""
+
+    def __init__(self, runtime: Runtime, suite: str, model: str | None, budget_usd: float | None) -> None:
+        boards = SceneBoards(runtime)
+        samples = [
+            (task, sample.result) for task, sample in boards.samples(boards.suite(suite), model) if sample.result
+        ]
+        self._scenes = list(
+            dict.fromkeys((task, SceneResult.model_validate(built).scene_id) for task, built in samples)
+        )
+        self._scores = boards.scores
+        self._allowance = Allowance(budget_usd)
+        self.failed = False
+        self.quote = self._scores.quote(self._scenes)
+        if not self.quote.judge:
+            raise BadInput("No judge is set. Set CUBEMARK_JUDGE_MODEL and CUBEMARK_JUDGE_BASE_URL.")
+        if budget_usd is not None and self.quote.most_usd is None:
+            raise unpriced_judge(self.quote.judge)
+
+    def run(self, notice: Callable[[str], None]) -> JudgeSpending:
+        costs, detail, in_a_row = self._allowance.costs, None, 0
+        for task, scene_id in self._scenes:
+            calls_before = len(costs)
+            report = self._scores.judge(task, scene_id, self._allowance)
+            detail = report.detail or detail
+            if report.state == "needs_allowance":
+                notice(f"Stopped at the budget. {detail}")
+                break
+            if report.state == "failed":
+                self.failed, in_a_row = True, in_a_row + 1
+                notice(f"A scene of {task.id} is not judged: {detail}")
+                if in_a_row == FAILURES_IN_AN_OUTAGE:
+                    break
+            elif len(costs) > calls_before:
+                in_a_row = 0
+                notice(f"Judged a scene of {task.id}.")
+        known = [cost for cost in costs if cost is not None]
+        return JudgeSpending(
+            judge=self.quote.judge,
+            calls=len(costs),
+            spent_usd=math.fsum(known) if len(known) == len(costs) else None,
+            unresolved=self._scores.quote(self._scenes).scenes,
+            detail=detail,
+        )

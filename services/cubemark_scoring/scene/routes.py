@@ -1,0 +1,110 @@
+"""The scene leaderboard's routes, those of the results behind it, and judging for other services."""
+
+from flask import Response, current_app, request
+from pydantic import BaseModel, Field
+
+from cubemark_runtime.keys import Keys
+from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults
+from cubemark_schema.scene_runs import JudgeQuoteRequest, JudgeRequest
+from cubemark_scoring.routes import OPTIONAL_KEY, guard_tasks
+from cubemark_scoring.scene.allowance import Allowance
+from cubemark_scoring.scene.boards import SceneBoards
+from cubemark_scoring.scene.scores import SceneTask
+from cubemark_tracks.scene.rules import RULE_SET
+
+DEFAULT_SUITE = "scene-research"
+
+api = public_api("scene results", __name__)
+internal = internal_api(__name__)
+
+
+class SceneSuiteQuery(BaseModel):
+    suite: str = Field(default=DEFAULT_SUITE, description="A scene suite's name.")
+    judge: str | None = Field(default=None, description="A judge's id or name. By default the one that scored most.")
+
+
+class SceneResultsQuery(SceneSuiteQuery):
+    model: str | None = Field(default=None, description="Only this model's, by its label on the leaderboard.")
+
+
+class SceneCaseQuery(SceneSuiteQuery):
+    task: str = Field(description="A case's id.")
+
+
+@api.get("/leaderboards/scene", responses={200: SceneLeaderboard})
+def show_scene_leaderboard(query: SceneSuiteQuery) -> Response:
+    """Rank a scene suite's entrants under one judge"""
+    boards = _boards()
+    suite = boards.suite(query.suite or DEFAULT_SUITE)
+    return respond(boards.board(suite, boards.judge(suite, query.judge)))
+
+
+@api.get("/results/scene", responses={200: SceneResults}, security=OPTIONAL_KEY)
+def list_scene_results(query: SceneResultsQuery) -> Response:
+    """List a scene suite's scenes with their scores, case by case
+
+    A private suite's need an `admin` key.
+    """
+    boards = _boards()
+    suite = boards.suite(query.suite or DEFAULT_SUITE)
+    guard_tasks(suite)
+    judge = boards.judge(suite, query.judge)
+    entries = [
+        boards.entry(task, sample, judge).summary() for task, sample in boards.samples(suite, query.model or None)
+    ]
+    return respond(SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries))
+
+
+@api.get("/results/scene/case", responses={200: SceneCaseResults}, security=OPTIONAL_KEY)
+def show_scene_case(query: SceneCaseQuery) -> Response:
+    """Show every agent's scene for a case, with its faults and the steps that built it
+
+    Requirements are shown only to an `admin` key, which a private suite's cases need.
+    """
+    boards = _boards()
+    suite = boards.suite(query.suite or DEFAULT_SUITE)
+    guard_tasks(suite)
+    task = next((task for task in boards.tasks(suite).values() if task.id == query.task), None)
+    if task is None:
+        raise NotFound(f"{suite.name} has no case {query.task[:120]!r}. /api/v1/suites/{suite.name}/tasks lists them.")
+    judge, operator = boards.judge(suite, query.judge), _is_operator()
+    entries = [
+        boards.entry(task, each, judge).detail(operator=operator) for each in boards.samples_of_case(suite, task)
+    ]
+    return respond(
+        SceneCaseResults(
+            suite=suite.name,
+            task=task.id,
+            description=task.case.description,
+            rule_set=RULE_SET,
+            judge=judge,
+            entries=sorted(entries, key=lambda entry: (entry.partial and judge is not None, -entry.score)),
+        )
+    )
+
+
+@internal.post("/scene/judgements")
+def judge_scene(body: JudgeRequest) -> Response:
+    scores, allowance = _boards().scores, Allowance(body.allowance_usd)
+    if body.probe:
+        return respond(scores.probe(body.probe, allowance))
+    if not body.task or not body.scene_id:
+        raise BadInput("Give a task and a scene_id, or a probe.")
+    return respond(scores.judge(SceneTask.read(body.task), body.scene_id, allowance))
+
+
+@internal.post("/scene/quotes")
+def quote_judging(body: JudgeQuoteRequest) -> Response:
+    return respond(_boards().scores.quote(zip(map(SceneTask.read, body.tasks), body.scene_ids, strict=True)))
+
+
+def _is_operator() -> bool:
+    authorization = request.headers.get("Authorization")
+    return bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
+
+
+def _boards() -> SceneBoards:
+    boards: SceneBoards = current_app.extensions["boards"]["scene"]
+    return boards

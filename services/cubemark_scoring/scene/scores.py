@@ -1,0 +1,157 @@
+"""Scoring a saved scene for a case, whoever built it. Scores are kept by rule set and by judge."""
+
+import threading
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+from sqlmodel import col
+
+from cubemark_runtime.clients.export import ExportClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.scene_boards import JudgeName
+from cubemark_schema.scene_cases import SceneCase
+from cubemark_schema.scene_judging import Judgement
+from cubemark_schema.scene_runs import JudgeQuote, JudgeReport, SceneReference
+from cubemark_schema.scene_scores import SceneScore
+from cubemark_schema.suites import Task
+from cubemark_scoring.scene.allowance import Allowance
+from cubemark_scoring.scene.judge import TRIES, Judge, JudgeFailed
+from cubemark_scoring.scene.judge_settings import judge_settings
+from cubemark_scoring.store import revise_entrants_of
+from cubemark_scoring.tables import SceneScoreRow
+from cubemark_tracks.scene.rules import RULE_SET, claims, score
+from cubemark_tracks.scene.storage import find_scene, stored_catalog
+
+NO_JUDGE = ""
+"""In place of a judge's id, for the score that geometry alone gives."""
+
+_UNDER_THESE_RULES = col(SceneScoreRow.rule_set) == RULE_SET
+
+
+@dataclass(frozen=True, eq=False)
+class SceneTask:
+    id: str
+    hash: str
+    case: SceneCase
+
+    @classmethod
+    def read(cls, task: Task) -> "SceneTask":
+        return cls(task.id, task.hash, SceneReference.model_validate(task.reference).case)
+
+
+class Scored(NamedTuple):
+    score: SceneScore
+    judge_cost_usd: float | None
+
+
+class SceneScores:
+    """The judge is the one that this process's environment names, and is paid for with its keys."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._judging: dict[str, threading.Lock] = {}
+
+    def find(self, task: SceneTask, scene_id: str, judge_id: str) -> Scored | None:
+        query = select(col(SceneScoreRow.score), col(SceneScoreRow.judge_cost_usd)).where(
+            col(SceneScoreRow.task_hash) == task.hash,
+            col(SceneScoreRow.scene_id) == scene_id,
+            col(SceneScoreRow.judge_id) == judge_id,
+            _UNDER_THESE_RULES,
+        )
+        with self._database.connect() as connection:
+            row = connection.execute(query).first()
+        return Scored(SceneScore.model_validate(row.score), row.judge_cost_usd) if row else None
+
+    def structural(self, task: SceneTask, scene_id: str) -> SceneScore:
+        """Worked out on first use. It is partial, unless the scene is empty."""
+        found = self.find(task, scene_id, NO_JUDGE)
+        return found.score if found else self._keep(task, scene_id, NO_JUDGE, None)
+
+    def judge(self, task: SceneTask, scene_id: str, allowance: Allowance) -> JudgeReport:
+        """Score it in full, unless this judge already has. A failure stores no score, so it can be tried again."""
+        partial = self.structural(task, scene_id).status == "partial"
+        if not (judge := self._judge(allowance)):
+            return JudgeReport(state="no_judge")
+        # Entrants that built the very same scene wait for one judgement.
+        with self._judging.setdefault(scene_id[:2], threading.Lock()):
+            if partial and not self.find(task, scene_id, judge.id):
+                try:
+                    views = self._runtime.client(ExportClient).overviews(scene_id)
+                    self._keep(task, scene_id, judge.id, judge.judge(task.case.description, views, claims(task.case)))
+                except (JudgeFailed, Unavailable) as error:
+                    return _report(judge, allowance, error)
+        return _report(judge, allowance)
+
+    def probe(self, occasion: str, allowance: Allowance) -> JudgeReport:
+        if not (judge := self._judge(allowance)):
+            return JudgeReport(state="no_judge")
+        try:
+            judge.probe(occasion)
+        except JudgeFailed as error:
+            return _report(judge, allowance, error)
+        return _report(judge, allowance)
+
+    def quote(self, scenes: Iterable[tuple[SceneTask, str | None]]) -> JudgeQuote:
+        """For those that are yet to be judged, or, with no id, to be built."""
+        if not (judge := self._judge(Allowance())):
+            return JudgeQuote(judge=None)
+        due = [task.case for task, scene_id in scenes if not scene_id or self._waits(task, scene_id, judge.id)]
+        worst = [usd for case in due for usd in judge.worst_cases(case.description, claims(case))]
+        return JudgeQuote(
+            judge=judge.name,
+            scenes=len(due),
+            calls=len(worst),
+            most_calls=TRIES * len(worst),
+            most_usd=TRIES * sum(worst) if judge.is_priced else None,
+        )
+
+    def judges(self, task_hashes: Collection[str]) -> Sequence[JudgeName]:
+        """Those that have scored scenes of these tasks, with the one that has scored most first."""
+        judge_id, name = col(SceneScoreRow.judge_id), func.max(col(SceneScoreRow.judge))
+        query = select(judge_id, name).where(col(SceneScoreRow.task_hash).in_(task_hashes), judge_id != NO_JUDGE)
+        query = query.where(_UNDER_THESE_RULES).group_by(judge_id).order_by(func.count().desc(), name, judge_id)
+        with self._database.connect() as connection:
+            return [JudgeName(id=found, name=called) for found, called in connection.execute(query)]
+
+    def _waits(self, task: SceneTask, scene_id: str, judge_id: str) -> bool:
+        return not self.find(task, scene_id, judge_id) and self.structural(task, scene_id).status == "partial"
+
+    def _judge(self, allowance: Allowance) -> Judge | None:
+        settings = judge_settings(self._runtime.environ)
+        return Judge(settings, self._runtime.blobs, allowance) if settings else None
+
+    def _keep(self, task: SceneTask, scene_id: str, judge_id: str, judgement: Judgement | None) -> SceneScore:
+        blobs = self._runtime.blobs
+        if not (scene := find_scene(blobs, scene_id)):
+            raise NotFound(f"The scene {scene_id[:64]!r} is not stored. Restore the blobs, or rescore its run.")
+        result = score(scene, stored_catalog(blobs, scene), task.case, judgement)
+        row = {
+            "task_hash": task.hash,
+            "scene_id": scene_id,
+            "rule_set": RULE_SET,
+            "judge_id": judge_id,
+            "judge": result.judge,
+            "judge_cost_usd": judgement.cost_usd if judgement else 0,
+            "score": result.model_dump(mode="json"),
+            "judgement": judgement.model_dump(mode="json") if judgement else None,
+        }
+        with self._database.begin() as transaction:
+            transaction.execute(self._database.insert(SceneScoreRow).on_conflict_do_nothing(), row)
+            if judgement:
+                revise_entrants_of(transaction, task.hash)
+        return result
+
+
+def _report(judge: Judge, allowance: Allowance, error: Exception | None = None) -> JudgeReport:
+    return JudgeReport(
+        state="judged" if not error else "needs_allowance" if allowance.needed_usd else "failed",
+        judge=judge.name,
+        detail=str(error) if error else None,
+        needed_usd=allowance.needed_usd,
+        costs=allowance.costs,
+        charged_usd=allowance.charged_usd,
+    )
