@@ -44,7 +44,7 @@ class Contents:
     blobs: int
 
     def __str__(self) -> str:
-        return f"{sum(self.rows.values()):,} rows and {self.blobs:,} blobs"
+        return f"rows: {sum(self.rows.values()):,}, blobs: {self.blobs:,}"
 
 
 def back_up(runtime: Runtime, path: Path) -> Contents:

@@ -46,7 +46,8 @@ def host(role: Literal["serve", "work"], service: str, address: str, port: int) 
 def migrate() -> None:
     environ = _environment()
     _require(environ, "A migration", "CUBEMARK_DATABASE_URL")
-    log.info("the tables are up to date", revision=_open(environ, None).database.revision())
+    revision = _open(environ, None).database.revision()
+    log.info("the tables are up to date", revision=revision)
 
 
 class _Server(Gunicorn):

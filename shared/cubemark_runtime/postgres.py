@@ -1,9 +1,10 @@
 """The database on PostgreSQL, made to keep the promises that SQLite keeps."""
 
 import re
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import psycopg
@@ -14,6 +15,7 @@ from sqlalchemy import BigInteger, Connection, Integer, Table, create_engine, ev
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import SQLModel
 
 from cubemark_runtime.database import Database, Insert
@@ -51,6 +53,8 @@ class Postgres(Database):
         dialect.type_compiler_instance = _WideIntegers(dialect)
         event.listen(self.engine, "connect", _adapt)
         self._patience = 0
+        # Threads queue here. Waiting in the server, each would hold one of the pool's connections.
+        self._writer = threading.Lock()
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -59,7 +63,8 @@ class Postgres(Database):
 
     @contextmanager
     def begin(self, *, alone: bool = True) -> Iterator[Connection]:
-        with self._connection(self._patience) as connection, connection.begin():
+        turn = self._writer if alone else nullcontext()
+        with turn, self._connection(self._patience) as connection, connection.begin():
             if alone:
                 connection.exec_driver_sql(_BECOME_WRITER)
             yield connection
@@ -82,6 +87,8 @@ class Postgres(Database):
             with self._wait_for_connection(patience) as connection:
                 self._patience = PATIENCE_SECONDS
                 yield connection
+        except PoolTimeout as error:
+            raise Unavailable("Every connection to the database is busy. Try again shortly.") from error
         except DBAPIError as error:
             if not (isinstance(error, OperationalError) or error.connection_invalidated):
                 raise

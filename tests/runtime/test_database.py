@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -14,6 +17,7 @@ from cubemark_runtime.tables import JobRow
 from cubemark_schema.errors import CubemarkError, Unavailable
 from tests.support.back_ends import Postgres, on_back_ends
 from tests.support.needs import ROOT
+from tests.support.processes import environment
 
 everywhere = on_back_ends("embedded", "postgres")
 
@@ -55,15 +59,26 @@ def test_a_service_on_its_own_starts_on_the_tables_of_a_newer_release(runtime):
 def test_transactions_that_read_and_then_write_lose_no_update(runtime):
     add_job(runtime.database)
 
-    def count(_):
-        with runtime.database.begin() as transaction:
+    def count(database):
+        with database.begin() as transaction:
             transaction.execute(update(JobRow).values(deliveries=transaction.scalar(select(JobRow.deliveries)) + 1))
 
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(count, range(40)))
+    with Platform(runtime.environ) as replica, ThreadPoolExecutor(8) as pool:
+        list(pool.map(count, [runtime.database, replica.runtime.database] * 20))
 
     with runtime.database.connect() as connection:
         assert connection.scalar(select(JobRow.deliveries)) == 40
+
+
+@on_back_ends("postgres")
+def test_replicas_that_start_together_migrate_once(home, back_ends):
+    environ = environment(home, **back_ends)
+    command = [sys.executable, "-m", "cubemark_runtime", "migrate"]
+    replicas = [subprocess.Popen(command, env=environ, cwd=home.parent, stderr=subprocess.PIPE) for _ in range(3)]
+
+    lines = [json.loads(replica.communicate()[1]) for replica in replicas]
+
+    assert [line["event"] for line in lines] == ["the tables are up to date"] * 3
 
 
 @everywhere

@@ -30,4 +30,4 @@ def restore(
     if as_json:
         print_json(asdict(contents))
     else:
-        note(f"Restored and checked {contents}.")
+        note(f"Restored and checked {file} ({contents}).")
