@@ -31,8 +31,9 @@ WITH_FORFEITS = {
     "voter effects alone": PLAIN["voter effects alone"],
     "a crowd": PLAIN["a crowd"],
     "half of the games unvoted": Crowd(8, 30, 50, 600, prompt_effect=0.7, voter_effect=0.5),
-    "nine games in ten unvoted": Crowd(16, 30, 50, 400, prompt_effect=0.7, voter_effect=0.5),
 }
+SPARSE = Crowd(16, 30, 50, 400, prompt_effect=0.7, voter_effect=0.5)
+"""Here the forfeit rating is biased, and its interval errs on the wide side."""
 
 
 def run() -> Iterator[Result]:
@@ -42,6 +43,8 @@ def run() -> Iterator[Result]:
     for name, crowd in WITH_FORFEITS.items():
         share, margin = forfeit_coverage(crowd)
         yield _result(f"coverage with forfeits, {name}", share, f"±{margin:.0f}")
+    share, margin = forfeit_coverage(SPARSE)
+    yield Result("misses with forfeits, nine games in ten unvoted", 100 * (1 - share), 8, "%", f"±{margin:.0f}")
 
 
 def plain_coverage(crowd: Crowd, runs: int = RUNS, clustered: bool = True) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
+from unicodedata import normalize
 
 import typer
 
@@ -60,5 +61,5 @@ def _note_what_is_allowed_for(votes: FittedVotes) -> None:
 def _warn_of_lookalikes(models: Iterable[str]) -> None:
     spellings: dict[str, str] = {}
     for model in models:
-        if (first := spellings.setdefault(model.casefold(), model)) != model:
+        if (first := spellings.setdefault(normalize("NFKC", model).casefold().rstrip("."), model)) != model:
             note(f"warning: {first!r} and {model!r} are rated as two models. If they are one, spell it one way.")

@@ -75,7 +75,10 @@ class Sandwich:
         freedom = np.maximum(count - 1, MIN_DEGREES_OF_FREEDOM)
         # The sums balance the prior's pull, so their mean is not 0, and it is no sign of clustering.
         clustered = self._variances(scatter) - (self._bread @ total) ** 2 / np.maximum(count, 1)
-        widening: Floats = student_t(freedom) ** 2 * np.maximum(clustered * (1 + 1 / freedom) - self._independent, 0)
+        # Taking off t² times the independent variance covers too seldom with 3 clusters, and 1.96² times it too often
+        # when the clusters are alike. Between the two, both hold.
+        t = student_t(freedom)
+        widening: Floats = t * np.maximum(t * clustered * (1 + 1 / freedom) - Z_95 * self._independent, 0)
         return widening
 
     def _variances(self, scatter: Floats) -> Floats:
