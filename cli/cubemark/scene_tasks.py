@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from cubemark_schema.base import checked, content_hash
-from cubemark_schema.scene_cases import MAX_REQUIREMENTS, Requirement, SceneCase
+from cubemark_schema.base import content_hash
+from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.text import MEGABYTE, decode_text, read_bytes
 from cubemark_schema.yaml_text import parse_yaml
 from cubemark_scoring.scene.bundles import read_requirements, read_task
-from cubemark_tracks.scene.cases import check_case, parse_case
+from cubemark_tracks.scene.cases import case_of_task, check_case, parse_case
 from cubemark_tracks.scene.catalog import Catalog, Pack, builtin_catalog, parse_pack, stand_in_catalog
 from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
-from cubemark_tracks.scene.decisions import decision_rows
-from cubemark_tracks.scene.requirements import Requirements, claim_of
+from cubemark_tracks.scene.requirements import Requirements
 from cubemark_tracks.scene.tasks import Task, parse_task
 
-_CODE4SCENE_SIZE = 200
 _CODE4SCENE_KEY = re.compile(r"""(^|[{,])[ \t]*["']?(inputs|verifiers)["']?[ \t]*:""", re.MULTILINE)
 
 
@@ -36,23 +34,7 @@ class GivenTask:
 
     @cached_property
     def case(self) -> SceneCase:
-        """Of a Code4Scene task's requirements, our rules leave all to the judge."""
-        if self.own_case:
-            return self.own_case
-        asked = []
-        for row in decision_rows(self.requirements, {}) if self.requirements else []:
-            if row["included"]:
-                claim = claim_of("", row, self.requirements)
-                statement = "The scene leaves this out: " * claim.negated + (claim.meaning or claim.text)
-                asked.append(Requirement(text=claim.text[:1000], judge=statement[:1000], family=row["semantic_family"]))
-        return checked(
-            SceneCase,
-            id=self.task.id,
-            description=self.task.description,
-            packs=self.task.packs,
-            size_m=self.task.size_m or _CODE4SCENE_SIZE,
-            requirements=asked[:MAX_REQUIREMENTS],
-        )
+        return self.own_case or case_of_task(self.task, self.requirements)
 
     @cached_property
     def catalog(self) -> Catalog:

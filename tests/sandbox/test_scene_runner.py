@@ -93,7 +93,7 @@ def test_through_the_service_a_failure_keeps_its_line(runtime):
     sandbox = runtime.client(SandboxClient)
     assert sandbox.edit_scene(edit_request("spawn('cow', [0, 0])", scene_of(), CATALOG)).scene.actors[0].id == "cow_1"
 
-    with pytest.raises(ProgramFailed, match="on line 2.*at most 5000 actors") as failure:
+    with pytest.raises(ProgramFailed, match=r"on line 2.*at most 5000 actors") as failure:
         sandbox.edit_scene(edit_request("\nfor (;;) spawn('crate', [0, 0]);", scene_of(), CATALOG))
 
     assert (failure.value.name, failure.value.line) == ("runtime_error", 2)

@@ -33,8 +33,9 @@ def write(scene: Scene, catalog: Catalog) -> bytes:
     for placed in place(scene, catalog):
         asset, tint = placed.asset, placed.actor.tint
         if asset.id not in shapes:
+            # Tints share these vertices, and each gives the primitive its own material.
             shapes[asset.id] = [
-                (colour, tintable, gltf.primitive(material(colour), positions, triangles))
+                (colour, tintable, gltf.primitive(0, positions, triangles))
                 for colour, tintable, positions, triangles in _by_colour(asset.mesh)
             ]
         if (asset.id, tint) not in meshes:

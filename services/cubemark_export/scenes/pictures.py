@@ -61,7 +61,8 @@ def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect
     half = size_m / 2
     there = [each for each in placed if abs(each.centre[:2]).max() <= half and each.high[2] > 0 and each.low[2] < half]
     framed = [each for each in there if not each.asset.has("ground_cover")] or there
-    boxes = np.array([(each.low, each.high) for each in framed] or [[(-half, -half, 0), (half, half, 0)]], float)
+    plate = np.array([half, half, 0])
+    boxes = np.array([(each.low, each.high) for each in framed] or [(-plate, plate)])
     boxes = boxes.clip((-1.2 * half, -1.2 * half, 0), (1.2 * half, 1.2 * half, max(size_m, 30)))
     corners = np.concatenate([boxes[:, sides, range(3)] for sides in np.ndindex(2, 2, 2)])
 
@@ -76,7 +77,8 @@ def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect
         eye += axis * (most + least) / 2
         distance = max(distance, (most - least) / (2 * reach))
     eye += back * distance
-    return Camera(tuple(eye.tolist()), tuple((eye - back * (distance - depths.mean())).tolist()), _FOV)
+    target = eye - back * (distance - depths.mean())
+    return Camera((eye[0], eye[1], eye[2]), (target[0], target[1], target[2]), _FOV)
 
 
 def _png(picture: Image.Image) -> bytes:

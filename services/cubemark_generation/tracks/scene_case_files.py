@@ -4,20 +4,17 @@ import json
 from pathlib import Path
 from typing import Any
 
-from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.text import MEGABYTE, decode_text, read_bytes, read_text
 from cubemark_schema.yaml_text import parse_yaml
-from cubemark_tracks.scene.cases import check_case, parse_case
+from cubemark_tracks.scene.cases import case_of_task, check_case, parse_case
 from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog, Pack, builtin_catalog, parse_pack, stand_in_catalog
 from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
-from cubemark_tracks.scene.decisions import decision_rows
-from cubemark_tracks.scene.requirements import claim_of, parse_requirements
+from cubemark_tracks.scene.requirements import Requirements, parse_requirements
 from cubemark_tracks.scene.tasks import parse_task
 
 MAX_CASE_BYTES = 8 * MEGABYTE
-_CODE4SCENE_PLATE = 200
 
 
 def is_code4scene_task(document: Any) -> bool:
@@ -54,29 +51,12 @@ class CaseReader:
 
 def _from_task(data: bytes, path: Path) -> tuple[SceneCase, Catalog]:
     task = parse_task(data, str(path))
-    catalog = stand_in_catalog(task)
-    case = checked(
-        SceneCase,
-        id=task.id,
-        description=task.description,
-        packs=[pack.name for pack in catalog.packs],
-        size_m=task.size_m or _CODE4SCENE_PLATE,
-        budget={name: task.budget.get(name) for name in ("tool_calls", "wall_minutes")},
-        requirements=_statements(path.parent / task.requirements_path) if task.requirements_path else [],
-    )
-    return case, catalog
+    requirements = _requirements(path.parent / task.requirements_path) if task.requirements_path else None
+    return case_of_task(task, requirements), stand_in_catalog(task)
 
 
-def _statements(path: Path) -> list[dict[str, str]]:
-    """A requirement bundle's scored predicates, each as a statement for the judge."""
+def _requirements(path: Path) -> Requirements:
     try:
-        requirements = parse_requirements(json.loads(read_text(path, MAX_CASE_BYTES)), str(path))
+        return parse_requirements(json.loads(read_text(path, MAX_CASE_BYTES)), str(path))
     except (ValueError, RecursionError):
         raise BadInput(f"{path} is not valid JSON. Give the task's own requirement bundle.") from None
-    statements = []
-    for row in decision_rows(requirements, {}):
-        if row["included"]:
-            claim = claim_of(row["node_id"], row, requirements)
-            statement = f"{'This is absent from the scene: ' * claim.negated}{claim.meaning or claim.text}"
-            statements.append({"text": claim.text[:1000], "judge": statement[:1000], "family": row["semantic_family"]})
-    return statements

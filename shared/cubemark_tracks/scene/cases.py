@@ -18,13 +18,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from cubemark_schema.base import explain
+from cubemark_schema.base import checked, explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.scene_cases import RELATIONS, Requirement, SceneCase
 from cubemark_schema.yaml_text import plain_keys
 from cubemark_tracks.scene.catalog import Catalog
+from cubemark_tracks.scene.decisions import decision_rows
 from cubemark_tracks.scene.quantities import Quantity, quantity_of
+from cubemark_tracks.scene.requirements import Requirements, claim_of
+from cubemark_tracks.scene.tasks import Task
 
+_CODE4SCENE_PLATE = 200
 _COUNTS = {
     r"(\d+)": "exact",
     r"(\d+) ?\+": "at_least",
@@ -57,6 +61,25 @@ def _parse_requirement(given: Any, number: int, source: str) -> Requirement:
         fault = f"{explain(error, 3)}." if isinstance(error, ValidationError) else error
         raise BadInput(f"{source}, requirement {number}: {fault}") from None
     return requirement
+
+
+def case_of_task(task: Task, requirements: Requirements | None) -> SceneCase:
+    """A Code4Scene task as a case, in which every requirement is left to the judge."""
+    statements = []
+    for row in decision_rows(requirements, {}) if requirements else []:
+        if row["included"]:
+            claim = claim_of(row["node_id"], row, requirements)
+            statement = f"{'This is absent from the scene: ' * claim.negated}{claim.meaning or claim.text}"
+            statements.append({"text": claim.text[:1000], "judge": statement[:1000], "family": row["semantic_family"]})
+    return checked(
+        SceneCase,
+        id=task.id,
+        description=task.description,
+        packs=["stand_ins"],
+        size_m=task.size_m or _CODE4SCENE_PLATE,
+        budget={name: task.budget.get(name) for name in ("tool_calls", "wall_minutes")},
+        requirements=statements,
+    )
 
 
 def check_case(case: SceneCase, catalog: Catalog) -> None:

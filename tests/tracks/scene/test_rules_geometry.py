@@ -104,7 +104,7 @@ LAYOUTS = {
     "trees that brush": ([put("oak_tree"), put("oak_tree", 4), put("bench", -1.5)], []),
     "a tree through a house": ([put("house"), put("oak_tree")], ["a1 overlaps"]),
     "a boat and a car at sea": ([put("sea"), put("fishing_boat", z=-0.5), put("car", 9)], ["a2 in_water"]),
-    "a man on a pier": ([put("sea"), put("pier"), put("man", z=1)], []),
+    "a man on a pier": ([put("sea"), put("pier"), put("man", z=height("pier"))], []),
     "buried": ([put("cow", z=-1), put("boulder", 9, z=-0.9)], ["a0 sunk"]),
     "off the plate": ([put("cow", 51), put("barn", 0, 49), put("sea", 0, -45)], ["a0 out", "a1 out"]),
 }
@@ -122,7 +122,7 @@ def test_bare_triangles_support_and_enclose():
     actors = (
         put("crate", scale=3),
         put("crate", z=3),
-        put("crate", 0.9, 0.9, scale=0.5) | {"position": (0.9, 0.9, 0.04)},
+        put("crate", 0.9, 0.9, 0.04, scale=0.5),
     )
 
     assert faults(*actors, catalog=catalog) == ["a2 overlaps"]

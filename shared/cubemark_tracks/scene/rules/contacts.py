@@ -17,7 +17,7 @@ _LOWERED = [-0.005, -GAP / 2, -GAP]
 _RAISED = [0.002, 0.02, 0.05, 0.1, 0.25]
 _AROUND = np.array([(math.cos(turn), math.sin(turn), 0) for turn in np.radians(range(0, 360, 45))])
 _UP = np.array([0.0, 0, 1])
-_WAYS_OUT = np.vstack([_UP, -_UP, _AROUND, 0.8 * _AROUND + 0.6 * _UP, 0.4 * _AROUND + 0.2 * _UP, 0.3 * _UP])
+_WAYS_OUT = np.vstack([0 * _UP, _UP, -_UP, _AROUND, 0.8 * _AROUND + 0.6 * _UP, 0.4 * _AROUND + 0.2 * _UP, 0.3 * _UP])
 
 
 def is_ground(body: Placed) -> bool:
@@ -77,4 +77,4 @@ def collide(a: Placed, b: Placed) -> bool:
     ways = _WAYS_OUT @ np.array([[math.cos(turn), math.sin(turn), 0], [-math.sin(turn), math.cos(turn), 0], _UP])
     away = (a.centre - b.centre) * (1, 1, 0)
     away /= max(float(np.linalg.norm(away)), 1e-9)
-    return bool(meets(a, b, allowed * away[None])[0] and meets(a, b)[0] and meets(a, b, allowed * ways).all())
+    return bool(meets(a, b, allowed * away[None])[0] and meets(a, b, allowed * ways).all())

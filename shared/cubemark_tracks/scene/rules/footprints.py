@@ -45,7 +45,8 @@ class Footprints:
 
     def gaps(self, one: Self) -> Floats:
         """From a single rectangle to each of these."""
-        return np.minimum(self.distances(one.marks()[0]).min(axis=1), one.distances(self.marks()).min(axis=1))
+        both_ways = [self.distances(one.marks()[0]), one.distances(self.marks())]
+        return np.asarray(np.min(both_ways, axis=(0, 2)))
 
     def hit(self, origin: Floats, directions: Floats) -> Mask:
         """Whether each ray meets each rectangle, shape (N, directions)."""

@@ -160,7 +160,7 @@ class Relations:
     def _gaps(self, index: int, others: Indices) -> Floats:
         low, high = self._survey.low[:, 2], self._survey.high[:, 2]
         vertical = np.maximum(low[others] - high[index], low[index] - high[others]).clip(0)
-        return np.hypot(self._prints[others].gaps(self._prints[[index]]), vertical)
+        return np.asarray(np.hypot(self._prints[others].gaps(self._prints[[index]]), vertical))
 
     def _reach(self, index: int, others: Indices) -> Floats:
         return np.asarray(np.maximum(self._nearness[others], self._nearness[index]))

@@ -17,7 +17,7 @@ TOUCH = 2e-4
 """Surfaces this close meet. Vertices are rounded to half of it."""
 AT_REST = np.zeros((1, 3))
 
-_PAIRS_AT_ONCE = 1000
+_PAIRS_AT_ONCE = 250
 
 
 class _Solid:
@@ -57,16 +57,20 @@ class _Solid:
         self.edges = mesh.vertices[np.unique(edges[uses == 1, :2], axis=0).T]
         """Shape (2, E, 3)."""
 
-    def entries(self, segments: Floats, shifts: Floats) -> Iterator[Floats]:
-        """In batches, for each shift of the segments: the least share of its length at which one enters, or inf."""
+    def candidates(self, segments: Floats, shifts: Floats) -> Iterator[tuple[Floats, Floats, Indices]]:
+        """The starts and ends of segments that may enter a part under some shift, and those parts.
+
+        Each batch is a sample of them all, since a deep overlap shows in a few of them.
+        """
         start, end = segments
         low, high = np.minimum(start, end) + shifts.min(axis=0), np.maximum(start, end) + shifts.max(axis=0)
-        for all_lines, all_parts in self.index.pairs(low, high):
-            for at in range(0, len(all_lines), _PAIRS_AT_ONCE):
-                lines, parts = all_lines[at : at + _PAIRS_AT_ONCE], all_parts[at : at + _PAIRS_AT_ONCE]
-                yield self._clip(start[lines], end[lines], parts, shifts)
+        for lines, parts in self.index.pairs(low, high):
+            batches = -(-len(lines) // _PAIRS_AT_ONCE)
+            for batch in range(batches):
+                yield start[lines[batch::batches]], end[lines[batch::batches]], parts[batch::batches]
 
-    def _clip(self, start: Floats, end: Floats, parts: Indices, shifts: Floats) -> Floats:
+    def entries(self, start: Floats, end: Floats, parts: Indices, shifts: Floats) -> Floats:
+        """For each shift: the least share of its length at which a segment enters its part, or inf."""
         counts = self.counts[parts]
         firsts = counts.cumsum() - counts
         planes = self.planes[np.arange(counts.sum()) + (self.starts[parts] - firsts).repeat(counts)]
@@ -103,22 +107,26 @@ def meets(moved: Placed, fixed: Placed, shifts: Floats = AT_REST) -> Mask:
     met = np.zeros(len(shifts), dtype=bool)
     for edged, solid, sign in ((moved, fixed, 1), (fixed, moved, -1)):
         edges = solid.to_local(edged.to_world(_solid(edged).edges))
-        open_shifts = np.flatnonzero(~met)
-        for entries in _solid(solid).entries(edges, sign * shifts[open_shifts] @ solid.inverse.T):
-            met[open_shifts] |= entries <= 1
+        local_shifts = sign * shifts @ solid.inverse.T
+        for batch in _solid(solid).candidates(edges, local_shifts[~met]):
+            met[~met] = _solid(solid).entries(*batch, local_shifts[~met]) <= 1
             if met.all():
                 return met
     for inner, outer, sign in ((moved, fixed, 1), (fixed, moved, -1)):
-        if len(_solid(outer).loose) and not met.any() and inner.spans.max() < outer.spans.max():
+        if len(_solid(outer).loose):
             corner = inner.to_world(inner.asset.mesh.vertices[0])
-            met[:] = _solid(outer).encloses(outer.to_local(corner + sign * shifts[0]))
+            low, high = inner.low + sign * shifts, inner.high + sign * shifts
+            for shift in np.flatnonzero(~met & ((low >= outer.low) & (high <= outer.high)).all(axis=1)):
+                met[shift] = _solid(outer).encloses(outer.to_local(corner + sign * shifts[shift]))
     return met
 
 
 def height_under(body: Placed, point: Floats, depth: float) -> float | None:
     """The height at which a line dropped from `point` first meets the body, if it does within `depth`."""
     segment = body.to_local(np.array([[point], [point - (0, 0, depth)]]))
-    share = min((float(entries[0]) for entries in _solid(body).entries(segment, AT_REST)), default=np.inf)
+    solid = _solid(body)
+    shares = (float(solid.entries(*batch, AT_REST)[0]) for batch in solid.candidates(segment, AT_REST))
+    share = min(shares, default=np.inf)
     return float(point[2]) - share * depth if share <= 1 else None
 
 

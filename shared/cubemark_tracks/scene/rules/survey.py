@@ -87,8 +87,9 @@ class Survey:
         for index, body in enumerate(self.bodies):
             earlier = distinct.setdefault(body.asset.id, [])
             offsets = abs((self.centres[earlier] - body.centre) @ body.inverse.T * body.actor.scale)
-            limits = 0.25 * np.minimum(self._spans[earlier], body.spans)
-            limits[:, :2] = np.maximum(limits[:, :2], 0.05 * limits[:, :2].max(axis=1, keepdims=True))
+            spans = np.minimum(self._spans[earlier], body.spans)
+            # A quarter of each span; but across something thin, such as a fence, almost any overlap.
+            limits = np.clip(0.05 * spans.max(axis=1, keepdims=True), 0.25 * spans, 0.9 * spans)
             same = (offsets <= limits + 1e-6)[:, : 2 if self.ground[index] else 3].all(axis=1)
             if same.any():
                 found[index] = earlier[same.argmax()]
@@ -221,7 +222,7 @@ class Survey:
 
     def _drop(self, index: int) -> Floating:
         base = base_of(self.bodies[index])
-        beneath = ((self.low <= base) & (self.high >= (*base[:2], 0))).all(axis=1)
+        beneath = np.asarray(((self.low <= base) & (self.high >= (*base[:2], 0))).all(axis=1))
         beneath[index] = False
         height, above = 0.0, None
         for other in sorted(np.flatnonzero(beneath).tolist(), key=lambda other: -self.high[other, 2])[:8]:
