@@ -6,6 +6,7 @@ import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -48,7 +49,7 @@ def _against_choix() -> Iterator[Result]:
     games = np.where(log.choice == LEFT, [log.left, log.right], [log.right, log.left]).T.tolist()
     theirs = _seconds(lambda: choix.ilsr_pairwise(100, games), repeats=1)
     for name, votes in (("independent votes", undefended(log)), ("caps and clusters", log)):
-        ours = _seconds(lambda votes=votes: rank(fit_votes(votes)))  # type: ignore[misc]
+        ours = _seconds(partial(lambda each: rank(fit_votes(each)), votes))
         detail = f"{ours:.2f} s against {theirs:.2f} s"
         yield Result(f"fit a million votes, with intervals, {name}", ours / theirs, 0.1, "× choix", detail)
 
@@ -85,5 +86,5 @@ def _with_sizes(log: VoteLog, world: World) -> VoteLog:
     return replace(log, left_blocks=sizes[log.left, log.prompt], right_blocks=sizes[log.right, log.prompt])
 
 
-def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
+def _seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return min(timeit.repeat(work, number=1, repeat=repeats))

@@ -71,10 +71,10 @@ def _drift(fitted: Fit, games: Comparisons, unvoted: Floats, strengths: Floats) 
     Until those are decided, forfeits weigh more than their share, and the interval has to allow for it.
     """
     a, b = np.nonzero(np.triu(unvoted, k=1))
-    awaited = a, b, expected_score(strengths[a] - strengths[b]), unvoted[a, b]
-    played = games.a, games.b, games.score, games.weight
-    columns = (np.concatenate(both) for both in zip(played, awaited, strict=True))
-    return fit(Comparisons(games.size, *columns), start=fitted.strengths).strengths - fitted.strengths
+    score = np.append(games.score, expected_score(strengths[a] - strengths[b]))
+    weight = np.append(games.weight, unvoted[a, b])
+    completed = Comparisons(games.size, np.append(games.a, a), np.append(games.b, b), score, weight)
+    return fit(completed, start=fitted.strengths).strengths - fitted.strengths
 
 
 def _votes_on(
