@@ -50,7 +50,7 @@ class Postgres(Database):
         # SQLite's integers have 64 bits, and a busy queue would use up 32.
         dialect = self.engine.dialect
         dialect.colspecs = {**dialect.colspecs, Integer: BigInteger}
-        dialect.type_compiler_instance = _WideIntegers(dialect)
+        dialect.type_compiler_instance = dialect.type_compiler = _WideIntegers(dialect)
         event.listen(self.engine, "connect", _adapt)
         self._patience = 0
         # Threads queue here. Waiting in the server, each would hold one of the pool's connections.
