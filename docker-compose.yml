@@ -86,6 +86,7 @@ services:
       <<: [*proxied, *database, *blobs, *models]
       CUBEMARK_SANDBOX_URL: http://sandbox:8000
       CUBEMARK_EXPORT_URL: http://export:8000
+      CUBEMARK_SCORING_URL: http://scoring:8000
       CUBEMARK_VOTING_URL: http://voting:8000
     volumes: ["generation-secrets:/run/cubemark:ro"]
     networks: [services, stores, sandbox, outside]

@@ -9,7 +9,7 @@ generation:
     - /api/v1/samples
     - /api/v1/imports
     - /api/v1/operator
-  calls: [sandbox, export, voting]
+  calls: [sandbox, export, scoring, voting]
   secrets: [SECRET, SERVICE_TOKEN, SANDBOX_TOKEN]
   database: true
   blobs: true
@@ -34,6 +34,7 @@ simulation:
 scoring:
   paths:
     - /api/v1/leaderboards/grid
+    - /api/v1/leaderboards/scene
     - /api/v1/results
   calls: [generation, sandbox, export]
   secrets: [SECRET, SERVICE_TOKEN, SANDBOX_TOKEN]

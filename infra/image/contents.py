@@ -11,7 +11,7 @@ _STORES = ("boto3", "psycopg")
 _SWAGGER = "flask-openapi-swagger"
 
 _OWN = {
-    "generation": (*_STORES, "genai-prices"),
+    "generation": (*_STORES, "genai-prices", "pillow"),
     "sandbox": ("deno",),
     "simulation": (),
     "scoring": (*_STORES, "genai-prices", "pillow"),

@@ -3,12 +3,17 @@
 with proxy({"web": "http://127.0.0.1:8001", "voting": ...}) as address: ...
 """
 
+import os
+import runpy
 import shutil
 import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+
+import yaml
+from dotenv import dotenv_values
 
 from cubemark.platform import ROUTES
 from tests.support.back_ends import free_ports, wait_for
@@ -20,6 +25,21 @@ CADDYFILE = INFRA / "compose" / "Caddyfile"
 
 def tool(name):
     return shutil.which(name) or lacking(f"{name} is not on PATH; .ci/infra-tools installs it")
+
+
+def tools_folder(name):
+    folder = os.environ.get("CUBEMARK_TEST_INFRA_TOOLS") or lacking("CUBEMARK_TEST_INFRA_TOOLS is not set")
+    return Path(folder, name)
+
+
+def compose_file():
+    return yaml.safe_load((ROOT / "docker-compose.yml").read_text())
+
+
+def compose_secrets(folder):
+    """Run compose's `secrets` step, and return the variables that each service finds in its volume."""
+    runpy.run_path(INFRA / "compose" / "make_secrets.py")["make_secrets"](folder)
+    return {path.parent.name: dotenv_values(path) for path in folder.glob("*/.env")}
 
 
 def run(*command, timeout=600, **options):
