@@ -8,7 +8,7 @@ from sqlmodel import col, delete, select
 from cubemark_generation.tables import SuiteRow, SuiteTaskRow, TaskRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.base import BuiltIn
-from cubemark_runtime.blobs import Blobs
+from cubemark_runtime.blobs import BlobStore
 from cubemark_runtime.database import Database
 from cubemark_schema.errors import Conflict, NotFound
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
@@ -21,7 +21,7 @@ def _built_in() -> dict[str, BuiltIn]:
     return {found.suite.name: found for track in TRACKS.values() for found in track.built_in_suites()}
 
 
-def store_files(blobs: Blobs, found: SuiteWithTasks) -> None:
+def store_files(blobs: BlobStore, found: SuiteWithTasks) -> None:
     """Call it before saving a suite that was read from a file."""
     for key, data in {key: data for task in found.tasks for key, data in task.files.items()}.items():
         if not blobs.exists(key):

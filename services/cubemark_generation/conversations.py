@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cubemark_generation.ledger import Ledger
 from cubemark_generation.tracks.base import Verdict
-from cubemark_runtime.blobs import Blobs
+from cubemark_runtime.blobs import BlobStore
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.scene_runs import Abilities
 
@@ -15,7 +15,7 @@ Buy = Callable[[Prompt], tuple[int, Reply]]
 class StoredConversation:
     """The `Conversation` that tracks are given."""
 
-    def __init__(self, ledger: Ledger, blobs: Blobs, sample_id: str, buy: Buy, *, redo: bool = False) -> None:
+    def __init__(self, ledger: Ledger, blobs: BlobStore, sample_id: str, buy: Buy, *, redo: bool = False) -> None:
         self.seed = int(sample_id[:7], 16)
         self.attempts = 0
         self.standing: Verdict | None = None

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from cubemark_generation.callers import Callers
 from cubemark_generation.entrants import Entrant
@@ -117,7 +118,7 @@ class Probing:
         keep_side_call(self.database, self._row(run, probe, charged_usd=charged_usd, **found))
         self.spent(reply.cost_usd)
 
-    def _row(self, run: PlannedRun, probe: Probe | None, **found: object) -> SideCallRow:
+    def _row(self, run: PlannedRun, probe: Probe | None, **found: Any) -> SideCallRow:
         purpose = probe.ability if probe else "plain"
         return SideCallRow(batch_id=self.batch_id, purpose=purpose, model_id=run.entrant.id, draw=run.draw, **found)
 

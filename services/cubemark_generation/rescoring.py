@@ -40,7 +40,10 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
                 runtime, run.conditions, Task(id=task_id, **task.model_dump()), conversation
             )
         except _OutOfReplies:
-            assert conversation.standing, "a track asks again only after rejecting a reply"
+            if not conversation.standing:
+                # An agent whose steps now turn out otherwise has no verdict but the one that it has.
+                yield False
+                continue
             verdict = conversation.standing
         conversation.finish(run.track, verdict)
         result = verdict.result.model_dump(mode="json") if verdict.result else None

@@ -72,6 +72,17 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     families: [obstructed_motion]
     history_lengths: [32, 64]
     ```
+
+    On the scene track, each case is written out, or is the path of a case file or a Code4Scene task.yaml:
+
+    ```yaml
+    budget: {tool_calls: 40, minutes: 20, usd: 1}
+    cases:
+      - id: yard
+        description: A red barn with three cows.
+        packs: [farm]
+        requirements: [{thing: barn, colour: red}, {thing: cow, count: 3}]
+    ```
     """
     found = read_suite_file(file)
     with Platform() as platform:

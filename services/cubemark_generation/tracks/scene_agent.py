@@ -29,7 +29,7 @@ def opening(instructions: str, brief: str, budget: AgentBudget, abilities: Abili
 
 
 class Agent:
-    """How it ends depends on the replies alone, so replaying them ends at the same step."""
+    """It reads no clock, so replaying its replies and steps ends at the same step."""
 
     def __init__(self, bench: Workbench, conversation: Conversation, budget: AgentBudget) -> None:
         self._bench = bench

@@ -53,6 +53,11 @@ class _SuiteKeys(Shape):
     """With `packs`, for the cases that are written here and give none."""
     budget: AgentBudget = AgentBudget()
 
+    @field_validator("cases", mode="before")
+    @classmethod
+    def _without_blanks(cls, cases: Any) -> Any:
+        return [case for case in cases if case is not None] if isinstance(cases, list) else cases
+
     @field_validator("budget", mode="before")
     @classmethod
     def _in_any_spelling(cls, budget: Any) -> Any:
@@ -89,7 +94,7 @@ def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Tas
     keys, reader, files = _SuiteKeys.model_validate(document), CaseReader(), _Files()
     shared = keys.model_dump(include={"packs", "size_m"}, exclude_none=True)
     tasks = []
-    for number, entry in enumerate(filter(None, keys.cases), 1):
+    for number, entry in enumerate(keys.cases, 1):
         if isinstance(entry, str):
             case, catalog = reader.from_file(folder / Path(entry).expanduser())
         else:

@@ -8,14 +8,18 @@ from cubemark_schema.errors import CubemarkError
 from cubemark_schema.models import Reply
 
 
+class OverAllowance(CubemarkError):
+    def __init__(self, needed_usd: float) -> None:
+        super().__init__(f"The judge's next call could cost ${needed_usd:.4f}, which is more than is left.")
+        self.needed_usd = needed_usd
+
+
 class Allowance:
     """Reserves each call's worst case first. Any number of threads may share one."""
 
     def __init__(self, usd: float | None = None) -> None:
         self.costs: list[float | None] = []
         self.charged_usd = 0.0
-        self.needed_usd = 0.0
-        """The worst case of the dearest call that was refused."""
         self._usd = math.inf if usd is None else usd
         self._reserved: list[float] = []
         self._changed = threading.Condition()
@@ -29,8 +33,7 @@ class Allowance:
             # Calls in flight mostly cost far less than was reserved, so one that does not fit waits for them.
             self._changed.wait_for(lambda: worst_usd <= self.left_usd or not self._reserved)
             if worst_usd > max(0, self.left_usd):
-                self.needed_usd = max(self.needed_usd, worst_usd)
-                raise CubemarkError(f"The judge's next call could cost ${worst_usd:.4f}, which is more than is left.")
+                raise OverAllowance(worst_usd)
             self._reserved.append(worst_usd)
         reply = None
         try:

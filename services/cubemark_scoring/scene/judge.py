@@ -20,7 +20,7 @@ from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, Usage
 from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
-from cubemark_scoring.scene.allowance import Allowance
+from cubemark_scoring.scene.allowance import Allowance, OverAllowance
 from cubemark_scoring.scene.judge_settings import JudgeSettings
 from cubemark_scoring.scene.questions import (
     PROTOCOL,
@@ -99,8 +99,9 @@ class Judge:
                 outcomes = dict(zip(distinct, pool.map(answer, distinct), strict=True))
             finally:
                 stop.set()
-        if error := next((each for each in outcomes.values() if isinstance(each, CubemarkError)), None):
-            raise error if isinstance(error, BadInput) else JudgeFailed(str(error))
+        if errors := [each for each in outcomes.values() if isinstance(each, CubemarkError)]:
+            error = min(errors, key=lambda each: isinstance(each, OverAllowance))
+            raise error if isinstance(error, BadInput | OverAllowance) else JudgeFailed(str(error))
         answers = {question: outcome for question, outcome in outcomes.items() if isinstance(outcome, tuple)}
         overview, structure, *verdicts = (answers[question][0] for question in questions)
         return Judgement(
@@ -119,7 +120,7 @@ class Judge:
             self._answer(
                 question, plain_pictures(), content_hash([self._settings.identity, occasion]), threading.Event()
             )
-        except BadInput:
+        except (BadInput, OverAllowance):
             raise
         except CubemarkError as error:
             raise JudgeFailed(str(error)) from None
@@ -142,13 +143,15 @@ class Judge:
         with suppress(ValidationError):
             kept = _Replies.model_validate_json(self._cache.get(place) or b"{}")
         fault = None
-        for tries in range(TRIES + 1):
+        # Tries that an allowance or a stop cut short count towards the same round.
+        left = TRIES - len(kept.replies) % TRIES
+        for tries in range(left + 1):
             if kept.replies:
                 form = _filled(question, kept.replies[-1])
                 if not isinstance(form, str):
                     return form, _call(key, kept.replies, cached=tries == 0)
                 fault = form
-            if tries < TRIES:
+            if tries < left:
                 kept.replies.append(self._ask(question, pictures, fault, stop))
                 self._cache.put(place, kept.model_dump_json().encode())
         raise JudgeFailed(f"{self.name} gave no valid verdict in {TRIES} tries ({fault}). Try again, or another judge.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlmodel import col
 
+from cubemark_runtime.builds import TeamBlobs
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import NotFound, Unavailable
@@ -16,8 +17,9 @@ from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.scene_judging import Judgement
 from cubemark_schema.scene_runs import JudgeQuote, JudgeReport, SceneReference
 from cubemark_schema.scene_scores import SceneScore
+from cubemark_schema.scenes import RenderRequest, Scene
 from cubemark_schema.suites import Task
-from cubemark_scoring.scene.allowance import Allowance
+from cubemark_scoring.scene.allowance import Allowance, OverAllowance
 from cubemark_scoring.scene.judge import TRIES, Judge, JudgeFailed
 from cubemark_scoring.scene.judge_settings import judge_settings
 from cubemark_scoring.store import revise_entrants_of
@@ -48,9 +50,13 @@ class Scored(NamedTuple):
 
 
 class SceneScores:
-    """The judge is the one that this process's environment names, and is paid for with its keys."""
+    """The judge is the one that this process's environment names, and is paid for with its keys.
 
-    def __init__(self, runtime: Runtime) -> None:
+    With a `team`, that team's unpublished scenes can be scored too.
+    """
+
+    def __init__(self, runtime: Runtime, team: str | None = None) -> None:
+        self._team = team
         self._runtime = runtime
         self._database = runtime.database
         self._judging: dict[str, threading.Lock] = {}
@@ -66,6 +72,11 @@ class SceneScores:
             row = connection.execute(query).first()
         return Scored(SceneScore.model_validate(row.score), row.judge_cost_usd) if row else None
 
+    def judged(self, task: SceneTask, scene_id: str) -> Scored | None:
+        """By the present judge."""
+        judge = self._judge(Allowance())
+        return self.find(task, scene_id, judge.id) if judge else None
+
     def structural(self, task: SceneTask, scene_id: str) -> SceneScore:
         """Worked out on first use. It is partial, unless the scene is empty."""
         found = self.find(task, scene_id, NO_JUDGE)
@@ -80,9 +91,9 @@ class SceneScores:
         with self._judging.setdefault(scene_id[:2], threading.Lock()):
             if partial and not self.find(task, scene_id, judge.id):
                 try:
-                    views = self._runtime.client(ExportClient).overviews(scene_id)
+                    views = self._overviews(scene_id)
                     self._keep(task, scene_id, judge.id, judge.judge(task.case.description, views, claims(task.case)))
-                except (JudgeFailed, Unavailable) as error:
+                except (JudgeFailed, OverAllowance, Unavailable) as error:
                     return _report(judge, allowance, error)
         return _report(judge, allowance)
 
@@ -91,7 +102,7 @@ class SceneScores:
             return JudgeReport(state="no_judge")
         try:
             judge.probe(occasion)
-        except JudgeFailed as error:
+        except (JudgeFailed, OverAllowance) as error:
             return _report(judge, allowance, error)
         return _report(judge, allowance)
 
@@ -124,11 +135,21 @@ class SceneScores:
         settings = judge_settings(self._runtime.environ)
         return Judge(settings, self._runtime.blobs, allowance) if settings else None
 
-    def _keep(self, task: SceneTask, scene_id: str, judge_id: str, judgement: Judgement | None) -> SceneScore:
+    def _scene(self, scene_id: str) -> Scene:
         blobs = self._runtime.blobs
-        if not (scene := find_scene(blobs, scene_id)):
+        if not (scene := find_scene(TeamBlobs(blobs, self._team) if self._team else blobs, scene_id)):
             raise NotFound(f"The scene {scene_id[:64]!r} is not stored. Restore the blobs, or rescore its run.")
-        result = score(scene, stored_catalog(blobs, scene), task.case, judgement)
+        return scene
+
+    def _overviews(self, scene_id: str) -> list[bytes]:
+        export = self._runtime.client(ExportClient)
+        if self._team:
+            return export.render_scene(RenderRequest(scene=self._scene(scene_id)))
+        return export.overviews(scene_id)
+
+    def _keep(self, task: SceneTask, scene_id: str, judge_id: str, judgement: Judgement | None) -> SceneScore:
+        scene = self._scene(scene_id)
+        result = score(scene, stored_catalog(self._runtime.blobs, scene), task.case, judgement)
         row = {
             "task_hash": task.hash,
             "scene_id": scene_id,
@@ -148,10 +169,10 @@ class SceneScores:
 
 def _report(judge: Judge, allowance: Allowance, error: Exception | None = None) -> JudgeReport:
     return JudgeReport(
-        state="judged" if not error else "needs_allowance" if allowance.needed_usd else "failed",
+        state="judged" if not error else "needs_allowance" if isinstance(error, OverAllowance) else "failed",
         judge=judge.name,
         detail=str(error) if error else None,
-        needed_usd=allowance.needed_usd,
+        needed_usd=error.needed_usd if isinstance(error, OverAllowance) else 0,
         costs=allowance.costs,
         charged_usd=allowance.charged_usd,
     )
