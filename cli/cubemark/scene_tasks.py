@@ -46,6 +46,11 @@ class GivenTask:
 
 
 def open_task(path: Path) -> GivenTask:
+    if not path.suffix and not path.exists():
+        from cubemark_generation.tracks.scene_suites import built_in_cases
+
+        if case := built_in_cases().get(str(path)):
+            return task_of(case)
     data = read_bytes(path, 4 * MEGABYTE)
     text = decode_text(data, str(path))
     if _CODE4SCENE_KEY.search(text):

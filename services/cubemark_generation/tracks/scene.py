@@ -6,6 +6,7 @@ import re
 from cubemark_generation.tracks.base import Conversation, Track, Verdict
 from cubemark_generation.tracks.scene_agent import Agent, opening
 from cubemark_generation.tracks.scene_history import MOST_CHARACTERS, MOST_PICTURES
+from cubemark_generation.tracks.scene_suites import built_in_suites
 from cubemark_generation.tracks.scene_tasks import DATA, HARNESS, read_suite
 from cubemark_generation.tracks.scene_tools import Workbench
 from cubemark_runtime.runtime import Runtime
@@ -82,5 +83,13 @@ def _brief(task: Task) -> str:
 
 
 TRACK = Track(
-    list, read_suite, first_prompt, longest_prompts, solve, mock_names, mock_reply, agentic=True, usd_limit=usd_limit
+    built_in_suites,
+    read_suite,
+    first_prompt,
+    longest_prompts,
+    solve,
+    mock_names,
+    mock_reply,
+    agentic=True,
+    usd_limit=usd_limit,
 )
