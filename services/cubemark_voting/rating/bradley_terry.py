@@ -23,7 +23,7 @@ POINTS_PER_LOGIT = 400 / math.log(10)
 _SETTLED_STEP = 1e-6
 _SAFE_STEP = 0.1
 """The curvature changes so little over a Newton step this short that the step always lowers the loss."""
-_CHUNK_ROWS = 2**17
+_CHUNK_ROWS = 2**15
 
 
 class Comparisons(NamedTuple):

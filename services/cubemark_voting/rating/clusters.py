@@ -1,13 +1,14 @@
 """Sums by cluster (a voter, an address or a prompt) and model, without ever holding the whole table of them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from cubemark_voting.rating.log import Floats, Integers
 
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS = 2**16
 """A block this large stays in the processor's cache."""
 
 
@@ -34,12 +35,27 @@ class Clusters:
     def __init__(self, labels: Integers) -> None:
         self.sizes = np.bincount(labels)
         """By label."""
-        # Sorting labels with their row numbers in the low bits is several times faster than argsort.
-        packed = labels.astype(np.int64) << 32
-        packed |= np.arange(len(labels))
-        packed.sort()
-        self._order = packed.astype(np.uint32)
+        self._labels = labels
         self._starts = np.concatenate([[0], np.cumsum(self.sizes)])
+
+    @cached_property
+    def _order(self) -> Integers:
+        # Sorting labels with their row numbers in the low bits is several times faster than argsort.
+        packed = np.left_shift(self._labels, 32, dtype=np.int64)
+        packed |= np.arange(len(packed), dtype=np.uint32)
+        packed.sort()
+        return packed.astype(np.uint32)
+
+    def fit_one_block(self, width: int) -> bool:
+        return len(self.sizes) * width <= _BLOCK_CELLS
+
+    def runs(self, a: Integers, b: Integers, width: int) -> Iterator[Block]:
+        """The rows as they lie, which needs no sorting. Each block has a part of every cluster."""
+        for start in range(0, len(a), _BLOCK_CELLS):
+            run = slice(start, min(start + _BLOCK_CELLS, len(a)))
+            offsets = self._labels[run].astype(np.intp) * width
+            rows = np.arange(run.start, run.stop)
+            yield Block(np.arange(len(self.sizes)), rows, offsets + a[run], offsets + b[run], width)
 
     def rows(self, label: int) -> Integers:
         start, end = self._starts.take([label, label + 1], mode="clip")

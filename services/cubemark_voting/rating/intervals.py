@@ -5,7 +5,7 @@ and B is the inverse Hessian, centred on each group's mean. For clusters, r x is
 Whatever that adds to a model's variance widens its interval, by Student's t for the clusters that it has votes in.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from cubemark_voting.rating.bradley_terry import (
     Fit,
     expected_score,
 )
-from cubemark_voting.rating.clusters import Clusters
+from cubemark_voting.rating.clusters import Block, Clusters
 from cubemark_voting.rating.log import Floats
 
 Z_95 = 1.96
@@ -45,8 +45,10 @@ class Sandwich:
         for group in fit.groups:
             self._bread[group] -= self._bread[group].mean(axis=0)
         scatter = np.zeros_like(fit.hessian)
+        self._total = np.zeros(len(scatter))
         for chunk in comparisons._replace(weight=self._residuals).chunks():
             scatter += chunk.spread(chunk.weight**2)
+            self._total += chunk.total(chunk.weight)
         self._independent = self._variances(scatter)
 
     def squared_margins(self, clusterings: Iterable[Clusters]) -> Floats:
@@ -56,30 +58,43 @@ class Sandwich:
 
     def widening(self, clusters: Clusters) -> Floats:
         """What these clusters add to each squared margin. It is never negative."""
-        size, a, b, _, weight, covariate = self._comparisons
+        size = self._comparisons.size
         scatter = np.zeros_like(self._bread)
-        total, mass, mass_squared = np.zeros((3, size + 1))
-        for block in clusters.blocks(a, b, size + 1):
-            residuals, weights = self._residuals.take(block.rows), weight.take(block.rows)
-            sums = block.sums(residuals, -residuals)
-            if covariate is not None:
-                sums[:, -1] = np.bincount(block.cells_a // block.width, residuals * covariate[block.rows])
+        mass, mass_squared = np.zeros((2, size + 1))
+        for sums, masses in self._tables(clusters):
             scatter += sums.T @ sums
-            total += sums.sum(axis=0)
-            masses = block.sums(weights, weights)
-            mass += masses.sum(axis=0)
+            mass += np.ones(len(masses)) @ masses
             mass_squared += np.einsum("ij,ij->j", masses, masses)
         # Unequal clusters count as fewer equal ones. The covariate has a part in as many as the best-known model.
         count = np.divide(mass**2, mass_squared, out=np.zeros(size + 1), where=mass_squared > 0)
         count[-1] = count.max()
         freedom = np.maximum(count - 1, MIN_DEGREES_OF_FREEDOM)
         # The sums balance the prior's pull, so their mean is not 0, and it is no sign of clustering.
-        clustered = self._variances(scatter) - (self._bread @ total) ** 2 / np.maximum(count, 1)
+        clustered = self._variances(scatter) - (self._bread @ self._total) ** 2 / np.maximum(count, 1)
         # Taking off t² times the independent variance covers too seldom with 3 clusters, and 1.96² times it too often
         # when the clusters are alike. Between the two, both hold.
         t = student_t(freedom)
         widening: Floats = t * np.maximum(t * clustered * (1 + 1 / freedom) - Z_95 * self._independent, 0)
         return widening
+
+    def _tables(self, clusters: Clusters) -> Iterator[tuple[Floats, Floats]]:
+        """Σ r x and Σ w by cluster and model, for some clusters at a time."""
+        size, a, b, _, weight, covariate = self._comparisons
+
+        def tables(block: Block) -> tuple[Floats, Floats]:
+            residuals, weights = self._residuals.take(block.rows), weight.take(block.rows)
+            sums = block.sums(residuals, -residuals)
+            if covariate is not None:
+                sums[:, -1] = np.bincount(block.cells_a // block.width, residuals * covariate[block.rows], len(sums))
+            return sums, block.sums(weights, weights)
+
+        if clusters.fit_one_block(size + 1):
+            totals = np.zeros((2, len(clusters.sizes), size + 1))
+            for run in clusters.runs(a, b, size + 1):
+                totals += tables(run)
+            yield totals[0], totals[1]
+        else:
+            yield from map(tables, clusters.blocks(a, b, size + 1))
 
     def _variances(self, scatter: Floats) -> Floats:
         variances: Floats = np.sum((self._bread @ scatter) * self._bread, axis=1)

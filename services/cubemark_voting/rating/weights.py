@@ -28,15 +28,15 @@ def capped_weights(log: VoteLog, sources: Iterable[Clusters]) -> Floats:
 def _cap(log: VoteLog, source: Clusters, weights: Floats) -> None:
     """Scale down each source's votes on a model, all alike, until they weigh no more than the cap."""
     heaviest = np.zeros(len(source.sizes))
-    heavy = []
+    heavy, untouched = [], bool((weights == 1).all())
     # A source with fewer votes than this can neither reach the cap nor raise it.
     for block in source.blocks(log.left, log.right, len(log.models), min_size=MIN_CAP // CAP_OVER_MEDIAN + 1):
-        own = weights.take(block.rows)
+        own = 1.0 if untouched else weights.take(block.rows)
         on_model = block.sums(own, own)
-        heaviest[block.labels] = on_model.max(axis=1)
-        load = np.maximum(on_model.take(block.cells_a), on_model.take(block.cells_b))
-        if (over := load > MIN_CAP).any():
-            heavy.append((block.rows[over], load[over]))
+        heaviest[block.labels] = most = on_model.max(axis=1)
+        if most.max() > MIN_CAP:
+            load = np.maximum(on_model.take(block.cells_a), on_model.take(block.cells_b))
+            heavy.append((block.rows[load > MIN_CAP], load[load > MIN_CAP]))
     if heavy:
         median = np.quantile(heaviest[source.sizes > 0], 0.5, method="lower")
         others = max(len(log) - int(source.sizes.max()), 1)
