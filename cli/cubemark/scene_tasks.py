@@ -46,7 +46,7 @@ class GivenTask:
 
 
 def open_task(path: Path) -> GivenTask:
-    if not path.suffix and not path.exists():
+    if not path.suffix and not path.is_file():
         from cubemark_generation.tracks.scene_suites import built_in_cases
 
         if case := built_in_cases().get(str(path)):

@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from tests.support import processes
-from tests.support.scenes import TASK
+from tests.support.fake_providers import FakeProvider
+from tests.support.scenes import TASK, scripted_judge
 from tests.support.stages import EXAMPLES
 
 FARMYARD = ("farmyard.js", "--task", "farmyard.yaml", "--seed", 1)
@@ -47,6 +48,10 @@ def test_a_bundle_is_scored_under_either_rule_set(scene):
     )
     assert (own["scene_id"], own["score"], own["status"]) == (built["scene_id"], 0.375, "partial")
     assert own == scene("score", "bundle", "--rules", "cubemark", "--task", "farmyard.yaml", "--no-vlm")
+    with FakeProvider(scripted_judge(0.5)) as judge:
+        for rules, expected in (("cubemark", 0.7), ("code4scene", 0.6967)):
+            judged = scene("score", "bundle", "--task", "farmyard.yaml", "--rules", rules, "--vlm-base-url", judge.url)
+            assert (judged["status"], judged["score"]) == ("measured", expected)
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ from cubemark_tracks.scene.placement import Placed, place
 OVERVIEWS = (1, 2, 3, 4)
 """From the south-east, north-east, north-west and south-west."""
 
-_FOV, _ELEVATION = 40.0, math.radians(32)
+_FOV, _ELEVATION, _OVER_WALLS = 40.0, math.radians(32), math.radians(58)
 _LIGHTS: dict[LightName, tuple[Sun, Sky]] = {
     "day": (Sun(), Sky()),
     "dawn": (Sun((0.85, -0.4, 0.35), (255, 212, 184), 1.05), Sky((158, 164, 216), (252, 216, 200), 0.9)),
@@ -66,8 +66,11 @@ def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect
     boxes = boxes.clip((-1.2 * half, -1.2 * half, 0), (1.2 * half, 1.2 * half, max(size_m, 30)))
     corners = np.concatenate([boxes[:, sides, range(3)] for sides in np.ndindex(2, 2, 2)])
 
+    # From low down, a room would show little but the outside of its walls.
+    walls = [each.spans[2] for each in framed if each.asset.has("joins") and each.asset.is_a("wall")]
+    elevation = _OVER_WALLS if 8 * max(walls, default=0) > np.ptp(corners[:, :2], axis=0).max() else _ELEVATION
     bearing = math.radians(90 * number - 135)
-    back = np.array([math.cos(bearing), math.sin(bearing), math.tan(_ELEVATION)]) * math.cos(_ELEVATION)
+    back = np.array([math.cos(bearing), math.sin(bearing), math.tan(elevation)]) * math.cos(elevation)
     right = np.array([-math.sin(bearing), math.cos(bearing), 0])
     slope, depths = 0.92 * math.tan(math.radians(_FOV / 2)), corners @ back
     eye, distance = np.zeros(3), depths.max() + 1

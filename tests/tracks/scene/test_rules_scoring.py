@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 import yaml
 
@@ -72,6 +73,7 @@ COWS = [put("cow", 4 * x) for x in range(4)]
         ("thing: vase, on: table", [put("dining_table"), put("vase")], 0),
         ("thing: vase, on: table", [put("dining_table", z=1), put("vase", z=TABLE + 1)], 0),
         ("thing: crate, on: pallet, count: 2", [put("pallet"), put("crate", z=0.15), put("crate", z=0.95)], 1),
+        ("thing: painting, on: wall", [put("wall"), put("painting", 0, -0.2, 1)], 1),
         ("thing: canoe, on: lake", [put("lake"), put("canoe")], 1),
         ("thing: canoe, on: lake", [put("lake"), put("canoe", 15, 11)], 0),
         ("thing: cow, inside: barn", [put("barn", turn=45), put("cow")], 1),
@@ -146,6 +148,27 @@ def test_neither_ids_nor_order_nor_turning_the_whole_scene_move_a_score(farmyard
     turned = scene_of(*actors).model_copy(update={"light": "dusk"})
 
     assert score(turned, CATALOG, FARMYARD, judged()).score == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_jumble_gets_unit_scores_and_floats_alike_in_any_order(seed):
+    random = np.random.default_rng(seed)
+    kinds = ["fence", "pond", "crate", "cart", "painting", "bush"]
+    actors = [
+        put(
+            kind, *random.uniform(-6, 6, 2), random.choice([0, 0, 0.8, -1]), scale=float(random.choice([0.01, 1, 1, 9]))
+        )
+        | {"rotation": (random.choice([0, 0, 90]), 0, random.uniform(0, 360))}
+        for kind in random.choice(kinds, 2 * seed).tolist()
+    ]
+    keys = ("on", "inside", "near", "far_from", "facing", "around")
+    relations = [f"{key}: {kind}" for key in keys for kind in kinds] + ["in_a_row: true", "between: [pond, cart]"]
+    case = case_of(", ".join(f"{{thing: [crate, fence], count: 1-2, colour: brown, {each}}}" for each in relations))
+
+    forward, backward = (score(scene_of(*order), CATALOG, case) for order in (actors, actors[::-1]))
+
+    assert all(0 <= each.score <= 1 for each in forward.decisions)
+    assert len(forward.measurement.floating) == len(backward.measurement.floating)
 
 
 def test_padding_hides_little_of_a_fault():

@@ -8,7 +8,7 @@ import numpy as np
 from cubemark_schema.scene_cases import Requirement
 from cubemark_tracks.scene.box_index import Floats, Indices, Mask
 from cubemark_tracks.scene.looks import colour_name
-from cubemark_tracks.scene.rules.contacts import GAP, rests_on, surface_under
+from cubemark_tracks.scene.rules.contacts import GAP, REACH, hangs_from, rests_on, surface_under
 from cubemark_tracks.scene.rules.footprints import Footprints
 from cubemark_tracks.scene.rules.survey import Survey
 
@@ -59,7 +59,7 @@ class Relations:
         carriers = np.isin(np.arange(len(self._bodies)), supports)
         found = []
         for index in sorted(subjects.tolist(), key=lambda index: self._survey.low[index, 2]):
-            under = self._survey.neighbours(index, carriers, GAP).tolist()
+            under = self._survey.neighbours(index, carriers, REACH).tolist()
             if not self._survey.floating[index] and any(self._is_on(index, other) for other in under):
                 carriers[index] = True
                 found.append(index)
@@ -72,7 +72,7 @@ class Relations:
         return (
             body.low[2] > support.low[2] + 0.02
             and other not in self._survey.overlaps[index]
-            and rests_on(body, support)
+            and (rests_on(body, support) or hangs_from(body, support))
         )
 
     def _inside(self, index: int, others: Indices, _distance: float | None) -> bool:
