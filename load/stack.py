@@ -46,3 +46,4 @@ def serving(
             yield Served(address.group(), server.pid)
         finally:
             server.send_signal(signal.SIGINT)
+            server.communicate()

@@ -24,7 +24,7 @@ _RECORD_COLUMNS: dict[str, Callable[[RatingRow], str]] = {
 }
 _VOXEL_COLUMNS: dict[str, Callable[[VoxelRow], str]] = {
     **_RATING_COLUMNS,
-    "Model": lambda row: f"{row.model} ({row.provenance})",
+    "Model": lambda row: f"{row.model} ({row.provenance}{', retired' if row.retired else ''})",
     ">With\nforfeits": lambda row: _with_margin(row.forfeit_rating, row.forfeit_upper),
     ">Cover": lambda row: _percent(row.coverage),
     ">Failed": lambda row: _percent(row.failure_rate),
@@ -50,6 +50,8 @@ def print_voxel_board(board: VoxelLeaderboard) -> None:
             print(printable(f"Failures of {row.model}: {counts}."))
     if board.vote_count:
         print(f"Votes: {board.vote_count:,}. ± is a 95% interval. * is on the frontier of rating against cost.")
+        if board.excluded_votes:
+            print(f"Of those, {board.excluded_votes:,} are excluded. `cubemark arena voters {board.suite}` says why.")
     else:
         print("Ratings need votes. Start the arena with `cubemark serve`.")
 

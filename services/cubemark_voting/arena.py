@@ -1,7 +1,7 @@
 """The arena: its suites, blind matchups, votes and leaderboards."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from cubemark_schema.errors import BadInput, Forbidden, NotFound
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.ballot_box import Ballot, BallotBox
 from cubemark_voting.boards import TRACK, Boards
+from cubemark_voting.entropy import BufferedRandom
 from cubemark_voting.fitting import Fit
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
 from cubemark_voting.pools import pool_of
@@ -23,7 +24,7 @@ from cubemark_voting.recent import Recent
 from cubemark_voting.rulings import Rulings
 from cubemark_voting.statistics import Statistics
 from cubemark_voting.store import Store
-from cubemark_voting.tokens import ID_BITS, Ticket, id_text, new_id, open_ticket, seal_ticket
+from cubemark_voting.tokens import ID_BITS, Ticket, id_text, open_ticket, open_voter, seal_ticket
 
 MATCHUP_SECONDS = 2 * 3600
 FRESH_SECONDS = 2
@@ -61,7 +62,9 @@ class Arena:
         self._matchup_limit = BlockLimit(limiter, ADDRESS_MATCHUPS, clock)
         self._clock = clock
         self._random = random
-        self._contender = lru_cache(_REMEMBERED)(Store(runtime.database).contender)
+        self._nonces = BufferedRandom()
+        self.voter_of = lru_cache(_REMEMBERED)(partial(open_voter, self._sealer))
+        self._contender = Store(runtime.database).contender
         self._blind = lru_cache(_REMEMBERED)(self._make_blind)
         self._hashed = lru_cache(_REMEMBERED)(self._hash)
         self._suite = Recent(self._boards.suite, clock, FRESH_SECONDS)
@@ -79,8 +82,8 @@ class Arena:
     def matchup(self, suite: str | None, voter: int, address: str | None) -> Matchup:
         self._matchup_limit.spend(id_text(self._hashed(address)))
         deck = self._deck(suite)
-        draw = deck.sampler.draw(self._random)
-        ticket = Ticket(new_id(), voter, deck.suite, draw.left_id, draw.right_id, draw.probability, self._clock())
+        draw, nonce = deck.sampler.draw(self._random), self._nonces.getrandbits(ID_BITS)
+        ticket = Ticket(nonce, voter, deck.suite, draw.left_id, draw.right_id, draw.probability, self._clock())
         return Matchup(
             token=seal_ticket(self._sealer, ticket),
             prompt=deck.fit.prompts[draw.task_hash],

@@ -39,6 +39,7 @@ class Boards:
         self._clock = clock
         self._entries_at = lru_cache(maxsize=32)(lambda conditions, _revision: self._store.entries(conditions))
         self._latest: dict[_Key, Fit] = {}
+        self._stored_at: dict[_Key, float | None] = {}
         self._large: set[_Key] = set()
 
     def suite(self, name: str) -> SuiteWithTasks:
@@ -84,17 +85,17 @@ class Boards:
             self._fits.request(suite, replacing=request.until, delay=rest)
 
     def _known_fit(self, suite: SuiteWithTasks, present: Present) -> Fit | None:
-        own = self._latest.get(_key(suite))
-        if present.fitted_at and (own is None or own.fitted_at < present.fitted_at):
-            own = self._fits.load(suite) or own
-            if own:
-                self._latest[_key(suite)] = own
-        return own
+        if present.fitted_at != self._stored_at.get(_key(suite)):
+            if stored := self._fits.load(suite):
+                self._latest[_key(suite)] = stored
+            self._stored_at[_key(suite)] = present.fitted_at
+        return self._latest.get(_key(suite))
 
     def _fit(self, suite: SuiteWithTasks, present: Present, *, save: bool) -> Fit:
         fit = self._fitter.fit(suite, present.inputs)
         if save:
             self._fits.save(suite, fit)
+            self._stored_at[_key(suite)] = fit.fitted_at
         self._latest[_key(suite)] = fit
         return fit
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, or_, select, update
+from sqlalchemy import Connection, func, select, update
 from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
@@ -74,12 +74,11 @@ class Fits:
         return Fit.unpack(content) if content else None
 
     def save(self, suite: SuiteWithTasks, fit: Fit) -> None:
-        """Store a fit, unless another process has stored a later one."""
+        """If this replaces a later fit, the next reader finds the board behind and asks for another."""
         values = {"fitted_at": fit.fitted_at, "content": fit.pack()}
-        older = or_(col(FitRow.fitted_at).is_(None), col(FitRow.fitted_at) <= fit.fitted_at)
         row = self._database.insert(FitRow).values(**_key(suite), **values)
         with self._database.begin(alone=False) as transaction:
-            transaction.execute(row.on_conflict_do_update(index_elements=["suite", "pool"], set_=values, where=older))
+            transaction.execute(row.on_conflict_do_update(index_elements=["suite", "pool"], set_=values))
 
     def request(self, suite: SuiteWithTasks, replacing: float | None, delay: float = 0) -> None:
         """Ask for a refit, if `requested_until` is still `replacing`: of many who ask at once, one is heard."""

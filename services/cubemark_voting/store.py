@@ -1,5 +1,6 @@
 """Reading and writing entries."""
 
+import threading
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
@@ -11,6 +12,8 @@ from cubemark_schema.samples import SampleFinished
 from cubemark_schema.voxel import VoxelResult
 from cubemark_voting.records import Entry, Slot
 from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
+
+_NEIGHBOURS = 512
 
 
 class Contender(NamedTuple):
@@ -24,6 +27,8 @@ class Contender(NamedTuple):
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._known: dict[int, Contender] = {}
+        self._reading = threading.Lock()
 
     def enter(self, sample: SampleFinished) -> None:
         """Put a sample in its slot, unless it or a later one is already there."""
@@ -63,8 +68,15 @@ class Store:
             ]
 
     def contender(self, contender_id: int) -> Contender:
-        with self._database.connect() as connection:
-            return _contender(connection.execute(select(ContenderRow).filter_by(id=contender_id)).one())
+        """They never change, so each is read once, along with its neighbours."""
+        if contender_id not in self._known:
+            first = contender_id - contender_id % _NEIGHBOURS
+            query = select(ContenderRow).where(col(ContenderRow.id).between(first, first + _NEIGHBOURS - 1))
+            with self._reading:
+                if contender_id not in self._known:
+                    with self._database.connect() as connection:
+                        self._known.update((row.id, _contender(row)) for row in connection.execute(query))
+        return self._known[contender_id]
 
     def contenders(self, conditions_hash: str) -> dict[int, Contender]:
         query = select(ContenderRow).filter_by(conditions_hash=conditions_hash)

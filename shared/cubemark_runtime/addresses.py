@@ -1,11 +1,14 @@
 """Who is calling, when proxies stand in between."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 SUBSCRIBER_PREFIX = 64
 """One IPv6 subscriber has at least this network, and can use any address in it."""
+_REMEMBERED = 4096
+_LONGEST = 100
 
 
 def subscriber(address: str | None) -> str:
@@ -25,12 +28,13 @@ class BehindProxies:
     def __init__(self, app: WSGIApplication, proxies: Sequence[IPv4Network | IPv6Network]) -> None:
         self._app = app
         self._proxies = proxies
+        self._is_proxy = lru_cache(_REMEMBERED)(self._among_proxies)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if self._is_proxy(environ.get("REMOTE_ADDR", "")):
             # Each proxy appends its own caller. Whatever stands before the first stranger, that stranger wrote.
             for hop in _nearest_first(environ, "FOR"):
-                if (address := _parse(hop)) is None:
+                if len(hop) > _LONGEST or (address := _parse(hop)) is None:
                     break
                 environ["REMOTE_ADDR"] = str(address)
                 if not self._is_proxy(hop):
@@ -41,7 +45,7 @@ class BehindProxies:
                 environ["HTTP_HOST"] = host
         return self._app(environ, start_response)
 
-    def _is_proxy(self, text: str) -> bool:
+    def _among_proxies(self, text: str) -> bool:
         address = _parse(text)
         return address is not None and any(address in network for network in self._proxies)
 
@@ -50,6 +54,7 @@ def _nearest_first(environ: WSGIEnvironment, header: str) -> list[str]:
     return [value.strip() for value in reversed(environ.get(f"HTTP_X_FORWARDED_{header}", "").split(","))]
 
 
+@lru_cache(_REMEMBERED)
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
     """Some proxies add the port, and a dual-stack socket writes an IPv4 caller as ::ffff:192.0.2.1."""
     if text.startswith("["):

@@ -1,7 +1,7 @@
 """What every service's Flask app has: health, metrics, request ids, problem documents and guarded internal routes."""
 
+import random
 import re
-import secrets
 import time
 from collections.abc import Callable
 from importlib.metadata import version
@@ -30,6 +30,7 @@ MAX_BODY_BYTES = MEGABYTE
 
 _PROBES = ("/healthz", "/readyz", "/metrics")
 _REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
+_REQUEST_ID_KEY = "HTTP_" + REQUEST_ID_HEADER.upper().replace("-", "_")
 _REQUEST_SECONDS = Histogram("cubemark_request_seconds", "Time to answer a request.", ["service", "route", "status"])
 
 
@@ -108,8 +109,9 @@ class _StrictJson(DefaultJSONProvider):
 
 
 def _begin_request() -> None:
-    given = request.headers.get(REQUEST_ID_HEADER, "")
-    g.request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
+    given = request.environ.get(_REQUEST_ID_KEY, "")
+    # An id need not be secret, and asking the system for one would hand the interpreter to another thread.
+    g.request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
     g.started = time.perf_counter()
     g.log_context = structlog.contextvars.bind_contextvars(request_id=g.request_id)
     if request.path.startswith(INTERNAL_PREFIX):

@@ -2,12 +2,14 @@
 
 import secrets
 from datetime import UTC, datetime
+from functools import cached_property
 from random import Random
 
 import httpx
 import pytest
 
 from cubemark_runtime.builds import open_alias
+from cubemark_runtime.keys import Keys
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.worker import Worker
 from cubemark_schema.base import content_hash
@@ -39,9 +41,10 @@ class FakeGeneration:
 
 
 class Arena:
-    def __init__(self, home):
+    def __init__(self, home, **settings):
         self.generation = FakeGeneration()
-        self.runtime = Runtime({"CUBEMARK_HOME": str(home)}, lambda _: httpx.MockTransport(self.generation.answer))
+        environ = {"CUBEMARK_HOME": str(home), **settings}
+        self.runtime = Runtime(environ, lambda _: httpx.MockTransport(self.generation.answer))
         self.now = 1_800_000_000.0
         self.authors = {}
         self.restart()
@@ -49,6 +52,24 @@ class Arena:
 
     def restart(self):
         self.app = create_app(self.runtime, lambda: self.now, Random(1))
+
+    def visitor(self, address="192.0.2.1", app=None):
+        """A client with no cookie yet."""
+        client = (app or self.app).test_client()
+        client.environ_base["REMOTE_ADDR"] = address
+        return client
+
+    def cast(self, voter, choice="left", suite=None):
+        return self.vote(voter.get("/api/v1/arena/matchup", query_string={"suite": suite}).json, choice, voter)
+
+    def rule(self, kind, subject, barred=True):
+        body = {"kind": kind, "subject": subject, "barred": barred}
+        self.now += FRESH_SECONDS
+        return self.voter.post("/api/v1/arena/rulings", json=body, headers=self.admin)
+
+    @cached_property
+    def admin(self):
+        return {"Authorization": f"Bearer {Keys(self.runtime.database).create('warden', 'admin')[0]}"}
 
     def define(self, name, prompts, grid=64, track="voxel", **flags):
         suite = Suite(
@@ -130,9 +151,14 @@ class Arena:
 
 
 @pytest.fixture
-def arena(home):
+def settings():
+    return {}
+
+
+@pytest.fixture
+def arena(home, settings):
     """An arena whose suite `town` has the prompts `tower` and `bridge`, and no entrants."""
-    opened = Arena(home)
+    opened = Arena(home, **settings)
     opened.define("town", ["tower", "bridge"])
     yield opened
     opened.runtime.close()

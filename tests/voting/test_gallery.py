@@ -60,3 +60,17 @@ def test_a_private_suite_shows_only_aggregates(town):
     assert entries(town).status_code == town.voter.get("/api/v1/arena/prompts?suite=town").status_code == 404
     assert (record.json["by_prompt"], record.json["head_to_head"][0]["losses"]) == (None, 3)
     assert "tower" not in record.text
+
+
+@pytest.mark.parametrize("settings", [{"CUBEMARK_BLIND_VOTES": "3"}])
+def test_a_build_is_named_only_once_it_has_had_enough_votes(town):
+    assert listed(town) == [("tower", "birch"), ("tower", "ash"), ("bridge", "birch")]
+    town.enter(["ash"], ["tower"], blocks=4321)
+    town.vote_by_taste(["birch", "ash"], 2)
+
+    assert ("tower", "ash") not in listed(town)
+    assert entries(town).json["withheld"] == 2
+    assert "4321" not in town.voter.get("/api/v1/arena/votes.csv").text
+    town.vote_by_taste(["birch", "ash"], 1)
+    assert ("tower", "ash") in listed(town)
+    assert "4321" in town.voter.get("/api/v1/arena/votes.csv").text

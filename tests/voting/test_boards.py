@@ -1,0 +1,136 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from cubemark.platform import Platform
+from cubemark_runtime.jobs import Queue
+from cubemark_runtime.worker import Worker
+from cubemark_schema.arena import LOAD_TEST_SUITE
+from cubemark_voting import boards, log_reader
+from cubemark_voting.arena import FRESH_SECONDS
+from cubemark_voting.jobs import handlers
+from cubemark_voting.log_copy import Numbering
+from cubemark_voting.log_order import complete_until, join_writers
+from load import crowd
+from tests.support.back_ends import wait_for
+
+TASTE = ["ash", "birch"]
+
+
+@pytest.fixture
+def large(arena, monkeypatch):
+    """A board that counts as large, with a stored fit of 3 votes."""
+    monkeypatch.setattr(boards, "LARGE_VOTES", 3)
+    monkeypatch.setattr(log_reader, "STRETCH", 2)
+    arena.enter(TASTE, ["tower", "bridge"])
+    arena.vote_by_taste(TASTE, 3)
+    boards.Boards(arena.runtime, lambda: arena.now).statistics(arena.generation.suites["town"])
+    arena.worker = Worker(Queue(arena.runtime.database, lambda: arena.now), handlers(arena.runtime, lambda: arena.now))
+    return arena
+
+
+def later(arena, seconds=FRESH_SECONDS):
+    arena.now += seconds
+    return arena.leaderboard()
+
+
+def test_a_large_board_counts_new_votes_at_once_and_leaves_rating_them_to_one_job(large):
+    first = later(large)
+    large.vote_by_taste(TASTE, 4)
+
+    behind = [later(large) for _ in range(3)][-1]
+
+    assert (behind.vote_count, behind.pending_votes, behind.fitted_at) == (7, 4, first.fitted_at)
+    assert behind.rows == first.rows
+    assert large.sql("SELECT kind FROM jobs") == [("voxel.refit",)]
+    assert large.worker.work_once()
+    fresh = later(large)
+    assert (fresh.vote_count, fresh.pending_votes, fresh.rows[0].wins) == (7, 0, 7)
+    assert fresh.fitted_at > first.fitted_at
+
+
+def test_refits_go_on_unasked_until_nothing_is_new_and_end_where_one_fit_would(large):
+    large.vote_by_taste(TASTE, 1)
+    later(large)
+    large.worker.work_once()
+    for number in range(5):
+        large.cast(large.visitor(f"192.0.2.{number % 2}"), "right")
+
+    rounds = 0
+    while large.sql("SELECT id FROM jobs"):
+        large.now += 1000
+        rounds += large.worker.work_once()
+
+    assert rounds == 2
+    by_steps = later(large)
+    large.sql("DELETE FROM fits RETURNING suite")
+    large.restart()
+    assert large.visitor().get("/api/v1/leaderboards/voxel").json["rows"] == by_steps.model_dump(mode="json")["rows"]
+
+
+def test_a_command_gets_a_current_board_with_no_worker(large):
+    large.vote_by_taste(TASTE, 2)
+
+    board = boards.Boards(large.runtime).statistics(large.generation.suites["town"], current=True).board
+
+    assert (board.pending_votes, board.rows[0].wins) == (0, 5)
+
+
+def test_a_very_large_board_that_has_no_fit_says_to_come_back(large, monkeypatch):
+    monkeypatch.setattr(boards, "FIRST_FIT_VOTES", 3)
+    large.sql("DELETE FROM fits RETURNING suite")
+    large.restart()
+
+    waiting = large.visitor().get("/api/v1/leaderboards/voxel")
+    large.worker.work_once()
+
+    assert (waiting.status_code, waiting.headers["Retry-After"]) == (503, "10")
+    assert large.visitor().get("/api/v1/leaderboards/voxel").json["vote_count"] == 3
+
+
+def test_load_test_votes_reach_no_other_board_even_with_the_same_builds(arena):
+    arena.define(LOAD_TEST_SUITE, ["tower", "bridge"])
+    arena.enter(TASTE, ["tower"])
+
+    arena.vote_by_taste(TASTE, 4, LOAD_TEST_SUITE)
+    arena.vote_by_taste(TASTE, 1, "town")
+
+    assert [arena.leaderboard(suite).vote_count for suite in (LOAD_TEST_SUITE, "town")] == [4, 1]
+    assert [suite["name"] for suite in arena.voter.get("/api/v1/arena/suites").json["suites"]] == ["town"]
+
+
+def test_an_id_keeps_its_number_as_more_come():
+    random, numbering = np.random.default_rng(1), Numbering()
+    batches = [random.choice(random.integers(2**60, size=5).tolist() + list(range(9)), 20) for _ in range(6)]
+
+    numbers = np.concatenate([numbering.number(batch) for batch in batches])
+
+    assert (numbering.ids[numbers] == np.concatenate(batches)).all()
+    assert len(numbering.ids) == len(np.unique(batches))
+
+
+@pytest.mark.slow
+def test_a_vote_that_commits_after_a_later_one_is_not_passed_over(home, postgres):
+    append = (
+        "INSERT INTO votes (matchup, pool, suite, voter, address, left_id, right_id, choice, probability, served_at, "
+        "cast_at) VALUES (%s, 'pool', 'town', 1, 1, 1, 2, 'left', 1, 0, 0)"
+    )
+    with Platform({"CUBEMARK_HOME": str(home), **postgres.fresh()}) as platform, ThreadPoolExecutor(1) as pool:
+        database = platform.runtime.database
+        crowd.add_entrants(platform.runtime, boards.Boards(platform.runtime).suite("voxel-64"), 2)
+        with database.begin(alone=False) as slow:
+            join_writers(slow)
+            slow.exec_driver_sql(append, ("first",))
+            with database.begin(alone=False) as quick:
+                join_writers(quick)
+                quick.exec_driver_sql(append, ("second",))
+
+            position = pool.submit(complete_until, database, "pool")
+
+            wait_for(
+                lambda: position.done() or slow.exec_driver_sql("SELECT 1 FROM pg_locks WHERE NOT granted").first()
+            )
+            assert not position.done()
+        [votes] = log_reader.read_stretches(database, "pool", "town", 0, position.result())
+    assert votes["id"].tolist() == [1, 2]
