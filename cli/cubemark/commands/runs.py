@@ -163,6 +163,7 @@ def _print_attempts(attempts: list[Attempt], as_json: bool) -> None:
         for heading, text in {
             "prompt": attempt.prompt.user,
             "reply": attempt.reply.text,
+            "tool calls": "\n".join(f"{call.name} {call.arguments}" for call in attempt.reply.tool_calls) or None,
             "error": attempt.error,
         }.items():
             if text is not None:
