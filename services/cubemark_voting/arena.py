@@ -16,7 +16,8 @@ from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.ballot_box import Ballot, BallotBox
 from cubemark_voting.boards import TRACK, Boards
 from cubemark_voting.entropy import BufferedRandom
-from cubemark_voting.fitting import Fit
+from cubemark_voting.fits import Fits
+from cubemark_voting.fitting import Fit, Inputs
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
 from cubemark_voting.pools import pool_of
 from cubemark_voting.rating.pairing import PairSampler, count_build_pairs
@@ -57,6 +58,7 @@ class Arena:
         self._generation = runtime.client(GenerationClient)
         self._sealer = runtime.sealer
         self._boards = Boards(runtime, clock)
+        self._fits = Fits(runtime, clock)
         self._box = BallotBox(runtime.database, limiter)
         self._rulings = Rulings(runtime.database)
         self._matchup_limit = BlockLimit(limiter, ADDRESS_MATCHUPS, clock)
@@ -69,13 +71,13 @@ class Arena:
         self._hashed = lru_cache(_REMEMBERED)(self._hash)
         self._suite = Recent(self._boards.suite, clock, FRESH_SECONDS)
         self._deck = Recent(self._load_deck, clock, FRESH_SECONDS)
+        self._described: dict[str, tuple[Inputs, ArenaSuite]] = {}
         self._decks: dict[str, _Deck] = {}
         self._statistics = Recent(self._load_statistics, clock, FRESH_SECONDS, lambda loaded: loaded.large)
 
     def suites(self) -> ArenaSuites:
         public = [suite for suite in self._generation.suites() if suite.track == TRACK and not suite.private]
-        retired = self._rulings.retired()
-        suites = [self._describe(self._suite(suite.name), retired) for suite in public if suite.name != LOAD_TEST_SUITE]
+        suites = [self._describe(suite.name) for suite in public if suite.name != LOAD_TEST_SUITE]
         default = max(suites, key=_claim_to_be_default).name if suites else None
         return ArenaSuites(suites=suites, default=default)
 
@@ -146,13 +148,21 @@ class Arena:
             return name
         raise NotFound(f"There is no public {TRACK} suite yet. `cubemark serve` adds a demo.")
 
-    def _describe(self, found: SuiteWithTasks, retired: frozenset[str]) -> ArenaSuite:
-        entries = self._boards.entries(found)
-        return ArenaSuite(
-            **found.suite.model_dump(include={"name", "description", "demo", "task_count"}),
-            entrant_count=len({entry.slot.model for entry in entries}),
-            pair_count=count_build_pairs(entry for entry in entries if entry.slot.model not in retired),
-        )
+    def _describe(self, name: str) -> ArenaSuite:
+        found = self._suite(name)
+        present = self._fits.present(found)
+        inputs = present.inputs._replace(position=0)
+        if name not in self._described or self._described[name][0] != inputs:
+            entries, retired = self._boards.entries(found, present), self._rulings.barred(inputs.rulings).models
+            self._described[name] = (
+                inputs,
+                ArenaSuite(
+                    **found.suite.model_dump(include={"name", "description", "demo", "task_count"}),
+                    entrant_count=len({entry.slot.model for entry in entries}),
+                    pair_count=count_build_pairs(entry for entry in entries if entry.slot.model not in retired),
+                ),
+            )
+        return self._described[name][1]
 
     def _make_blind(self, contender_id: int) -> BlindSide:
         alias = make_alias(self._sealer, self._contender(contender_id).side.build_id)

@@ -65,10 +65,10 @@ class Boards:
             board = board.model_copy(update={"vote_count": board.vote_count + pending, "pending_votes": pending})
         return Statistics(suite, self.entries(suite, present), fit, board, large)
 
-    def entries(self, suite: SuiteWithTasks, present: Present | None = None) -> list[Entry]:
+    def entries(self, suite: SuiteWithTasks, present: Present) -> list[Entry]:
         """Those of the suite's present tasks."""
-        tasks, revision = {task.hash for task in suite.tasks}, (present or self._fits.present(suite)).inputs.revision
-        entries = self._entries_at(suite.suite.conditions_hash, revision)
+        tasks = {task.hash for task in suite.tasks}
+        entries = self._entries_at(suite.suite.conditions_hash, present.inputs.revision)
         return [entry for entry in entries if entry.slot.task_hash in tasks]
 
     def refit(self, request: RefitRequested) -> None:

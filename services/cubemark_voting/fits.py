@@ -1,9 +1,10 @@
 """Where the latest fit of each large board is kept, and asking for the next."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, Executable, func, select, update
 from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
@@ -35,15 +36,8 @@ class Fits:
 
     def present(self, suite: SuiteWithTasks) -> Present:
         """One query, whose cost does not grow with the log."""
-        key = _key(suite)
-        values = (
-            select(col(RevisionRow.revision)).filter_by(conditions_hash=suite.suite.conditions_hash),
-            select(func.count()).select_from(RulingRow),
-            select(col(FitRow.fitted_at)).filter_by(**key),
-            select(col(FitRow.requested_until)).filter_by(**key),
-        )
+        query = _present_query(**_key(suite), conditions_hash=suite.suite.conditions_hash)
         with self._database.connect() as connection:
-            query = select(last_vote(key["pool"]), *(value.scalar_subquery() for value in values))
             position, revision, rulings, fitted_at, requested_until = connection.execute(query).one()
         definition = content_hash([suite.suite.model_dump(exclude={"conditions"}), [task.id for task in suite.tasks]])
         return Present(Inputs(position, revision or 0, rulings, definition), fitted_at, requested_until)
@@ -95,6 +89,17 @@ class Fits:
 
 def _key(suite: SuiteWithTasks) -> dict[str, str]:
     return {"suite": suite.suite.name, "pool": pool_of(suite.suite.name, suite.suite.conditions_hash)}
+
+
+@lru_cache(maxsize=256)
+def _present_query(suite: str, pool: str, conditions_hash: str) -> Executable:
+    values = (
+        select(col(RevisionRow.revision)).filter_by(conditions_hash=conditions_hash).scalar_subquery(),
+        select(func.count()).select_from(RulingRow).scalar_subquery(),
+        select(col(FitRow.fitted_at)).filter_by(suite=suite, pool=pool).scalar_subquery(),
+        select(col(FitRow.requested_until)).filter_by(suite=suite, pool=pool).scalar_subquery(),
+    )
+    return select(last_vote(pool), *values)
 
 
 def _replace_request(transaction: Connection, suite: SuiteWithTasks, old: float, new: float) -> bool:

@@ -52,12 +52,6 @@ class Rulings:
         barring = [row for row in reversed(rows) if row.barred and latest[row.kind, row.subject] is row]
         return [Ruling.model_validate(row, from_attributes=True) for row in barring]
 
-    def retired(self) -> frozenset[str]:
-        query = select(RulingRow.subject, RulingRow.barred).filter_by(kind="model").order_by(col(RulingRow.id))
-        with self._database.read() as session:
-            latest = dict(session.exec(query).all())
-        return frozenset(model for model, barred in latest.items() if barred)
-
     def barred(self, count: int) -> Barred:
         """What the first `count` rulings leave barred."""
         with self._database.read() as session:

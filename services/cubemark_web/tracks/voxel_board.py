@@ -1,30 +1,45 @@
 """The voxel leaderboard's page."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from flask import render_template, request
 
 from cubemark_runtime.clients.voting import VotingClient
+from cubemark_schema.arena import ArenaSuites
 from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_web.standings import rated_groups
-from cubemark_web.visitor import api
+from cubemark_web.visitor import api, remembered_key
 
 
 def page(name: str | None) -> str:
     voting = api(VotingClient)
-    suites = voting.arena_suites().suites
-    board = voting.leaderboard(name)
+    suites, board = voting.arena_suites(), voting.leaderboard(name)
+    lag = datetime.now(UTC) - board.fitted_at if board.fitted_at and board.pending_votes else timedelta()
+    render = _render if remembered_key() else _render_for_anyone
+    return render(request.url, suites.model_dump_json(), board.model_dump_json(), max(0, int(lag.total_seconds())))
+
+
+def _render(_url: str, suites_json: str, board_json: str, age_seconds: int) -> str:
+    suites, board = (
+        ArenaSuites.model_validate_json(suites_json).suites,
+        VoxelLeaderboard.model_validate_json(board_json),
+    )
     equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
     return render_template(
         "leaderboard.html",
         board=board,
         groups=rated_groups(_at_equal_size(board) if equal_size else board),
         equal_size=equal_size,
-        age_seconds=max(0, (datetime.now(UTC) - board.fitted_at).total_seconds()) if board.fitted_at else 0,
+        age_seconds=age_seconds,
         names=list(dict.fromkeys([*(suite.name for suite in suites), board.suite])),
         is_public=any(suite.name == board.suite for suite in suites),
         can_vote=any(suite.pair_count for suite in suites if suite.name == board.suite),
     )
+
+
+# Drawing 200 models costs as much as hundreds of matchups, and a crowd asks for the same page.
+_render_for_anyone = lru_cache(maxsize=8)(_render)
 
 
 def _at_equal_size(board: VoxelLeaderboard) -> VoxelLeaderboard:
