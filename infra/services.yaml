@@ -36,6 +36,7 @@ scoring:
     - /api/v1/leaderboards/grid
     - /api/v1/leaderboards/scene
     - /api/v1/results
+    - /api/v1/submissions
   calls: [generation, sandbox, export]
   secrets: [SECRET, SERVICE_TOKEN, SANDBOX_TOKEN]
   database: true

@@ -12,6 +12,7 @@ from cubemark_runtime.logs import configure_logs
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import read_environment
 from cubemark_runtime.worker import Worker
+from cubemark_schema.submissions import SUBMISSION_ACCEPTED
 
 ROUTES = {
     "/api/v1/suites": "generation",
@@ -27,6 +28,7 @@ ROUTES = {
     "/api/v1/leaderboards/grid": "scoring",
     "/api/v1/leaderboards/scene": "scoring",
     "/api/v1/results": "scoring",
+    "/api/v1/submissions": "scoring",
 }
 """Which service answers which paths. All others go to `web`, so no internal route can be reached from outside."""
 
@@ -67,10 +69,15 @@ class Platform:
         return self._apps[service]
 
     def worker(self, *services: str, threads: int = 1) -> Worker:
-        """A worker for these services' jobs, not yet started."""
+        """A worker for these services' jobs, not yet started.
+
+        Scoring a submission takes long and spends the judge's key, so only `scoring.submissions` takes that on.
+        """
         handlers = {}
         for service in services:
             handlers.update(import_module(f"cubemark_{service}.jobs").handlers(self.runtime))
+        if "scoring.submissions" not in services:
+            handlers.pop(SUBMISSION_ACCEPTED, None)
         return Worker(self.runtime.queue, handlers, threads)
 
     def _transport(self, service: str) -> httpx.BaseTransport:

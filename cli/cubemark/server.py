@@ -10,6 +10,7 @@ from cubemark_runtime.worker import Worker
 STOP_SECONDS = 5
 RUN_THREADS = 4
 """Requests for runs that are carried out at once. Later ones wait."""
+SUBMISSION_THREADS = 4
 EXPORT_THREADS = 2
 """So that one long turntable does not hold up every thumbnail."""
 
@@ -31,6 +32,7 @@ class Server(Gunicorn):
             platform.worker(*LEADERBOARD_SERVICES),
             platform.worker("generation", threads=RUN_THREADS),
             platform.worker("export", threads=EXPORT_THREADS),
+            platform.worker("scoring.submissions", threads=SUBMISSION_THREADS),
         ]
         return platform
 

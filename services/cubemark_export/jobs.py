@@ -1,7 +1,7 @@
 """Making the exports that are too large for a request to wait for."""
 
 from cubemark_export.store import KeptExport
-from cubemark_runtime.builds import find_build
+from cubemark_runtime.builds import find_any_build
 from cubemark_runtime.jobs import Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.exports import EXPORT_JOB, ExportRequest
@@ -14,6 +14,6 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
 
 def _make(runtime: Runtime, request: ExportRequest) -> None:
     kept = KeptExport(runtime, request)
-    if not kept.exists() and (stored := find_build(runtime, request.build_id)):
+    if not kept.exists() and (stored := find_any_build(runtime, request.build_id)):
         kept.make(decode(stored.data))
     kept.close_order()

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from cubemark_export.formats import EXTENSIONS, FORMATS, Export, Format, settle_options
 from cubemark_export.store import KeptExport, variant
-from cubemark_runtime.builds import ALIAS_PREFIX, StoredBuild, find_build, open_alias
+from cubemark_runtime.builds import ALIAS_PREFIX, StoredBuild, blobs_seen_by, find_build, find_unpublished, open_alias
 from cubemark_runtime.rate_limits import Limit
 from cubemark_runtime.service import caller_hash, current_runtime, public_api
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
@@ -71,7 +71,9 @@ def download_build(path: BuildPath, query: ExportOptions) -> Response:
     # Made from the address, never from the id, which an alias must not give away.
     response.set_etag(f"{path.id}.{variant(wanted)}", weak=True)
     lifetime = CACHE_LIFETIME.total_seconds() if stored.expires_at is None else max(0, stored.expires_at - time.time())
-    response.headers["Cache-Control"] = f"public, max-age={int(lifetime)}, immutable"
+    response.headers["Cache-Control"] = (
+        "no-store" if stored.unpublished else f"public, max-age={int(lifetime)}, immutable"
+    )
     response.make_conditional(request)
     return response
 
@@ -95,6 +97,8 @@ def _find(address: str) -> tuple[str, StoredBuild]:
     build_id = open_alias(runtime.sealer, address) if address.startswith(ALIAS_PREFIX) else address
     if build_id and (stored := find_build(runtime, build_id)):
         return build_id, stored
+    if stored := find_unpublished(blobs_seen_by(runtime, request.headers.get("Authorization")), address):
+        return address, stored
     raise NotFound("There is no build at this address. Check that all of it was copied; an import may have expired.")
 
 

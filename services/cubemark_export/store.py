@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 
 from cubemark_export.formats import FORMATS, Export, convert, settle_options
-from cubemark_runtime.builds import exports_prefix, find_build
+from cubemark_runtime.builds import exports_prefix, find_any_build
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput
 from cubemark_schema.exports import EXPORT_JOB, ExportRequest
@@ -59,7 +59,7 @@ class KeptExport:
             data = export.data if FORMATS[self.request.format].packed else gzip.compress(export.data, 3, mtime=0)
         self.runtime.blobs.put(self._key, b"\n".join([json.dumps(notes).encode(), data]))
         # An import that expired meanwhile has been swept, and nothing would come back for this.
-        if find_build(self.runtime, self.request.build_id) is None:
+        if find_any_build(self.runtime, self.request.build_id) is None:
             self.runtime.blobs.delete(self._key)
 
     def is_ordered(self) -> bool:

@@ -73,6 +73,12 @@ def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:
     return specs
 
 
+def official_names(runtime: Runtime) -> list[str]:
+    """The label and the name of every model that has run here, which no submission may take."""
+    with runtime.database.read() as session:
+        return sorted({name for row in session.exec(select(ModelRow)) for name in (row.label, str(row.spec["model"]))})
+
+
 def _free_label(session: Session, wanted: str) -> str:
     taken = set(session.exec(select(ModelRow.label)))
     numbered = (f"{wanted} #{number}" for number in count(2))

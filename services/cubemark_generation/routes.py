@@ -9,18 +9,21 @@ from pydantic import BaseModel, Field
 from cubemark_generation.blinding import without_blind_builds
 from cubemark_generation.callers import Callers
 from cubemark_generation.catalog import Catalog
+from cubemark_generation.entrants import official_names
 from cubemark_generation.estimates import estimate
 from cubemark_generation.jobs import RUN_REQUESTED, plan_request
 from cubemark_generation.plans import enrol
 from cubemark_generation.reports import Reports
+from cubemark_generation.tracks import TRACKS
 from cubemark_models.errors import ModelUnusable
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.keys import Keys, check_allowed, is_allowed
 from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
 from cubemark_schema.errors import BadInput
 from cubemark_schema.keys import Key
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import AttemptList, Estimate, RunDetail, RunPage, RunRequest, RunRequested
-from cubemark_schema.suites import PublicTask, Suite, SuiteList, TaskPage
+from cubemark_schema.submissions import OfficialNames
+from cubemark_schema.suites import BriefedTask, PublicTask, Suite, SuiteList, TaskPage
 
 suites = public_api("suites", __name__)
 runs = public_api("runs", __name__)
@@ -43,6 +46,10 @@ class Paging(BaseModel):
     limit: int = Field(default=100, ge=1, le=500)
 
 
+class TaskQuery(Paging):
+    briefs: bool | None = Field(default=None, description="Add to each task the first message that a run sends.")
+
+
 class RunQuery(Paging):
     suite: str | None = None
     model: str | None = None
@@ -54,23 +61,31 @@ def list_suites() -> Response:
     return respond(SuiteList(suites=[suite.in_public() for suite in _catalog().all()]))
 
 
-@suites.get("/suites/<name>", responses={200: Suite})
+@suites.get("/suites/<name>", responses={200: Suite}, security=OPTIONAL_KEY)
 def describe_suite(path: SuitePath) -> Response:
-    """Show a suite"""
-    return respond(_catalog().describe(path.name).in_public())
+    """Show a suite
+
+    A private suite's conditions need a key that it allows.
+    """
+    suite, keys = _catalog().describe(path.name), Keys(current_runtime().database)
+    key = keys.presented(request.headers.get("Authorization")) if suite.private else None
+    return respond(suite if is_allowed(key, suite) else suite.in_public())
 
 
 @suites.get("/suites/<name>/tasks", responses={200: TaskPage}, security=OPTIONAL_KEY)
-def list_tasks(path: SuitePath, query: Paging) -> Response:
+def list_tasks(path: SuitePath, query: TaskQuery) -> Response:
     """List a suite's tasks
 
-    A private suite's need an `admin` key.
+    A private suite's need a key that it allows.
     """
-    if _catalog().describe(path.name).private:
-        _require_admin()
+    if (suite := _catalog().describe(path.name)).private:
+        check_allowed(Keys(current_runtime().database).require(request.headers.get("Authorization"), "submit"), suite)
     found = _catalog().get(path.name)
     page = found.tasks[query.offset : query.offset + query.limit]
     tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
+    if query.briefs:
+        briefs = (TRACKS[suite.track].first_prompt(suite.conditions, task).user for task in page)
+        tasks = [BriefedTask(**dict(task), brief=brief) for task, brief in zip(tasks, briefs, strict=True)]
     following = _next_page(query) if query.offset + query.limit < len(found.tasks) else None
     return respond(TaskPage(fingerprint=found.suite.fingerprint, tasks=tasks, next=following))
 
@@ -78,6 +93,16 @@ def list_tasks(path: SuitePath, query: Paging) -> Response:
 @internal.get("/suites/<name>")
 def show_suite(path: SuitePath) -> Response:
     return respond(_catalog().get(path.name))
+
+
+@internal.get("/suites/<name>/heading")
+def show_suite_heading(path: SuitePath) -> Response:
+    return respond(_catalog().describe(path.name))
+
+
+@internal.get("/official-names")
+def list_official_names() -> Response:
+    return respond(OfficialNames(names=official_names(current_runtime())))
 
 
 @runs.post("/runs", responses={200: Estimate, 202: RunPage}, security=ADMIN_KEY)

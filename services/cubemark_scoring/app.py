@@ -10,6 +10,8 @@ from cubemark_scoring.grid import leaderboard as grid_leaderboard
 from cubemark_scoring.grid import routes as grid_routes
 from cubemark_scoring.scene import routes as scene_routes
 from cubemark_scoring.scene.boards import SceneBoards
+from cubemark_scoring.submissions import routes as submission_routes
+from cubemark_scoring.submissions.intake import Intake
 
 
 def create_app(runtime: Runtime) -> Flask:
@@ -20,7 +22,9 @@ def create_app(runtime: Runtime) -> Flask:
         grid_routes.api,
         scene_routes.api,
         scene_routes.internal,
+        submission_routes.api,
         ready=runtime.ping_database,
     )
     app.extensions["boards"] = {"grid": Boards(runtime, grid_leaderboard.RULES), "scene": SceneBoards(runtime)}
+    app.extensions["intake"] = Intake(runtime)
     return app

@@ -50,12 +50,15 @@ class Store:
             index_elements=_ENTRANT, set_={"revision": col(EntrantRow.revision) + 1}
         )
 
-    def enter(self, sample: SampleFinished) -> None:
-        """Put a sample in its slot, unless it or a later one is already there."""
-        values = sample.model_dump(include={*_SLOT, *_DETAILS}) | {"finished_at": sample.finished_at.timestamp()}
-        with self._database.begin(alone=False) as transaction:
-            if transaction.execute(self._put_result, values).all():
-                transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
+    def enter(self, *samples: SampleFinished) -> None:
+        """Put each sample in its slot, unless it or a later one is already there. They appear together."""
+        # Two transactions of many rows could each wait for a row that the other holds.
+        with self._database.begin(alone=len(samples) > 1) as transaction:
+            for sample in samples:
+                values = sample.model_dump(include={*_SLOT, *_DETAILS})
+                values["finished_at"] = sample.finished_at.timestamp()
+                if transaction.execute(self._put_result, values).all():
+                    transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
 
     def revisions(self, conditions_hash: str) -> dict[Entrant, int]:
         query = select(EntrantRow).where(col(EntrantRow.conditions_hash) == conditions_hash)

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from cubemark_runtime.backlog import shed_after
 from cubemark_runtime.service import caller_hash, current_runtime, public_api, respond
 from cubemark_schema.arena import ArenaSuites, Matchup, Reveal, Vote
+from cubemark_schema.base import Provenance
 from cubemark_schema.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
 from cubemark_schema.errors import NotFound, TooLarge, Unavailable
 from cubemark_schema.leaderboards import VoxelLeaderboard
@@ -87,10 +88,16 @@ def cast_vote(body: Vote) -> Response:
     return respond(reveal, 201 if counted else 200)
 
 
+class BoardQuery(SuiteQuery):
+    provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
+
+
 @api.get("/leaderboards/voxel", responses={200: VoxelLeaderboard})
-def show_voxel_leaderboard(query: SuiteQuery) -> Response:
+def show_voxel_leaderboard(query: BoardQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
-    return respond(current_arena().statistics(query.suite).board)
+    board = current_arena().statistics(query.suite).board
+    rows = [row for row in board.rows if query.provenance in (None, row.provenance)]
+    return respond(board.model_copy(update={"rows": rows}))
 
 
 @api.get("/arena/entries", responses={200: EntryPage})

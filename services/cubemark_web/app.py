@@ -22,13 +22,32 @@ from cubemark_web.pages import (
     method,
     models,
     runs,
+    scene,
     sign_in,
+    submissions,
     voters,
 )
+from cubemark_web.provenance import chosen_provenance
 from cubemark_web.security import add_security_headers, refuse_foreign_forms
 from cubemark_web.visitor import remembered_key
 
-PAGES = (home, arena, grid, leaderboard, runs, models, method, imports, gallery, compare, sign_in, voters, api_docs)
+PAGES = (
+    home,
+    arena,
+    grid,
+    scene,
+    leaderboard,
+    runs,
+    models,
+    method,
+    imports,
+    gallery,
+    compare,
+    sign_in,
+    submissions,
+    voters,
+    api_docs,
+)
 
 _PATHS_FOR_PROGRAMS = ("/api/", f"{INTERNAL_PREFIX}/", "/readyz")
 
@@ -40,6 +59,7 @@ def create_app(runtime: Runtime) -> Flask:
     app.jinja_env.globals.update(
         asset_url=asset_url, lay_out_cost_chart=cost.lay_out, has_signed_in=lambda: remembered_key() is not None
     )
+    app.jinja_env.globals.update(chosen_provenance=chosen_provenance)
     app.view_functions["static"] = send_asset
     app.before_request(refuse_foreign_forms)
     app.after_request(add_security_headers)

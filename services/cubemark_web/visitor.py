@@ -16,7 +16,7 @@ _PURPOSE = "operator cookie"
 
 def api(kind: type[ClientT]) -> ClientT:
     """A client with the visitor's rights and no more."""
-    return _presenting(kind, remembered_key() if is_operator() else None)
+    return presenting(kind, remembered_key() if is_operator() else None)
 
 
 def is_operator() -> bool:
@@ -28,7 +28,9 @@ def is_operator() -> bool:
 
 def remembered_key() -> str | None:
     """The key in the visitor's cookie. It may have been revoked since."""
-    content = current_runtime().web_sealer.open(_PURPOSE, request.cookies[COOKIE]) if COOKIE in request.cookies else None
+    content = (
+        current_runtime().web_sealer.open(_PURPOSE, request.cookies[COOKIE]) if COOKIE in request.cookies else None
+    )
     if content is None:
         return None
     expires_at, _, key = content.decode().partition(" ")
@@ -39,7 +41,7 @@ def is_admin_key(key: str) -> bool:
     if not (key.isascii() and key.isprintable() and 0 < len(key) <= 256):
         return False
     try:
-        _presenting(GenerationClient, key).whoami()
+        presenting(GenerationClient, key).whoami()
     except (Unauthorized, Forbidden):
         return False
     return True
@@ -54,5 +56,5 @@ def forget_operator(response: Response) -> None:
     response.delete_cookie(COOKIE, secure=request.is_secure, httponly=True, samesite="Strict")
 
 
-def _presenting(kind: type[ClientT], key: str | None) -> ClientT:
+def presenting(kind: type[ClientT], key: str | None) -> ClientT:
     return current_runtime().client(kind).as_visitor({"Authorization": f"Bearer {key}"} if key else {})

@@ -2,12 +2,16 @@
 
 Equal content has one id, but whoever refers to a build holds a copy of their own: a run's is `builds/<id>`, and an
 import's is `imports/<id>/<expiry>`. No key is ever rewritten, so a sweep cannot take what another has just stored.
+A team's copy of an unpublished build or scene is `unpublished/<its usual key>/<team>`.
 """
 
+import hashlib
 import re
 import time
 from dataclasses import dataclass
 
+from cubemark_runtime.blobs import BlobStore
+from cubemark_runtime.keys import Keys
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.sealing import Sealer
 
@@ -22,6 +26,38 @@ class StoredBuild:
     """In the .cubes format."""
     expires_at: int | None
     """In seconds since the epoch, if only imports refer to it. Nothing made from it may be cached past this."""
+    unpublished: bool = False
+    """Nothing made from it may be cached at all."""
+
+
+@dataclass(frozen=True)
+class TeamBlobs:
+    """Reads what is public and what is the team's, and writes only for the team. With no team, it reads any team's."""
+
+    blobs: BlobStore
+    team: str | None
+
+    def get(self, key: str) -> bytes | None:
+        if data := self.blobs.get(key):
+            return data
+        copies = [self._own(key)] if self.team else self.blobs.keys(f"unpublished/{key}/")
+        return self.blobs.get(copies[0]) if copies else None
+
+    def put(self, key: str, data: bytes) -> None:
+        self.blobs.put(self._own(key), data)
+
+    def exists(self, key: str) -> bool:
+        return self.get(key) is not None
+
+    def _own(self, key: str) -> str:
+        assert self.team
+        return f"unpublished/{key}/{hashlib.sha256(self.team.encode()).hexdigest()[:32]}"
+
+
+def blobs_seen_by(runtime: Runtime, authorization: str | None) -> TeamBlobs | None:
+    """For a request that presents a key. An `admin` key sees every team's."""
+    key = Keys(runtime.database).presented(authorization) if authorization else None
+    return TeamBlobs(runtime.blobs, None if key.scope == "admin" else key.name) if key else None
 
 
 def build_key(build_id: str) -> str:
@@ -49,6 +85,16 @@ def find_build(runtime: Runtime, build_id: str) -> StoredBuild | None:
     return None
 
 
+def find_unpublished(blobs: TeamBlobs | None, build_id: str) -> StoredBuild | None:
+    data = blobs.get(build_key(build_id)) if blobs and _BUILD_ID.fullmatch(build_id) else None
+    return StoredBuild(data, None, unpublished=True) if data else None
+
+
+def find_any_build(runtime: Runtime, build_id: str) -> StoredBuild | None:
+    """Published or not, so never for a visitor."""
+    return find_build(runtime, build_id) or find_unpublished(TeamBlobs(runtime.blobs, None), build_id)
+
+
 def import_expiry(runtime: Runtime, build_id: str) -> int | None:
     """When the last import of a build expires, unless it already has."""
     prefix = _imports_prefix(build_id)
@@ -59,7 +105,7 @@ def import_expiry(runtime: Runtime, build_id: str) -> int | None:
 def forget_import(runtime: Runtime, build_id: str, expires_at: int) -> None:
     """Delete one import's copy of a build, and the build's exports if nothing else refers to it."""
     runtime.blobs.delete(import_key(build_id, expires_at))
-    if not runtime.blobs.exists(build_key(build_id)) and import_expiry(runtime, build_id) is None:
+    if find_any_build(runtime, build_id) is None:
         for key in runtime.blobs.keys(exports_prefix(build_id)):
             runtime.blobs.delete(key)
 

@@ -43,3 +43,5 @@ class KeyRow(SQLModel, table=True):
     scope: str
     created_at: float
     revoked_at: float | None = None
+    terms: JsonObject = Field(default_factory=dict, sa_type=JSON)
+    """Those of `Terms` that were set."""

@@ -58,7 +58,7 @@ SERVICES = {
         calls=("generation", "sandbox", "export"),
         database=True,
         blobs=True,
-        jobs=("grid.sample_finished", "scene.sample_finished"),
+        jobs=("grid.sample_finished", "scene.sample_finished", "submission_accepted", "submission_approved"),
         job_threads=4,
         calls_models=True,
     ),

@@ -3,6 +3,7 @@
 from cubemark_schema.base import JsonObject, Provenance, Shape
 from cubemark_schema.grid import AnswerScore, Diagnosis, GridSummary
 from cubemark_schema.samples import Outcome
+from cubemark_schema.submissions import Submission
 
 
 class GridReference(Shape):
@@ -82,6 +83,8 @@ class GridLeaderboard(Shape):
     rows: list[GridRow]
     """Best first: those that have answered every task, then the others."""
     published: PublishedTable
+    submitted: list[Submission] = []
+    """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
 
 
 class GridAnswer(Shape):

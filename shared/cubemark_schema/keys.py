@@ -2,18 +2,30 @@
 
 from typing import Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import Shape
 
 Scope = Literal["submit", "admin"]
 
 
-class Key(Shape):
+class Terms(Shape):
+    """What a key may submit."""
+
+    daily_submissions: int = Field(default=200, ge=0, le=1_000_000)
+    """In any 24 hours."""
+    judge_usd: float = Field(default=5, ge=0)
+    """What judging its scenes may cost, in all."""
+    private_suites: list[str] = []
+    """Those whose tasks it may fetch and answer. An `admin` key may any."""
+
+
+class Key(Terms):
     """What is known of a key. The key itself is never stored."""
 
     id: str
     name: str
+    """Its team. Keys of one name share their submissions."""
     scope: Scope
     created_at: AwareDatetime
     revoked_at: AwareDatetime | None

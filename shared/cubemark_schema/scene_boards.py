@@ -5,6 +5,7 @@ from cubemark_schema.samples import Outcome
 from cubemark_schema.scene_cases import Family
 from cubemark_schema.scene_runs import Abilities, Ending, Step
 from cubemark_schema.scene_scores import Decision, Measurement
+from cubemark_schema.submissions import Submission
 
 
 class JudgeName(Shape):
@@ -90,6 +91,8 @@ class SceneLeaderboard(Shape):
     rows: list[SceneRow]
     """Best first: those that are fully judged on every case, then the others."""
     published: PublishedAgents
+    submitted: list[Submission] = []
+    """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
 
 
 class SceneEntry(SubScores):

@@ -1,5 +1,6 @@
 """Suites and their tasks."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field
@@ -39,9 +40,14 @@ class PublicTask(Shape):
     prompt: str
 
 
+class BriefedTask(PublicTask):
+    brief: str
+    """The first message that a run sends. A scene's names its plate and its assets."""
+
+
 class TaskPage(Shape):
     fingerprint: str
-    tasks: list[PublicTask]
+    tasks: Sequence[BriefedTask | PublicTask]
     next: str | None
     """The address of the next page."""
 

@@ -20,9 +20,14 @@ _MARKS = (
 )
 
 
+def marked_encoding(data: bytes) -> str | None:
+    """The one that a byte-order mark names."""
+    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+
+
 def decode_text(data: bytes, source: str) -> str:
     """Decode a file's bytes, with every line ending as LF. `source` names the file in errors."""
-    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    marked = marked_encoding(data)
     for encoding in [marked] if marked else ["utf-8", "cp1252"]:
         try:
             text = data.decode(encoding)

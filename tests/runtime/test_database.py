@@ -29,8 +29,8 @@ def add_job(database, **values):
 
 @everywhere
 def test_the_migrations_make_the_tables_that_the_code_declares(runtime):
-    for path in ROOT.glob("s*/cubemark_*/tables.py"):
-        import_module(f"{path.parent.name}.tables")
+    for path in ROOT.glob("s*/cubemark_*/**/tables.py"):
+        import_module(".".join(path.relative_to(ROOT).with_suffix("").parts[1:]))
 
     with runtime.database.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []

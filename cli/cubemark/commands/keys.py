@@ -6,10 +6,25 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, table
+from cubemark_generation.catalog import Catalog
 from cubemark_runtime.keys import Keys
-from cubemark_schema.keys import Scope
+from cubemark_schema.base import checked
+from cubemark_schema.keys import Key, Scope, Terms
 
 app = command_app()
+
+_USUAL = Terms()
+
+KeyOrName = Annotated[str, typer.Argument(help="A key's id, or a name for all of its keys.")]
+Daily = Annotated[
+    int | None, typer.Option(help="Submissions in any 24 hours.", show_default=str(_USUAL.daily_submissions))
+]
+JudgeUsd = Annotated[
+    float | None, typer.Option(help="What judging its scenes may cost, in all.", show_default=f"{_USUAL.judge_usd:g}")
+]
+Suites = Annotated[
+    list[str] | None, typer.Option("--suite", help="A private suite that it may fetch and answer. May be repeated.")
+]
 
 
 @app.callback()
@@ -22,12 +37,16 @@ def keys() -> None:
 
 @app.command()
 def create(
-    name: Annotated[str, typer.Argument(help="Who holds it.")],
+    name: Annotated[str, typer.Argument(help="Who holds it. Keys of one name are one team.")],
     scope: Annotated[Scope, typer.Option(help="`admin` may spend money and see private data.")] = "submit",
+    daily_submissions: Daily = None,
+    judge_usd: JudgeUsd = None,
+    suites: Suites = None,
 ) -> None:
     """Print a new key, once. Only its hash is stored."""
     with Platform() as platform:
-        secret, key = Keys(platform.runtime.database).create(name, scope)
+        terms = _terms(platform, daily_submissions, judge_usd, suites)
+        secret, key = Keys(platform.runtime.database).create(name, scope, terms)
     print(secret)
     note(f"Key {key.id} ({key.scope}) is for {key.name}. Copy it now: it cannot be shown again.")
 
@@ -42,16 +61,40 @@ def list_keys(as_json: JsonFlag = False) -> None:
     elif not found:
         note("There are no keys yet. `cubemark keys create NAME` makes one.")
     else:
-        listing = table("Id", "Name", "Scope", "Created", "Revoked")
+        listing = table("Id", "Name", "Scope", "Created", "Revoked", "Terms")
         for key in found:
             revoked = f"{key.revoked_at:%Y-%m-%d}" if key.revoked_at else ""
-            listing.add_row(key.id, key.name, key.scope, f"{key.created_at:%Y-%m-%d}", revoked)
+            listing.add_row(key.id, key.name, key.scope, f"{key.created_at:%Y-%m-%d}", revoked, _in_words(key))
         console().print(listing)
 
 
 @app.command()
-def revoke(key: Annotated[str, typer.Argument(help="A key's id, or a name to revoke all of its keys.")]) -> None:
+def revoke(key: KeyOrName) -> None:
     """Stop a key from working, at once."""
     with Platform() as platform:
         for revoked in Keys(platform.runtime.database).revoke(key):
             note(f"Key {revoked.id} of {revoked.name} is revoked.")
+
+
+@app.command("set")
+def set_terms(
+    key: KeyOrName, daily_submissions: Daily = None, judge_usd: JudgeUsd = None, suites: Suites = None
+) -> None:
+    """Change a key's quotas, or replace its private suites. `--suite ""` leaves it none.
+
+    Example: `cubemark keys set Acme --judge-usd 20 --suite held-out`
+    """
+    with Platform() as platform:
+        terms = _terms(platform, daily_submissions, judge_usd, suites)
+        for changed in Keys(platform.runtime.database).set_terms(key, terms):
+            note(f"Key {changed.id} of {changed.name}: {_in_words(changed)}.")
+
+
+def _terms(platform: Platform, daily: int | None, judge_usd: float | None, suites: list[str] | None) -> Terms:
+    known = suites and [Catalog(platform.runtime.database).describe(name).name for name in suites if name]
+    given = {"daily_submissions": daily, "judge_usd": judge_usd, "private_suites": known}
+    return checked(Terms, **{name: value for name, value in given.items() if value is not None})
+
+
+def _in_words(key: Key) -> str:
+    return ", ".join([f"{key.daily_submissions:,} a day", f"${key.judge_usd:g} of judging", *key.private_suites])

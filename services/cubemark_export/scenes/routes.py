@@ -11,9 +11,13 @@ from pydantic import BaseModel, Field
 from cubemark_export.routes import CACHE_LIFETIME
 from cubemark_export.scenes import glb
 from cubemark_export.scenes.pictures import render_views
+from cubemark_runtime.builds import blobs_seen_by
 from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
 from cubemark_schema.errors import NotFound, Unavailable
-from cubemark_schema.scenes import OverviewNumber, RenderRequest, RenderResult, Scene
+from cubemark_schema.scene_packs import AssetSummary, PackList, PackSummary
+from cubemark_schema.scenes import Actor, OverviewNumber, RenderRequest, RenderResult, Scene
+from cubemark_tracks.scene.building import empty_scene
+from cubemark_tracks.scene.catalog import Asset, builtin_catalog
 from cubemark_tracks.scene.storage import find_scene, stored_catalog
 
 REVISION = 1
@@ -41,18 +45,50 @@ class SceneQuery(BaseModel):
     size: Literal["full", "small"] = Field("full", description="A `png` is 1280 by 720, or half that.")
 
 
+class AssetPath(BaseModel):
+    asset: str
+
+
+@api.get("/scenes/catalog", responses={200: PackList})
+def list_packs() -> Response:
+    """List the built-in packs and their assets"""
+    packs = [
+        PackSummary(name=pack.name, hash=pack.hash, assets=list(map(_summary, pack.assets)))
+        for pack in builtin_catalog().packs
+    ]
+    return respond(PackList(packs=packs))
+
+
+@api.get("/scenes/catalog/<asset>.png", responses={200: {"description": "A picture.", "content": {"image/png": {}}}})
+def show_asset(path: AssetPath) -> Response:
+    """Get a small picture of a built-in asset"""
+    asset, blobs = builtin_catalog()[path.asset], current_runtime().blobs
+    catalog = builtin_catalog([asset.pack])
+    alone = {"actors": [Actor(id="asset", asset=asset.id)], "ground": "concrete"}
+    scene = empty_scene(catalog, 100).model_copy(update=alone)
+    if not (data := blobs.get(key := f"exports/{scene.id}/r{REVISION}.asset.png")):
+        with _turn():
+            data = render_views(scene, catalog, [1], 240, 180)[0]
+        blobs.put(key, data)
+    return Response(data, mimetype="image/png", headers={"Cache-Control": "public, max-age=3600"})
+
+
 @api.get("/scenes/<id>.<format>", responses=_RESPONSES)
 def download_scene(path: ScenePath, query: SceneQuery) -> Response:
     """Download a scene. In the `glb`, y is up and each actor is a node that is named by its id."""
     if path.format not in _MEDIA_TYPES:
         raise NotFound(f"There is no such format. End the address in one of: .{', .'.join(_MEDIA_TYPES)}.")
-    if not (scene := find_scene(current_runtime().blobs, path.id)):
+    scene = public = find_scene(current_runtime().blobs, path.id)
+    if not scene and (own := blobs_seen_by(current_runtime(), request.headers.get("Authorization"))):
+        scene = find_scene(own, path.id)
+    if not scene:
         raise NotFound("There is no scene at this address. Check that all of it was copied.")
     name = f"{path.id}/r{REVISION}." + (f"{query.view}.{query.size}.png" if path.format == "png" else path.format)
     data = scene.model_dump_json() if path.format == "json" else _kept(f"exports/{name}", scene, path.format, query)
     response = Response(data, mimetype=_MEDIA_TYPES[path.format])
     response.set_etag(name, weak=True)
-    response.headers["Cache-Control"] = f"public, max-age={int(CACHE_LIFETIME.total_seconds())}, immutable"
+    lasting = f"public, max-age={int(CACHE_LIFETIME.total_seconds())}, immutable"
+    response.headers["Cache-Control"] = lasting if public else "no-store"
     response.make_conditional(request)
     return response
 
@@ -62,6 +98,10 @@ def render_scene(body: RenderRequest) -> Response:
     with _turn():
         catalog = stored_catalog(current_runtime().blobs, body.scene)
         return respond(RenderResult(pictures=render_views(body.scene, catalog, body.views, body.width, body.height)))
+
+
+def _summary(asset: Asset) -> AssetSummary:
+    return AssetSummary(id=asset.id, name=asset.name, description=asset.description, size_m=asset.size)
 
 
 def _kept(key: str, scene: Scene, file_format: str, query: SceneQuery) -> bytes:

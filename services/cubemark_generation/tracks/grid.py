@@ -4,10 +4,10 @@ from cubemark_generation.tracks.base import Conversation, Track, Verdict
 from cubemark_generation.tracks.grid_suites import built_in_suites, read_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
-from cubemark_schema.grid_boards import GridReference, GridResult
+from cubemark_schema.grid_boards import GridReference
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Suite, Task
-from cubemark_tracks.grid.scores import answered_state, score_answer
+from cubemark_tracks.grid.results import failure_name, result_of
 from cubemark_tracks.grid.worlds import World
 
 _ENDINGS = {
@@ -21,19 +21,14 @@ _ENDINGS = {
 def solve(_runtime: Runtime, conditions: JsonObject, task: Task, conversation: Conversation) -> Verdict:
     """The text is scored however the reply ended, so that a run agrees with `cubemark grid evaluate`."""
     reply = conversation.ask(first_prompt(conditions, task))
-    reference, world = _read(task)
-    score = score_answer(
-        world, tuple(reference.initial), tuple(reference.final), reply.text, hit_token_limit=reply.ending == "cut_off"
-    )
-    if (state := answered_state(world, reply.text)) is not None:
-        return Verdict("succeeded", result=GridResult(score=score, answer=list(state)))
-    # A score is shown in public, and its error may quote the reply.
-    result = GridResult(score=score.model_copy(update={"score_error": _public_error(score.valid_json)}), answer=None)
+    result, error = result_of(_read(task)[0], reply.text, hit_token_limit=reply.ending == "cut_off")
+    if result.answer is not None:
+        return Verdict("succeeded", result=result)
     if reply.ending == "complete":
-        verdict = Verdict("invalid", "invalid_state" if score.valid_json else "no_json", result)
+        verdict = Verdict("invalid", failure_name(result), result)
     else:
         verdict = Verdict(reply.ending, reply.ending, result)
-    conversation.reject(verdict, _ENDINGS.get(reply.ending) or score.score_error or "")
+    conversation.reject(verdict, _ENDINGS.get(reply.ending) or error or "")
     return verdict
 
 
@@ -57,10 +52,6 @@ def mock_reply(name: str, _conditions: JsonObject, task: Task) -> str:
 def _read(task: Task) -> tuple[GridReference, World]:
     reference = GridReference.model_validate(task.reference)
     return reference, World(tuple(reference.shape), tuple(reference.values))
-
-
-def _public_error(valid_json: bool) -> str:
-    return "The answer is not a valid state." if valid_json else "The reply does not end with a complete JSON object."
 
 
 TRACK = Track(built_in_suites, read_suite, first_prompt, longest_prompts, solve, mock_names, mock_reply)

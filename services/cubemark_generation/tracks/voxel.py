@@ -9,12 +9,11 @@ from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt
-from cubemark_schema.sandbox import BuildRequest, ProgramFailed
+from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.suites import Suite, Task
 from cubemark_schema.voxel import VoxelConditions, VoxelResult
 from cubemark_tracks.voxel import acceptance
 from cubemark_tracks.voxel.instructions import MAX_QUOTED_CHARACTERS, repair_request, request
-from cubemark_tracks.voxel.replies import NoProgram, find_program
 
 DEMO_ENTRANTS = ("detailed", "modest", "crude")
 _MOCKS = ("good", "plain")
@@ -51,26 +50,7 @@ def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Convers
 
 
 def _build(runtime: Runtime, conditions: VoxelConditions, reply: str, seed: int) -> VoxelResult:
-    try:
-        program = find_program(reply)
-    except NoProgram as error:
-        raise ProgramFailed("no_program", str(error)) from None
-    if (program.grid or conditions.grid, program.palette or conditions.palette) != (
-        conditions.grid,
-        conditions.palette,
-    ):
-        raise ProgramFailed(
-            "wrong_settings",
-            f"The reply is for another grid or palette. Use grid {conditions.grid} and palette {conditions.palette}.",
-        )
-    result, encoded = runtime.client(SandboxClient).build(
-        BuildRequest(
-            code=program.code,
-            grid=conditions.grid,
-            palette=conditions.palette,
-            seed=seed if program.seed is None else program.seed,
-        )
-    )
+    result, encoded = runtime.client(SandboxClient).build(acceptance.build_request(reply, conditions, seed))
     acceptance.check(result, conditions)
     runtime.blobs.put(build_key(result.build_id), encoded)
     return result

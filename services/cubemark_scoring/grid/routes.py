@@ -4,11 +4,13 @@ from flask import Response, current_app
 from pydantic import BaseModel, Field
 
 from cubemark_runtime.service import public_api, respond
+from cubemark_schema.base import Provenance
 from cubemark_schema.errors import NotFound
 from cubemark_schema.grid_boards import GridAnswers, GridLeaderboard, GridRow, GridTaskResults
 from cubemark_scoring.boards import Boards
 from cubemark_scoring.grid.answers import diagnosed_answers, task_results
 from cubemark_scoring.grid.tasks import GridTask
+from cubemark_scoring.provenance import served
 from cubemark_scoring.routes import OPTIONAL_KEY, guard_tasks
 
 DEFAULT_SUITE = "grid-main"
@@ -18,6 +20,10 @@ api = public_api("grid results", __name__)
 
 class GridSuiteQuery(BaseModel):
     suite: str = Field(default=DEFAULT_SUITE, description="A grid suite's name.")
+
+
+class GridBoardQuery(GridSuiteQuery):
+    provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
 class GridResultsQuery(GridSuiteQuery):
@@ -30,10 +36,11 @@ class GridAnswersQuery(GridSuiteQuery):
 
 
 @api.get("/leaderboards/grid", responses={200: GridLeaderboard})
-def show_grid_leaderboard(query: GridSuiteQuery) -> Response:
+def show_grid_leaderboard(query: GridBoardQuery) -> Response:
     """Rank a grid suite's entrants by exact match"""
     boards = _boards()
-    return respond(boards.board(boards.suite(query.suite or DEFAULT_SUITE)))
+    suite = boards.suite(query.suite or DEFAULT_SUITE)
+    return respond(served(boards.board(suite), suite, query.provenance))
 
 
 @api.get("/results/grid", responses={200: GridTaskResults}, security=OPTIONAL_KEY)

@@ -5,7 +5,7 @@ import posixpath
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, BinaryIO
@@ -31,6 +31,9 @@ class Archive:
     def __init__(self, opener: Callable[[str], IO[bytes]]) -> None:
         self._open = opener
         self._total = 0
+
+    def inside(self, folder: str) -> "Archive":
+        return Archive(lambda name: self._open(folder + name))
 
     def chunks(self, name: str, max_bytes: int = MAX_TOTAL_BYTES) -> Iterator[bytes]:
         size = 0
@@ -62,15 +65,24 @@ def open_archive(source: Path | BinaryIO, marker: str) -> Iterator[Archive]:
         with source.open("rb") as file, open_archive(file, marker) as archive:
             yield archive
     else:
-        size = source.seek(0, os.SEEK_END)
-        guarded = _Guarded(source, size)
-        try:
-            zipped = zipfile.ZipFile(guarded)
-        except _UNREADABLE:
-            raise BadInput(f"The bundle is not a whole zip. Give a folder or a zip that holds {marker}.") from None
-        with zipped:
-            members = _members(zipped.infolist(), size, marker)
-            yield Archive(lambda name: zipped.open(members[name]))
+        with open_zip(source) as (whole, names):
+            roots = [""] if marker in names else [name[: -len(marker)] for name in names if name.endswith(f"/{marker}")]
+            if len(roots) != 1:
+                raise BadInput(f"The zip holds {len(roots)} files named {marker}. Zip exactly one bundle.")
+            yield whole.inside(roots[0])
+
+
+@contextmanager
+def open_zip(file: BinaryIO) -> Iterator[tuple[Archive, Collection[str]]]:
+    """A whole zip, and the names of its files."""
+    size = file.seek(0, os.SEEK_END)
+    try:
+        zipped = zipfile.ZipFile(_Guarded(file, size))
+    except _UNREADABLE:
+        raise BadInput("The file is not a whole zip. Zip it again, or give the folder.") from None
+    with zipped:
+        members = _members(zipped.infolist(), size)
+        yield Archive(lambda name: zipped.open(members[name])), members.keys()
 
 
 class _Guarded:
@@ -103,7 +115,7 @@ def _open_inside(root: Path, name: str) -> IO[bytes]:
     return path.open("rb")
 
 
-def _members(entries: list[zipfile.ZipInfo], packed_size: int, marker: str) -> dict[str, zipfile.ZipInfo]:
+def _members(entries: list[zipfile.ZipInfo], packed_size: int) -> dict[str, zipfile.ZipInfo]:
     if len(entries) > MAX_FILES:
         raise TooLarge(f"The zip lists more than the limit of {MAX_FILES:,} files.")
     # `zipfile` never gives more of an entry than its stated size.
@@ -125,7 +137,4 @@ def _members(entries: list[zipfile.ZipInfo], packed_size: int, marker: str) -> d
             raise BadInput(f"The zip holds {name} twice. Zip the bundle again.")
         if not written.endswith("/"):
             members[name] = entry
-    roots = [""] if marker in members else [name[: -len(marker)] for name in members if name.endswith(f"/{marker}")]
-    if len(roots) != 1:
-        raise BadInput(f"The zip holds {len(roots)} files named {marker}. Zip exactly one bundle.")
-    return {name.removeprefix(roots[0]): entry for name, entry in members.items() if name.startswith(roots[0])}
+    return members

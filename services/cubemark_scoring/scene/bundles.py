@@ -40,7 +40,7 @@ class Bundle:
 def read_bundle(source: Path | BinaryIO, *, verify: bool = True) -> Bundle:
     """A folder or a zip. Each file is hashed as it is read, and only those that scoring needs are kept."""
     with open_archive(source, MANIFEST) as archive:
-        manifest = _manifest(b"".join(archive.chunks(MANIFEST, _MAX_DOCUMENT_BYTES)))
+        manifest = read_manifest(archive)
         files = _Files(archive, manifest, verify)
         snapshot = files.json(manifest.scenes.candidate, MAX_JSON_BYTES)
         if len(as_list(as_object(snapshot).get("actors"))) > MAX_ACTORS:
@@ -115,8 +115,8 @@ class _Files:
         self._unread.discard(path)
 
 
-def _manifest(data: bytes) -> Manifest:
-    document = parse_json(data, MANIFEST)
+def read_manifest(archive: Archive) -> Manifest:
+    document = parse_json(b"".join(archive.chunks(MANIFEST, _MAX_DOCUMENT_BYTES)), MANIFEST)
     given = as_object(document)
     if max(len(as_object(given.get("files"))), len(as_list(given.get("renders")))) > MAX_FILES:
         raise TooLarge(f"{MANIFEST} lists more than the limit of {MAX_FILES:,} files.")

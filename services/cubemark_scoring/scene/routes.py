@@ -5,9 +5,11 @@ from pydantic import BaseModel, Field
 
 from cubemark_runtime.keys import Keys
 from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_schema.base import Provenance
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults
 from cubemark_schema.scene_runs import JudgeQuoteRequest, JudgeRequest
+from cubemark_scoring.provenance import served
 from cubemark_scoring.routes import OPTIONAL_KEY, guard_tasks
 from cubemark_scoring.scene.allowance import Allowance
 from cubemark_scoring.scene.boards import SceneBoards
@@ -25,6 +27,10 @@ class SceneSuiteQuery(BaseModel):
     judge: str | None = Field(default=None, description="A judge's id or name. By default the one that scored most.")
 
 
+class SceneBoardQuery(SceneSuiteQuery):
+    provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
+
+
 class SceneResultsQuery(SceneSuiteQuery):
     model: str | None = Field(default=None, description="Only this model's, by its label on the leaderboard.")
 
@@ -34,11 +40,11 @@ class SceneCaseQuery(SceneSuiteQuery):
 
 
 @api.get("/leaderboards/scene", responses={200: SceneLeaderboard})
-def show_scene_leaderboard(query: SceneSuiteQuery) -> Response:
+def show_scene_leaderboard(query: SceneBoardQuery) -> Response:
     """Rank a scene suite's entrants under one judge"""
     boards = _boards()
     suite = boards.suite(query.suite or DEFAULT_SUITE)
-    return respond(boards.board(suite, boards.judge(suite, query.judge)))
+    return respond(served(boards.board(suite, boards.judge(suite, query.judge)), suite, query.provenance))
 
 
 @api.get("/results/scene", responses={200: SceneResults}, security=OPTIONAL_KEY)

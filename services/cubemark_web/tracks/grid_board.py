@@ -7,11 +7,12 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.grid_boards import GridRow
 from cubemark_web.charts.cost import Point
 from cubemark_web.charts.scales import linear_scale
+from cubemark_web.provenance import chosen_provenance
 from cubemark_web.visitor import api
 
 
 def page(name: str | None) -> str:
-    board = api(ScoringClient).grid_leaderboard(name)
+    board = api(ScoringClient).grid_leaderboard(name, chosen_provenance())
     return render_template(
         "tracks/grid/leaderboard.html",
         board=board,

@@ -5,16 +5,19 @@ from functools import lru_cache
 
 from flask import render_template, request
 
+from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena import ArenaSuites
 from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_web.provenance import chosen_provenance
 from cubemark_web.standings import rated_groups
 from cubemark_web.visitor import api, remembered_key
 
 
 def page(name: str | None) -> str:
     voting = api(VotingClient)
-    suites, board = voting.arena_suites(), voting.leaderboard(name)
+    suites, board = voting.arena_suites(), voting.leaderboard(name, chosen_provenance())
+    submitted = api(SubmissionsClient).entries(board.suite)
     lag = datetime.now(UTC) - board.fitted_at if board.fitted_at and board.pending_votes else timedelta()
     render = _render if remembered_key() else _render_for_anyone
     return render(request.url, suites.model_dump_json(), board.model_dump_json(), max(0, int(lag.total_seconds())))
@@ -31,6 +34,7 @@ def _render(_url: str, suites_json: str, board_json: str, age_seconds: int) -> s
         board=board,
         groups=rated_groups(_at_equal_size(board) if equal_size else board),
         equal_size=equal_size,
+        submitted_entries=[entry for entry in submitted if chosen_provenance() in (None, entry.provenance)],
         age_seconds=age_seconds,
         names=list(dict.fromkeys([*(suite.name for suite in suites), board.suite])),
         is_public=any(suite.name == board.suite for suite in suites),

@@ -87,11 +87,12 @@ class ServiceClient:
             raise errors.Unavailable(f"The {self.service} service cannot be reached. Try again shortly.") from error
         return response
 
-    def error_from(self, response: httpx.Response) -> errors.CubemarkError:
+    @classmethod
+    def error_from(cls, response: httpx.Response) -> errors.CubemarkError:
         try:
             problem = Problem.model_validate_json(response.content)
         except ValidationError:
-            return errors.Unavailable(f"The {self.service} service answered {response.status_code}. Try again shortly.")
+            return errors.Unavailable(f"The {cls.service} service answered {response.status_code}. Try again shortly.")
         error: errors.CubemarkError
         if passing := _PASSING_ERRORS_BY_STATUS.get(problem.status):
             error = passing(problem.detail, float(response.headers.get("Retry-After", 1)))

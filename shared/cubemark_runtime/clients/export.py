@@ -1,10 +1,12 @@
 """The export service's client."""
 
 import time
+from http import HTTPStatus
 from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import Unavailable
+from cubemark_schema.scene_packs import PackList, PackSummary
 from cubemark_schema.scenes import RenderRequest, RenderResult, Scene
 
 PATIENCE_SECONDS = 300
@@ -16,6 +18,15 @@ class ExportClient(ServiceClient):
     def check_exists(self, build_id: str) -> None:
         """Raises `NotFound` for a build that is unknown or has expired."""
         self.request("GET", f"/api/v1/builds/{quote(build_id, safe='')}.cubes")
+
+    def picture(self, kind: str, content_id: str) -> bytes | None:
+        """A PNG of one of the `builds` or `scenes`. None while it is being drawn."""
+        small = {"size": "small"} if kind == "scenes" else {}
+        response = self.request("GET", f"/api/v1/{kind}/{quote(content_id, safe='')}.png", query=small)
+        return None if response.status_code == HTTPStatus.ACCEPTED else response.content
+
+    def packs(self) -> list[PackSummary]:
+        return self.fetch(PackList, "/api/v1/scenes/catalog").packs
 
     def scene(self, scene_id: str) -> Scene:
         return self.fetch(Scene, f"/api/v1/scenes/{quote(scene_id, safe='')}.json")

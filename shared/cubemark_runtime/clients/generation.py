@@ -7,7 +7,8 @@ from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key
 from cubemark_schema.runs import Attempt, AttemptList, RunDetail, RunPage
-from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWithTasks
+from cubemark_schema.submissions import OfficialNames
+from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWithTasks, TaskPage
 
 
 class GenerationClient(ServiceClient):
@@ -20,9 +21,21 @@ class GenerationClient(ServiceClient):
         """A suite without its tasks, which may run to megabytes."""
         return self.fetch(Suite, f"/api/v1/suites/{_suite_name(name)}")
 
+    def tasks(self, name: str, offset: int, limit: int) -> TaskPage:
+        """Only ids and prompts. A private suite's need a key that it allows."""
+        return self.fetch(TaskPage, f"/api/v1/suites/{_suite_name(name)}/tasks", offset=offset, limit=limit)
+
     def suite(self, name: str) -> SuiteWithTasks:
         """A suite with its tasks' hashes and references. Internal: never pass it on to a visitor."""
         return self.fetch(SuiteWithTasks, f"/internal/suites/{_suite_name(name)}")
+
+    def describe_in_full(self, name: str) -> Suite:
+        """With its conditions, even if it is private. Internal."""
+        return self.fetch(Suite, f"/internal/suites/{_suite_name(name)}/heading")
+
+    def official_names(self) -> list[str]:
+        """Internal."""
+        return self.fetch(OfficialNames, "/internal/official-names").names
 
     def runs(self, *, suite: str | None = None, model: str | None = None, offset: int = 0) -> RunPage:
         return self.fetch(RunPage, "/api/v1/runs", suite=suite, model=model, offset=offset)

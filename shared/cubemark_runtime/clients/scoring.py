@@ -10,9 +10,9 @@ from cubemark_schema.suites import Suite, SuiteList
 class ScoringClient(ServiceClient):
     service = "scoring"
 
-    def grid_leaderboard(self, suite: str | None = None) -> GridLeaderboard:
+    def grid_leaderboard(self, suite: str | None = None, provenance: str | None = None) -> GridLeaderboard:
         """The board of a suite, or of the default one."""
-        return self.fetch(GridLeaderboard, "/api/v1/leaderboards/grid", suite=suite)
+        return self.fetch(GridLeaderboard, "/api/v1/leaderboards/grid", suite=suite, provenance=provenance)
 
     def grid_answers(self, suite: str, task: str, model: str | None = None) -> GridAnswers:
         """Every model's answer to a task, or one model's. A private suite's need an `admin` key."""
@@ -22,9 +22,13 @@ class ScoringClient(ServiceClient):
         """How a model did on each task. A private suite's need an `admin` key."""
         return self.fetch(GridTaskResults, "/api/v1/results/grid", suite=suite, model=model)
 
-    def scene_leaderboard(self, suite: str | None = None, judge: str | None = None) -> SceneLeaderboard:
+    def scene_leaderboard(
+        self, suite: str | None = None, judge: str | None = None, provenance: str | None = None
+    ) -> SceneLeaderboard:
         """The board of a suite, or of the default one. `judge` is the id or name of one of its `judges`."""
-        return self.fetch(SceneLeaderboard, "/api/v1/leaderboards/scene", suite=suite, judge=judge)
+        return self.fetch(
+            SceneLeaderboard, "/api/v1/leaderboards/scene", suite=suite, judge=judge, provenance=provenance
+        )
 
     def scene_results(self, suite: str, model: str | None = None, judge: str | None = None) -> SceneResults:
         """Every sample's scene and scores, or one model's. A private suite's need an `admin` key."""

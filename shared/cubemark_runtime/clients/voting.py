@@ -13,9 +13,9 @@ class VotingClient(ServiceClient):
     def arena_suites(self) -> ArenaSuites:
         return self.fetch(ArenaSuites, "/api/v1/arena/suites")
 
-    def leaderboard(self, suite: str | None = None) -> VoxelLeaderboard:
+    def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> VoxelLeaderboard:
         """The board of a suite, or of the arena's default one."""
-        return self.fetch(VoxelLeaderboard, "/api/v1/leaderboards/voxel", suite=suite)
+        return self.fetch(VoxelLeaderboard, "/api/v1/leaderboards/voxel", suite=suite, provenance=provenance)
 
     def entries(self, query: EntryQuery) -> EntryPage:
         return self.fetch(EntryPage, "/api/v1/arena/entries", **query.model_dump(exclude_defaults=True))

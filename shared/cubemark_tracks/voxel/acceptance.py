@@ -1,9 +1,10 @@
-"""The sizes that a build must have to enter a run. Imports and `cubemark build` are not held to them."""
+"""What a reply and its build must meet to be ranked. Imports and `cubemark build` are not held to it."""
 
 from dataclasses import dataclass
 
-from cubemark_schema.sandbox import ProgramFailed
+from cubemark_schema.sandbox import BuildRequest, ProgramFailed
 from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_tracks.voxel.replies import NoProgram, find_program
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,24 @@ def minimums(grid: int) -> Minimums:
     else:
         blocks = 500 + 300 * (grid - 256) // 256
     return Minimums(blocks, span=grid * 15 // 100, height=grid // 10)
+
+
+def build_request(reply: str, conditions: VoxelConditions, seed: int) -> BuildRequest:
+    """Raises `ProgramFailed` unless the reply holds a program for these conditions. Its own seed comes first."""
+    try:
+        program = find_program(reply)
+    except NoProgram as error:
+        raise ProgramFailed("no_program", str(error)) from None
+    if (program.grid or conditions.grid, program.palette or conditions.palette) != (
+        conditions.grid,
+        conditions.palette,
+    ):
+        raise ProgramFailed(
+            "wrong_settings",
+            f"The reply is for another grid or palette. Use grid {conditions.grid} and palette {conditions.palette}.",
+        )
+    seed = seed if program.seed is None else program.seed
+    return BuildRequest(code=program.code, grid=conditions.grid, palette=conditions.palette, seed=seed)
 
 
 def check(result: VoxelResult, conditions: VoxelConditions) -> None:

@@ -1,0 +1,100 @@
+"""`cubemark submit`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark import submitting
+from cubemark.remote import KEY_VARIABLE
+from cubemark.terminal import JsonFlag, command_app, note, print_json, printable
+from cubemark_schema.errors import BadInput
+from cubemark_schema.submissions import Submission, Validation
+
+app = command_app()
+
+ServerOption = Annotated[str, typer.Option(metavar="URL", help="The installation's address.")]
+KeyOption = Annotated[
+    str | None, typer.Option(help=f"Your API key. {KEY_VARIABLE} keeps it out of the shell's history.")
+]
+
+_PUBLICATION = {
+    "private": "It is private to your team. Add --publish to ask for a place on the leaderboard.",
+    "in_review": "It waits for an operator's approval.",
+    "published": "It is published.",
+    "declined": "The operator declined to publish it.",
+}
+
+
+@app.command()
+def submit(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, JSON, gzip or zip; or a folder with a file for each task.")],
+    suite: Annotated[str, typer.Option(help="The suite's name.")],
+    model: Annotated[str, typer.Option(metavar="NAME", help="The name to enter under.")],
+    server: ServerOption,
+    key: KeyOption = None,
+    fingerprint: Annotated[
+        str | None, typer.Option(help="The one that came with the tasks.", show_default="the present one")
+    ] = None,
+    cost_usd: Annotated[float | None, typer.Option(help="What all the answers cost you.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what is wrong with the file.")] = False,
+    publish: Annotated[bool, typer.Option("--publish", help="Ask the operator to publish it.")] = False,
+    receipt: Annotated[Path | None, typer.Option(help="Write the receipt to this file.")] = None,
+    again: Annotated[bool, typer.Option("--again", help="Make a new submission of the same file.")] = False,
+    wait: Annotated[bool, typer.Option(help="Wait for the score.")] = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Send results that you produced elsewhere to a server, and wait for their score.
+
+    The same command gives the same submission, so it is safe to repeat.
+
+    Example: `cubemark submit answers.jsonl --suite grid-main --model acme/surveyor-2 --server https://cubemark.example`
+    """
+    found: Submission | Validation
+    if dry_run:
+        found = submitting.validate_submission(
+            file, suite=suite, model=model, server=server, key=key, fingerprint=fingerprint
+        )
+    else:
+        found = submitting.submit(
+            file,
+            suite=suite,
+            model=model,
+            server=server,
+            key=key,
+            fingerprint=fingerprint,
+            cost_usd=cost_usd,
+            publish=publish,
+            receipt=receipt,
+            again=again,
+            wait=wait,
+        )
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+    if found.problem_count:
+        unlisted = found.problem_count - len(found.problems)
+        lines = [*map(str, found.problems), *[f"and {unlisted:,} more"] * bool(unlisted)]
+        heading = f"{file} has {found.problem_count:,} problem{'s' * (found.problem_count > 1)}:"
+        raise BadInput("\n  ".join([heading, *lines]))
+    if isinstance(found, Submission):
+        for warning in found.warnings:
+            note(f"warning: {warning}")
+    if not as_json:
+        print(printable(_in_words(found, server.rstrip("/"))))
+
+
+def _in_words(found: Submission | Validation, server: str) -> str:
+    if isinstance(found, Validation):
+        return f"Valid: {found.answered:,} answered, {found.missing:,} missing. It would be {found.provenance}."
+    lines = [f"{found.label} on {found.suite}: {found.provenance or found.status}"]
+    if totals := found.totals:
+        if totals.score is not None:
+            lines.append(f"Score: {totals.score:.4f}" + " (partial)" * totals.partial)
+        if totals.failed is not None:
+            lines.append(
+                f"Tasks: {totals.succeeded:,} succeeded, {totals.failed:,} failed ({totals.missing:,} missing)"
+            )
+        if totals.reported_parts:
+            lines.append(f"Taken on trust: {', '.join(totals.reported_parts)}")
+        lines.append(" ".join(filter(None, (_PUBLICATION[found.publication], found.review_note))))
+    return "\n".join([*lines, server + found.page])

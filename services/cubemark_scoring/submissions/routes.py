@@ -1,0 +1,209 @@
+"""The submissions' routes."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, cast
+from urllib.parse import urlencode
+
+from flask import Response, current_app, request
+from pydantic import BaseModel, Field
+from sqlmodel import col
+
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.keys import Keys
+from cubemark_runtime.rate_limits import Limit
+from cubemark_runtime.service import current_runtime, public_api, respond
+from cubemark_schema.errors import BadInput, Conflict
+from cubemark_schema.keys import Key, Scope
+from cubemark_schema.submissions import (
+    MAX_UPLOAD_BYTES,
+    Cover,
+    Publication,
+    Receipt,
+    Review,
+    Submission,
+    SubmissionPage,
+    Validation,
+)
+from cubemark_schema.suites import SUITE_NAME_PATTERN
+from cubemark_schema.text import MEGABYTE
+from cubemark_scoring.routes import OPTIONAL_KEY
+from cubemark_scoring.submissions import publishing, receipts
+from cubemark_scoring.submissions.descriptions import SUBMIT
+from cubemark_scoring.submissions.files import Files
+from cubemark_scoring.submissions.intake import Intake
+from cubemark_scoring.submissions.store import Submissions, is_insider
+from cubemark_scoring.submissions.tables import SubmissionRow
+
+UPLOADS = Limit("submissions and dry runs", 120, 600)
+POLL_SECONDS = 1
+
+_KEY: list[dict[str, list[str]]] = [{"key": []}]
+_FLAGS = {"true": True, "1": True, "": True, "false": False, "0": False}
+
+api = public_api("submissions", __name__)
+
+
+class SubmissionPath(BaseModel):
+    id: str = Field(examples=["sub_5f1c0de2a9b34c7788aa"])
+
+
+class StandingQuery(BaseModel):
+    suite: str = Field(pattern=SUITE_NAME_PATTERN, examples=["grid-main"])
+
+
+class SubmissionQuery(BaseModel):
+    suite: str | None = Field(default=None, pattern=SUITE_NAME_PATTERN, examples=["grid-main"])
+    publication: Publication | None = Field(default=None, description="`in_review` is the operator's queue.")
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+    limit: int = Field(default=100, ge=1, le=500)
+
+
+@api.post("/submissions", responses={200: Validation, 202: Submission}, security=_KEY, openapi_extra=SUBMIT)
+def submit() -> Response:
+    """Send results in
+
+    The body is a JSON document, or a file: JSON Lines, or a zip with a file or a bundle for each task. Any of them
+    may be gzipped. A 202 means that it is stored; poll its `Location` until `status` is `scored` or `rejected`.
+    """
+    key, idempotency_key = _require("submit"), request.headers.get("Idempotency-Key")
+    current_runtime().limiter.spend(UPLOADS, key.id)
+    if idempotency_key is not None and not re.fullmatch(r"[ -~]{1,255}", idempotency_key):
+        raise BadInput("An Idempotency-Key is 1 to 255 ASCII characters, such as a UUID.")
+    intake: Intake = current_app.extensions["intake"]
+    with _received() as (file, beside):
+        # A misspelt dry_run must not submit.
+        if unknown := sorted(beside.keys() - {*Cover.model_fields, "dry_run"}):
+            raise BadInput(f"There is no parameter {unknown[0][:80]!r}. See /docs for what this route takes.")
+        if (dry_run := _FLAGS.get(beside.pop("dry_run", "false").lower())) is None:
+            raise BadInput("dry_run is true or false.")
+        if dry_run:
+            return respond(intake.dry_run(key, file, beside))
+        submission_id = intake.accept(key, file, beside, idempotency_key)
+    response = _show(key, submission_id, 202)
+    response.location = f"{request.path}/{submission_id}"
+    return response
+
+
+@api.get("/submissions", responses={200: SubmissionPage}, security=OPTIONAL_KEY)
+def list_submissions(query: SubmissionQuery) -> Response:
+    """List submissions, newest first
+
+    A team's key gives its own, an `admin` key all, and no key those that are published.
+    """
+    key, wanted = _presented(), query.model_dump(include={"suite", "publication"}, exclude_none=True)
+    filters = [getattr(SubmissionRow, name) == value for name, value in wanted.items()]
+    if key is None:
+        filters.append(col(SubmissionRow.publication) == "published")
+    elif key.scope != "admin":
+        filters.append(col(SubmissionRow.team) == key.name)
+    found = _store().find(key, *filters, offset=query.offset, limit=query.limit + 1)
+    rest = wanted | {"offset": query.offset + query.limit, "limit": query.limit}
+    following = f"{request.base_url}?{urlencode(rest)}" if len(found) > query.limit else None
+    return respond(SubmissionPage(submissions=found[: query.limit], next=following))
+
+
+@api.get("/submissions/<id>", responses={200: Submission}, security=OPTIONAL_KEY)
+def show_submission(path: SubmissionPath) -> Response:
+    """Show a submission
+
+    Until it is published, it needs its team's key or an `admin` key.
+    """
+    return _show(_presented(), path.id)
+
+
+@api.get("/submissions/<id>/receipt", responses={200: Receipt}, security=OPTIONAL_KEY)
+def show_receipt(path: SubmissionPath) -> Response:
+    """Get a scored submission's receipt
+
+    On a private suite, only an `admin` key gets the result of each task.
+    """
+    key, runtime = _presented(), current_runtime()
+    submission = _store().seen_by(key, path.id)
+    if submission.status != "scored":
+        raise Conflict(f"This submission is {submission.status}. Only one that is scored has a receipt.")
+    receipt = Files(runtime.blobs, submission.id).get(Receipt)
+    if runtime.client(GenerationClient).describe(submission.suite).private and not (key and key.scope == "admin"):
+        return respond(receipts.without_tasks(receipt))
+    if is_insider(key, submission.team):
+        return respond(receipt)
+    return respond(receipts.in_public(receipt, blind=runtime.settings.blind_votes > 0))
+
+
+@api.post("/submissions/<id>/publish", responses={200: Submission}, security=_KEY)
+def publish_submission(path: SubmissionPath) -> Response:
+    """Ask for a scored submission to be published
+
+    It stays private until an operator approves.
+    """
+    key = _require("submit")
+    publishing.ask_to_publish(current_runtime(), key, _store().seen_by(key, path.id))
+    return _show(key, path.id)
+
+
+@api.post("/submissions/<id>/review", responses={200: Submission}, security=_KEY)
+def review_submission(path: SubmissionPath, body: Review) -> Response:
+    """Approve or decline a submission that its team wants published
+
+    Needs an `admin` key. Approval is final.
+    """
+    key = _require("admin")
+    publishing.decide(current_runtime(), _store().seen_by(key, path.id), body)
+    return _show(key, path.id)
+
+
+@api.get("/results/submitted", responses={200: SubmissionPage})
+def list_submitted_entries(query: StandingQuery) -> Response:
+    """List the entries that teams have on a suite's leaderboard
+
+    Each entrant's latest published submission: those scored here, and then those that are only reported.
+    """
+    suite = current_runtime().client(GenerationClient).describe(query.suite)
+    return respond(SubmissionPage(submissions=_store().standing(suite.name, suite.conditions_hash), next=None))
+
+
+@contextmanager
+def _received() -> Iterator[tuple[BinaryIO, dict[str, str]]]:
+    """The upload, on disk, and the parameters beside it."""
+    request.max_content_length = MAX_UPLOAD_BYTES
+    if request.mimetype == "multipart/form-data":
+        files = [file for _, file in request.files.items(multi=True)]
+        if len(files) != 1:
+            raise BadInput("The form needs exactly one file. Zip them if there are several.")
+        source, beside = files[0].stream, request.args.to_dict() | request.form.to_dict()
+    else:
+        source, beside = request.stream, request.args.to_dict()
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(source, file, MEGABYTE)
+        if request.mimetype != "multipart/form-data" and file.tell() < (request.content_length or 0):
+            raise BadInput("The upload broke off before its Content-Length. Send it again.")
+        yield cast(BinaryIO, file), beside
+
+
+def _show(key: Key | None, submission_id: str, status: int = 200) -> Response:
+    submission = _store().seen_by(key, submission_id)
+    response = respond(submission, status)
+    if submission.status in ("accepted", "scoring"):
+        response.headers["Retry-After"] = str(POLL_SECONDS)
+    return response
+
+
+@api.after_request
+def _forbid_caching(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _store() -> Submissions:
+    return Submissions(current_runtime().database)
+
+
+def _require(scope: Scope) -> Key:
+    return Keys(current_runtime().database).require(request.headers.get("Authorization"), scope)
+
+
+def _presented() -> Key | None:
+    return Keys(current_runtime().database).presented(request.headers.get("Authorization"))

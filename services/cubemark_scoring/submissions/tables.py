@@ -1,0 +1,49 @@
+"""The submissions' tables. What was sent, and the result of each task, are blobs."""
+
+from sqlmodel import JSON, BigInteger, Field, SQLModel, UniqueConstraint
+
+from cubemark_schema.base import JsonObject
+
+
+class SubmissionRow(SQLModel, table=True):
+    __tablename__ = "submissions"
+    __table_args__ = (UniqueConstraint("team", "idempotency_key"),)
+
+    id: str = Field(primary_key=True)
+    team: str
+    key_id: str = Field(index=True)
+    idempotency_key: str | None
+    request_hash: str
+    """Covers the upload and all that was said beside it."""
+    input_sha256: str
+    input_bytes: int = Field(sa_type=BigInteger)
+    cover: JsonObject = Field(sa_type=JSON)
+    suite: str = Field(index=True)
+    track: str
+    conditions_hash: str
+    label: str
+    created_at: float
+    status: str = "accepted"
+    provenance: str | None = None
+    findings: JsonObject = Field(default_factory=dict, sa_type=JSON)
+    """The fields of `Submission` that scoring fills in."""
+    publication: str = "private"
+    review_note: str | None = None
+    published_at: float | None = None
+
+
+class NameRow(SQLModel, table=True):
+    """A model's name belongs to the first team that submits under it."""
+
+    __tablename__ = "submitted_names"
+
+    skeleton: str = Field(primary_key=True)
+    team: str
+
+
+class JudgeSpendingRow(SQLModel, table=True):
+    __tablename__ = "judge_spending"
+
+    key_id: str = Field(primary_key=True)
+    usd: float
+    """Spent, or set aside for a call that is under way."""

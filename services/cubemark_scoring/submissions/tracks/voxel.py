@@ -1,0 +1,46 @@
+"""Voxel replies and programs, run in the sandbox and held to a run's rules, with no repairs."""
+
+from collections.abc import Sequence
+
+from cubemark_runtime.builds import TeamBlobs, build_key
+from cubemark_runtime.clients.sandbox import SandboxClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_schema.sandbox import ProgramFailed
+from cubemark_schema.submissions import TaskResult
+from cubemark_schema.suites import Task
+from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_scoring.submissions.tracks.base import Answer, Scored, Sitting, Track, seed_of
+from cubemark_tracks.voxel import acceptance
+
+HIGHEST_RATING = 10_000
+
+
+def score(sitting: Sitting, task: Task, answer: Answer | None) -> Scored:
+    if answer is None or not answer.response.strip():
+        return Scored(public=TaskResult(id=task.id, outcome="empty" if answer else "missing"))
+    conditions = VoxelConditions.model_validate(sitting.suite.conditions)
+    try:
+        request = acceptance.build_request(answer.response, conditions, seed_of(task))
+        result, cubes = sitting.runtime.client(SandboxClient).build(request)
+        acceptance.check(result, conditions)
+    except ProgramFailed as failed:
+        return Scored(public=TaskResult(id=task.id, outcome="invalid", failure=failed.name, detail=str(failed)))
+    TeamBlobs(sitting.runtime.blobs, sitting.team).put(build_key(result.build_id), cubes)
+    public = TaskResult(id=task.id, outcome="succeeded", build_id=result.build_id)
+    return Scored(public=public, result=result.model_dump(mode="json"))
+
+
+def publish(runtime: Runtime, team: str, samples: Sequence[SampleFinished]) -> None:
+    for sample in samples:
+        if sample.result:
+            key = build_key(VoxelResult.model_validate(sample.result).build_id)
+            cubes = TeamBlobs(runtime.blobs, team).get(key)
+            assert cubes, f"{key} is not in the blob store"
+            runtime.blobs.put(key, cubes)
+    with runtime.database.begin() as transaction:
+        for sample in samples:
+            runtime.queue.enqueue(transaction, sample_finished_job(sample.track), sample)
+
+
+TRACK = Track("cubemark.voxel.v1", score, publish, highest_score=HIGHEST_RATING, takes_objects=True)

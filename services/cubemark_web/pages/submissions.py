@@ -1,0 +1,83 @@
+"""Submissions: each one's page, the list of them, and the operator's review."""
+
+import time
+from http import HTTPStatus
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cubemark_runtime.clients.export import ExportClient
+from cubemark_runtime.clients.submissions import SubmissionsClient
+from cubemark_schema.base import checked
+from cubemark_schema.errors import NotFound, Unauthorized, Unavailable
+from cubemark_schema.submissions import Review
+from cubemark_web.visitor import api, is_operator, presenting
+
+blueprint = Blueprint("submissions", __name__)
+
+TASKS_PER_PAGE = 100
+PICTURE_TRIES = 20
+
+
+@blueprint.get("/submissions")
+def index() -> str:
+    offset = _offset()
+    return render_template(
+        "submissions.html", page=api(SubmissionsClient).page(offset=offset), offset=offset, operator=is_operator()
+    )
+
+
+@blueprint.get("/submissions/review")
+def queue() -> str:
+    _require_operator()
+    return render_template("submissions_review.html", page=api(SubmissionsClient).page("in_review"))
+
+
+@blueprint.route("/submissions/<submission_id>", methods=["GET", "POST"])
+def show(submission_id: str) -> ResponseReturnValue:
+    """A team opens its private submission by posting its key, which is used once and never kept."""
+    key = request.form.get("key", "").strip()
+    client = (
+        presenting(SubmissionsClient, key) if key.isascii() and key.isprintable() and key else api(SubmissionsClient)
+    )
+    try:
+        submission = client.submission(submission_id)
+    except (NotFound, Unauthorized):
+        return render_template("submission_locked.html", refused=request.method == "POST"), HTTPStatus.NOT_FOUND
+    receipt = client.receipt(submission_id) if submission.status == "scored" else None
+    return render_template(
+        "submission.html",
+        submission=submission,
+        receipt=receipt,
+        operator=is_operator(),
+        offset=_offset(),
+        size=TASKS_PER_PAGE,
+    )
+
+
+@blueprint.post("/submissions/<submission_id>/review")
+def review(submission_id: str) -> ResponseReturnValue:
+    _require_operator()
+    decision = checked(Review, decision=request.form.get("decision"), note=request.form.get("note", "").strip() or None)
+    api(SubmissionsClient).review(submission_id, decision)
+    return redirect(url_for(".queue"), HTTPStatus.SEE_OTHER)
+
+
+@blueprint.get("/submissions/pictures/<any(builds, scenes):kind>/<content_id>.png")
+def picture(kind: str, content_id: str) -> Response:
+    """The operator's cookie means nothing to the API, so pictures of what is unpublished come through here."""
+    _require_operator()
+    for _ in range(PICTURE_TRIES):
+        if data := api(ExportClient).picture(kind, content_id):
+            return Response(data, mimetype="image/png")
+        time.sleep(0.5)
+    raise Unavailable("This picture is still being drawn. Load the page again.")
+
+
+def _require_operator() -> None:
+    if not is_operator():
+        raise Unauthorized("Reviewing submissions is for the operator. Sign in with an admin key.")
+
+
+def _offset() -> int:
+    return min(max(0, request.args.get("offset", 0, type=int)), 1_000_000)

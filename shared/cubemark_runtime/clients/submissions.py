@@ -1,0 +1,34 @@
+"""The client of the scoring service's submissions."""
+
+from urllib.parse import quote
+
+from cubemark_runtime.clients.base import ServiceClient
+from cubemark_schema.submissions import Publication, Receipt, Review, Submission, SubmissionPage
+
+
+class SubmissionsClient(ServiceClient):
+    service = "scoring"
+
+    def submission(self, submission_id: str) -> Submission:
+        return self.fetch(Submission, _path(submission_id))
+
+    def receipt(self, submission_id: str) -> Receipt:
+        return self.fetch(Receipt, f"{_path(submission_id)}/receipt")
+
+    def page(self, publication: Publication | None = None, offset: int = 0) -> SubmissionPage:
+        return self.fetch(SubmissionPage, "/api/v1/submissions", publication=publication, offset=offset)
+
+    def entries(self, suite: str) -> list[Submission]:
+        """Those that stand on a suite's leaderboard."""
+        return self.fetch(SubmissionPage, "/api/v1/results/submitted", suite=suite).submissions
+
+    def publish(self, submission_id: str) -> Submission:
+        return Submission.model_validate_json(self.request("POST", f"{_path(submission_id)}/publish").content)
+
+    def review(self, submission_id: str, review: Review) -> Submission:
+        """Needs an `admin` key."""
+        return Submission.model_validate_json(self.request("POST", f"{_path(submission_id)}/review", review).content)
+
+
+def _path(submission_id: str) -> str:
+    return f"/api/v1/submissions/{quote(submission_id, safe='').replace('.', '%2E')}"

@@ -1,0 +1,194 @@
+"""Results that were produced elsewhere and sent in."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, ConfigDict, Field
+
+from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.samples import Outcome
+from cubemark_schema.suites import BriefedTask
+from cubemark_schema.text import MEGABYTE
+
+SUBMISSION_ACCEPTED = "submission_accepted"
+SUBMISSION_APPROVED = "submission_approved"
+SUBMISSION_ID_PATTERN = r"^sub_[0-9a-f]{20}$"
+MAX_UPLOAD_BYTES = 500 * MEGABYTE
+
+Status = Literal["accepted", "scoring", "scored", "rejected"]
+Publication = Literal["private", "in_review", "published", "declined"]
+SentProvenance = Literal["rescored", "reported"]
+Usd = Annotated[float, Field(ge=0, le=1e9)]
+
+
+class Cover(Shape):
+    """What a submission says of itself: in its JSON document, or beside an upload."""
+
+    schema_version: Literal[1] = 1
+    suite: str = Field(description="The suite's name.", examples=["grid-main"])
+    fingerprint: str = Field(description="The one that came with the suite's tasks.")
+    model: str = Field(description="The name to enter under.", examples=["acme/surveyor-2"])
+    cost_usd: Usd | None = Field(default=None, description="Of all tasks together. It is taken on trust.")
+    score: float | None = Field(default=None, description="A total computed elsewhere, in place of any answers.")
+
+
+class Fault(Shape):
+    """One thing that is wrong with a submission."""
+
+    message: str
+    file: str | None = None
+    """In a zip."""
+    line: int | None = None
+    task: str | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, (self.file, self.line and f"line {self.line}", self.task)))
+        return f"{place}: {self.message}" if place else self.message
+
+
+class Validation(Shape):
+    valid: bool
+    provenance: SentProvenance
+    answered: int
+    missing: int
+    """Tasks with no answer. They count as failures."""
+    problems: list[Fault]
+    problem_count: int
+    """Only the first 1,000 are listed."""
+
+
+class TaskResult(Shape):
+    id: str
+    outcome: Outcome | Literal["missing"]
+    failure: str | None = None
+    """The name of the error, such as `timeout`."""
+    detail: str | None = None
+    """Its text. It may quote the answer, so only the team and the operator see it."""
+    score: float | None = None
+    """Null for a voxel build, which only votes can rate."""
+    counted: bool = True
+    """It is part of the total. A grid suite's total pools histories of 8 to 64 events."""
+    build_id: str | None = None
+    scene_id: str | None = None
+    partial: bool = False
+    """No judge has seen the scene, and all that one would decide counts 0."""
+    reported_parts: list[str] = []
+    """What could not be recomputed, and is taken on trust."""
+    cost_usd: float | None = None
+
+
+class Totals(Shape):
+    score: float | None
+    """The mean over the counted tasks. Null for voxel builds, which only votes can rate."""
+    task_count: int
+    succeeded: int | None
+    failed: int | None
+    missing: int | None
+    """Counted among `failed` too. All three are null if only a total was reported."""
+    partial: bool
+    """Some scenes were not judged, so the score is the least that it could be."""
+    reported_parts: list[str]
+    """What a `rescored` result still takes on trust."""
+    cost_usd: float | None
+    """As the team gave it. Null if the cost of any answer is unknown."""
+
+
+class Submission(Shape):
+    id: str = Field(examples=["sub_5f1c0de2a9b34c7788aa"])
+    status: Status
+    publication: Publication
+    team: str
+    model: str
+    label: str = Field(examples=["acme/surveyor-2 (by Acme)"])
+    """Its name on a leaderboard."""
+    suite: str
+    track: str
+    fingerprint: str
+    provenance: SentProvenance | None
+    """Null, like `totals`, until it is scored."""
+    score: float | None
+    totals: Totals | None
+    problems: list[Fault]
+    """Why it was rejected."""
+    problem_count: int
+    warnings: list[str]
+    team_submissions: int
+    """How many submissions its team has made for this suite, whatever became of them."""
+    review_note: str | None
+    """From the operator, to the team."""
+    created_at: AwareDatetime
+    published_at: AwareDatetime | None
+    page: str = Field(examples=["/submissions/sub_5f1c0de2a9b34c7788aa"])
+    """The path of its page."""
+
+    @property
+    def is_on_trust(self) -> bool:
+        """Wholly or in part. Such an entry is listed beside a leaderboard's rows, and never ranked with them."""
+        return self.provenance == "reported" or bool(self.totals and self.totals.reported_parts)
+
+
+class SubmissionPage(Shape):
+    submissions: list[Submission]
+    next: str | None
+    """The address of the next page."""
+
+
+class Review(Shape):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"decision": "decline", "note": "Name the checkpoint."}]})
+
+    decision: Literal["approve", "decline"]
+    note: str | None = Field(default=None, max_length=1000, pattern=r"^[^\x00]*$")
+    """Only the team sees it."""
+
+
+class Receipt(Shape):
+    """What was sent and how it was scored. `cubemark verify` checks one."""
+
+    format: Literal["cubemark.receipt.v1"] = "cubemark.receipt.v1"
+    submission: str
+    team: str
+    model: str
+    suite: str
+    track: str
+    fingerprint: str
+    provenance: SentProvenance
+    input_sha256: str
+    """Of the bytes that were sent, before any unpacking."""
+    input_bytes: int
+    scorer: str
+    """The version of the track's rules."""
+    cubemark_version: str
+    judge: str | None
+    totals: Totals
+    tasks: list[TaskResult] | None
+    """Empty if only a total was reported. Null for a private suite, except to an `admin` key."""
+    tasks_sha256: str | None
+    """Of `tasks` as canonical JSON, without `detail`."""
+
+
+class Verification(Shape):
+    verified: bool
+    score: float | None
+    """Recomputed from the tasks' results."""
+    checked: list[str]
+    """What holds, and what was not checked."""
+    faults: list[str]
+
+
+class SuiteTasks(Shape):
+    """All that a team needs to run a suite elsewhere."""
+
+    suite: str
+    track: str
+    fingerprint: str
+    conditions: JsonObject
+    """On the voxel and scene tracks, `instructions` is the system prompt."""
+    tasks: list[BriefedTask]
+
+
+class SubmissionJob(Shape):
+    id: str
+
+
+class OfficialNames(Shape):
+    names: list[str]
+    """The labels and names of the models that have run here."""
