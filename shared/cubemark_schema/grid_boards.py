@@ -1,5 +1,7 @@
 """The grid track in runs: its tasks and results, its leaderboard, and models' answers."""
 
+from pydantic import Field
+
 from cubemark_schema.base import JsonObject, Provenance, Shape
 from cubemark_schema.grid import AnswerScore, Diagnosis, GridSummary
 from cubemark_schema.samples import Outcome
@@ -83,7 +85,7 @@ class GridLeaderboard(Shape):
     rows: list[GridRow]
     """Best first: those that have answered every task, then the others."""
     published: PublishedTable
-    submitted: list[Submission] = []
+    submitted: list[Submission] = Field(default_factory=list)
     """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
 
 

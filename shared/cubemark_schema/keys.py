@@ -16,7 +16,7 @@ class Terms(Shape):
     """In any 24 hours."""
     judge_usd: float = Field(default=5, ge=0)
     """What judging its scenes may cost, in all."""
-    private_suites: list[str] = []
+    private_suites: list[str] = Field(default_factory=list)
     """Those whose tasks it may fetch and answer. An `admin` key may any."""
 
 

@@ -1,5 +1,7 @@
 """The scene track's leaderboard, and the results behind it."""
 
+from pydantic import Field
+
 from cubemark_schema.base import Provenance, Shape
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene_cases import Family
@@ -91,7 +93,7 @@ class SceneLeaderboard(Shape):
     rows: list[SceneRow]
     """Best first: those that are fully judged on every case, then the others."""
     published: PublishedAgents
-    submitted: list[Submission] = []
+    submitted: list[Submission] = Field(default_factory=list)
     """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
 
 

@@ -71,7 +71,7 @@ class TaskResult(Shape):
     scene_id: str | None = None
     partial: bool = False
     """No judge has seen the scene, and all that one would decide counts 0."""
-    reported_parts: list[str] = []
+    reported_parts: list[str] = Field(default_factory=list)
     """What could not be recomputed, and is taken on trust."""
     cost_usd: float | None = None
 

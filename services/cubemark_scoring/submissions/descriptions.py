@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from flask_openapi import Operation
+
 from cubemark_schema.submissions import Cover
 
 _COVER = Cover.model_json_schema()
@@ -25,7 +27,7 @@ _DOCUMENT = {
     "additionalProperties": False,
     "properties": _COVER["properties"]
     | {
-        "answers": _list_of("response", {"type": ["string", "object"]}),
+        "answers": _list_of("response", {"anyOf": [{"type": "string"}, {"type": "object"}]}),
         "scores": _list_of("score", {"type": "number", "minimum": 0}),
     },
 }
@@ -38,7 +40,7 @@ _EXAMPLES = {
     "total": {"summary": "A total computed elsewhere", "value": _EXAMPLE | {"score": 0.41, "cost_usd": 12.5}},
 }
 
-SUBMIT: dict[str, Any] = {
+_SUBMIT: dict[str, Any] = {
     "parameters": [
         _parameter(
             "header",
@@ -63,3 +65,8 @@ SUBMIT: dict[str, Any] = {
         },
     },
 }
+
+
+def describe_submit(operation: Operation) -> None:
+    described = Operation.model_validate(_SUBMIT)
+    operation.parameters, operation.requestBody = described.parameters, described.requestBody

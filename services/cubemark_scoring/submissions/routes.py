@@ -32,7 +32,7 @@ from cubemark_schema.suites import SUITE_NAME_PATTERN
 from cubemark_schema.text import MEGABYTE
 from cubemark_scoring.routes import OPTIONAL_KEY
 from cubemark_scoring.submissions import publishing, receipts
-from cubemark_scoring.submissions.descriptions import SUBMIT
+from cubemark_scoring.submissions.descriptions import describe_submit
 from cubemark_scoring.submissions.files import Files
 from cubemark_scoring.submissions.intake import Intake
 from cubemark_scoring.submissions.store import Submissions, is_insider
@@ -62,7 +62,7 @@ class SubmissionQuery(BaseModel):
     limit: int = Field(default=100, ge=1, le=500)
 
 
-@api.post("/submissions", responses={200: Validation, 202: Submission}, security=_KEY, openapi_extra=SUBMIT)
+@api.post("/submissions", responses={200: Validation, 202: Submission}, security=_KEY)
 def submit() -> Response:
     """Send results in
 
@@ -86,6 +86,9 @@ def submit() -> Response:
     response = _show(key, submission_id, 202)
     response.location = f"{request.path}/{submission_id}"
     return response
+
+
+describe_submit(api.paths["/api/v1/submissions"].post)
 
 
 @api.get("/submissions", responses={200: SubmissionPage}, security=OPTIONAL_KEY)

@@ -9,6 +9,7 @@ from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena import ArenaSuites
 from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_schema.submissions import SubmissionPage
 from cubemark_web.provenance import chosen_provenance
 from cubemark_web.standings import rated_groups
 from cubemark_web.visitor import api, remembered_key
@@ -17,17 +18,20 @@ from cubemark_web.visitor import api, remembered_key
 def page(name: str | None) -> str:
     voting = api(VotingClient)
     suites, board = voting.arena_suites(), voting.leaderboard(name, chosen_provenance())
-    submitted = api(SubmissionsClient).entries(board.suite)
+    submitted = api(SubmissionsClient).entries(board.suite).model_dump_json()
     lag = datetime.now(UTC) - board.fitted_at if board.fitted_at and board.pending_votes else timedelta()
     render = _render if remembered_key() else _render_for_anyone
-    return render(request.url, suites.model_dump_json(), board.model_dump_json(), max(0, int(lag.total_seconds())))
+    return render(
+        request.url, suites.model_dump_json(), board.model_dump_json(), submitted, max(0, int(lag.total_seconds()))
+    )
 
 
-def _render(_url: str, suites_json: str, board_json: str, age_seconds: int) -> str:
+def _render(_url: str, suites_json: str, board_json: str, submitted_json: str, age_seconds: int) -> str:
     suites, board = (
         ArenaSuites.model_validate_json(suites_json).suites,
         VoxelLeaderboard.model_validate_json(board_json),
     )
+    submitted = SubmissionPage.model_validate_json(submitted_json).submissions
     equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
     return render_template(
         "leaderboard.html",

@@ -18,9 +18,9 @@ class SubmissionsClient(ServiceClient):
     def page(self, publication: Publication | None = None, offset: int = 0) -> SubmissionPage:
         return self.fetch(SubmissionPage, "/api/v1/submissions", publication=publication, offset=offset)
 
-    def entries(self, suite: str) -> list[Submission]:
+    def entries(self, suite: str) -> SubmissionPage:
         """Those that stand on a suite's leaderboard."""
-        return self.fetch(SubmissionPage, "/api/v1/results/submitted", suite=suite).submissions
+        return self.fetch(SubmissionPage, "/api/v1/results/submitted", suite=suite)
 
     def publish(self, submission_id: str) -> Submission:
         return Submission.model_validate_json(self.request("POST", f"{_path(submission_id)}/publish").content)
