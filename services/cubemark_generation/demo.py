@@ -1,9 +1,10 @@
-"""The demo suite, which makes the arena worth a visit before any model has run."""
+"""The demo's builds and scenes, which make the site worth a visit before any model has run."""
 
 from cubemark_generation.batches import Batch
 from cubemark_generation.plans import make_plan
 from cubemark_generation.suite_files import read_suite_file
-from cubemark_generation.tracks.voxel import DEMO_ENTRANTS
+from cubemark_generation.tracks import scene_demo, voxel
+from cubemark_generation.tracks.scene_suites import QUICK_SUITE, load_suite
 from cubemark_generation.tracks.voxel_suites import DATA
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import CubemarkError
@@ -12,10 +13,10 @@ from cubemark_schema.runs import RunOptions
 
 
 def add_demo(runtime: Runtime) -> None:
-    """Build whichever of the demo's entries this home lacks. It casts no votes."""
+    """Build whichever of the demo's entries this home lacks. It casts no votes, and asks no judge."""
     suite = read_suite_file(DATA / "demo" / "suite.yaml", demo=True)
-    models = [ModelSpec(model=f"mock/{name}", label=f"demo/{name}") for name in DEMO_ENTRANTS]
-    plan = make_plan(runtime, [(suite, models)], RunOptions())
+    entries = [(suite, _models(voxel.DEMO_ENTRANTS)), (load_suite(QUICK_SUITE), _models(scene_demo.DEMO_ENTRANTS))]
+    plan = make_plan(runtime, entries, RunOptions())
     if not plan.pending:
         return
     report = Batch(runtime, plan, judged=False).run(grace_seconds=1)
@@ -23,3 +24,7 @@ def add_demo(runtime: Runtime) -> None:
         raise KeyboardInterrupt
     if report.stop_reason:
         raise CubemarkError(f"Cannot build the demo: {report.stop_detail}")
+
+
+def _models(names: tuple[str, ...]) -> list[ModelSpec]:
+    return [ModelSpec(model=f"mock/{name}", label=f"demo/{name}") for name in names]

@@ -70,3 +70,21 @@ class PackData(Shape):
     stand_in: bool = False
     """Boxes stand in for the real assets, so that scores are not comparable with anyone else's."""
     assets: list[AssetData] = Field(min_length=1, max_length=MAX_ASSETS)
+
+
+class AssetSummary(Shape):
+    id: str
+    name: str
+    description: str
+    size_m: tuple[float, float, float]
+    """Width, depth and height."""
+
+
+class PackSummary(Shape):
+    name: str
+    hash: str
+    assets: list[AssetSummary]
+
+
+class PackList(Shape):
+    packs: list[PackSummary]

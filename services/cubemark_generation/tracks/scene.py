@@ -5,8 +5,9 @@ import re
 
 from cubemark_generation.tracks.base import Conversation, Track, Verdict
 from cubemark_generation.tracks.scene_agent import Agent, opening
+from cubemark_generation.tracks.scene_demo import DEMO_ENTRANTS, demo_programs
 from cubemark_generation.tracks.scene_history import MOST_CHARACTERS, MOST_PICTURES
-from cubemark_generation.tracks.scene_suites import built_in_suites
+from cubemark_generation.tracks.scene_suites import QUICK_SUITE, built_in_suites
 from cubemark_generation.tracks.scene_tasks import DATA, HARNESS, read_suite
 from cubemark_generation.tracks.scene_tools import Workbench
 from cubemark_runtime.runtime import Runtime
@@ -49,18 +50,22 @@ def usd_limit(given: JsonObject) -> float | None:
     return SceneConditions.model_validate(given).budget.usd
 
 
-def mock_names(_suite: Suite) -> list[str]:
-    return ["good"]
+def mock_names(suite: Suite) -> list[str]:
+    return ["good", *DEMO_ENTRANTS] if suite.name == QUICK_SUITE else ["good"]
 
 
-def mock_reply(_name: str, _conditions: JsonObject, task: Task) -> str:
+def mock_reply(name: str, _conditions: JsonObject, task: Task) -> str:
+    programs = demo_programs(name, task.id) if name in DEMO_ENTRANTS else [_mock_program(task)]
+    return "".join(f"```js\n{code}```\n" for code in programs) + '```json\n{"tool": "finish"}\n```'
+
+
+def _mock_program(task: Task) -> str:
     """Sets out the assets that the description names, and then others, in rows."""
     ids = [asset for pack in SceneReference.model_validate(task.reference).assets.values() for asset in pack]
     words = f"_{plain_term(task.prompt)}_"
     ids.sort(key=lambda asset: not re.search(f"_{re.escape(plain_term(asset))}(e?s)?_", words))
     program = (DATA / "mock.js").read_text(encoding="utf-8")
-    code = f"const ASSETS = {json.dumps(ids[:_MOCK_ASSETS])};\n{program}"
-    return f'```js\n{code}```\n```json\n{{"tool": "finish"}}\n```'
+    return f"const ASSETS = {json.dumps(ids[:_MOCK_ASSETS])};\n{program}"
 
 
 def _budget(given: JsonObject, task: Task) -> AgentBudget:

@@ -1,9 +1,10 @@
 """Scene cases from a seed. Each sentence is made together with the requirements that follow from it."""
 
 import hashlib
+import json
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, cycle
 from typing import Any, TypeVar
 
 from cubemark_generation.tracks.scene_tasks import DATA
@@ -24,7 +25,7 @@ _LIGHTS = {
     "night": ("at night", "after dark"),
 }
 _GROUNDS = {"dirt": "bare earth", "wood": "wooden boards"}
-_SINGULARS = {"books": "pile of books", "office": "office block"}
+_SINGULARS = {"office": "office block", "concrete_barrier": "line of concrete barriers"}
 _PLURALS = {"books": "piles of books", "child": "children", "sheep": "sheep", "deer": "deer"}
 _NO_FRONT = {"fountain", "well", "gazebo", "chimney", "water_tower", "lighthouse", "campfire", "dead_tree"}
 _HAS_FRONT = {"cottage", "townhouse", "market_stall", "bench", "tractor", "scarecrow", "beach_hut", "deckchair", "tent"}
@@ -49,12 +50,21 @@ class _Setting(Shape):
 
 def generate_cases(seed: int, how_many: int) -> list[SceneCase]:
     """The settings take turns. A case depends on the seed and its number alone, so fewer are the start of more."""
-    names = list(_settings())
     return [
-        _Writer(_settings()[name], f"{seed}/{number}").case(f"{name}-{number + 1:03}")
-        for number in range(how_many)
-        for name in [names[number % len(names)]]
+        _Writer(setting, f"{seed}/{number}").case(f"{name}-{number + 1:03}")
+        for number, (name, setting) in zip(range(how_many), cycle(_settings().items()))
     ]
+
+
+def private_suite_text(cases: Sequence[SceneCase]) -> str:
+    """A suite file. Its values are JSON, whose layout depends on no library's version."""
+    lines = ["description: Generated scene cases.", "private: true", "cases:"]
+    for case in cases:
+        keys = case.model_dump(mode="json", exclude_defaults=True)
+        requirements = keys.pop("requirements")
+        lines += [f"  {'-' if key == 'id' else ' '} {key}: {json.dumps(value)}" for key, value in keys.items()]
+        lines += ["    requirements:", *(f"      - {json.dumps(each)}" for each in requirements)]
+    return "\n".join(lines) + "\n"
 
 
 @cache
@@ -98,7 +108,7 @@ class _Writer:
         self._require(light=light)
         self._require(ground=ground)
         lead = self._pick(("", "Build ", "This is ", "Show "))
-        underfoot = self._pick(("with {} underfoot", "on a ground of {}")).format(_GROUNDS.get(ground, ground))
+        underfoot = self._pick(("with {} underfoot", "on {}")).format(_GROUNDS.get(ground, ground))
         return f"{lead}{place} {self._pick(_LIGHTS[light])}, {underfoot}{self._setting.frame}"
 
     def _sights(self) -> str:
@@ -167,9 +177,7 @@ class _Writer:
         thing, number, other = self._groups.pop(), self._pick((2, 3, 4)), self._pick(self._landmarks)
         metres = self._setting.sizes[0] // self._pick((4, 5))
         self._require(thing=thing, far_from=other, distance=metres, count=number)
-        say = self._say(
-            "{0} are more than {1} metres clear of the {2}", "Leave over {1} metres between the {2} and {0}"
-        )
+        say = self._say("{0} are more than {1} metres clear of the {2}", "Put {0} over {1} metres away from the {2}")
         return say(self._counted(thing, number), metres, _name(other))
 
     def _pen(self) -> str:

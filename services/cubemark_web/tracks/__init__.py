@@ -12,7 +12,7 @@ The pages put each part in a `<section>` under an `<h2>`, so its own headings st
 
 from importlib import import_module
 
-TRACKS = ("voxel", "grid")
+TRACKS = ("voxel", "grid", "scene")
 
 
 def model_sections(model: str) -> dict[str, object]:

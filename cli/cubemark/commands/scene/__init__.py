@@ -1,6 +1,6 @@
 """`cubemark scene`. Every subcommand's module is imported here, so each imports what is heavy inside its function."""
 
-from cubemark.commands.scene import aggregate, build, calibrate, catalog, judge, pack, score
+from cubemark.commands.scene import aggregate, build, calibrate, catalog, generate, judge, pack, score
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -21,3 +21,4 @@ app.command()(aggregate.aggregate)
 app.command()(calibrate.calibrate)
 app.command()(catalog.catalog)
 app.command()(pack.pack)
+app.command()(generate.generate)

@@ -2,7 +2,7 @@
 # penned in, and each of `loads` is a small thing and what can carry it. No asset has two roles in one setting.
 
 village:
-  places: [a village green, a market town, a hamlet at a crossroads, an old town square, a village on fair day]
+  places: [a village green, a market town, a hamlet at a crossroads, an old town square, a village fair]
   packs: [village, nature, farm]
   sizes: [60, 70, 80]
   grounds: [grass, snow, stone]
@@ -14,7 +14,7 @@ village:
   absent: [car, bus, tractor]
 
 farm:
-  places: [a dairy farm, a smallholding, a hill farm, a country estate's home farm, a farm on its open day]
+  places: [a dairy farm, a smallholding, a hill farm, a country estate's home farm, a show farm]
   packs: [farm, village, nature]
   sizes: [60, 70, 90]
   grounds: [grass, dirt, snow]
@@ -26,7 +26,7 @@ farm:
   absent: [car, street_lamp, bus]
 
 harbour:
-  places: [a fishing village, a small marina, a seaside resort, a lifeboat station, an island landing]
+  places: [a fishing village, a small marina, a seaside resort, a boatyard, an island landing]
   packs: [harbour, village, nature]
   sizes: [80, 100]
   grounds: [sand, stone, grass]
@@ -52,7 +52,7 @@ industrial:
   absent: [cottage, church, child]
 
 interior:
-  places: [a studio flat, a reading room, a small café, a shared office, a hotel lounge]
+  places: [a studio flat, a reading room, a small cafe, a shared office, a hotel lounge]
   frame: ', shown without its ceiling'
   packs: [interior, farm]
   sizes: [12, 14, 16]

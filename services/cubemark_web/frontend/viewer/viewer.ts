@@ -1,21 +1,12 @@
-/** A canvas that shows one build at a time, and draws only when something has changed. */
+/** A canvas that shows one build at a time. */
 
-import * as THREE from "three";
-import { fitFrame } from "./framing.ts";
 import type { MeshedBuild } from "./loading.ts";
 import { Materials } from "./materials.ts";
-import { FIELD_OF_VIEW, HOME_DISTANCE, HOME_PITCH, KEYS_HELP, Orbit } from "./orbit.ts";
+import { FIELD_OF_VIEW } from "./orbit.ts";
 import { Stage, warmUp } from "./stage.ts";
+import { Viewport } from "./viewport.ts";
 
-const MAX_PIXEL_RATIO = 2;
 const OVERLAP_PIXELS = 0.08;
-const FRAME_SECONDS = 1 / 60;
-
-export function webglAvailable(): boolean {
-  const context = document.createElement("canvas").getContext("webgl2");
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
-  return context !== null;
-}
 
 /** Make these viewers share the first one's point of view from now on. Returns a function that parts them again. */
 export function linkViewers(viewers: Viewer[]): () => void {
@@ -29,166 +20,36 @@ export function linkViewers(viewers: Viewer[]): () => void {
   return () => link.abort();
 }
 
-/** Fills a container, which must have a size of its own. Sends a `move` event when its point of view is changed. */
-export class Viewer extends EventTarget {
-  #renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
-  #canvas = this.#renderer.domElement;
+export class Viewer extends Viewport<Stage> {
   #materials = new Materials();
-  #camera = new THREE.PerspectiveCamera(THREE.MathUtils.radToDeg(FIELD_OF_VIEW));
-  #orbit = new Orbit(this.#canvas, () => this.#onMove());
-  #resizing = new ResizeObserver(() => this.#onResize());
-  #scrolling = new IntersectionObserver((changes) => this.#onScroll(changes[changes.length - 1].isIntersecting));
-  #isOnScreen = true;
-  #stage: Stage | undefined;
-  #rings: Float32Array = new Float32Array();
-  #frame = { aim: 0, distance: 1 };
-  #request: number | undefined;
-  #lastDrawn: number | undefined;
-  #awaitingFrame: (() => void)[] = [];
 
-  constructor(private container: HTMLElement) {
-    super();
-    this.#renderer.sortObjects = false;
-    const canvas = this.#canvas;
-    Object.assign(canvas.style, {
-      position: "absolute",
-      inset: "0",
-      width: "100%",
-      height: "100%",
-      outlineOffset: "-3px",
-    });
-    Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: `A build in 3D. ${KEYS_HELP}` });
-    // three.js uploads everything again by itself, but knows nothing of what the shadow map held.
-    canvas.addEventListener("webglcontextrestored", () => {
-      this.#stage?.forgetShadows();
-      this.#requestFrame();
-    });
-    warmUp(this.#renderer, this.#materials);
-    if (getComputedStyle(container).position === "static") container.style.position = "relative";
-    container.prepend(canvas);
-    this.#resizing.observe(container);
-    this.#scrolling.observe(container);
+  constructor(container: HTMLElement) {
+    super(container, "build");
+    this.renderer.sortObjects = false;
+    warmUp(this.renderer, this.#materials);
   }
 
   /** Show a build whole, from the present point of view. Resolves once it is drawn, or replaced. */
   show(build: MeshedBuild): Promise<void> {
-    this.clear();
-    this.#stage = new Stage(build, this.#materials);
-    this.#rings = build.rings;
-    this.#fit();
-    return this.#nextFrame();
-  }
-
-  clear(): void {
-    this.#stage?.dispose();
-    this.#stage = undefined;
-    this.#renderer.clear();
-    this.#lastDrawn = undefined;
-    this.#settle();
-  }
-
-  resetView(): void {
-    this.#orbit.reset();
-  }
-
-  /** Turn slowly. This is for a visitor to ask for, so it works with reduced motion too. */
-  setSpin(on: boolean): void {
-    this.#orbit.spinning = on;
-    this.#requestFrame();
+    return this.present(() => new Stage(build, this.#materials), build.rings);
   }
 
   /** Keep this share of the build's height, from 0 (one layer) to 1 (all), to show what is inside. */
   async setSlice(share: number): Promise<void> {
-    if (!this.#stage) return;
-    const height = this.#stage.box.max.y;
+    if (!this.stage) return;
+    const height = this.stage.box.max.y;
     const layers = Math.max(1, Math.round(share * height));
-    await this.#stage.slice(layers < height ? layers : undefined);
-    await this.#nextFrame();
+    await this.stage.slice(layers < height ? layers : undefined);
+    await this.nextFrame();
   }
 
-  /** Take another viewer's point of view. */
-  follow(leader: Viewer): void {
-    this.#orbit.follow(leader.#orbit);
-    this.#requestFrame();
+  override dispose(): void {
+    this.#materials.dispose();
+    super.dispose();
   }
 
-  dispose(): void {
-    this.clear();
-    this.#resizing.disconnect();
-    this.#scrolling.disconnect();
-    for (const held of [this.#orbit, this.#materials, this.#renderer]) held.dispose();
-    this.#renderer.forceContextLoss();
-    this.#canvas.remove();
-  }
-
-  #onMove(): void {
-    this.#requestFrame();
-    this.dispatchEvent(new Event("move"));
-  }
-
-  #onScroll(isOnScreen: boolean): void {
-    if (isOnScreen && !this.#isOnScreen) this.#requestFrame();
-    this.#isOnScreen = isOnScreen;
-  }
-
-  #onResize(): void {
-    // Resizing blanks a canvas, so waiting for the next frame would flicker.
-    if (this.#fit()) this.#draw();
-  }
-
-  /** Frame the build in the container. Returns whether the canvas had to change its size. */
-  #fit(): boolean {
-    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
-    const width = Math.max(1, Math.round(this.container.clientWidth * ratio));
-    const height = Math.max(1, Math.round(this.container.clientHeight * ratio));
-    const isResized = width !== this.#canvas.width || height !== this.#canvas.height;
-    if (isResized) this.#renderer.setSize(width, height, false);
-    this.#camera.aspect = this.#orbit.camera.aspect = width / height;
-    this.#orbit.camera.updateProjectionMatrix();
+  protected override onSized(width: number, height: number): void {
     this.#materials.uniforms.viewport.value.set(width, height);
     this.#materials.uniforms.overlap.value = OVERLAP_PIXELS * FIELD_OF_VIEW / height;
-    if (this.#stage) this.#frame = fitFrame(this.#rings, HOME_PITCH, FIELD_OF_VIEW, width / height);
-    return isResized;
-  }
-
-  #nextFrame(): Promise<void> {
-    if (!this.#stage) return Promise.resolve();
-    this.#requestFrame();
-    return new Promise((resolve) => this.#awaitingFrame.push(resolve));
-  }
-
-  #settle(): void {
-    for (const resolve of this.#awaitingFrame.splice(0)) resolve();
-  }
-
-  #requestFrame(): void {
-    if (this.#stage) this.#request ??= requestAnimationFrame((now) => this.#onFrame(now));
-  }
-
-  #onFrame(now: number): void {
-    const seconds = this.#lastDrawn === undefined ? FRAME_SECONDS : Math.min((now - this.#lastDrawn) / 1000, 0.5);
-    const isMoving = this.#orbit.advance(seconds) && this.#isOnScreen;
-    this.#request = undefined;
-    this.#lastDrawn = isMoving ? now : undefined;
-    this.#draw();
-    if (isMoving) this.#requestFrame();
-  }
-
-  #draw(): void {
-    if (!this.#stage || this.#renderer.getContext().isContextLost()) return;
-    this.#placeCamera(this.#stage.box);
-    this.#stage.draw(this.#renderer, this.#camera);
-    this.#settle();
-  }
-
-  #placeCamera(box: THREE.Box3): void {
-    const camera = this.#camera;
-    const { aim, distance } = this.#frame;
-    const middle = box.getCenter(new THREE.Vector3()).setY(aim);
-    camera.position.copy(this.#orbit.camera.position).multiplyScalar(distance / HOME_DISTANCE).add(middle);
-    camera.quaternion.copy(this.#orbit.camera.quaternion);
-    camera.near = Math.max(distance / 500, box.distanceToPoint(camera.position) / 4);
-    camera.far = camera.position.distanceTo(middle) + 2 * box.max.length() + 16;
-    camera.updateProjectionMatrix();
   }
 }

@@ -6,7 +6,9 @@ spawn("cobbled_path", [0, 11], { scale: [11, 1, 1] });
 for (const y of [0, -10, -20]) spawn("pier", [0, y]);
 spawn("lighthouse", [24, -6]);
 for (let i = 0; i < 8; i++) {
-  spawn("boulder", [24 + 4.6 * Math.cos(i * Math.PI / 4), -6 + 4.6 * Math.sin(i * Math.PI / 4)], { rotation: 45 * i + 90 });
+  spawn("boulder", [24 + 4.6 * Math.cos(i * Math.PI / 4), -6 + 4.6 * Math.sin(i * Math.PI / 4)], {
+    rotation: 45 * i + 90,
+  });
 }
 for (const [x, y] of [[25, 1.8], [29, 3], [-29, 2]]) spawn("boulder", [x, y], { rotation: x * 11 });
 

@@ -33,7 +33,9 @@ spawn("woodpile", [-15, 12]);
 spawn("wheelbarrow", [-14, -10], { rotation: 40 });
 
 // Step 4: the animals, and the trees behind.
-[[16, -2], [18, 3], [21, -1], [22, 4], [19, -3], [15.5, 4.5]].forEach((place, i) => spawn("sheep", place, { rotation: 57 * i }));
+[[16, -2], [18, 3], [21, -1], [22, 4], [19, -3], [15.5, 4.5]].forEach((place, i) =>
+  spawn("sheep", place, { rotation: 57 * i })
+);
 spawn("trough", [19, 6]);
 [[-6.3, -5], [-6, -6.8], [-7.5, -3.8], [-8, -8.3]].forEach((place, i) => spawn("chicken", place, { rotation: 80 * i }));
 spawn("farmer", [-1.5, 2], { rotation: 40 });

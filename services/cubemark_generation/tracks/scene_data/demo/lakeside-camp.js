@@ -27,7 +27,10 @@ spawn("crate", [-7.5, 11.5], { rotation: 15 });
 for (let i = 0; i < 36; i++) {
   const turn = (-5 + 7.2 * i) * Math.PI / 180, far = i % 2 ? 24.5 : 19.5;
   const tree = i % 7 === 3 ? "birch_tree" : "pine_tree";
-  spawn(tree, [far * Math.cos(turn), 1 + far * Math.sin(turn)], { rotation: 37 * i % 360, scale: 0.6 + 0.07 * (i * 3 % 5) });
+  spawn(tree, [far * Math.cos(turn), 1 + far * Math.sin(turn)], {
+    rotation: 37 * i % 360,
+    scale: 0.6 + 0.07 * (i * 3 % 5),
+  });
 }
 
 // Step 4: what lives there.
@@ -35,8 +38,10 @@ spawn("deer", [13, 5], { rotation: -60 });
 spawn("rabbit", [9, 3], { rotation: 30 });
 for (const place of [[23, -16], [-8, -12], [20, -20]]) spawn("boulder", place, { rotation: 9 * place[0] });
 spawn("stump", [7, 13]);
-[[-13, 9], [-12, -4], [1, 15], [11, 11], [-6, -6], [15, 1], [-15, 2], [6, 4], [4, -23], [13, -23]].forEach(([x, y], i) => {
-  spawn(i % 2 ? "bush" : "rock", [x, y], { rotation: 35 * i });
-  spawn("flowers", [x + 1.4, y + 0.6]);
-  spawn("tall_grass", [x - 1.2, y - 0.9]);
-});
+[[-13, 9], [-12, -4], [1, 15], [11, 11], [-6, -6], [15, 1], [-15, 2], [6, 4], [4, -23], [13, -23]].forEach(
+  ([x, y], i) => {
+    spawn(i % 2 ? "bush" : "rock", [x, y], { rotation: 35 * i });
+    spawn("flowers", [x + 1.4, y + 0.6]);
+    spawn("tall_grass", [x - 1.2, y - 0.9]);
+  },
+);

@@ -1,0 +1,41 @@
+"""`cubemark scene generate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark.commands.scene.outputs import check_writable
+from cubemark.terminal import JsonFlag, print_json, printable
+from cubemark_schema.errors import BadInput
+
+
+def generate(
+    seed: Annotated[int, typer.Option(min=0, max=10**38, help="Whoever knows it can make the same cases.")],
+    output: Annotated[
+        Path, typer.Option("--output", "--out", "-o", metavar="FILE.yaml", help="The suite takes this file's name.")
+    ] = Path("scene-private.yaml"),
+    count: Annotated[int, typer.Option(min=1, max=1000, help="How many cases.")] = 140,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a private suite of generated cases. Choose a long seed: a short one can be guessed.
+
+    Example: `cubemark scene generate --seed 80417265593 -o held-out.yaml`
+    """
+    from cubemark_generation.tracks.scene_generator import generate_cases, private_suite_text
+    from cubemark_generation.tracks.scene_suites import PUBLIC_SEED
+
+    if seed == PUBLIC_SEED:
+        raise BadInput(f"Seed {seed} makes the public cases of scene-full. Choose another.")
+    if output.suffix.lower() not in (".yaml", ".yml"):
+        raise BadInput(f"Cannot write a suite to {output}. End its name with .yaml.")
+    check_writable(output)
+    data = private_suite_text(generate_cases(seed, count)).encode()
+    if output.exists() and output.read_bytes() != data:
+        raise BadInput(f"{output} holds something else. Remove it, or name another file with -o.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(data)
+    if as_json:
+        print_json({"path": str(output), "cases": count})
+    else:
+        print(printable(f"Saved {output}. Run it with `cubemark run {output} --model PROVIDER/NAME`."))

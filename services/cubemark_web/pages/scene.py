@@ -1,0 +1,71 @@
+"""The scene track: its cases and catalog, and every agent's scene for one case."""
+
+from itertools import groupby
+
+from flask import Blueprint, render_template, request
+
+from cubemark_runtime.clients.export import ExportClient
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_schema.errors import NotFound
+from cubemark_schema.scene_boards import SceneEntry, SceneEntryDetail
+from cubemark_web.formats import counted
+from cubemark_web.tracks.scene_board import default_suite, scene_suites
+from cubemark_web.visitor import api, is_operator
+
+blueprint = Blueprint("scene", __name__)
+
+CASES_PER_PAGE = 40
+
+
+@blueprint.get("/scene")
+def show() -> str:
+    suites = {suite.name: suite for suite in scene_suites() if is_operator() or not suite.private}
+    name = request.args.get("suite") or default_suite()
+    if name not in suites:
+        raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
+    offset = min(max(request.args.get("offset", 0, type=int), 0), suites[name].task_count - 1)
+    entries: dict[str, list[SceneEntry]] = {}
+    for entry in sorted(api(ScoringClient).scene_results(name).entries, key=lambda entry: -entry.score):
+        entries.setdefault(entry.task, []).append(entry)
+    return render_template(
+        "scene.html",
+        suite=suites[name],
+        names=list(suites),
+        page=api(GenerationClient).tasks(name, offset, CASES_PER_PAGE),
+        offset=offset,
+        page_size=CASES_PER_PAGE,
+        entries=entries,
+        packs=api(ExportClient).packs(),
+    )
+
+
+@blueprint.get("/scene/case")
+def show_case() -> str:
+    suite, task = request.args.get("suite") or default_suite(), request.args.get("task")
+    if not task:
+        raise NotFound("This address names no case. The scene page lists them.")
+    case = api(ScoringClient).scene_case(suite, task, request.args.get("judge") or None)
+    return render_template("scene_case.html", case=case, frames_of=_frames, faults_of=_faults)
+
+
+def _frames(entry: SceneEntryDetail) -> list[dict[str, str | None]]:
+    """Each state that the scene went through, with the tool calls that were made until the next."""
+    frames: list[dict[str, str | None]] = []
+    for scene_id, numbered in groupby(enumerate(entry.steps, 1), lambda pair: pair[1].scene_id):
+        numbers, steps = zip(*numbered, strict=True)
+        span = f"Step {numbers[0]}" if len(steps) == 1 else f"Steps {numbers[0]}–{numbers[-1]}"
+        calls = dict.fromkeys((step.tool or "no tool").replace("_", " ") + " (failed)" * step.failed for step in steps)
+        caption = f"{span} of {len(entry.steps)}: {', '.join(calls)} · {counted(steps[0].actor_count, 'actor')}"
+        frames.append({"scene_id": scene_id, "caption": caption})
+    return frames or [{"scene_id": entry.scene_id, "caption": "Built elsewhere, so it has no steps."}]
+
+
+def _faults(entry: SceneEntryDetail) -> dict[str, list[str]]:
+    """The actors to mark. Water that something stands in is not at fault."""
+    floating, collisions = (entry.measurement.floating, entry.measurement.collisions) if entry.measurement else ([], [])
+    others = {each.other for each in collisions if each.other and each.kind != "in_water"}
+    return {
+        "floating": [each.actor for each in floating],
+        "colliding": sorted({each.actor for each in collisions} | others),
+    }
