@@ -251,11 +251,12 @@ services:
       - server
       - -dir=/data
       - -ip=127.0.0.1
-      - -ip.bind=127.0.0.1 # only the S3 port asks for keys, so the others stay inside the container
+      - -ip.bind=127.0.0.1 # the master and the filer ask for no keys, so they stay inside the container
       - -volume.max=0
       - -master.volumeSizeLimitMB=1024
       - -s3
       - -s3.ip.bind=0.0.0.0
+      - -s3.port.iceberg=0
       - -s3.config=/run/cubemark/s3.json
     stop_grace_period: 30s
     volumes: ["blobs:/data", "blobs-secrets:/run/cubemark:ro"]

@@ -2,10 +2,13 @@
 #   docker build --file infra/Dockerfile --build-arg SERVICE=voting --tag cubemark-voting .
 ARG BASE=python:3.13.18-slim-trixie
 
-FROM ${BASE} AS build
-ARG SERVICE
+FROM ${BASE} AS common
 WORKDIR /source
 COPY requirements.lock infra/image/contents.py infra/image/assemble.py ./
+RUN python3 assemble.py libraries common /opt/cubemark
+
+FROM common AS build
+ARG SERVICE
 RUN python3 assemble.py libraries "${SERVICE}" /opt/cubemark
 COPY . .
 RUN python3 assemble.py code "${SERVICE}" /opt/cubemark

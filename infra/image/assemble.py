@@ -50,7 +50,8 @@ def install_code(image: str, folder: Path) -> None:
 
 
 def _install(libraries: Iterable[str], folder: Path) -> None:
-    venv.create(folder, symlinks=True)
+    if not folder.exists():
+        venv.create(folder, symlinks=True)
     with tempfile.NamedTemporaryFile("w") as requirements:
         requirements.writelines(pins(Path("requirements.lock").read_text(), libraries).values())
         requirements.flush()

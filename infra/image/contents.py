@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_RUNTIME = (
+_COMMON = (
     *("alembic", "cryptography", "flask", "flask-openapi", "gunicorn", "httpx", "msgspec", "numpy"),
     *("prometheus-client", "pydantic", "python-dotenv", "pyyaml", "sqlmodel", "structlog"),
 )
@@ -22,8 +22,9 @@ _OWN = {
 _CALLS_MODELS = ("generation", "scoring")
 
 LIBRARIES = {
-    **{service: (*_RUNTIME, *own) for service, own in _OWN.items()},
-    "cli": (*_RUNTIME, *(library for own in _OWN.values() for library in own), "rich", "typer"),
+    "common": _COMMON,  # a stage that all the images start from
+    **{service: (*_COMMON, *own) for service, own in _OWN.items()},
+    "cli": (*_COMMON, *(library for own in _OWN.values() for library in own), "rich", "trimesh", "typer"),
 }
 BUNDLER = ("deno", "hatchling")
 """What hatch_build.py needs. It stays behind in the build stage."""

@@ -84,19 +84,23 @@ class Images:
         self.buildah("config", "--env=PATH=/usr/sbin:/usr/bin", "--env=DENO_TLS_CA_STORE=system", base)
         self.buildah("commit", "--rm", base, "localhost/base")
         (self._folder / "cache").mkdir()
+        self._bud("common", "--target=common")
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(self._build, IMAGES))
 
     def _build(self, image):
+        self._bud(image, f"--build-arg=SERVICE={image}")
+        self.buildah("from", "--pull-never", f"--name={image}", f"localhost/{image}")
+
+    def _bud(self, image, *options):
         trusted = Path(ssl.get_default_verify_paths().cafile).resolve()
         self.buildah(
-            *("bud", "--isolation=chroot", "--pull-never", "--format=docker", f"--tag={image}"),
-            *("--build-arg=BASE=localhost/base", f"--build-arg=SERVICE={image}", f"--file={INFRA}/Dockerfile"),
+            *("bud", "--isolation=chroot", "--pull-never", "--format=docker", "--layers", f"--tag={image}"),
+            *("--build-arg=BASE=localhost/base", f"--file={INFRA}/Dockerfile", *options),
             f"--volume={trusted}:/etc/ssl/certs/ca-certificates.crt:ro",
             f"--volume={self._folder}/cache:/root/.cache",
             ROOT,
         )
-        self.buildah("from", "--pull-never", f"--name={image}", f"localhost/{image}")
 
     def config(self, image):
         return json.loads(self.buildah("inspect", "--type=image", image))["Docker"]["config"]

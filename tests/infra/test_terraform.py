@@ -67,6 +67,8 @@ def deployed(tmp_path_factory):
     workspace.run(
         *(sys.executable, MOTO / "deploy.py", workspace.infra),
         AWS_ENDPOINT_URL="http://127.0.0.1:5000",
+        # A bucket's tags are asked of a host named after the account, which only this leads to moto.
+        HTTP_PROXY="http://127.0.0.1:5000",
         AWS_ACCESS_KEY_ID="local",
         AWS_SECRET_ACCESS_KEY="local",
         AWS_DEFAULT_REGION="eu-west-1",

@@ -11,6 +11,7 @@ locals {
       entryPoint  = local.is_kept ? ["python", "-m", "cubemark_runtime"] : ["env"]
       command     = var.command
       essential   = true
+      memory      = var.size.memory
       environment = [for name, value in var.environment : { name = name, value = value }]
       secrets     = [for name, arn in var.secrets : { name = name, valueFrom = arn }]
       stopTimeout = local.is_worker ? 120 : 30

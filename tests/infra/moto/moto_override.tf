@@ -1,7 +1,6 @@
 provider "aws" {
-  s3_use_path_style          = true
-  skip_metadata_api_check    = true
-  skip_requesting_account_id = true # or bucket tags go to a host named after the account
+  s3_use_path_style       = true
+  skip_metadata_api_check = true
 }
 
 # moto has no cache policies. `terraform test` covers this one.
