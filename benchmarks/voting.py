@@ -19,7 +19,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.boards import Boards
 from load import crowd
-from load.stack import environment, serving
+from load.stack import SERVE, environment, serving
 from load.wrk import Outcome, visitors, votes, wrk
 from tests.support.back_ends import Postgres
 
@@ -115,6 +115,6 @@ def stack(database: dict[str, str], vote_count: int) -> Iterator[Stack]:
         suite = Boards(runtime).suite(SUITE)
         crowd.add_entrants(runtime, suite, MODELS)
         crowd.add_votes(runtime, suite, MODELS, vote_count)
-        arena = Stack(opened.enter_context(serving(folder, **settings)).address, runtime, suite)
+        arena = Stack(opened.enter_context(serving(folder, SERVE, **settings)).address, runtime, suite)
         arena.await_first_fit()
         yield arena

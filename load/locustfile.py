@@ -80,9 +80,11 @@ class Voter(ArenaUser):
             self.vote(matchup["token"])
 
 
-@events.quitting.add_listener
 def write_tally(environment: Any, **_: object) -> None:
     if path := os.environ.get("LOAD_TALLY"):
         total = environment.stats.total
         tally = {"acknowledged": len(acknowledged), "in_doubt": list(in_doubt.values()), "shed": len(shed)}
         Path(path).write_text(json.dumps(tally | {"requests": total.num_requests, "failures": total.num_failures}))
+
+
+events.quitting.add_listener(write_tally)  # type: ignore[no-untyped-call]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CUBEMARK = (sys.executable, "-m", "cubemark")
+SERVE = (*CUBEMARK, "serve", "--no-demo", "--port", "0")
 PREPARE = ("run", str(Path(__file__).with_name("suite.yaml")), "--model", "mock/good", "--model", "mock/plain")
 
 
@@ -32,9 +33,7 @@ def prepare(folder: Path, **settings: str) -> None:
 
 
 @contextmanager
-def serving(
-    folder: Path, command: tuple[str, ...] = (*CUBEMARK, "serve", "--no-demo", "--port", "0"), **settings: str
-) -> Iterator[Served]:
+def serving(folder: Path, command: tuple[str, ...] = SERVE, **settings: str) -> Iterator[Served]:
     """Run a server that prints its address once it is ready."""
     with subprocess.Popen(
         command, cwd=folder, env=environment(folder, **settings), stdout=subprocess.PIPE, text=True

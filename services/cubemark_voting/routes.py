@@ -44,7 +44,7 @@ class SuiteQuery(BaseModel):
 
     @classmethod
     @cache
-    def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:
+    def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:  # type: ignore[override]
         """flask-openapi asks for this on every request, and making it takes longer than drawing a matchup."""
         return super().model_json_schema(*args, **options)
 

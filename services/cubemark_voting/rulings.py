@@ -39,7 +39,8 @@ class Rulings:
                         f"The {request.kind} {subject} was never barred. `cubemark arena voters` lists them."
                     )
                 if row is None or row.barred != request.barred:
-                    row = RulingRow(**dict(request, subject=subject), operator=operator, made_at=self._clock())
+                    row = RulingRow(**request.model_dump(), operator=operator, made_at=self._clock())
+                    row.subject = subject
                     session.add(row)
                 rulings.append(Ruling.model_validate(row, from_attributes=True))
         return rulings
