@@ -12,6 +12,7 @@ from cubemark_generation import estimates
 from cubemark_generation.batches import Batch, Watcher
 from cubemark_generation.reports import Reports
 from cubemark_schema.base import checked
+from cubemark_schema.comparisons import Comparison
 from cubemark_schema.errors import BadInput
 from cubemark_schema.exports import ExportedFile, ExportOptions
 from cubemark_schema.models import ModelSpec
@@ -91,8 +92,8 @@ def build(
     Args:
         file: Holds a program, a tool call, a model's reply or build JSON.
         text: The same, in place of a file.
-        grid: Cells on each side. By default the tool call's, else 256.
-        palette: By default the tool call's, else `simple`.
+        grid: Cells on each side, unless the text states its own. By default 256.
+        palette: Likewise. By default `simple`.
         seed: By default the tool call's, else one is chosen and reported.
         out: Also write the build to this file, in the format that its suffix names.
 
@@ -146,6 +147,24 @@ def load_results(suite: str | None = None, model: str | None = None, *, replies:
     with Platform() as platform:
         reports = Reports(platform.runtime.database, operator=True)
         return [result for found in reports.runs(suite, model) for result in reports.results(found.id, replies=replies)]
+
+
+def compare(a: str, b: str, *, suites: str | Sequence[str] = (), judge: str | None = None) -> Comparison:
+    """Whether model `a` is better than model `b`, suite by suite, as `cubemark compare` says. It calls no model.
+
+    Args:
+        a: A model's label, as on the leaderboards.
+        b: Another's.
+        suites: Only these. By default, every suite that both have run.
+        judge: On the scene track, a judge's name or id. By default, the one that has scored most.
+
+    Raises:
+        BadInput: A model is unknown, or the two have no task in common.
+    """
+    from cubemark import comparing
+
+    with Platform() as platform:
+        return comparing.compare(platform, a, b, [suites] if isinstance(suites, str) else suites, judge)
 
 
 def _suites(suites: Suites) -> Sequence[str | Path]:

@@ -9,7 +9,8 @@ from cubemark_sandbox.runner import run_program
 from cubemark_schema.errors import BadInput
 from cubemark_schema.sandbox import BuildRequest
 from cubemark_schema.text import MEGABYTE, read_bytes, read_text
-from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
+from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_tracks.voxel.settings import settle
 from cubemark_tracks.voxel.sources import BuildJson, identify
 
 if TYPE_CHECKING:
@@ -38,16 +39,15 @@ def build_file(
 def build_text(
     text: str, grid: int | None, palette: PaletteName | None, seed: int | None, *, script: bool = False
 ) -> tuple["Build", VoxelResult]:
-    """Build a program, a tool call, a saved reply or build JSON. What is not given is taken from the text."""
+    """Build a program, a tool call, a saved reply or build JSON."""
     source = identify(text, script=script)
     if isinstance(source, BuildJson):
         from cubemark_tracks.voxel.build_json import read_build_json
 
         return read_build_json(source.text, grid, palette)
+    settled = settle(source.grid, source.palette, grid, palette)
     request = BuildRequest(
-        code=source.code,
-        grid=grid or source.grid or DEFAULT_GRID,
-        palette=palette or source.palette or DEFAULT_PALETTE,
-        seed=source.seed if seed is None else seed,
+        code=source.code, grid=settled.grid, palette=settled.palette, seed=source.seed if seed is None else seed
     )
-    return run_program(request, load_settings(read_environment()).sandbox_seconds)
+    build, result = run_program(request, load_settings(read_environment()).sandbox_seconds)
+    return build, settled.noted_in(result)

@@ -8,33 +8,38 @@ import re
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TypeVar
 
+from sqlalchemy import Connection, delete, func, select
+from sqlmodel import col
+
+from cubemark_generation.tables import ImportRow
 from cubemark_runtime.builds import forget_import, import_key
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
-from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.errors import BadInput, TooLarge, Unavailable
 from cubemark_schema.imports import Import, ImportExpired, ImportRequest
 from cubemark_schema.sandbox import BuildRequest, ProgramFailed
 from cubemark_schema.text import MEGABYTE, decode_text
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_schema.voxel import VoxelResult
 from cubemark_tracks.voxel import codec
-from cubemark_tracks.voxel.build_json import read_build_json
+from cubemark_tracks.voxel.build_json import expand_parsed, parse_build_json
+from cubemark_tracks.voxel.expansion import line_lengths
 from cubemark_tracks.voxel.replies import NoProgram, Program
+from cubemark_tracks.voxel.settings import Settled, settle
 from cubemark_tracks.voxel.sources import BuildJson, identify
 
 IMPORT_EXPIRED = "import_expired"
-DEFAULT_GRID = 256
-DEFAULT_PALETTE: PaletteName = "simple"
+MAX_LINE_CELLS = 5_000_000
+"""Build JSON is expanded in the service, where nothing can stop it. The grid's budget bounds the work of its boxes."""
 MAX_STORED_BYTES = 8 * MEGABYTE
 SANDBOX_PATIENCE_SECONDS = 10
 MAX_EXCERPT_CHARACTERS = 200
 
+_LEAST_CHARGED_BYTES = 10_000
+"""Even one block takes a file, a folder and two rows."""
 _DAY_SECONDS = 24 * 3600
 _BYTE_OFFSET = re.compile(r"\(byte (\d+)\)")
-
-SettingT = TypeVar("SettingT")
 
 
 @dataclass
@@ -76,24 +81,16 @@ def import_build(runtime: Runtime, request: ImportRequest) -> Import:
         source = identify(decode_text(request.text.encode(), "The import"))
     except NoProgram as error:
         raise ImportFailed(error.code, str(error)) from None
-    warnings: list[str] = []
-    stated = source if isinstance(source, Program) else Program("")
-    grid = _choose("grid", stated.grid, request.grid, warnings) or DEFAULT_GRID
-    palette = _choose("palette", stated.palette, request.palette, warnings) or DEFAULT_PALETTE
     try:
-        if isinstance(source, BuildJson):
-            result, cubes = _expand(source, grid, palette)
-        else:
-            seed = source.seed if request.seed is None else request.seed
-            program = BuildRequest(code=source.code, grid=grid, palette=palette, seed=seed)
-            result, cubes = runtime.client(SandboxClient).build(program, SANDBOX_PATIENCE_SECONDS)
+        settled, result, cubes = (
+            _expand(source, request) if isinstance(source, BuildJson) else _run(runtime, source, request)
+        )
     except ProgramFailed as failure:
         raise ImportFailed(failure.name, str(failure), source, failure.line) from None
     return Import(
-        **result.model_dump(exclude={"warnings"}),
-        warnings=warnings + result.warnings,
-        grid=grid,
-        palette=palette,
+        **result.model_dump(),
+        grid=settled.grid,
+        palette=settled.palette,
         expires_at=datetime.fromtimestamp(_keep(runtime, result.build_id, cubes), UTC),
     )
 
@@ -101,25 +98,33 @@ def import_build(runtime: Runtime, request: ImportRequest) -> Import:
 def expire(runtime: Runtime, payload: JsonObject) -> None:
     job = ImportExpired.model_validate(payload)
     forget_import(runtime, job.build_id, job.expires_at)
+    with runtime.database.begin() as transaction:
+        transaction.execute(delete(ImportRow).filter_by(build_id=job.build_id, expires_at=job.expires_at))
 
 
-def _choose(setting: str, stated: SettingT | None, asked: SettingT | None, warnings: list[str]) -> SettingT | None:
-    """A program was written for the settings that its tool call states."""
-    if stated and asked and stated != asked:
-        warnings.append(f"The tool call is for {setting} {stated}, so that was used instead of {asked}.")
-    return stated or asked
+def _run(runtime: Runtime, source: Program, request: ImportRequest) -> tuple[Settled, VoxelResult, bytes]:
+    settled = settle(source.grid, source.palette, request.grid, request.palette)
+    seed = source.seed if request.seed is None else request.seed
+    program = BuildRequest(code=source.code, grid=settled.grid, palette=settled.palette, seed=seed)
+    result, cubes = runtime.client(SandboxClient).build(program, SANDBOX_PATIENCE_SECONDS)
+    return settled, settled.noted_in(result), cubes
 
 
-def _expand(source: BuildJson, grid: int, palette: PaletteName) -> tuple[VoxelResult, bytes]:
+def _expand(source: BuildJson, request: ImportRequest) -> tuple[Settled, VoxelResult, bytes]:
     try:
-        build, result = read_build_json(source.text, grid, palette)
-    except ProgramFailed:
-        raise
+        parsed = parse_build_json(source.text)
     except BadInput as error:
         offset = _BYTE_OFFSET.search(str(error))
         line = source.text.encode().count(b"\n", 0, int(offset[1])) + 1 if offset else None
         raise ProgramFailed("invalid_build_json", str(error), line) from None
-    return result, codec.encode(build)
+    if line_lengths(parsed.lines).sum() > MAX_LINE_CELLS:
+        raise TooLarge(
+            f"The lines of an import may cover {MAX_LINE_CELLS:,} cells in all, and these cover more. "
+            "Use boxes for what is solid, or run `cubemark build` on your own machine."
+        )
+    settled = settle(parsed.grid, parsed.palette, request.grid, request.palette)
+    build, result = expand_parsed(parsed, settled)
+    return settled, result, codec.encode(build)
 
 
 def _keep(runtime: Runtime, build_id: str, cubes: bytes) -> int:
@@ -133,7 +138,22 @@ def _keep(runtime: Runtime, build_id: str, cubes: bytes) -> int:
     expires_at = math.ceil(now + runtime.settings.import_days * _DAY_SECONDS)
     # The job comes first, so that a crash in between cannot leave a build that nothing will delete.
     with runtime.database.begin() as transaction:
+        row = ImportRow(build_id=build_id, expires_at=expires_at, byte_count=max(len(cubes), _LEAST_CHARGED_BYTES))
+        _check_room(transaction, runtime.settings.import_megabytes * MEGABYTE - row.byte_count, now)
+        transaction.execute(runtime.database.insert(ImportRow).on_conflict_do_nothing(), row.model_dump())
         job = ImportExpired(build_id=build_id, expires_at=expires_at)
         runtime.queue.enqueue(transaction, IMPORT_EXPIRED, job, delay=expires_at - now)
     runtime.blobs.put(import_key(build_id, expires_at), cubes)
     return expires_at
+
+
+def _check_room(transaction: Connection, most_bytes: int, now: float) -> None:
+    stored, first_expiry = transaction.execute(
+        select(func.sum(col(ImportRow.byte_count)), func.min(col(ImportRow.expires_at)))
+    ).one()
+    if (stored or 0) > most_bytes:
+        raise Unavailable(
+            "This server has no room for another import until earlier ones expire. Run `cubemark build` on your own "
+            "machine, or ask the operator to raise CUBEMARK_IMPORT_MEGABYTES.",
+            max((first_expiry or now) - now, 1),
+        )

@@ -1,6 +1,6 @@
 """The generation service's tables."""
 
-from sqlmodel import JSON, Field, SQLModel, UniqueConstraint
+from sqlmodel import JSON, BigInteger, Field, SQLModel, UniqueConstraint
 
 from cubemark_schema.base import JsonObject
 
@@ -135,3 +135,13 @@ class SideCallRow(SQLModel, table=True):
     passed: bool | None = None
     reply: JsonObject | None = Field(default=None, sa_type=JSON)
     """Null if the server turned the probe away."""
+
+
+class ImportRow(SQLModel, table=True):
+    """The room that a stored import takes."""
+
+    __tablename__ = "imports"
+
+    build_id: str = Field(primary_key=True)
+    expires_at: int = Field(primary_key=True, sa_type=BigInteger)
+    byte_count: int

@@ -61,6 +61,8 @@ class Settings(BaseModel):
     """Whose X-Forwarded-* headers are believed: addresses or networks, with commas between."""
     import_days: float = Field(default=7, gt=0, le=3650)
     """How long an import is kept."""
+    import_megabytes: int = Field(default=2000, ge=1)
+    """How much all stored imports may take together."""
     blind_votes: int = Field(default=0, ge=0)
     """How many votes a build needs before the public sees it beside its model's name."""
 

@@ -32,9 +32,9 @@ class ImportRequest(Shape):
     text: str = Field(examples=["box(0, 0, 0, 9, 9, 9, 'stone');"])
     """A model's reply, a program, a tool call or build JSON."""
     grid: GridSize | None = None
-    """256 if left out. A tool call's own grid wins, with a warning if they differ."""
+    """256 if left out. A grid that the text states wins, with a warning if they differ."""
     palette: PaletteName | None = None
-    """`simple` if left out. A tool call's own palette wins, likewise."""
+    """`simple` if left out. A palette that the text states wins, likewise."""
     seed: int | None = None
     """If left out, the tool call's, or else a random one."""
 

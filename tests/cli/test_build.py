@@ -31,7 +31,7 @@ def test_a_failing_program_exits_2_with_its_line(home):
     assert done.stderr == "error: The program threw an error on line 4: ReferenceError: i is not defined\n"
 
 
-def test_a_tool_calls_settings_are_adopted_unless_overridden(tmp_path):
+def test_a_tool_calls_settings_are_adopted_and_only_its_seed_can_be_overridden(tmp_path):
     call = {"tool": "voxel.exec", "input": {"code": CODE, "gridSize": 64, "palette": "advanced", "seed": 5}}
     path = tmp_path / "reply.txt"
     path.write_text(f"Here you are:\r\n{json.dumps(call)}\r\n", encoding="utf-16")
@@ -40,8 +40,8 @@ def test_a_tool_calls_settings_are_adopted_unless_overridden(tmp_path):
     _, overridden = build_file(path, palette="simple", seed=0)
 
     assert (adopted.bounds.max, adopted.block_count, adopted.seed) == ((63, 0, 0), 2, 5)
-    assert (overridden.counts, overridden.seed) == ({"stone": 1}, 0)
-    assert build_file(path, grid=32)[1].bounds.max == (31, 0, 0)
+    assert (overridden.counts, overridden.seed) == (adopted.counts, 0)
+    assert overridden.warnings == ["The text states palette advanced, so that was used instead of simple."]
 
 
 def test_the_outputs_name_chooses_its_format(tmp_path):

@@ -13,6 +13,8 @@ from cubemark_runtime.rate_limits import Limit
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.worker import Worker
 from cubemark_schema.imports import MAX_IMPORT_BYTES
+from cubemark_tracks.voxel.build_json import write_build_json
+from tests.support.builds import build_of
 from tests.support.labs import PROGRAM, write_suite
 
 WEEK = 7 * 24 * 3600
@@ -63,7 +65,38 @@ def test_a_tool_call_keeps_the_settings_that_it_was_written_for(paste):
     found = paste(json.dumps({"tool": "voxel.exec", "input": inputs}), grid=64).json
 
     assert (found["grid"], found["counts"], found["seed"]) == (256, {"lava": 1}, 7)
-    assert found["warnings"] == ["The tool call is for grid 256, so that was used instead of 64."]
+    assert found["warnings"] == ["The text states grid 256, so that was used instead of 64."]
+
+
+@pytest.mark.parametrize("asked", [{}, {"grid": 256, "palette": "simple"}])
+def test_an_exported_build_comes_back_whole(paste, asked):
+    exported = write_build_json(build_of({(300, 0, 0): "lava", (300, 1, 0): "stone"}))
+
+    found = paste(exported.decode(), **asked).json
+
+    assert (found["grid"], found["palette"], found["counts"]) == (512, "advanced", {"lava": 1, "stone": 1})
+    assert len(found["warnings"]) == len(asked)
+
+
+def test_lines_that_would_take_long_to_draw_are_refused(paste):
+    line = {"from": {"x": 0, "y": 0, "z": 0}, "to": {"x": 10**6, "y": 0, "z": 0}, "type": "stone"}
+
+    response = paste(json.dumps({"version": "1.0", "blocks": [], "lines": [line] * 200}), grid=512)
+
+    assert response.status_code == 413
+    assert "5,000,000 cells" in response.json["detail"]
+
+
+def test_a_full_store_refuses_imports_until_some_expire(paste, runtime, pass_time, monkeypatch):
+    monkeypatch.setattr(imports, "_LEAST_CHARGED_BYTES", runtime.settings.import_megabytes * 10**6 // 2)
+
+    answers = [paste(ONE_BLOCK.replace("stone", name), grid=16) for name in ("stone", "sand", "dirt")]
+
+    assert [answer.status_code for answer in answers] == [201, 201, 503]
+    assert int(answers[-1].headers["Retry-After"]) == pytest.approx(WEEK, abs=60)
+    assert len(runtime.blobs.keys("imports/")) == 2
+    pass_time(WEEK + 60)
+    assert paste(ONE_BLOCK).status_code == 201
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, Vo
 
 GridOption = Annotated[
     int | None,
-    typer.Option(min=16, max=512, help="Cells along each axis.", show_default=f"the file's, or {DEFAULT_GRID}"),
+    typer.Option(min=16, max=512, help="Cells along each axis, unless the file says.", show_default=str(DEFAULT_GRID)),
 ]
 PaletteOption = Annotated[
     PaletteName | None,
-    typer.Option(case_sensitive=False, help="The blocks allowed.", show_default=f"the file's, or {DEFAULT_PALETTE}"),
+    typer.Option(case_sensitive=False, help="The blocks allowed, unless the file says.", show_default=DEFAULT_PALETTE),
 ]
 SeedOption = Annotated[
     int | None, typer.Option(help="Seeds rng() and Math.random().", show_default="the tool call's, or a random one")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,6 +13,7 @@ from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, Vo
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.expansion import Calls, expand
 from cubemark_tracks.voxel.palette import BLOCKS, PALETTES
+from cubemark_tracks.voxel.settings import Settled, settle
 
 # JSON has one kind of number, so 2.0 is as whole as 2.
 _Number = int | float
@@ -62,15 +63,41 @@ class _Document(msgspec.Struct, kw_only=True, rename={"grid": "gridSize"}):
     palette: Any = msgspec.UNSET
 
 
+class ParsedBuild(NamedTuple):
+    """Build JSON that has been checked, with the grid and palette that it states, if it does."""
+
+    boxes: Calls
+    lines: Calls
+    blocks: Calls
+    grid: int | None
+    palette: PaletteName | None
+
+
 def read_build_json(
     text: str | bytes, grid: int | None = None, palette: PaletteName | None = None
 ) -> tuple[Build, VoxelResult]:
-    """Nothing is coerced: one fractional or quoted coordinate, or one empty type, refuses the whole text.
+    parsed = parse_build_json(text)
+    return expand_parsed(parsed, settle(parsed.grid, parsed.palette, grid, palette))
 
-    A grid or palette that is not given is the default one, unless the text asks for the larger.
-    """
-    calls, own_grid, own_palette = _parse(text)
-    return expand(*calls, grid or own_grid, palette or own_palette)
+
+def parse_build_json(text: str | bytes) -> ParsedBuild:
+    """Nothing is coerced: one fractional or quoted coordinate, or one empty type, refuses the whole text."""
+    try:
+        document = msgspec.json.decode(text, type=_Document)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise _invalid(str(error)[:300].replace("`int | float`", "a whole number")) from error
+    return ParsedBuild(
+        _calls("boxes", document.boxes, _CORNERS),
+        _calls("lines", document.lines, _ENDS),
+        _calls("blocks", document.blocks, ("x", "y", "z")),
+        _LARGE_GRID if document.grid == _LARGE_GRID else None,
+        _LARGE_PALETTE if document.palette == _LARGE_PALETTE else None,
+    )
+
+
+def expand_parsed(parsed: ParsedBuild, settled: Settled) -> tuple[Build, VoxelResult]:
+    build, result = expand(parsed.boxes, parsed.lines, parsed.blocks, settled.grid, settled.palette)
+    return build, settled.noted_in(result)
 
 
 def write_build_json(build: Build) -> bytes:
@@ -86,20 +113,6 @@ def write_build_json(build: Build) -> bytes:
     if table[:, 6].max() > len(PALETTES[DEFAULT_PALETTE]):
         document.palette = _LARGE_PALETTE
     return msgspec.json.encode(document) + b"\n"
-
-
-def _parse(text: str | bytes) -> tuple[tuple[Calls, Calls, Calls], int, PaletteName]:
-    try:
-        document = msgspec.json.decode(text, type=_Document)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise _invalid(str(error)[:300].replace("`int | float`", "a whole number")) from error
-    calls = (
-        _calls("boxes", document.boxes, _CORNERS),
-        _calls("lines", document.lines, _ENDS),
-        _calls("blocks", document.blocks, ("x", "y", "z")),
-    )
-    grid = _LARGE_GRID if document.grid == _LARGE_GRID else DEFAULT_GRID
-    return calls, grid, _LARGE_PALETTE if document.palette == _LARGE_PALETTE else DEFAULT_PALETTE
 
 
 def _calls(kind: str, records: Sequence[_Box | _Line | _Block], fields: Sequence[str]) -> Calls:

@@ -18,7 +18,7 @@ Doubles = NDArray[np.float64]
 
 _MAX_UNKNOWN_NAMES = 5
 _MAX_NAME_CHARACTERS = 60
-_POINTS_AT_ONCE = 1 << 18
+_POINTS_AT_ONCE = 1 << 16
 # What JavaScript's `trim` removes, which is not quite what Python's `strip` does.
 _SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 
@@ -55,17 +55,23 @@ def expand(boxes: Calls, lines: Calls, blocks: Calls, grid: int, palette: Palett
     with np.errstate(over="ignore"):
         box_sizes = _extents(boxes).prod(axis=1)
         box_sizes[np.isinf(box_sizes)] = 0
-        line_sizes = _extents(lines).max(axis=1)
-        if box_sizes.sum() + line_sizes.sum() + len(blocks.types) > budget(grid):
+        lengths = line_lengths(lines)
+        if box_sizes.sum() + lengths.sum() + len(blocks.types) > budget(grid):
             raise ProgramFailed("over_budget", f"The build is over its budget. {budget_rule(grid)}")
 
     canvas = _Canvas(grid, palette)
     canvas.fill(*canvas.resolve(boxes, box_sizes))
-    for ends, value in zip(*canvas.resolve(lines, line_sizes), strict=True):
-        for points in _line_points(ends[:3], ends[3:]):
-            canvas.put(points, np.full(len(points), value))
+    for points, values in _line_points(*canvas.resolve(lines, lengths)):
+        canvas.put(points, values)
     canvas.put(*canvas.resolve(blocks, np.ones(len(blocks.types))))
     return conclude(canvas.cells, (0, 0, 0), canvas.dropped().warnings(grid, palette), seed=None)
+
+
+def line_lengths(lines: Calls) -> Doubles:
+    """In cells. Each cell of a line is worked out by itself, so it costs far more than one of a box."""
+    with np.errstate(over="ignore"):
+        lengths: Doubles = _extents(lines).max(axis=1)
+    return lengths
 
 
 class _Canvas:
@@ -126,11 +132,16 @@ def _volumes(low: Doubles, high: Doubles) -> Doubles:
     return volumes
 
 
-def _line_points(start: Doubles, end: Doubles) -> Iterator[Doubles]:
-    steps = int(np.abs(end - start).max())
-    for first in range(0, steps + 1, _POINTS_AT_ONCE):
-        fractions = np.arange(first, min(first + _POINTS_AT_ONCE, steps + 1)) / max(steps, 1)
-        exact = start + (end - start) * fractions[:, None]
+def _line_points(ends: Doubles, values: Cells) -> Iterator[tuple[Doubles, Cells]]:
+    """The cells of all the lines in order, a piece at a time, each with its line's value."""
+    starts, spans = ends[:, :3], ends[:, 3:] - ends[:, :3]
+    steps = np.abs(spans).max(axis=1).astype(np.int64)
+    firsts = np.append(0, np.cumsum(steps + 1))
+    for first in range(0, firsts[-1], _POINTS_AT_ONCE):
+        numbers = np.arange(first, min(first + _POINTS_AT_ONCE, firsts[-1]))
+        line = np.searchsorted(firsts, numbers, side="right") - 1
+        fractions = (numbers - firsts[line]) / np.maximum(steps[line], 1)
+        exact = starts[line] + spans[line] * fractions[:, None]
         # JavaScript's `Math.round`. Adding a half first would be wrong just below one.
         below = np.floor(exact)
-        yield below + (exact - below >= 0.5)
+        yield below + (exact - below >= 0.5), values[line]

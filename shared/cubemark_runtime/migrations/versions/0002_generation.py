@@ -110,3 +110,9 @@ def upgrade() -> None:
         sa.Column("passed", sa.Boolean),
         sa.Column("reply", sa.JSON),
     )
+    op.create_table(
+        "imports",
+        sa.Column("build_id", sa.String, primary_key=True),
+        sa.Column("expires_at", sa.BigInteger, primary_key=True),
+        sa.Column("byte_count", sa.Integer, nullable=False),
+    )
