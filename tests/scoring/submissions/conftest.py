@@ -7,7 +7,7 @@ from tests.support.teams import Team, add_suite
 @pytest.fixture
 def small(platform, tmp_path):
     """Three trajectories at T = 0, 1 and 8, so that three tasks make up the score."""
-    return add_suite(platform, write_grid_suite(tmp_path))
+    return add_suite(platform, write_grid_suite(tmp_path, private=False))
 
 
 @pytest.fixture

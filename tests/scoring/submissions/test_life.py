@@ -178,7 +178,7 @@ def test_a_quota_refuses_new_submissions_but_not_repeats(platform, small, right)
 
 def test_a_suite_that_changes_before_scoring_rejects_the_submission(acme, small, right, tmp_path):
     sent = acme.send(small, right)
-    add_suite(acme.platform, write_grid_suite(tmp_path, history_lengths=[8]))
+    add_suite(acme.platform, write_grid_suite(tmp_path, private=False, history_lengths=[8]))
     work(acme.platform)
 
     assert "Fetch the tasks again" in acme.get(sent.location).json["problems"][0]["message"]

@@ -20,7 +20,9 @@ FARMYARD = (EXAMPLES / "farmyard.js").read_text()
 
 def scene_suite(folder, *cases):
     path = folder / "yards.yaml"
-    path.write_text(json.dumps({"track": "scene", "cases": cases or [str(EXAMPLES / "farmyard.yaml")]}))
+    path.write_text(
+        json.dumps({"track": "scene", "private": False, "cases": cases or [str(EXAMPLES / "farmyard.yaml")]})
+    )
     return path
 
 
