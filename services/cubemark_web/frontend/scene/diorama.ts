@@ -28,9 +28,9 @@ const SPAN = 100;
 /** As in scene.css. */
 const FAULT_COLOURS: Record<Fault, string> = { floating: "#00d5ff", colliding: "#ff1fa8" };
 const LIGHTS = {
-  day: { towards: [-0.45, 0.7, 0.55], sun: "#fff3de", sunlight: 2, sky: "#dfeaff", skylight: 1.7 },
-  dawn: { towards: [0.85, 0.4, 0.4], sun: "#ffd4b8", sunlight: 2.3, sky: "#dcd8f4", skylight: 1.6 },
-  dusk: { towards: [-0.85, 0.4, 0.4], sun: "#ffba78", sunlight: 2.6, sky: "#cfcbee", skylight: 1.6 },
+  day: { towards: [-0.45, 0.7, 0.55], sun: "#fff3de", sunlight: 2, sky: "#eaf1ff", skylight: 1.9 },
+  dawn: { towards: [0.85, 0.4, 0.4], sun: "#ffd4b8", sunlight: 2.3, sky: "#ece6f4", skylight: 2 },
+  dusk: { towards: [-0.85, 0.4, 0.4], sun: "#ffba78", sunlight: 2.6, sky: "#e2dcf0", skylight: 1.9 },
   overcast: { towards: [-0.2, 0.9, 0.3], sun: "#ecf0f6", sunlight: 0.6, sky: "#dde1e6", skylight: 2.4 },
   night: { towards: [0.4, 0.7, 0.5], sun: "#a4baff", sunlight: 1.1, sky: "#7c8cc8", skylight: 1.1 },
 };
@@ -140,7 +140,7 @@ function createSun(light: LoadedScene["light"], box: THREE.Box3): THREE.Directio
   sun.position.fromArray(towards).setLength(2 * SPAN).add(sun.target.position);
   sun.castShadow = true;
   sun.shadow.mapSize.setScalar(2048);
-  sun.shadow.normalBias = 0.2;
+  sun.shadow.bias = -0.001;
   const half = 0.8 * SPAN;
   Object.assign(sun.shadow.camera, { left: -half, right: half, top: half, bottom: -half, far: 4 * SPAN });
   return sun;
