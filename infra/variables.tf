@@ -35,8 +35,8 @@ variable "zone_id" {
   type        = string
 
   validation {
-    condition     = can(regex("^Z[A-Z0-9]+$", var.zone_id))
-    error_message = "A zone's id starts with Z. `aws route53 list-hosted-zones` shows it, after /hostedzone/."
+    condition     = can(regex("^[A-Z0-9]{1,32}$", var.zone_id))
+    error_message = "Give the zone's id, not its name. `aws route53 list-hosted-zones` shows it, after /hostedzone/."
   }
 }
 
