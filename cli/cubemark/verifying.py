@@ -46,6 +46,8 @@ def verify(
     ]
     if tasks_hash(given.tasks) != given.tasks_sha256:
         faults.append("The tasks' results do not have the hash that the receipt gives them.")
+    if not given.tasks and given.provenance != "reported":
+        faults.append("A rescored receipt lists its tasks, and this one has none.")
     checked = ["The totals follow from the tasks' results." if given.tasks else "Only a total was reported."]
     if file is not None:
         with packed(Path(file)) as path:
@@ -83,6 +85,8 @@ def _score_again(
             )
             return
         store_files(runtime.blobs, found)
+        if (total := Upload(file).cover().get("score")) is not None and total != receipt.totals.score:
+            faults.append(f"The file reports a total of {total}.")
         cover = Cover(suite=receipt.suite, fingerprint=receipt.fingerprint, model=receipt.model)
         reported = validate(Upload(file), cover, track, tasks).provenance == "reported"
         again = mark(Sitting(runtime, found.suite, receipt.team, None), track, tasks, Upload(file), reported=reported)

@@ -7,11 +7,11 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlmodel import Session, col
 
 from cubemark_runtime.database import Database
-from cubemark_schema.errors import CubemarkError, RateLimited
+from cubemark_schema.errors import RateLimited
 from cubemark_schema.keys import Key
 from cubemark_schema.models import Reply
 from cubemark_schema.text import MEGABYTE
-from cubemark_scoring.scene.allowance import Allowance
+from cubemark_scoring.scene.allowance import Allowance, OverAllowance
 from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
 
 DAILY_BYTES = 5000 * MEGABYTE
@@ -91,8 +91,7 @@ class _Drawing(Allowance):
         with self._turn:
             while not self._account.reserve(held_usd):
                 if not self._in_flight:
-                    self.needed_usd = held_usd
-                    raise CubemarkError("The key's quota for the judge has run out.")
+                    raise OverAllowance(held_usd)
                 self._turn.wait()
             self._in_flight += 1
         try:

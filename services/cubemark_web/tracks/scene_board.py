@@ -8,13 +8,15 @@ from cubemark_schema.scene_boards import SceneRow
 from cubemark_schema.suites import Suite
 from cubemark_web.charts.cost import Point
 from cubemark_web.charts.scales import linear_scale
+from cubemark_web.provenance import chosen_provenance
 from cubemark_web.visitor import api
 
 _MAIN_SUITE, _DEMO_SUITE = "scene-research", "scene-quick"
 
 
 def page(name: str | None) -> str:
-    board = api(ScoringClient).scene_leaderboard(name or default_suite(), request.args.get("judge") or None)
+    judge = request.args.get("judge") or None
+    board = api(ScoringClient).scene_leaderboard(name or default_suite(), judge, chosen_provenance())
     return render_template(
         "tracks/scene/leaderboard.html",
         board=board,

@@ -85,6 +85,7 @@ def test_an_overlong_answer_in_a_document_is_refused():
         values(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_document", [False, True])
 def test_a_large_upload_is_accepted_and_scored_in_little_memory(acme, small, right, tmp_path, as_document):
     acme.finish(small, right)

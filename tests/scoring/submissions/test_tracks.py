@@ -111,6 +111,7 @@ def test_what_an_engines_bundle_records_is_marked_as_reported(platform, acme, op
     assert (done["provenance"], done["score"]) == ("rescored", Case(evidence).record("recorded")["score"])
     assert {"overview ratings", "collisions"} <= set(done["totals"]["reported_parts"])
     assert (board["rows"], [entry["id"] for entry in board["submitted"]]) == ([], [done["id"]])
+    assert "partly reported" in site.get("/leaderboard?suite=yards&provenance=rescored").text
     assert "Hash mismatch" in acme.finish(yards, zip_of(changed))["problems"][0]["message"]
 
 
