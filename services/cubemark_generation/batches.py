@@ -111,18 +111,25 @@ class Batch:
         threads: list[threading.Thread] = []
         try:
             with closing(self._callers):
-                self._prepare()
-                waiting = self._start_free(list(enumerate(self.plan.pending)), threads)
-                if waiting:
-                    self._watcher.notice(f"Waiting for {len(waiting)} samples that another process has claimed.")
-                while waiting and not self._gate.closed.wait(HELD_POLL_SECONDS):
-                    waiting = self._start_free(waiting, threads)
+                try:
+                    self._start_all(threads)
+                except Exception as error:
+                    self._stop_for(error)
+                # Even after an error, since their calls in flight are paid for.
                 for thread in threads:
                     thread.join()
-        except Exception as error:
-            self._stop_for(error)
+            if self._judging and self._judging.outage:
+                self._stop("error", self._judging.outage)
         finally:
             done.set()
+
+    def _start_all(self, threads: list[threading.Thread]) -> None:
+        self._prepare()
+        waiting = self._start_free(list(enumerate(self.plan.pending)), threads)
+        if waiting:
+            self._watcher.notice(f"Waiting for {len(waiting)} samples that another process has claimed.")
+        while waiting and not self._gate.closed.wait(HELD_POLL_SECONDS):
+            waiting = self._start_free(waiting, threads)
 
     def _prepare(self) -> None:
         """Before an agent spends: check the judge, judge what earlier commands built, and probe the models."""

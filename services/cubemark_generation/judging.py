@@ -23,6 +23,8 @@ class Judging:
 
     def __init__(self, runtime: Runtime, plan: Plan, gate: Gate, batch_id: str) -> None:
         self.costs: list[float | None] = []
+        self.outage: str | None = None
+        """Why a scene is unjudged through no fault of the judge's, so that the batch is worth trying again."""
         self._name = quote(runtime).judge
         self._runtime = runtime
         self._plan = plan
@@ -39,7 +41,10 @@ class Judging:
             return
         if self._plan.runs_to_probe:
             occasion = content_hash([*sorted(run.id for run in self._plan.runs if run.agentic)])
-            if (report := self._settle(0, JudgeRequest(probe=occasion))).state == "failed":
+            report = self._settle(0, JudgeRequest(probe=occasion))
+            if report.outage:
+                raise Unavailable(str(report.detail))
+            if report.state == "failed":
                 raise ModelUnusable(
                     f"The judge, {self._name}, does not work, so no agent was started. {report.detail} "
                     "With no judge set, the run goes ahead and can be judged later."
@@ -52,6 +57,8 @@ class Judging:
         """With no judge set, scoring still works out the structural parts."""
         scene_id = scene_id_of(Ledger(self._runtime, holder="judging").result(sample.id))
         report = self._settle(place, JudgeRequest(task=sample.task, scene_id=scene_id))
+        if report.outage:
+            self.outage = report.detail
         if report.state == "failed":
             self._failures.append(report.detail)
             self._notice(f"{sample.run.label} on {sample.task.id} is not judged: {report.detail}")
@@ -80,7 +87,7 @@ class Judging:
             report = self._runtime.client(ScoringClient).judge_scene(request)
             charged_usd = report.charged_usd
         except Unavailable as error:
-            report = JudgeReport(state="failed", detail=str(error))
+            report = JudgeReport(state="failed", detail=str(error), outage=True)
         finally:
             self._gate.leave(call, charged_usd)
         for cost_usd in report.costs:

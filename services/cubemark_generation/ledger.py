@@ -1,9 +1,10 @@
 """The durable record of samples: who is working on one, what was paid for, and how it ended."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import bindparam, insert
 from sqlalchemy import select as select_columns
@@ -16,10 +17,14 @@ from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
+from cubemark_schema.errors import Unavailable
 from cubemark_schema.models import ModelSpec, Prompt, Reply
 from cubemark_schema.runs import StopReason
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_schema.scene_runs import Abilities
+
+KEEP_TRIES = 5
+"""To store a paid reply. Each waits a while for a database that is restarting."""
 
 # Built once: they run for every sample, and building a statement takes longer than running it.
 _THE_SAMPLE = col(SampleRow.id) == bindparam("sample")
@@ -28,7 +33,7 @@ _SAMPLE = select_columns(SampleRow, col(ModelRow.label), col(ModelRow.provenance
 _CHANGE_SAMPLE = update(SampleRow).where(_THE_SAMPLE)
 _REPLIES = select(AttemptRow.number, AttemptRow.reply).where(_ITS_ATTEMPTS).order_by(col(AttemptRow.number))
 _COSTS = select(AttemptRow.cost_usd).where(_ITS_ATTEMPTS)
-_LAST_ATTEMPT = select(func.max(AttemptRow.number)).where(_ITS_ATTEMPTS)
+_ANSWER_TIMES = select(AttemptRow.number, AttemptRow.answered_at).where(_ITS_ATTEMPTS)
 _ADD_ATTEMPT = insert(AttemptRow)
 
 
@@ -46,6 +51,9 @@ class Ledger:
             if row.outcome is not None:
                 return "finished"
             if row.held_until > time.time():
+                return "held"
+            # A holder that waited out a restart of the database may still have a call in flight.
+            if row.held_until and self._database.seconds_up(transaction) < LEASE_SECONDS:
                 return "held"
             hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
             transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, **hold})
@@ -92,10 +100,10 @@ class Ledger:
             "prompt": prompt.model_dump(mode="json"),
             "reply": reply.model_dump(mode="json"),
         }
-        with self._database.begin() as transaction:
-            number = (transaction.scalar(_LAST_ATTEMPT, {"sample": sample_id}) or 0) + 1
-            transaction.execute(_ADD_ATTEMPT, {"number": number, **attempt})
-        return number
+        for _ in range(KEEP_TRIES - 1):
+            with suppress(Unavailable):
+                return self._add(sample_id, attempt)
+        return self._add(sample_id, attempt)
 
     def mark(self, sample_id: str, number: int, failure: str | None, error: str | None) -> None:
         """Record what was wrong with an attempt."""
@@ -134,6 +142,17 @@ class Ledger:
                 finished_at=datetime.fromtimestamp(finished_at, UTC),
             )
             self._queue.enqueue(transaction, sample_finished_job(track), news)
+
+    def _add(self, sample_id: str, attempt: Mapping[str, object]) -> int:
+        with self._database.begin() as transaction:
+            earlier: Sequence[Any] = transaction.execute(_ANSWER_TIMES, {"sample": sample_id}).all()
+            for row in earlier:
+                # A commit that reported an error may still have happened.
+                if row.answered_at == attempt["answered_at"]:
+                    return int(row.number)
+            number = max((int(row.number) for row in earlier), default=0) + 1
+            transaction.execute(_ADD_ATTEMPT, {"number": number, **attempt})
+        return number
 
     def _hold_until(self, moment: float, run_ids: Collection[str], **run_values: str | None) -> None:
         samples = update(SampleRow).where(col(SampleRow.holder) == self._holder)

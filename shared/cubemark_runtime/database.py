@@ -1,5 +1,6 @@
 """The database: one engine, durable transactions, and its migrations."""
 
+import math
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
@@ -55,6 +56,10 @@ class Database(ABC):
     @abstractmethod
     def ping(self) -> None:
         """Raise at once if the database is down."""
+
+    def seconds_up(self, connection: Connection) -> float:
+        """Since its server started. While that was down, no lease could be renewed."""
+        return math.inf
 
     @abstractmethod
     def continue_ids(self, transaction: Connection, table: Table) -> None:

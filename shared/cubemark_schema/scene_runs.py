@@ -90,6 +90,8 @@ class JudgeReport(Shape):
     """After `failed`, the case is unresolved. Asking again pays only for the answers that are still missing."""
     judge: str | None = None
     detail: str | None = None
+    outage: bool = False
+    """With `failed`: the judge is not at fault, since one of Cubemark's own services or stores was down."""
     needed_usd: float = 0
     """With `needs_allowance`, the most that the next call can cost."""
     costs: list[float | None] = Field(default_factory=list)

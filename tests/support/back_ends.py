@@ -35,7 +35,7 @@ from cubemark_runtime.jobs import MAX_DELIVERIES
 from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, QUEUE_OF_KIND
 from tests.support.needs import lacking
 
-START_SECONDS = 120
+START_SECONDS = 300
 # With keys given, boto3 looks nowhere else for them.
 AWS_KEYS = {"AWS_ACCESS_KEY_ID": "local", "AWS_SECRET_ACCESS_KEY": "local-secret", "AWS_REGION": "us-east-1"}
 
@@ -45,12 +45,12 @@ def free_ports(count):
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=60, pause=0.05):
     """Return the first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 

@@ -70,17 +70,24 @@ class Deployment:
         return code
 
     def kill(self, part):
-        """As `kill -9` of its container would: gunicorn's parent, and the processes that it forked."""
-        process = self._processes.pop(part)
+        """As `kill -9` of its container would: gunicorn's parent, and every process below it."""
+        process = self._processes[part]
         if process.poll() is None:
             process.send_signal(signal.SIGSTOP)
-            listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True)
-            for pid, parent in (map(int, line.split()) for line in listed.stdout.splitlines()):
-                if parent == process.pid:
-                    with suppress(ProcessLookupError):
-                        os.kill(pid, signal.SIGKILL)
+            for pid in self.descendants(part):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
             process.kill()
-        process.wait()
+        self._processes.pop(part).wait()
+
+    def descendants(self, part):
+        """The ids of the processes below it, parents first."""
+        listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True)
+        parents = dict(map(int, line.split()) for line in listed.stdout.splitlines())
+        family = [self._processes[part].pid]
+        for member in family:
+            family += [pid for pid, parent in parents.items() if parent == member]
+        return family[1:]
 
     def log(self, part):
         return [json.loads(line) for line in self._log_path(part).read_text().splitlines()]
@@ -96,7 +103,7 @@ class Deployment:
     def _is_ready(self, part):
         assert self._processes[part].poll() is None, self._log_path(part).read_text()
         try:
-            return httpx.get(f"{self.url(part)}/readyz", trust_env=False).is_success
+            return httpx.get(f"{self.url(part)}/readyz", trust_env=False, verify=False).is_success
         except httpx.TransportError:
             return False
 

@@ -17,7 +17,7 @@ from cubemark_models.client import connect
 from cubemark_models.errors import Interrupted
 from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
-from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, Usage
 from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
 from cubemark_scoring.scene.allowance import Allowance, OverAllowance
@@ -101,7 +101,7 @@ class Judge:
                 stop.set()
         if errors := [each for each in outcomes.values() if isinstance(each, CubemarkError)]:
             error = min(errors, key=lambda each: isinstance(each, OverAllowance))
-            raise error if isinstance(error, BadInput | OverAllowance) else JudgeFailed(str(error))
+            raise error if isinstance(error, BadInput | OverAllowance | Unavailable) else JudgeFailed(str(error))
         answers = {question: outcome for question, outcome in outcomes.items() if isinstance(outcome, tuple)}
         overview, structure, *verdicts = (answers[question][0] for question in questions)
         return Judgement(
@@ -120,7 +120,7 @@ class Judge:
             self._answer(
                 question, plain_pictures(), content_hash([self._settings.identity, occasion]), threading.Event()
             )
-        except (BadInput, OverAllowance):
+        except (BadInput, OverAllowance, Unavailable):
             raise
         except CubemarkError as error:
             raise JudgeFailed(str(error)) from None

@@ -102,7 +102,7 @@ class SceneScores:
             return JudgeReport(state="no_judge")
         try:
             judge.probe(occasion)
-        except (JudgeFailed, OverAllowance) as error:
+        except (JudgeFailed, OverAllowance, Unavailable) as error:
             return _report(judge, allowance, error)
         return _report(judge, allowance)
 
@@ -172,6 +172,7 @@ def _report(judge: Judge, allowance: Allowance, error: Exception | None = None) 
         state="judged" if not error else "needs_allowance" if isinstance(error, OverAllowance) else "failed",
         judge=judge.name,
         detail=str(error) if error else None,
+        outage=isinstance(error, Unavailable),
         needed_usd=error.needed_usd if isinstance(error, OverAllowance) else 0,
         costs=allowance.costs,
         charged_usd=allowance.charged_usd,

@@ -9,9 +9,10 @@ from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
 from cubemark_generation.batches import Batch, Watcher
 from cubemark_generation.estimates import estimate
+from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.keys import Keys
-from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.errors import BadInput, NotFound, Unavailable
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
 from cubemark_scoring.scene.rejudging import Rejudging
@@ -135,6 +136,27 @@ def test_a_failing_judge_leaves_the_case_unresolved_until_it_is_tried_again(
     judge.default, asked = scripted_judge(0.5), len(fake.requests)
     assert run(judging(), suite, budget_usd=budget_usd).judging.calls == QUESTIONS
     assert (board().rows[0].score, len(fake.requests)) == (pytest.approx(0.7), asked)
+
+
+@pytest.mark.parametrize(
+    ("client", "method", "calls_before"),
+    [(ScoringClient, "judge_scene", 0), (ScoringClient, "judge_scene", 1), (ExportClient, "overviews", 0)],
+)
+def test_a_service_that_is_down_is_an_error_so_that_the_runs_job_is_tried_again(
+    judging, tmp_path, monkeypatch, client, method, calls_before
+):
+    working = [getattr(client, method)] * calls_before
+
+    def go_down(*given):
+        if not working:
+            raise Unavailable("It cannot be reached.")
+        return working.pop()(*given)
+
+    monkeypatch.setattr(client, method, go_down)
+
+    report = run(judging(), write_scene_suite(tmp_path))
+
+    assert (report.stop_reason, report.stop_detail) == ("error", "It cannot be reached.")
 
 
 def test_the_judge_is_inside_the_budget(judging, judge, board, tmp_path):

@@ -1,0 +1,77 @@
+"""What was paid for outlives a database or a service that is down for a while."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import event, update
+
+from cubemark.platform import Platform
+from cubemark.running import plan_runs
+from cubemark_generation.batches import Batch
+from cubemark_generation.ledger import Ledger
+from cubemark_generation.tables import SampleRow
+from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_schema.errors import Unavailable
+from cubemark_schema.runs import RunOptions
+from tests.support.back_ends import Postgres, wait_for
+from tests.support.labs import GOOD, write_suite
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_reply_is_kept_once_when_its_transaction_is_cut_off(run, runtime, fake, tmp_path, monkeypatch, committed):
+    begin, cuts = runtime.database.begin, [Unavailable("The database went away.")]
+
+    @contextmanager
+    def cut_off_once(**options):
+        statements = []
+        with begin(**options) as transaction:
+            event.listen(transaction, "before_cursor_execute", lambda *call: statements.append(call[2]))
+            yield transaction
+            cut = cuts and any(each.startswith("INSERT INTO attempts") for each in statements) and cuts.pop()
+            if cut and not committed:
+                raise cut
+        if cut:
+            raise cut
+
+    monkeypatch.setattr(runtime.database, "begin", cut_off_once)
+
+    [found] = run(write_suite(tmp_path, 1)).runs
+
+    assert (cuts, found.succeeded, found.calls, len(fake.requests)) == ([], 1, 1, 1)
+
+
+def test_a_reply_in_flight_is_kept_when_the_next_sample_cannot_be_claimed(run, fake, tmp_path, monkeypatch):
+    fake.default, claim, claimed = replace(GOOD, delay=0.3), Ledger.claim, []
+
+    def claim_only_one(ledger, sample_id):
+        if claimed:
+            fake.wait_for_requests(1)
+            raise Unavailable("The database went away.")
+        claimed.append(sample_id)
+        return claim(ledger, sample_id)
+
+    monkeypatch.setattr(Ledger, "claim", claim_only_one)
+
+    report = run(write_suite(tmp_path, 2))
+
+    assert (report.stop_reason, report.runs[0].calls, len(fake.requests)) == ("error", 1, 1)
+
+
+@pytest.mark.slow
+def test_a_hold_that_lapsed_while_the_database_was_down_stands_until_it_could_have_been_renewed(home, tmp_path):
+    with Postgres() as postgres, Platform({"CUBEMARK_HOME": str(home), **postgres.fresh()}) as platform:
+        runtime = platform.runtime
+        [sample] = Batch(
+            runtime, plan_runs(runtime, [write_suite(tmp_path, 1)], ["mock/good"], RunOptions())
+        ).plan.pending
+        assert Ledger(runtime, "first").claim(sample.id) == "claimed"
+        with runtime.database.begin() as transaction:
+            transaction.execute(update(SampleRow).values(held_until=time.time()))
+        stopped_at = time.time()
+
+        postgres.restart()
+
+        wait_for(lambda: Ledger(runtime, "second").claim(sample.id) == "claimed")
+        assert time.time() - stopped_at > LEASE_SECONDS
