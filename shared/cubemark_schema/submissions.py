@@ -41,7 +41,7 @@ class Fault(Shape):
     task: str | None = None
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, (self.file, self.line and f"line {self.line}", self.task)))
+        place = ", ".join(filter(None, (self.file, f"line {self.line}" if self.line else None, self.task)))
         return f"{place}: {self.message}" if place else self.message
 
 

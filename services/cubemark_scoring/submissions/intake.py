@@ -45,7 +45,7 @@ class Intake:
     def accept(self, key: Key, file: BinaryIO, beside: Mapping[str, str], idempotency_key: str | None) -> str:
         """The submission's id, once it and its job are durable."""
         file.seek(0)
-        input_sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        input_sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         request_hash = content_hash([input_sha256, dict(beside)])
         database = self._runtime.database
         # A repeat gets its first answer, even if the suite has changed or the quota has run out since.

@@ -8,12 +8,13 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from cubemark_runtime.database import Database
+from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key
 from cubemark_schema.submissions import SUBMISSION_ID_PATTERN, Submission
 from cubemark_scoring.submissions.tables import SubmissionRow
 
-_UNSCORED = {"totals": None, "problems": [], "problem_count": 0, "warnings": []}
+_UNSCORED: JsonObject = {"totals": None, "problems": [], "problem_count": 0, "warnings": []}
 
 
 def is_insider(key: Key | None, team: str) -> bool:

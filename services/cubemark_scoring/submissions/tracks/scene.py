@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from cubemark_runtime.builds import TeamBlobs
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.errors import BadInput, Unavailable, Unavailable
+from cubemark_schema.errors import BadInput, Unavailable
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.scene_runs import SceneReference, SceneResult
@@ -124,8 +124,6 @@ def _best_score(sitting: Sitting, task: SceneTask, scene_id: str) -> SceneScore:
     if structural.status != "partial" or sitting.account is None:
         return structural
     report = scores.judge(task, scene_id, sitting.account.allowance())
-    if report.outage:
-        raise Unavailable(str(report.detail))
     if report.outage:
         raise Unavailable(f"The scene could not be judged yet: {report.detail}")
     sitting.judge = report.judge
