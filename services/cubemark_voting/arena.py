@@ -12,7 +12,6 @@ from cubemark_runtime.rate_limits import RateLimiter
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
-from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.ballot_box import Ballot, BallotBox
 from cubemark_voting.boards import TRACK, Boards
 from cubemark_voting.entropy import BufferedRandom
