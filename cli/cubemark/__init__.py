@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cubemark.api import build, estimate, export, load_results, run
+    from cubemark.api import build, compare, estimate, export, load_results, run
     from cubemark.submitting import fetch_tasks, submit, validate_submission
     from cubemark.verifying import verify
     from cubemark_schema.errors import BadInput, CubemarkError
@@ -20,6 +20,7 @@ __all__ = [
     "ModelSpec",
     "Price",
     "build",
+    "compare",
     "estimate",
     "export",
     "fetch_tasks",

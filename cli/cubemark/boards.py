@@ -48,6 +48,8 @@ def print_voxel_board(board: VoxelLeaderboard) -> None:
         if failures:
             counts = ", ".join(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in failures.items())
             print(printable(f"Failures of {row.model}: {counts}."))
+    if board.imported_votes:
+        print(f"Of the votes, {board.imported_votes:,} were imported from an archive.")
     if board.vote_count:
         print(f"Votes: {board.vote_count:,}. ± is a 95% interval. * is on the frontier of rating against cost.")
         if board.excluded_votes:

@@ -1,5 +1,6 @@
 """The `cubemark` command."""
 
+import errno
 import gc
 import os
 import sys
@@ -16,15 +17,17 @@ COMMANDS = {
     "runs": "List, show, export and rescore runs.",
     "suites": "List the suites.",
     "leaderboard": "Show a suite's leaderboard.",
+    "compare": "Say whether one model is better than another.",
     "build": "Run a voxel program, or read a saved reply or build.",
     "export": "Write a build as .schem, .glb, .stl, .vox, .json, .png or .gif.",
-    "arena": "Find and exclude voters, retire models, and export votes.",
+    "arena": "Find and exclude voters, retire models, and import and export votes.",
     "rate": "Rate models from a CSV file of votes.",
     "grid": "Simulate, generate and evaluate grid worlds.",
     "scene": "Score scenes, and compare the agents that built them.",
     "tasks": "Fetch a suite's tasks from a server.",
     "submit": "Send results to a server, and wait for their score.",
     "verify": "Recompute a submission's score from its receipt.",
+    "doctor": "Check the sandbox, storage, keys and judge.",
     "keys": "Create, list and revoke API keys.",
     "jobs": "Show the job queue, and redrive its dead letters.",
     "migrate": "Bring the database's tables up to date.",
@@ -34,6 +37,7 @@ COMMANDS = {
 """Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""
 
 INTERRUPTED = 130
+_WRONG_PATH = (errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.ELOOP)
 
 
 def main() -> None:
@@ -47,6 +51,9 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("CUBEMARK_LOG_LEVEL") == "debug":
             raise
+        if isinstance(error, OSError) and error.filename:
+            status = 2 if error.errno in _WRONG_PATH else 1
+            _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path, or choose another.", status)
         if isinstance(error, OSError):
             _fail(str(error), 1)
         _fail(f"Unexpected {type(error).__name__}: {error}\nSet CUBEMARK_LOG_LEVEL=debug to see where.", 1)
@@ -57,7 +64,21 @@ def _dispatch(arguments: list[str]) -> None:
         app, program, arguments = _load(name), f"cubemark {name}", arguments[1:]
     else:
         app, program, arguments = _overview(), "cubemark", arguments or ["--help"]
-    typer.main.get_command(app).main(arguments, prog_name=program, help_option_names=["-h", "--help"])
+    try:
+        typer.main.get_command(app).main(arguments, prog_name=program, help_option_names=["-h", "--help"])
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    """Left until Python exits, a write that fails would end in a traceback's last line and status 120."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has had enough.
+            sys.exit(1)
+        raise CubemarkError(f"Cannot write the output: {error.strerror}. Send it elsewhere.") from None
 
 
 def _load(name: str) -> typer.Typer:

@@ -109,6 +109,7 @@ class Fitter:
             entry for entry in entries if entry.slot.task_hash in prompts and entry.slot.model not in barred.models
         ]
         counts = {"vote_count": int(stored.sum()), "excluded_votes": int(stored.sum() - counted.sum())}
+        counts["imported_votes"] = copy.count_imported(stored)
         board = build_leaderboard(suite, entries, votes, barred.models)
         return Fit.model_construct(
             inputs=inputs,

@@ -1,4 +1,4 @@
-"""A pool's votes in memory, at 22 bytes each, kept up to date by reading only what is new."""
+"""A pool's votes in memory, at 23 bytes each, kept up to date by reading only what is new."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -14,7 +14,7 @@ from cubemark_voting.store import Contender
 
 Mask = NDArray[np.bool_]
 
-_COLUMNS = {"left_id": "i4", "right_id": "i4", "milliseconds": "i4", "choice": "i1", "cast_here": "?"}
+_COLUMNS = {"left_id": "i4", "right_id": "i4", "milliseconds": "i4", "choice": "i1", "cast_here": "?", "imported": "?"}
 
 
 class Numbering:
@@ -69,6 +69,9 @@ class LogCopy:
         mask: Mask = by_voter | np.isin(self.addresses.ids, barred.addresses)[self._columns["address"]]
         return mask
 
+    def count_imported(self, keep: Mask) -> int:
+        return int(np.count_nonzero(self._columns["imported"] & keep))
+
     def votes_by_contender(self, keep: Mask) -> dict[int, int]:
         sides = [self._columns[side][keep] for side in ("left_id", "right_id")]
         size = max(int(side.max(initial=0)) for side in sides) + 1
@@ -95,7 +98,7 @@ class LogCopy:
             prompt=task[left],
             voter=columns["voter"],
             address=columns["address"],
-            seconds=np.divide(columns["milliseconds"], 1000, dtype=np.float32),
+            seconds=np.where(columns["imported"], np.nan, np.divide(columns["milliseconds"], 1000, dtype=np.float32)),
             left_blocks=blocks[left],
             right_blocks=blocks[right],
             left_repeat=repeat[left] if repeat.any() else None,

@@ -24,6 +24,7 @@ LOGGED = np.dtype(
         ("milliseconds", "i4"),
         ("choice", "i1"),
         ("cast_here", "?"),
+        ("imported", "?"),
     ]
 )
 """`choice` is a place in CHOICES, and `cast_here` says whether the vote was cast in the suite that is reading."""
@@ -43,6 +44,7 @@ def read_stretches(database: Database, pool: str, suite: str, after: int, until:
         "milliseconds": cast(func.round((col(VoteRow.cast_at) - col(VoteRow.served_at)) * 1000), Integer),
         "choice": case({choice: number for number, choice in enumerate(CHOICES)}, value=col(VoteRow.choice)),
         "cast_here": case((col(VoteRow.suite) == suite, 1), else_=0),
+        "imported": case((col(VoteRow.source).is_(None), 0), else_=1),
     }
     rows = select(*(value.label(name) for name, value in fields.items())).where(col(VoteRow.pool) == pool)
     while after < until:

@@ -38,6 +38,7 @@ _PROVIDERS = {
     "google": _Provider("https://generativelanguage.googleapis.com", Google, ("GOOGLE_API_KEY", "GEMINI_API_KEY")),
     "openrouter": _Provider("https://openrouter.ai/api/v1", OpenRouter, ("OPENROUTER_API_KEY",)),
 }
+PROVIDER_NAMES = tuple(_PROVIDERS)
 
 
 @dataclass(frozen=True)

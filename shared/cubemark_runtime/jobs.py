@@ -128,6 +128,10 @@ class Queue:
         due_at = self._clock() + backoff if job.deliveries < MAX_DELIVERIES else None
         return self._change(job, due_at=due_at, lease=None, last_error=reason)
 
+    def ping(self) -> None:
+        """Raise if jobs cannot be delivered."""
+        self._database.ping()
+
     def counts(self) -> list[JobCounts]:
         now, due_at = self._clock(), col(JobRow.due_at)
         leased = col(JobRow.lease).is_not(None)

@@ -59,6 +59,12 @@ class SqsQueue(Queue):
         self._urls = {kind: f"{url}-{queue}" for kind, queue in queue_of_kind.items()}
         self._client = aws_client("sqs", environ, "{0.scheme}://{0.netloc}".format(urlsplit(url)))
 
+    def ping(self) -> None:
+        super().ping()
+        with _reaching():
+            for url in sorted(set(self._urls.values())):
+                self._client.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])
+
     def relay(self, kinds: Collection[str]) -> None:
         while self._relay_batch(kinds):
             pass

@@ -101,6 +101,8 @@ class VoxelLeaderboard(Shape):
     """Of `vote_count`, those cast since then."""
     excluded_votes: int = 0
     """Of `vote_count`, those by voters and addresses that the operator has excluded."""
+    imported_votes: int = 0
+    """Of `vote_count`, those that came from an archive and were not cast here."""
     points_per_doubling: Interval | None = None
     """What a build gains by having twice the blocks of its rival."""
     prompts: list[PromptRow] = Field(default_factory=list)

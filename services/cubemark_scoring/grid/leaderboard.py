@@ -20,7 +20,7 @@ Tasks = Mapping[str, GridTask]
 
 
 def make_row(tasks: Tasks, results: Sequence[Result]) -> GridRow:
-    answered = _equal_repeats(tasks, results)
+    answered = equal_repeats(tasks, results)
     counted = [result for repeats in answered for result in repeats]
     scores = [tasks[result.task_hash].place(GridResult.model_validate(result.result).score) for result in counted]
     summary = summarise(scores)
@@ -63,7 +63,7 @@ def make_board(suite: Suite, tasks: Tasks, rows: Sequence[GridRow]) -> GridLeade
     )
 
 
-def _equal_repeats(tasks: Tasks, results: Sequence[Result]) -> list[list[Result]]:
+def equal_repeats(tasks: Tasks, results: Sequence[Result]) -> list[list[Result]]:
     """For each answered task, its first samples: as many as every such task has, so that all weigh the same."""
     by_task = defaultdict(list)
     for result in sorted(results, key=lambda result: result.repeat):

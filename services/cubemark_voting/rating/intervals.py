@@ -38,12 +38,17 @@ class Estimate(NamedTuple):
 class Sandwich:
     """How a fit's strengths answer to the residuals of some comparisons."""
 
-    def __init__(self, fit: Fit, comparisons: Comparisons, residuals: Floats | None = None) -> None:
+    def __init__(
+        self, fit: Fit, comparisons: Comparisons, residuals: Floats | None = None, against: int | None = None
+    ) -> None:
+        """With `against`, margins are of the lead over that model, and not over the group's mean."""
         self._comparisons = comparisons
         self._residuals = residuals_of(fit, comparisons) if residuals is None else residuals
         self._bread = np.linalg.inv(fit.hessian)
         for group in fit.groups:
             self._bread[group] -= self._bread[group].mean(axis=0)
+        if against is not None:
+            self._bread -= self._bread[against].copy()
         scatter = np.zeros_like(fit.hessian)
         self._total = np.zeros(len(scatter))
         for chunk in comparisons._replace(weight=self._residuals).chunks():

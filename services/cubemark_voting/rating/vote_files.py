@@ -12,9 +12,10 @@ from itertools import islice
 
 import numpy as np
 
+from cubemark_schema.arena import Choice
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.text import MEGABYTE
-from cubemark_voting.rating.log import BOTH_BAD, LEFT, RIGHT, TIE, Integers, VoteLog
+from cubemark_voting.rating.log import BOTH_BAD, CHOICES, LEFT, RIGHT, TIE, Integers, VoteLog
 
 MAX_FILE_BYTES = 2000 * MEGABYTE
 MAX_MODELS = 2000
@@ -32,6 +33,7 @@ _OPTIONAL = {
     "blocks_a": ("blocksa",),
     "blocks_b": ("blocksb",),
 }
+_MARKS = ("voteid", "id", "createdat", "timestamp")
 _CHOICES = {
     **dict.fromkeys(("modela", "a", "left"), LEFT),
     **dict.fromkeys(("modelb", "b", "right"), RIGHT),
@@ -55,16 +57,39 @@ def read_votes(text: str, source: str, prompt_headings: Sequence[str] = ()) -> V
     `source` names the file in errors. `prompt_headings` are further headings, such as "prompt", to read as prompt_id.
     A blank prompt, voter or address is one that no other vote shares; such a prompt's name is empty.
     """
-    headings = _REQUIRED | _OPTIONAL | {"prompt_id": (*_OPTIONAL["prompt_id"], *map(_word, prompt_headings))}
-    if _JSON_START.match(text):
-        places, rows = {name: place for place, name in enumerate(headings)}, _json_rows(text, source, headings)
-    else:
-        header_line, separator, places = _find_header(text, source, headings)
-        rows = _csv_rows(text, source, separator, header_line)
+    places, rows = _table(text, source, _headings(prompt_headings))
     columns = _Columns(source, places)
     while batch := list(islice(rows, _BATCH_ROWS)):
         columns.add(batch)
     return columns.log()
+
+
+def read_rows(text: str, source: str, prompt_headings: Sequence[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each vote's line and its cells, unchecked, for a caller that lists every fault. `mark` is its id or its time."""
+    headings = _headings(prompt_headings) | {"mark": _MARKS}
+    places, rows = _table(text, source, headings)
+    for line, row in rows:
+        cells = dict.fromkeys(headings, "") | {name: row[at].strip() for name, at in places.items() if at < len(row)}
+        if "".join(row).strip() and not all(_word(cells[name]) in words for name, words in _REQUIRED.items()):
+            yield line, cells
+
+
+def read_choice(label: str) -> Choice:
+    try:
+        return CHOICES[_choice(label)]
+    except _Refused as error:
+        raise BadInput(str(error)) from None
+
+
+def _headings(prompt_headings: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    return _REQUIRED | _OPTIONAL | {"prompt_id": (*_OPTIONAL["prompt_id"], *map(_word, prompt_headings))}
+
+
+def _table(text: str, source: str, headings: dict[str, tuple[str, ...]]) -> tuple[dict[str, int], _Rows]:
+    if _JSON_START.match(text):
+        return {name: place for place, name in enumerate(headings)}, _json_rows(text, source, headings)
+    header_line, separator, places = _find_header(text, source, headings)
+    return places, _csv_rows(text, source, separator, header_line)
 
 
 class _Refused(Exception):

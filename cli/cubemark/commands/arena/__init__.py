@@ -1,6 +1,6 @@
 """`cubemark arena`."""
 
-from cubemark.commands.arena import exclude, export, restore, retire, voters
+from cubemark.commands.arena import archive, exclude, export, restore, retire, voters
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -8,7 +8,7 @@ app = command_app()
 
 @app.callback()
 def arena() -> None:
-    """Look after the arena: find and exclude voters, retire models, and export votes. No server needs to be running.
+    """Look after the arena: find and exclude voters, retire models, and import and export votes. It needs no server.
 
     Example: `cubemark arena voters voxel-256`
     """
@@ -19,3 +19,4 @@ app.command()(exclude.exclude)
 app.command()(retire.retire)
 app.command()(restore.restore)
 app.command()(export.export)
+app.command("import")(archive.import_archive)

@@ -34,11 +34,14 @@ export function fetchMatchup(suite: string): Promise<Matchup> {
 
 /** Safe to repeat: the server counts a matchup's first vote only. */
 export function castVote(token: string, choice: Choice): Promise<Reveal> {
-  const headers = { "Content-Type": "application/json" };
-  return call("/api/v1/arena/votes", { method: "POST", headers, body: JSON.stringify({ token, choice }) });
+  return post("/api/v1/arena/votes", { token, choice });
 }
 
-async function call<T>(url: string, request: RequestInit = {}): Promise<T> {
+export function post<T>(url: string, body: object): Promise<T> {
+  return call(url, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+export async function call<T>(url: string, request: RequestInit = {}): Promise<T> {
   let response: Response;
   try {
     response = await fetch(url, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });

@@ -1,0 +1,1 @@
+"""Bringing another arena's builds and votes into this one."""

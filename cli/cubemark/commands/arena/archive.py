@@ -1,0 +1,116 @@
+"""`cubemark arena import`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import JsonValue, ValidationError
+
+from cubemark.archives.importing import ArchiveImport
+from cubemark.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
+from cubemark.platform import Platform
+from cubemark.running import find_suite
+from cubemark.terminal import JsonFlag, console, note, print_json, printable, table
+from cubemark_generation.catalog import Catalog
+from cubemark_generation.suites import make_suite
+from cubemark_generation.tracks.voxel_suites import read_suite
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.archives import ArchiveReport, Remark
+from cubemark_schema.base import explain
+from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
+
+_SOURCE = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
+_LINES_SHOWN = 8
+_PROGRESS_EVERY = 25
+
+
+def import_archive(
+    suite: Annotated[str, typer.Argument(metavar="SUITE", help="A voxel suite's name, or a suite file.")],
+    source: Annotated[str, typer.Option(help="A short name for the archive. It is shown after each model's.")],
+    builds: Annotated[Path | None, typer.Option(help="A folder of PROMPT/MODEL.json or .js files.")] = None,
+    votes: Annotated[list[Path] | None, typer.Option(help="A CSV or JSON Lines file. May be repeated.")] = None,
+    names: Annotated[Path | None, typer.Option(help="A YAML or JSON file of `old name: new name`.")] = None,
+    create: Annotated[bool, typer.Option("--create", help="Make a new SUITE from the prompt.txt files.")] = False,
+    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Import all that has no problem.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List every problem, and store nothing.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Bring in another arena's builds and votes, as `reported`. Importing them again changes nothing.
+
+    Votes need the columns model_a, model_b, winner and prompt. Without --skip-bad, one problem stops it all.
+
+    Example: `cubemark arena import classic --create --source old-site --builds uploads --votes votes.csv --dry-run`
+    """
+    if not _SOURCE.fullmatch(source := source.strip().lower()):
+        raise BadInput("Give --source as up to 40 letters, digits, dots, dashes and underscores, such as old-site.")
+    if not (builds or votes):
+        raise BadInput("There is nothing to import. Give --builds, --votes or both.")
+    folders, mapping = prompt_folders(builds) if builds else [], read_names(names) if names else {}
+    with Platform() as platform:
+        archive = ArchiveImport(platform.runtime, _suite(platform.runtime, suite, folders, create), source, mapping)
+        total = sum(len(folder.builds) for folder in folders)
+        for done, _ in enumerate(archive.check_builds(folders), start=1):
+            if done % _PROGRESS_EVERY == 0:
+                note(f"Checked {done:,} of {total:,} builds.")
+        archive.check_votes(votes or [])
+        report = archive.report()
+        stopped = bool(report.problems) and not skip_bad
+        if not (dry_run or stopped):
+            archive.store()
+            report = report.model_copy(update={"stored": True})
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+    else:
+        _print_report(report)
+    if stopped:
+        raise BadInput(f"Problems: {len(report.problems):,}. Correct them, or pass --skip-bad to import the rest.")
+
+
+def _suite(runtime: Runtime, name: str, folders: Sequence[PromptFolder], create: bool) -> SuiteWithTasks:
+    try:
+        found = find_suite(runtime, name)
+    except NotFound as error:
+        if not create:
+            raise NotFound(f"{error} --create makes it from the archive's prompts.") from None
+        found = _new_suite(name, folders)
+    if found.suite.track != "voxel":
+        raise BadInput(f"{found.suite.name} is a {found.suite.track} suite, which has no arena. Name a voxel suite.")
+    Catalog(runtime.database).check_name(found)
+    return found
+
+
+def _new_suite(name: str, folders: Sequence[PromptFolder]) -> SuiteWithTasks:
+    prompts: list[JsonValue] = [{"id": each.path.name, "prompt": text} for each in folders if (text := each.prompt())]
+    if not prompts:
+        raise BadInput(f"--create needs --builds, with a {PROMPT_FILE} in each prompt's folder.")
+    if not re.fullmatch(SUITE_NAME_PATTERN, name):
+        raise BadInput("Name the suite with up to 64 small letters, digits, dots, dashes and underscores.")
+    try:
+        return make_suite(name, "voxel", "The prompts of an imported archive.", *read_suite({"prompts": prompts}))
+    except ValidationError as error:
+        raise BadInput(f"The archive's prompts do not make a suite: {explain(error)}.") from None
+
+
+def _print_report(report: ArchiveReport) -> None:
+    models = table("In the archive", "Here", "Provenance")
+    for name, label in report.models.items():
+        models.add_row(printable(name), printable(label), report.provenance)
+    counts = table("", ">New", ">Imported before", ">Refused")
+    for kind, tally in (("Builds", report.builds), ("Votes", report.votes)):
+        counts.add_row(kind, f"{tally.new:,}", f"{tally.known:,}", f"{tally.refused:,}")
+    for listing in (models, counts):
+        console().print(listing)
+        print()
+    for kind, remarks in (("warning", report.warnings), ("problem", report.problems)):
+        for remark in remarks:
+            print(printable(f"{kind}: {_place(remark)}: {remark.message}"))
+    print(f"Stored. `cubemark leaderboard {report.suite}` shows them." if report.stored else "Nothing was stored.")
+
+
+def _place(remark: Remark) -> str:
+    lines = ", ".join(map(str, remark.lines[:_LINES_SHOWN]))
+    more = f" and {len(remark.lines) - _LINES_SHOWN:,} more" if len(remark.lines) > _LINES_SHOWN else ""
+    return f"{remark.file}, line{'s' * (len(remark.lines) > 1)} {lines}{more}" if lines else remark.file

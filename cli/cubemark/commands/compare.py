@@ -1,0 +1,59 @@
+"""`cubemark compare`."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from cubemark import comparing
+from cubemark.comparison_tables import print_comparison
+from cubemark.platform import Platform
+from cubemark.terminal import JsonFlag, command_app, note, print_json
+from cubemark_schema.errors import BadInput
+from cubemark_voting.blind_pass import BlindPass
+
+app = command_app()
+
+
+@app.command()
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="A model, named as on the leaderboards.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The model to compare it with.")],
+    suites: Annotated[list[str] | None, typer.Option("--suite", help="Only this suite. May be repeated.")] = None,
+    judge: Annotated[str | None, typer.Option(help="On the scene track, a judge's name or id.")] = None,
+    vote: Annotated[
+        bool, typer.Option("--vote", help="First vote on their voxel builds, blind, in a browser.")
+    ] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For --vote. 0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="With --vote, open the page as well as print its address.")] = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Say whether model A is better than model B, on each suite that both have run. It calls no model.
+
+    Only tasks that both have are paired. Each difference comes with its 95% interval, and the verdict is "cannot tell"
+    unless the evidence is enough. Your own votes stay off the leaderboards, and Ctrl-C loses none.
+
+    Example: `cubemark compare mock/good mock/plain --vote`
+    """
+    with Platform() as platform:
+        if vote:
+            _vote(platform, comparing.find_meetings(platform, a, b, suites or ()), port, browser)
+        comparison = comparing.compare(platform, a, b, suites or (), judge)
+    if as_json:
+        print_json(comparison.model_dump(mode="json"))
+    else:
+        print_comparison(comparison)
+
+
+def _vote(platform: Platform, meetings: Sequence[comparing.Meeting], port: int, browser: bool) -> None:
+    from cubemark.blind_site import hold_pass
+
+    voxel = [meeting for meeting in meetings if meeting.suite.track == "voxel"]
+    if not voxel:
+        raise BadInput("--vote is for voxel builds, and these models share none here. Run both on a voxel suite.")
+    for meeting in voxel:
+        blind = BlindPass(platform.runtime, meeting.found, meeting.a.model, meeting.b.model)
+        if blind.matchups():
+            hold_pass(platform, blind, port, browser)
+        else:
+            note(f"Nothing in {meeting.suite.name} awaits your vote.")

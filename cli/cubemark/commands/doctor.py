@@ -1,0 +1,46 @@
+"""`cubemark doctor`."""
+
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from cubemark.checkup import check_up
+from cubemark.terminal import JsonFlag, command_app, console, print_json, printable, table
+from cubemark_schema.errors import CubemarkError
+
+app = command_app()
+
+_STYLES = {"ok": "green", "unset": "dim", "warning": "yellow", "failed": "bold red"}
+
+
+@app.command()
+def doctor(
+    models: Annotated[
+        list[str] | None,
+        typer.Option("--model", "-m", metavar="PROVIDER/NAME", help="A model that must be usable. May be repeated."),
+    ] = None,
+    call: Annotated[
+        bool, typer.Option("--call", help="Send one short, paid request to each --model and to the judge.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check the sandbox, storage, the viewer, providers' keys and the judge, and say how to fix each.
+
+    It calls no model without --call, and prints no secret. It exits 1 if a check failed; a key that is not set is no
+    failure, unless a --model needs it.
+
+    Example: `cubemark doctor --model openai/gpt-5 --call`
+    """
+    findings = list(check_up(models or (), call=call))
+    failed = [name for name, finding in findings if finding.status == "failed"]
+    if as_json:
+        print_json({"ok": not failed, "checks": [{"name": name, **finding._asdict()} for name, finding in findings]})
+    else:
+        listing = table("Check", "Status", "Finding")
+        for name, (status, detail, fix) in findings:
+            told = printable(f"{detail}\n{fix}" if fix else detail)
+            listing.add_row(printable(name), Text(status, _STYLES[status]), told)
+        console().print(listing)
+    if failed:
+        raise CubemarkError(f"These checks failed: {', '.join(failed)}.")

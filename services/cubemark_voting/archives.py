@@ -1,0 +1,86 @@
+"""Appending an archive's votes to the log, so that importing them again adds nothing."""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlmodel import col
+
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena import Choice
+from cubemark_schema.suites import Suite
+from cubemark_voting.ballot_box import Ballot
+from cubemark_voting.log_order import join_writers
+from cubemark_voting.pools import pool_of
+from cubemark_voting.store import Store
+from cubemark_voting.tables import VoteRow
+from cubemark_voting.tokens import ID_BITS
+
+_BATCH = 5000
+"""Votes in one transaction, so that a running arena never waits long."""
+
+
+class ArchivedVote(NamedTuple):
+    task_hash: str
+    left: str
+    right: str
+    """With `left`, entrants' labels."""
+    choice: Choice
+    voter: str
+    address: str
+    mark: str
+    """The archive's own id or time for it. Like `voter` and `address`, it may be empty."""
+
+
+class VoteImport:
+    def __init__(self, runtime: Runtime, suite: Suite, source: str) -> None:
+        self._runtime = runtime
+        self._suite = suite
+        self._source = source
+        self._pool = pool_of(suite.name, suite.conditions_hash)
+
+    def new_among(self, votes: Iterable[ArchivedVote]) -> list[tuple[str, ArchivedVote]]:
+        """Those that the log lacks, each with its id."""
+        stored = select(col(VoteRow.matchup)).filter_by(pool=self._pool, source=self._source)
+        with self._runtime.database.connect() as connection:
+            known = set(connection.scalars(stored))
+        return [(matchup, vote) for matchup, vote in self._identified(votes) if matchup not in known]
+
+    def append(self, votes: Sequence[tuple[str, ArchivedVote]]) -> None:
+        """Their builds must have been entered."""
+        database, now = self._runtime.database, time.time()
+        entries = Store(database).entries(self._suite.conditions_hash)
+        contenders = {entry.slot[:2]: entry.contender_id for entry in entries if entry.contender_id}
+
+        def row(matchup: str, vote: ArchivedVote) -> dict[str, object]:
+            # An unknown voter or address is one that no other vote shares, or the cap would fall on the whole archive.
+            voter = self._number("voter", vote.voter or matchup)
+            address = self._number("address", vote.address) if vote.address else voter
+            left, right = contenders[vote.task_hash, vote.left], contenders[vote.task_hash, vote.right]
+            ballot = Ballot(
+                matchup, self._pool, self._suite.name, voter, address, left, right, vote.choice, 1, now, now
+            )
+            return ballot._asdict() | {"source": self._source}
+
+        append = database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"])
+        for start in range(0, len(votes), _BATCH):
+            rows = [row(*each) for each in votes[start : start + _BATCH]]
+            with database.begin(alone=False) as transaction:
+                join_writers(transaction)
+                transaction.execute(append, rows)
+
+    def _identified(self, votes: Iterable[ArchivedVote]) -> Iterator[tuple[str, ArchivedVote]]:
+        """An id is made of what a vote says and how many before it said the same, so no row's place matters."""
+        seen: Counter[ArchivedVote] = Counter()
+        for vote in votes:
+            seen[vote] += 1
+            # Not keyed, so that a new secret cannot make every vote look new.
+            said = json.dumps([self._source, self._pool, *vote, seen[vote]])
+            yield f"archive-{hashlib.sha256(said.encode()).hexdigest()[:32]}", vote
+
+    def _number(self, kind: str, name: str) -> int:
+        return int(self._runtime.keyed_hash(f"archived {kind} {self._source} {name}")[: ID_BITS // 4], 16)

@@ -1,0 +1,119 @@
+"""One person's blind pass over two models' builds, a prompt at a time.
+
+Its votes are in a pool of their own, which no board or export reads. A vote belongs to its two builds, so a pass
+resumes where it stopped, whichever model is named first, and a new build is asked about again.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from sqlalchemy import select
+from sqlmodel import col
+
+from cubemark_runtime.builds import make_alias
+from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena import BlindSide, Choice, Matchup
+from cubemark_schema.comparisons import Measure
+from cubemark_schema.errors import NotFound
+from cubemark_schema.suites import SuiteWithTasks, Task
+from cubemark_tracks.paired import Pair, paired_measure, win_interval
+from cubemark_voting.ballot_box import Ballot
+from cubemark_voting.log_order import join_writers
+from cubemark_voting.records import Entry
+from cubemark_voting.store import Store
+from cubemark_voting.tables import VoteRow
+
+POOL = "blind-pass"
+
+Ending = Literal["a", "b", "tie", "both_bad"]
+
+
+class Duel(NamedTuple):
+    """A prompt, with each model's first sample of it."""
+
+    task: Task
+    a: Entry
+    b: Entry
+    token: str
+    a_is_left: bool
+
+    @property
+    def needs_vote(self) -> bool:
+        return None not in (self.a.build_id, self.b.build_id) and self.a.build_id != self.b.build_id
+
+    @property
+    def sides(self) -> tuple[Entry, Entry]:
+        return (self.a, self.b) if self.a_is_left else (self.b, self.a)
+
+    def ending(self, choice: Choice | None) -> Ending | None:
+        """None while it awaits a vote. A failure is a forfeit, and equal builds tie."""
+        if not self.needs_vote:
+            if self.a.build_id == self.b.build_id:
+                return "tie" if self.a.build_id else "both_bad"
+            return "a" if self.a.build_id else "b"
+        if choice == "left" or choice == "right":
+            return "a" if (choice == "left") == self.a_is_left else "b"
+        return choice
+
+
+class BlindPass:
+    def __init__(self, runtime: Runtime, suite: SuiteWithTasks, a: str, b: str) -> None:
+        self._runtime = runtime
+        self.suite, self.a, self.b = suite.suite, a, b
+        entries = Store(runtime.database).entries(suite.suite.conditions_hash)
+        firsts = {(entry.slot.task_hash, entry.slot.model): entry for entry in reversed(entries)}
+        self.duels = [
+            self._duel(task, firsts[task.hash, a], firsts[task.hash, b])
+            for task in suite.tasks
+            if (task.hash, a) in firsts and (task.hash, b) in firsts
+        ]
+
+    def endings(self) -> list[Ending | None]:
+        """By duel."""
+        query = select(col(VoteRow.matchup), col(VoteRow.choice)).where(col(VoteRow.pool) == POOL)
+        with self._runtime.database.connect() as connection:
+            choices = {row.matchup: row.choice for row in connection.execute(query)}
+        return [duel.ending(choices.get(duel.token)) for duel in self.duels]
+
+    def matchups(self) -> list[Matchup]:
+        """Those still to vote on, shuffled."""
+        waiting = [duel for duel, ending in zip(self.duels, self.endings(), strict=True) if ending is None]
+        return [self._matchup(duel) for duel in sorted(waiting, key=lambda duel: duel.token)]
+
+    def vote(self, token: str, choice: Choice) -> None:
+        """Only the first vote on a matchup counts."""
+        duel = next((duel for duel in self.duels if duel.token == token and duel.needs_vote), None)
+        if duel is None:
+            raise NotFound("This matchup is not part of the pass. Reload the page.")
+        (left, right), now, database = duel.sides, time.time(), self._runtime.database
+        assert left.contender_id
+        assert right.contender_id
+        ballot = Ballot(token, POOL, self.suite.name, 0, 0, left.contender_id, right.contender_id, choice, 1, now, now)
+        with database.begin(alone=False) as transaction:
+            join_writers(transaction)
+            append = database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"])
+            transaction.execute(append, ballot._asdict())
+
+    def measure(self) -> Measure | None:
+        """None until the pass is over: a look at the score would unblind it, and invite stopping while ahead."""
+        endings = self.endings()
+        return measure_of(endings) if endings and None not in endings else None
+
+    def _duel(self, task: Task, a: Entry, b: Entry) -> Duel:
+        ids = a.contender_id or 0, b.contender_id or 0
+        # Nobody can foresee the sides without the secret, yet they are the same in every sitting.
+        draw = self._runtime.keyed_hash(f"blind pass {task.hash} {min(ids)} {max(ids)}")
+        return Duel(task, a, b, f"pass-{draw[:32]}", a_is_left=(ids[0] < ids[1]) == (draw[-1] < "8"))
+
+    def _matchup(self, duel: Duel) -> Matchup:
+        aliases = (make_alias(self._runtime.sealer, entry.build_id or "") for entry in duel.sides)
+        left, right = (BlindSide(url=f"/api/v1/builds/{alias}.cubes") for alias in aliases)
+        return Matchup(token=duel.token, prompt=duel.task.prompt, left=left, right=right)
+
+
+def measure_of(endings: Sequence[Ending | None]) -> Measure:
+    """The share of prompts that each model won."""
+    pairs = [Pair(ending == "a", ending == "b", place) for place, ending in enumerate(endings)]
+    interval = win_interval(endings.count("a"), endings.count("b"), len(endings))
+    return paired_measure("prompts won, blind pass", "share", pairs, "prompts", interval)
