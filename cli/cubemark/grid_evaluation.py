@@ -22,6 +22,7 @@ from cubemark_tracks.grid.evaluation import (
     diagnose_rows,
     grid_bench_summary,
     missed_rows,
+    seems_for_another_set,
 )
 from cubemark_tracks.grid.predictions import read_predictions
 from cubemark_tracks.grid.summaries import compare, summarise
@@ -39,6 +40,7 @@ class Evaluation:
     summary: GridSummary
     comparison: GridComparison | None
     misses: list[Miss]
+    warnings: list[str]
 
     @property
     def causes(self) -> Counter[str]:
@@ -48,7 +50,11 @@ class Evaluation:
     def document(self) -> dict[str, Any]:
         """`summary.json`. All that Grid-Bench lacks is under one key, so its own keys can be compared whole."""
         comparison = self.comparison.model_dump() if self.comparison else None
-        ours = self.summary.model_dump() | {"causes": dict(self.causes), "comparison": comparison}
+        ours = self.summary.model_dump() | {
+            "causes": dict(self.causes),
+            "comparison": comparison,
+            "warnings": self.warnings,
+        }
         return grid_bench_summary(self.scores, self.view, self.n_ignored_outside_view) | {"cubemark": ours}
 
 
@@ -72,6 +78,8 @@ def evaluate_files(
     scores = score(responses)
     missed = missed_rows(rows, scores)
     misses = diagnose_rows(missed, responses, math.inf if diagnose_all else QUICK_SEARCH_EVENTS)
+    if diagnose_all:
+        misses = iter(_tracked(misses, len(missed), "Diagnosing"))
     return Evaluation(
         predictions=predictions,
         against=against,
@@ -80,7 +88,14 @@ def evaluate_files(
         scores=scores,
         summary=summarise(scores),
         comparison=None if other_scores is None else compare(scores, other_scores),
-        misses=list(_tracked(misses, len(missed), "Diagnosing") if diagnose_all else misses),
+        misses=sorted(misses, key=lambda miss: len(miss.row.events)),
+        warnings=[
+            f"{file} seems to answer another set than {data}: nothing in it is exact, and even after the shortest "
+            "history it is further off than an empty grid. Grid-Bench's set and ours of every seed have the same ids. "
+            "Check that --data is the set that the model was shown."
+            for file, found in ((predictions, scores), (against, other_scores))
+            if found and seems_for_another_set(found)
+        ],
     )
 
 

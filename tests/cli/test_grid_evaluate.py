@@ -10,6 +10,9 @@ from werkzeug.utils import redirect
 
 from cubemark.commands.grid import app
 from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_simulation.design import Design
+from cubemark_simulation.release import write_set
+from cubemark_tracks.grid.dataset import read_dataset
 from tests.support.browser import PHONE, chromium, scrolls_sideways
 from tests.support.processes import cubemark
 
@@ -73,6 +76,27 @@ def test_against_no_answers_the_lead_is_the_score_itself(tmp_path):
 
     assert "+37.5 to +75.0" in printed
     assert "+37.5 to +75.0" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(("seed", "warned"), [(1, False), (2, True)])
+def test_answers_for_another_seeds_set_are_warned_of(tmp_path, seed, warned):
+    for number in {1, seed}:
+        write_set(
+            Design(number, families=("metric_paint",), shapes=((8, 8),), history_lengths=(8,), repeats=2),
+            tmp_path / str(number),
+        )
+    copies = [
+        {"public_id": row.public_id, "response": row.world.state_text(row.initial)}
+        for row in read_dataset(tmp_path / str(seed))
+    ]
+    (tmp_path / "copies.jsonl").write_text("\n".join(map(json.dumps, copies)))
+
+    printed = grid(
+        "evaluate", "--data", tmp_path / "1", "--predictions", tmp_path / "copies.jsonl", "--out", tmp_path, "--json"
+    )
+
+    assert bool(json.loads(printed)["cubemark"]["warnings"]) == warned
+    assert ("seems to answer another set" in (tmp_path / "report.html").read_text()) == warned
 
 
 def test_a_quick_search_says_what_it_left_and_diagnose_does_the_rest(tmp_path, monkeypatch):

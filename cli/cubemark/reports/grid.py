@@ -16,7 +16,7 @@ CAUSES = {
     "earlier_prefix": "equal the world after an earlier prefix",
     "skipped_event": "equal the world with one event skipped",
     "unexplained": "equal neither an earlier world nor one with an event skipped",
-    "not_searched": "were not searched for a cause; --diagnose searches all",
+    "not_searched": "equal no earlier world, and were not searched for a skipped event; --diagnose does that",
 }
 MOST_DRAWN = 24
 LARGEST_DRAWN = 1024

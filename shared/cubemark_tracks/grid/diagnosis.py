@@ -3,27 +3,71 @@
 from collections.abc import Sequence
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import Diagnosis, WrongCell
+from cubemark_schema.grid import Cause, Diagnosis, WrongCell
 from cubemark_tracks.grid.events import Event
-from cubemark_tracks.grid.simulator import steps
+from cubemark_tracks.grid.simulator import Action, actions
 from cubemark_tracks.grid.worlds import State, World
 
 
+class Search:
+    """Follows one history with each event left out in turn. A longer prefix goes on from where a shorter one ended."""
+
+    def __init__(self, family: str, world: World, initial: State) -> None:
+        self._family, self._world = family, world
+        self._events: list[Event] = []
+        self._actions: list[Action] = []
+        self._states = [initial]
+        self._searched = 0
+        self._strays: dict[State, list[int]] = {}
+        """Each world other than the true one that a skip has led to, with the events whose skips lead there."""
+
+    def continues_into(self, start: tuple[str, World, State], events: Sequence[Event]) -> bool:
+        same_start = start == (self._family, self._world, self._states[0])
+        return same_start and list(events[: len(self._events)]) == self._events
+
+    def diagnose(self, events: Sequence[Event], answer: State, *, try_skips: bool = True) -> Diagnosis:
+        """For a valid but wrong answer to a history that `continues_into` accepts."""
+        self._follow(events)
+        earlier = [length for length, state in enumerate(self._states[:-1]) if state == answer]
+        while try_skips and self._searched < len(events):
+            self._advance()
+        searched = self._searched == len(events)
+        skipped = sorted(self._strays.get(answer, [])) if searched else []
+        otherwise: Cause = "unexplained" if searched else "not_searched"
+        return Diagnosis(
+            cause="earlier_prefix" if earlier else "skipped_event" if skipped else otherwise,
+            earlier_prefixes=earlier,
+            skipped_events=skipped,
+            wrong_cells=wrong_cells(self._world, self._states[0], self._states[-1], answer),
+        )
+
+    def _follow(self, events: Sequence[Event]) -> None:
+        known = len(self._events)
+        for action in actions(self._family, self._world, events[known:], first_number=known + 1):
+            self._actions.append(action)
+            self._states.append(action.after(self._states[-1]))
+        self._events = list(events)
+
+    def _advance(self) -> None:
+        """Replays that meet go on as one, and one that rejoins the true history can explain no wrong answer."""
+        number = self._searched = self._searched + 1
+        after, strays = self._actions[number - 1].after, {self._states[number - 1]: [number]}
+        for state, skips in self._strays.items():
+            try:
+                strays.setdefault(after(state), []).extend(skips)
+            except BadInput:  # Without the skipped event, a COMPRESS sum may not be one of the values.
+                continue
+        strays.pop(self._states[number], None)
+        self._strays = strays
+
+
 def diagnose(family: str, world: World, initial: State, events: Sequence[Event], answer: State) -> Diagnosis:
-    """For a valid but wrong answer. It replays up to `search_cost(len(events))` events."""
-    states = [initial, *(step.state for step in steps(family, world, initial, events))]
-    earlier = [length for length, state in enumerate(states[:-1]) if state == answer]
-    skipped = [n for n in range(1, len(states)) if _without_event(n, family, world, states, events) == answer]
-    return Diagnosis(
-        cause="earlier_prefix" if earlier else "skipped_event" if skipped else "unexplained",
-        earlier_prefixes=earlier,
-        skipped_events=skipped,
-        wrong_cells=wrong_cells(world, initial, states[-1], answer),
-    )
+    """For a valid but wrong answer. It replays up to `search_cost(len(events))` events beside the history itself."""
+    return Search(family, world, initial).diagnose(events, answer)
 
 
 def search_cost(history_length: int) -> int:
-    return history_length * (history_length + 1) // 2
+    return history_length * (history_length - 1) // 2
 
 
 def wrong_cells(world: World, initial: State, reference: State, answer: State) -> list[WrongCell]:
@@ -32,19 +76,3 @@ def wrong_cells(world: World, initial: State, reference: State, answer: State) -
         for index, (expected, given) in enumerate(zip(reference, answer, strict=True))
         if expected != given
     ]
-
-
-def _without_event(
-    number: int, family: str, world: World, states: list[State], events: Sequence[Event]
-) -> State | None:
-    """The final state, or None if the rest of the history is then not valid, as a COMPRESS sum may not be."""
-    state = states[number - 1]
-    rest = steps(family, world, state, events[number:])
-    try:
-        for true_state in states[number:-1]:
-            if state == true_state:  # The event left no trace, so all that follows is known.
-                return states[-1]
-            state = next(rest).state
-    except BadInput:
-        return None
-    return state

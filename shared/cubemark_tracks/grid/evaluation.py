@@ -1,17 +1,18 @@
 """Evaluating a file of predictions: Grid-Bench's own documents, and what Cubemark adds beside them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import Diagnosis, GridScore
 from cubemark_tracks.grid.dataset import Row, View
-from cubemark_tracks.grid.diagnosis import diagnose, search_cost, wrong_cells
+from cubemark_tracks.grid.diagnosis import Search, search_cost
 from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.summaries import Scores, figures, grouped
 
-QUICK_SEARCH_EVENTS = 5_000
-"""Enough for over a hundred short histories, in a tenth of a second."""
+QUICK_SEARCH_EVENTS = 10_000
+"""About a tenth of a second."""
 
 OUR_SCORE_KEYS = {"forgiving_em", "cut_off"}
 _SUMMARY_KEYS = {
@@ -53,16 +54,38 @@ def missed_rows(rows: Sequence[Row], scores: Sequence[GridScore]) -> list[Row]:
 
 
 def diagnose_rows(missed: Sequence[Row], responses: Mapping[str, str], event_budget: float) -> Iterator[Miss]:
-    """All get their wrong cells. Causes are sought until the budget of replayed events is spent."""
-    for row in missed:
+    """All get their wrong cells and earlier prefixes. Skips are tried while the budget of replayed events lasts."""
+    depths, search = _search_depths(missed, event_budget), None
+    for row in sorted(missed, key=lambda row: row.public_trajectory_id):
         answer = answered_state(row.world, responses[row.public_id])
         assert answer is not None
-        event_budget -= search_cost(len(row.events))
-        if event_budget < 0:
-            cells = wrong_cells(row.world, row.initial, row.reference, answer)
-            yield Miss(row, Diagnosis(cause="not_searched", earlier_prefixes=[], skipped_events=[], wrong_cells=cells))
-            continue
+        start, deep_enough = (row.family, row.world, row.initial), len(row.events) <= depths[row.public_trajectory_id]
+        if search is None or not search.continues_into(start, row.events):
+            search = Search(*start)
         try:
-            yield Miss(row, diagnose(row.family, row.world, row.initial, row.events, answer))
+            yield Miss(row, search.diagnose(row.events, answer, try_skips=deep_enough))
         except BadInput as error:
             raise BadInput(f"The history of {row.public_id} is not valid. {error}") from None
+
+
+def _search_depths(missed: Sequence[Row], event_budget: float) -> Counter[str]:
+    """How far into each trajectory skips are tried. A row pays only for what lies beyond the one before it."""
+    depths: Counter[str] = Counter()
+    for row in missed:
+        if (cost := search_cost(len(row.events)) - search_cost(depths[row.public_trajectory_id])) <= event_budget:
+            event_budget -= cost
+            depths[row.public_trajectory_id] = len(row.events)
+    return depths
+
+
+def seems_for_another_set(scores: Sequence[GridScore]) -> bool:
+    """Ids name no seed, so every set of one design has the same ones, and only the answers can tell sets apart.
+
+    An answer for another world gets fewer cells right than an empty grid does. After the shortest history, even a weak
+    model's answer for this world gets more.
+    """
+    valid = [score for score in scores if score.valid_state]
+    shortest = min((score.history_length for score in valid), default=0)
+    easiest = [score for score in valid if score.history_length == shortest]
+    lead = sum(score.cell_accuracy - score.zero_baseline_cell_accuracy for score in easiest)
+    return lead < 0 and not any(score.em for score in valid)

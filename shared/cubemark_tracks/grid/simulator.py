@@ -1,6 +1,7 @@
 """Applying a history of events to a state. `plain` does the same slowly, as a check."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubemark_schema.errors import BadInput
@@ -22,6 +23,28 @@ class Step(NamedTuple):
         return {"scan": self.scan, "effect": len(self.changes)}
 
 
+@dataclass(slots=True)
+class Action:
+    """An event that has been checked, so that it can be applied to many states."""
+
+    number: int
+    world: World
+    rule: Callable[..., Outcome]
+    arguments: list[int]
+
+    def outcome(self, cells: Sequence[int]) -> Outcome:
+        try:
+            return self.rule(self.world, cells, *self.arguments)
+        except BadInput as error:
+            raise BadInput(f"Event {self.number}: {error}") from None
+
+    def after(self, state: State) -> State:
+        cells = list(state)
+        for cell, value in self.outcome(state)[0].items():
+            cells[cell] = value
+        return tuple(cells)
+
+
 def simulate(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> State:
     """The state after all the events, or `BadInput` naming the first that is not valid."""
     cells = list(initial)
@@ -37,17 +60,24 @@ def steps(family: str, world: World, initial: Sequence[int], events: Iterable[Ev
         yield Step(tuple(cells), changes, scan)
 
 
-def _apply(family: str, world: World, cells: list[int], events: Iterable[Event]) -> Iterator[Outcome]:
+def actions(family: str, world: World, events: Iterable[Event], first_number: int = 1) -> Iterator[Action]:
+    """Check each event as it is reached."""
     own = family_for(family, world).operation
-    for number, event in enumerate(events, 1):
+    for number, event in enumerate(events, first_number):
         try:
             name = event.get("op") if isinstance(event, dict) else None
             if name != own.name and name != SET.name:
                 raise BadInput(f"{quoted(event)} is not an object whose op is {own.name} or {SET.name}.")
             operation = own if name == own.name else SET
-            outcome = operation.rule(world, cells, *operation.arguments(world, event))
+            arguments = operation.arguments(world, event)
         except BadInput as error:
             raise BadInput(f"Event {number}: {error}") from None
+        yield Action(number, world, operation.rule, arguments)
+
+
+def _apply(family: str, world: World, cells: list[int], events: Iterable[Event]) -> Iterator[Outcome]:
+    for action in actions(family, world, events):
+        outcome = action.outcome(cells)
         for cell, value in outcome[0].items():
             cells[cell] = value
         yield outcome

@@ -1,8 +1,10 @@
+import math
 from pathlib import Path
 
 from cubemark_tracks.grid import plain
 from cubemark_tracks.grid.dataset import read_dataset
 from cubemark_tracks.grid.diagnosis import diagnose
+from cubemark_tracks.grid.evaluation import diagnose_rows
 from cubemark_tracks.grid.summaries import compare, summarise
 from cubemark_tracks.grid.worlds import World
 
@@ -20,6 +22,28 @@ def test_the_search_finds_what_the_plain_simulator_does():
 
             assert found.earlier_prefixes == [n for n, state in enumerate(prefixes) if state == answer]
             assert found.skipped_events == [n for n, state in enumerate(skips, 1) if state == answer]
+
+
+def test_prefixes_share_a_search_without_changing_what_it_finds():
+    rows, answers, expected = [], {}, {}
+    for row in sorted(ROWS, key=lambda row: len(row.events)):
+        start, events = (row.world.shape, row.world.values, row.initial), list(row.events)
+        skips = [plain.replay(*start, events[:n] + events[n + 1 :])[0] for n in range(len(events) % 32)]
+        if answer := next((state for state in skips if state != row.reference), None):
+            rows.append(row)
+            answers[row.public_id] = row.world.state_text(answer)
+            expected[row.public_id] = [n for n, state in enumerate(skips, 1) if state == answer]
+
+    assert {row.public_id: found.skipped_events for row, found in diagnose_rows(rows, answers, math.inf)} == expected
+    assert {len(row.events) for row in rows} == {1, 8, 16}
+
+
+def test_an_earlier_world_is_recognised_with_no_budget_at_all():
+    row = next(row for row in ROWS if len(row.events) == 64)
+
+    [miss] = diagnose_rows([row], {row.public_id: row.world.state_text(row.initial)}, 0)
+
+    assert miss.diagnosis.cause == "earlier_prefix"
 
 
 def test_a_skip_that_makes_the_history_invalid_explains_nothing():

@@ -43,7 +43,7 @@ def evaluate(
     """Score a file of predictions, as Grid-Bench does, with intervals, diagnoses and a report.
 
     Writes `scores.jsonl`, `summary.json`, `diagnoses.jsonl` and `report.html`. A missing answer counts as wrong.
-    Without `--diagnose`, causes are sought from the shortest history up, for a fraction of a second.
+    Without `--diagnose`, skipped events are sought from the shortest history up, for a fraction of a second.
 
     Example: `cubemark grid evaluate --data my-set --predictions answers.jsonl --out results`
     """
@@ -59,3 +59,5 @@ def evaluate(
     else:
         print_evaluation(evaluation)
     note(f"The report is {out / 'report.html'}")
+    for warning in evaluation.warnings:
+        note(f"warning: {warning}")
