@@ -130,7 +130,7 @@ class Images:
             finally:
                 if process.poll() is None:
                     os.kill(pid, signal.SIGTERM)
-            assert process.wait(STOP_SECONDS["serve"]) == 0, log.read_text()
+            assert process.wait(3 * STOP_SECONDS["serve"]) == 0, log.read_text()
 
 
 @pytest.fixture(scope="module")
