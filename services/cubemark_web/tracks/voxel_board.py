@@ -8,6 +8,7 @@ from flask import render_template, request
 from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena import ArenaSuites
+from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_schema.submissions import SubmissionPage
 from cubemark_web.provenance import chosen_provenance
@@ -18,12 +19,20 @@ from cubemark_web.visitor import api, remembered_key
 def page(name: str | None) -> str:
     voting = api(VotingClient)
     suites, board = voting.arena_suites(), voting.leaderboard(name, chosen_provenance())
-    submitted = api(SubmissionsClient).entries(board.suite).model_dump_json()
+    submitted = _submitted(board.suite).model_dump_json()
     lag = datetime.now(UTC) - board.fitted_at if board.fitted_at and board.pending_votes else timedelta()
     render = _render if remembered_key() else _render_for_anyone
     return render(
         request.url, suites.model_dump_json(), board.model_dump_json(), submitted, max(0, int(lag.total_seconds()))
     )
+
+
+def _submitted(suite: str) -> SubmissionPage:
+    """Another service lists them, and the ratings do not wait on it."""
+    try:
+        return api(SubmissionsClient).entries(suite)
+    except (NotFound, Unavailable):
+        return SubmissionPage(submissions=[], next=None)
 
 
 def _render(_url: str, suites_json: str, board_json: str, submitted_json: str, age_seconds: int) -> str:
