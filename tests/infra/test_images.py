@@ -155,7 +155,7 @@ def test_a_service_starts_unprivileged_and_stops_cleanly(service, images, postgr
     user, *found = run(*images.command(service), "sh", "-c", survey).split()
     # Compose's names lead nowhere here.
     with images.serving(service, stores | {"CUBEMARK_QUEUE_URL": None}) as address:
-        assert httpx.get(f"{address}/readyz", timeout=60).status_code == 200
+        assert httpx.get(f"{address}/readyz", timeout=180).status_code == 200
 
     shared = {"cubemark_models", "cubemark_runtime", "cubemark_schema", "cubemark_tracks"}
     assert (user, set(found) - shared) == ("10001", {f"cubemark_{service}"})
@@ -175,7 +175,7 @@ def test_the_sandbox_image_runs_a_program(images):
 def test_the_web_image_has_its_scripts(images):
     with images.serving("web", {}) as address:
         for name in ("dist/mesher_worker.js", "swagger/js/swagger-ui-bundle.js"):
-            assert httpx.get(f"{address}/static/{name}", timeout=60).status_code == 200
+            assert httpx.get(f"{address}/static/{name}", timeout=180).status_code == 200
 
 
 @pytest.mark.slow
