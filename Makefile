@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VIEWER_SOURCES := $(shell find services/cubemark_web/frontend shared/cubemark_tracks -name '*.ts' -o -name '*.json')
 
-.PHONY: setup run test check bench load format lock deploy console
+.PHONY: setup run test check fuzz bench load format lock deploy console
 
 setup: .venv/.installed .venv/.bundled
 
@@ -20,6 +20,11 @@ check: setup
 	$(BIN)/deno fmt --check
 	$(BIN)/deno lint
 	$(BIN)/deno check
+
+# New random inputs each time, for a few minutes: first for crashes, then for time that grows faster than the text.
+fuzz: setup
+	$(BIN)/pytest --slow --hypothesis-profile fuzz tests/test_fuzz.py $(ARGS)
+	$(BIN)/python -m benchmarks parsers
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -8,6 +8,7 @@ from tests.support.back_ends import POSTGRES_HOMES, S3, Postgres, Sqs
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=2000)
 settings.load_profile("seeded")
 
 

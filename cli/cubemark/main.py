@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -42,6 +43,8 @@ _WRONG_PATH = (errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.ELOOP)
 
 def main() -> None:
     """Exit 0 on success, 2 on wrong usage or bad input, and 1 on any other failure, always with a message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal's encoding has × or a model's name.
     try:
         _dispatch(sys.argv[1:])
     except CubemarkError as error:

@@ -4,6 +4,7 @@ YAML goes through `cubemark_schema.yaml_text`.
 """
 
 import codecs
+from collections.abc import Iterator
 from pathlib import Path
 
 from cubemark_schema.errors import BadInput, TooLarge
@@ -27,8 +28,8 @@ def marked_encoding(data: bytes) -> str | None:
 
 def decode_text(data: bytes, source: str) -> str:
     """Decode a file's bytes, with every line ending as LF. `source` names the file in errors."""
-    marked = marked_encoding(data)
-    for encoding in [marked] if marked else ["utf-8", "cp1252"]:
+    known = marked_encoding(data) or _unmarked_utf16(data)
+    for encoding in [known] if known else ["utf-8", "cp1252"]:
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:
@@ -36,6 +37,14 @@ def decode_text(data: bytes, source: str) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     raise BadInput(f"{source} is not a text file in an encoding that can be recognised. Save it as UTF-8.")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank. Only LF ends one: JSON strings may hold Unicode's other line breaks."""
+    for number, line in enumerate(text.split("\n"), 1):
+        # Joining files that each start with a byte-order mark leaves marks in the middle.
+        if content := line.removeprefix("\ufeff").strip():
+            yield number, content
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
@@ -54,3 +63,8 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 
 def read_text(path: Path, max_bytes: int) -> str:
     return decode_text(read_bytes(path, max_bytes), str(path))
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Every format that is read starts in ASCII, whose characters have one zero byte each in UTF-16."""
+    return "utf-16-le" if data[1:4:2] == b"\0\0" else "utf-16-be" if data[:4:2] == b"\0\0" else None

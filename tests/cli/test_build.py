@@ -6,7 +6,7 @@ from cubemark.building import build_file
 from cubemark.writers import check_output, save
 from cubemark_schema.errors import BadInput
 from cubemark_tracks.voxel import codec
-from tests.support.processes import cubemark
+from tests.support.processes import cubemark, start
 from tests.support.programs import VECTORS, run
 
 CODE = "block(GRID_SIZE - 1, 0, 0, 'obsidian');\nblock(0, 0, 0, 'stone');"
@@ -60,3 +60,11 @@ def test_an_output_that_cannot_be_written_is_refused(tmp_path, name, words):
 
     with pytest.raises(BadInput, match=words):
         check_output(tmp_path / name, tmp_path / "reply.json")
+
+
+@pytest.mark.slow
+def test_a_closed_pipe_and_an_ascii_terminal_bring_no_complaint(home):
+    with start(home, "build", VECTORS / "lines.js", PYTHONUNBUFFERED="", PYTHONIOENCODING="ascii") as process:
+        process.stdout.close()
+
+        assert (process.stderr.read(), process.wait()) == ("", 1)

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.text import MEGABYTE, numbered_lines, read_text
 from cubemark_scoring.scene.json_files import parse_json
 from cubemark_tracks.scene.code4scene.case import RECORD_VERSION
 from cubemark_tracks.scene.formulas import Json, as_object, is_number
 
 MAX_FILE_BYTES = 256 * MEGABYTE
 
-_SUFFIXES = (".json", ".jsonl", ".csv")
+_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv")
+_MAX_LIST_BYTES = 16 * MEGABYTE
 _MAX_LINES_ABOVE_HEADER = 50
 # 1,250 could be either of two numbers.
 _NUMBER = re.compile(r"(?![1-9]\d{0,2},(?!000)\d{3}$)[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
@@ -32,7 +33,9 @@ def read_items(paths: Sequence[Path], warn: Callable[[str], None]) -> Iterator[t
     for path in paths:
         if not path.is_dir():
             items = _items_in(path)
-            if stray := next((place for place, item in items if not _names_a_case(item)), None if items else path):
+            if not items:
+                raise BadInput(f"{path} has no rows. A table needs a header that names case_id, and rows below it.")
+            if stray := next((place for place, item in items if not _names_a_case(item)), None):
                 raise BadInput(f"{stray} is not a score record, and not a row with a case_id. Check the file.")
             yield from items
             continue
@@ -44,6 +47,15 @@ def read_items(paths: Sequence[Path], warn: Callable[[str], None]) -> Iterator[t
                     warn(f"Passed over a file: {error}")
                     continue
                 yield from ((place, item) for place, item in items if _names_a_case(item))
+
+
+def read_case_list(path: Path) -> list[str]:
+    """Ids, typed or saved as a spreadsheet's column. A heading, quotes and lines that start with # are passed over."""
+    lines = numbered_lines(unicodedata.normalize("NFC", read_text(path, _MAX_LIST_BYTES)))
+    kept = (line for _, line in lines if not line.startswith("#") and _headings([line]) != ["case_id"])
+    if not (cases := [case for line in kept for case in re.findall(r'[^\s,;"]+', line)]):
+        raise BadInput(f"{path} lists no cases. Write one id on each line.")
+    return cases
 
 
 def number_in(item: Json, key: str, place: str) -> float | None:
@@ -68,12 +80,13 @@ def _names_a_case(item: Json) -> bool:
 
 def _items_in(path: Path) -> list[tuple[str, Json]]:
     text = read_text(path, MAX_FILE_BYTES)
-    match path.suffix.lower():
-        case ".csv" | ".tsv":
-            return _table(text, path)
-        case ".jsonl":
-            lines = ((f"{path}, line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
-            return [(place, as_object(parse_json(line.encode(), place))) for place, line in lines]
+    suffix = path.suffix.lower()
+    # Spreadsheets save "Unicode text" as .txt, and a pipe has no suffix at all.
+    if suffix in (".csv", ".tsv") or (suffix not in _SUFFIXES and not text.lstrip().startswith(("{", "["))):
+        return _table(text, path)
+    if suffix == ".jsonl":
+        lines = ((f"{path}, line {n}", line) for n, line in numbered_lines(text))
+        return [(place, as_object(parse_json(line.encode(), place))) for place, line in lines]
     document = parse_json(text.encode(), str(path))
     if isinstance(document, list):
         return [(f"{path}, item {number}", as_object(item)) for number, item in enumerate(document, 1)]

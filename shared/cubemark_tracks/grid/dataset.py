@@ -13,13 +13,12 @@ import msgspec
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import GridScore
-from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.text import MEGABYTE, numbered_lines, read_text
 from cubemark_tracks.grid import plain
 from cubemark_tracks.grid.bulk_states import state_from_text
 from cubemark_tracks.grid.events import Event
 from cubemark_tracks.grid.families import family_for
 from cubemark_tracks.grid.instances import SCHEMA_VERSION
-from cubemark_tracks.grid.predictions import numbered_lines
 from cubemark_tracks.grid.scores import score_answer
 from cubemark_tracks.grid.simulator import steps
 from cubemark_tracks.grid.worlds import State, World, quoted

@@ -1,9 +1,10 @@
 """A file of predictions: on each line, `{"public_id", "response"}`. Other keys and blank lines are ignored."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from typing import NamedTuple
 
 from cubemark_schema.errors import BadInput
+from cubemark_schema.text import numbered_lines
 from cubemark_tracks.grid.answers import json_object
 from cubemark_tracks.grid.worlds import quoted
 
@@ -20,14 +21,6 @@ class Predictions(NamedTuple):
     responses: dict[str, str]
     """By public id."""
     problems: list[LineProblem]
-
-
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank. Only LF ends one: JSON strings may hold Unicode's other line breaks."""
-    for number, line in enumerate(text.split("\n"), 1):
-        # Joining files that each start with a byte-order mark leaves marks in the middle.
-        if content := line.removeprefix("\ufeff").strip():
-            yield number, content
 
 
 def parse_predictions(text: str, known_ids: Container[str]) -> Predictions:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import MEGABYTE, decode_text, read_bytes
+from cubemark_schema.text import MEGABYTE, decode_text, numbered_lines, read_bytes
 
 MAX_FILE_BYTES = 500 * MEGABYTE
 _GZIP_MARK = b"\x1f\x8b"
@@ -23,7 +23,7 @@ def simulate(
 
     Example: `cubemark grid simulate my-set/trajectories.jsonl`
     """
-    lines = [(number, line) for number, line in enumerate(_read(file).split("\n"), 1) if line.strip()]
+    lines = read_lines(file)
     if not lines:
         raise BadInput(f"{file} is empty. Put one trajectory on each line.")
     refusals = []
@@ -61,7 +61,7 @@ def _parse(line: str) -> Any:
         return json.loads(line)
 
 
-def _read(file: Path) -> str:
+def read_lines(file: Path) -> list[tuple[int, str]]:
     data = read_bytes(file, MAX_FILE_BYTES)
     if data.startswith(_GZIP_MARK):
         import gzip
@@ -74,4 +74,4 @@ def _read(file: Path) -> str:
             raise BadInput(f"Cannot decompress {file}: {error}. Copy or compress it again.") from None
         if len(data) > MAX_FILE_BYTES:
             raise TooLarge(f"{file} holds more than {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
-    return decode_text(data, str(file))
+    return list(numbered_lines(decode_text(data, str(file))))

@@ -2,7 +2,6 @@
 
 import io
 import sys
-import unicodedata
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,8 +11,6 @@ import typer
 from cubemark.commands.scene.outputs import OutputOption, as_json_text, check_writable, warn, write
 from cubemark.terminal import JsonFlag, console, printable, table
 from cubemark_schema.csv_text import write_csv
-from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, read_text
 
 
 class Format(StrEnum):
@@ -38,13 +35,11 @@ def aggregate(
     Example: `cubemark scene aggregate scores --t2s-cases cases.txt --format csv -o board.csv`
     """
     from cubemark_scoring.scene.aggregates import results_of, row_of
-    from cubemark_scoring.scene.item_files import read_items
+    from cubemark_scoring.scene.item_files import read_case_list, read_items
     from cubemark_tracks.scene.aggregation import mismatches, standings
 
     check_writable(output, t2s_cases, *paths)
-    cases = unicodedata.normalize("NFC", read_text(t2s_cases, 16 * MEGABYTE)).split() if t2s_cases else None
-    if cases == []:
-        raise BadInput(f"{t2s_cases} lists no cases. Write one id on each line.")
+    cases = read_case_list(t2s_cases) if t2s_cases else None
     results = results_of(read_items(paths, warn), model, warn)
     warnings = mismatches(results)
     rows = [row_of(standing, warnings) for standing in standings(results, cases, missing_as_zero=missing_as_zero)]

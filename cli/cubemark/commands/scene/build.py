@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cubemark.commands.scene.outputs import check_writable, warn
+from cubemark.commands.scene.outputs import check_folder, check_writable, warn
 from cubemark.terminal import JsonFlag, note, print_json, printable
 from cubemark_schema.errors import BadInput
 
@@ -84,6 +84,8 @@ def _check_output(path: Path, *sources: Path | None) -> None:
         raise BadInput(f"Cannot write {path}. Name a folder for a bundle, or a file that ends in .json, .glb or .png.")
     elif path.is_dir() and any(path.iterdir()) and not (path / "cubemark").joinpath("scene.json").is_file():
         raise BadInput(f"{path} holds other files than a bundle that was built before. Name a new or empty folder.")
+    else:
+        check_folder(path)
 
 
 def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "GivenTask":

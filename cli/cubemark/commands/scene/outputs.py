@@ -1,6 +1,7 @@
 """Where the scene commands put their results."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +17,19 @@ def check_writable(path: Path | None, *sources: Path | None) -> None:
     """Refuse an output that cannot be written, before any work is done."""
     if path and path.is_dir():
         raise BadInput(f"Cannot write {path}: it is a folder. Name a file.")
+    if path and not path.exists():
+        check_folder(path.parent)
     if path and path.exists() and any(source and source.exists() and path.samefile(source) for source in sources):
         raise BadInput(f"Writing {path} would replace a file that is being read. Choose another name.")
+
+
+def check_folder(folder: Path) -> None:
+    """It need not exist yet."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise BadInput(f"Cannot write in {folder}: {nearest} is a file. Choose another place.")
+    if not os.access(nearest, os.W_OK):
+        raise BadInput(f"Cannot write in {folder}: you lack permission. Choose another place.")
 
 
 def as_json_text(document: object) -> str:
