@@ -6,6 +6,7 @@ resumes where it stopped, whichever model is named first, and a new build is ask
 
 import time
 from collections.abc import Sequence
+from random import Random
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select
@@ -36,24 +37,19 @@ class Duel(NamedTuple):
     a: Entry
     b: Entry
     token: str
-    a_is_left: bool
 
     @property
     def needs_vote(self) -> bool:
         return None not in (self.a.build_id, self.b.build_id) and self.a.build_id != self.b.build_id
 
-    @property
-    def sides(self) -> tuple[Entry, Entry]:
-        return (self.a, self.b) if self.a_is_left else (self.b, self.a)
-
-    def ending(self, choice: Choice | None) -> Ending | None:
+    def ending(self, choice: Choice | None = None, left_id: int | None = None) -> Ending | None:
         """None while it awaits a vote. A failure is a forfeit, and equal builds tie."""
         if not self.needs_vote:
             if self.a.build_id == self.b.build_id:
                 return "tie" if self.a.build_id else "both_bad"
             return "a" if self.a.build_id else "b"
         if choice == "left" or choice == "right":
-            return "a" if (choice == "left") == self.a_is_left else "b"
+            return "a" if (choice == "left") == (left_id == self.a.contender_id) else "b"
         return choice
 
 
@@ -68,13 +64,14 @@ class BlindPass:
             for task in suite.tasks
             if (task.hash, a) in firsts and (task.hash, b) in firsts
         ]
+        self._sides = self._deal_sides()
 
     def endings(self) -> list[Ending | None]:
         """By duel."""
-        query = select(col(VoteRow.matchup), col(VoteRow.choice)).where(col(VoteRow.pool) == POOL)
+        query = select(VoteRow).where(col(VoteRow.pool) == POOL)
         with self._runtime.database.connect() as connection:
-            choices = {row.matchup: row.choice for row in connection.execute(query)}
-        return [duel.ending(choices.get(duel.token)) for duel in self.duels]
+            votes = {row.matchup: (row.choice, row.left_id) for row in connection.execute(query)}
+        return [duel.ending(*votes.get(duel.token, ())) for duel in self.duels]
 
     def matchups(self) -> list[Matchup]:
         """Those still to vote on, shuffled."""
@@ -83,10 +80,9 @@ class BlindPass:
 
     def vote(self, token: str, choice: Choice) -> None:
         """Only the first vote on a matchup counts."""
-        duel = next((duel for duel in self.duels if duel.token == token and duel.needs_vote), None)
-        if duel is None:
+        if token not in self._sides:
             raise NotFound("This matchup is not part of the pass. Reload the page.")
-        (left, right), now, database = duel.sides, time.time(), self._runtime.database
+        (left, right), now, database = self._sides[token], time.time(), self._runtime.database
         assert left.contender_id
         assert right.contender_id
         ballot = Ballot(token, POOL, self.suite.name, 0, 0, left.contender_id, right.contender_id, choice, 1, now, now)
@@ -101,13 +97,24 @@ class BlindPass:
         return measure_of(endings) if endings and None not in endings else None
 
     def _duel(self, task: Task, a: Entry, b: Entry) -> Duel:
-        ids = a.contender_id or 0, b.contender_id or 0
-        # Nobody can foresee the sides without the secret, yet they are the same in every sitting.
-        draw = self._runtime.keyed_hash(f"blind pass {task.hash} {min(ids)} {max(ids)}")
-        return Duel(task, a, b, f"pass-{draw[:32]}", a_is_left=(ids[0] < ids[1]) == (draw[-1] < "8"))
+        builds = sorted([a.contender_id or 0, b.contender_id or 0])
+        return Duel(task, a, b, "pass-" + self._runtime.keyed_hash(f"blind pass {builds}")[:32])
+
+    def _deal_sides(self) -> dict[str, tuple[Entry, Entry]]:
+        """By token. Each model is on the left half the time, so that a liking for one side favours neither.
+
+        The deal cannot be foreseen without the secret, and is the same in every sitting.
+        """
+        duels, models = [duel for duel in self.duels if duel.needs_vote], sorted([self.a, self.b])
+        random = Random(self._runtime.keyed_hash(f"blind sides {self.suite.name} {models}"))
+        on_left = random.sample(models * ((len(duels) + 1) // 2), len(duels))
+        return {
+            duel.token: (duel.a, duel.b) if model == self.a else (duel.b, duel.a)
+            for duel, model in zip(duels, on_left, strict=True)
+        }
 
     def _matchup(self, duel: Duel) -> Matchup:
-        aliases = (make_alias(self._runtime.sealer, entry.build_id or "") for entry in duel.sides)
+        aliases = (make_alias(self._runtime.sealer, entry.build_id or "") for entry in self._sides[duel.token])
         left, right = (BlindSide(url=f"/api/v1/builds/{alias}.cubes") for alias in aliases)
         return Matchup(token=duel.token, prompt=duel.task.prompt, left=left, right=right)
 

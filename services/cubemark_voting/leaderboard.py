@@ -58,14 +58,16 @@ def _row(
     outcomes = Counter(sample.outcome for sample in samples)
     passed_at_once = sum(sample.outcome == "succeeded" and sample.attempts == 1 for sample in samples)
     costs = [sample.cost_usd for sample in samples if sample.cost_usd is not None]
+    # An archive holds only what succeeded, and does not say at which attempt.
+    tried = 0 if provenance == "reported" else len(samples)
     return VoxelRow(
         **rating.model_dump(),
         provenance=provenance,
         samples=len(samples),
         coverage=len({sample.slot.task_hash for sample in samples}) / task_count if samples else 0,
-        failure_rate=(len(samples) - outcomes["succeeded"]) / len(samples) if samples else None,
+        failure_rate=(tried - outcomes["succeeded"]) / tried if tried else None,
         outcomes={outcome: outcomes[outcome] for outcome in get_args(Outcome)},
-        first_attempt_pass_rate=passed_at_once / len(samples) if samples else None,
+        first_attempt_pass_rate=passed_at_once / tried if tried else None,
         forfeit_rating=forfeit.rating if forfeit else None,
         forfeit_lower=forfeit.lower if forfeit else None,
         forfeit_upper=forfeit.upper if forfeit else None,

@@ -56,7 +56,9 @@ def test_an_archive_is_ranked_as_its_file_is_and_says_where_it_came_from(archive
         ("short (from old)", "reported"),
     ]
     assert [row.rating for row in shown.rows] == pytest.approx([row.rating for row in expected.rows])
+    assert {(row.failure_rate, row.first_attempt_pass_rate) for row in shown.rows} == {(None, None)}
     visitor = Client(platform)
+    assert visitor.get("/models/tall (from old)").status_code == 200
     assert "Imported from an archive: 5 votes" in visitor.get("/leaderboard?suite=classic").text
     assert visitor.get(visitor.get("/api/v1/arena/matchup?suite=classic").json["left"]["url"]).status_code == 200
 

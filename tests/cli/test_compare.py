@@ -100,6 +100,7 @@ def test_a_pass_stays_off_the_board_whose_own_votes_give_a_rating(platform, runt
     assert rating.lower < rating.difference < 0
 
 
+@pytest.mark.slow
 def test_sides_are_random_and_the_site_names_nobody_before_the_end(platform, runtime, tmp_path):
     found, ends = add_suite(runtime, tmp_path, 30, private=True), []
     tall = enter_towers(runtime, found, "lofty", [9] * 30)
@@ -112,10 +113,11 @@ def test_sides_are_random_and_the_site_names_nobody_before_the_end(platform, run
     repeat = site.post("/key/votes", json={"token": matchups[0]["token"], "choice": "tie"})
     last.close()
 
-    on_left = sum(each["left"]["url"] in tall for each in matchups)
-    assert 0 < on_left < 30
+    on_left = [each["left"]["url"] in tall for each in matchups]
+    assert sum(on_left) == 15
+    assert on_left not in ([True, False] * 15, [False, True] * 15, sorted(on_left), sorted(on_left, reverse=True))
     assert not re.search("lofty|stubby", "".join(each.text for each in [page, listed, *votes]))
-    assert f"lofty (A) won {on_left} " in last.json["result"]["summary"]
+    assert "lofty (A) won 15 " in last.json["result"]["summary"]
     assert (repeat.json, ends) == (last.json, [1])
     assert site.get(matchups[0]["left"]["url"]).status_code == 200
     assert {site.get(path).status_code for path in ("/", "/other/matchups", "/gallery", "/api/v1/runs")} == {404}

@@ -1,9 +1,10 @@
 """How often a verdict is given when the truth is known. With -s, the rates in docs/compare.md are printed."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from cubemark_schema.grid import GridScore
 from cubemark_scoring.grid.comparison import compare_scores
 from cubemark_tracks.paired import Pair, paired_measure
 from cubemark_voting.blind_pass import measure_of
@@ -27,7 +28,7 @@ def grid(random, size, lead):
     def scores(skill):
         solved = random.random((size, 4)) < chance(skill - hardness + random.normal(size=(size, 1)))
         return [
-            GridScore.model_construct(
+            SimpleNamespace(
                 em=bool(em),
                 public_id=f"{trajectory}/{step}",
                 public_trajectory_id=str(trajectory),

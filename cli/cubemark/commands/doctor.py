@@ -18,7 +18,7 @@ _STYLES = {"ok": "green", "unset": "dim", "warning": "yellow", "failed": "bold r
 def doctor(
     models: Annotated[
         list[str] | None,
-        typer.Option("--model", "-m", metavar="PROVIDER/NAME", help="A model that must be usable. May be repeated."),
+        typer.Option("--model", metavar="PROVIDER/NAME", help="A model that must be usable. May be repeated."),
     ] = None,
     call: Annotated[
         bool, typer.Option("--call", help="Send one short, paid request to each --model and to the judge.")
