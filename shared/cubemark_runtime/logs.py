@@ -25,6 +25,8 @@ def configure_logs(level: str, service: str | None = None) -> None:
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
     )
+    # structlog makes a variable when it is first bound, with no lock, so two first requests at once would make two.
+    structlog.contextvars.reset_contextvars(**structlog.contextvars.bind_contextvars(request_id=None))
 
 
 def current_request_id() -> str | None:
