@@ -81,6 +81,12 @@ def test_importing_again_in_any_form_adds_only_what_is_new(archive, runtime):
     assert board(runtime).vote_count == 10
 
 
+def test_a_file_with_only_a_header_is_a_problem(archive):
+    (archive / "votes.csv").write_text(VOTES.splitlines()[0])
+
+    assert "no votes" in bring()[0]["problems"][0]["message"]
+
+
 def test_ids_tell_equal_votes_in_separate_files_apart(archive, runtime):
     for number in (1, 2, 2):
         (archive / "votes.csv").write_text(f"id,model_a,model_b,winner,prompt\n{number},tall,short,A,ship\n")

@@ -111,6 +111,14 @@ def test_dead_letters_and_misspelt_settings_are_warnings(doctor, runtime):
 
 
 @pytest.mark.slow
+def test_a_missing_sqs_queue_fails(doctor, sqs):
+    variables = sqs.fresh()
+    absent = variables | {"CUBEMARK_QUEUE_URL": variables["CUBEMARK_QUEUE_URL"] + "x"}
+
+    assert (failed(doctor(**variables)), failed(doctor(**absent))) == ([], ["queue"])
+
+
+@pytest.mark.slow
 def test_the_command_reports_in_json_and_exits_1_on_a_failure(home):
     well, ill = cubemark(home, "doctor", "--json"), cubemark(home, "doctor", "--json", "--model", "google/any")
 

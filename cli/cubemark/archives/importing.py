@@ -85,12 +85,15 @@ class ArchiveImport:
         for path in {path.resolve(): path for path in paths}.values():
             with self._noting(path):
                 text = read_text(path, vote_files.MAX_FILE_BYTES)
+                line = None
                 for line, cells in vote_files.read_rows(text, str(path), _PROMPT_HEADINGS):
                     try:
                         votes.append(self._read_vote(cells))
                     except BadInput as error:
                         self._problems[str(path), str(error)].append(line)
                         self._bad_votes += 1
+                if line is None:
+                    raise BadInput("It has no votes. Put one on each line below its header.")
         self._new_votes = self._log.new_among(votes)
         self._known_votes = len(votes) - len(self._new_votes)
 
