@@ -167,7 +167,11 @@ module "cli" {
 
   permissions = [
     local.use_blobs,
-    { actions = local.queue_actions, resources = concat(values(aws_sqs_queue.jobs)[*].arn, values(aws_sqs_queue.dead)[*].arn) },
+    {
+      # `cubemark doctor` reads a queue's attributes to see that it exists.
+      actions   = concat(local.queue_actions, ["sqs:GetQueueAttributes"])
+      resources = concat(values(aws_sqs_queue.jobs)[*].arn, values(aws_sqs_queue.dead)[*].arn)
+    },
     {
       # For ECS Exec. These actions take no resource.
       actions   = [for action in ["CreateControl", "CreateData", "OpenControl", "OpenData"] : "ssmmessages:${action}Channel"]
