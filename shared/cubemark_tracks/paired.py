@@ -95,11 +95,8 @@ def _doubt(interval: Interval, leads: Sequence[float], p_value: float, clusters:
     tally = f"A leads on {ahead:,} of {len(leads):,} {clusters}, and B on {behind:,}; p = {p_value:.2g}"
     if len(leads) < MIN_CLUSTERS:
         return f"it takes at least {MIN_CLUSTERS} {clusters}, and this has {len(leads)}"
-    if interval.warning == "insufficient_trajectory_clusters":
-        return f"an interval takes at least 2 {clusters} of each kind ({tally})"
-    if interval.lower is None or interval.upper is None:
-        return f"every resample of the {clusters} gives the same difference, so there is no interval ({tally})"
-    if interval.lower <= 0 <= interval.upper:
+    # A clean sweep has no bootstrap interval, since every resample gives the same difference. The test then decides.
+    if interval.lower is not None and interval.upper is not None and interval.lower <= 0 <= interval.upper:
         return "the interval includes 0"
     if p_value > LEVEL:
         return f"chance gives such a lead too often ({tally})"

@@ -29,8 +29,7 @@ def test_a_clear_lead_is_found_from_either_side():
     ("leads", "reason"),
     [
         ([0.5, 0.6, 0.7, 0.8, 0.9], "at least 6 cases"),
-        ([0] * 30, "no interval"),
-        ([0.25] * 30, "no interval"),
+        ([0] * 30, "A leads on 0 of 30"),
         ([1, -1] * 15, "includes 0"),
         ([1] * 5 + [0] * 25, "chance"),
     ],
@@ -38,6 +37,12 @@ def test_a_clear_lead_is_found_from_either_side():
 def test_it_says_why_it_cannot_tell(leads, reason):
     assert measure(leads).verdict == "cannot_tell"
     assert reason in measure(leads).reason
+
+
+def test_the_same_lead_on_every_case_has_a_verdict_but_no_interval():
+    found = measure([0.25] * 30)
+
+    assert (found.verdict, found.lower) == ("a_better", None)
 
 
 def test_a_clean_sweep_of_a_blind_pass_has_a_verdict():
