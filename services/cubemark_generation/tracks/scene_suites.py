@@ -21,9 +21,9 @@ PUBLIC_SEED = 0
 GENERATED_CASES = 140
 
 _BUILT_IN = {
-    "scene-research": (20, AgentBudget(), "Twenty open-ended scenes, from a bedroom to a whole town."),
-    QUICK_SUITE: (5, AgentBudget(tool_calls=20, minutes=15), "Five cases of scene-research, on a small budget."),
-    "scene-full": (160, AgentBudget(), "The 20 cases of scene-research, and 140 from a seeded generator."),
+    "scene-research": (20, AgentBudget(usd=50), "Twenty open-ended scenes, from a bedroom to a whole town."),
+    QUICK_SUITE: (5, AgentBudget(tool_calls=20, minutes=15, usd=3), "Five cases of scene-research, on a small budget."),
+    "scene-full": (160, AgentBudget(usd=50), "The 20 cases of scene-research, and 140 from a seeded generator."),
 }
 """Each takes so many from the start of `built_in_cases`."""
 
