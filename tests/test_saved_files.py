@@ -11,6 +11,7 @@ from cubemark.scene_tasks import open_task
 from cubemark_generation.suite_files import read_suite_file
 from cubemark_models.models_file import read_models_file
 from cubemark_runtime.settings import read_environment
+from cubemark_schema.errors import BadInput
 from cubemark_schema.text import MEGABYTE, read_text
 from cubemark_scoring.scene.archives import open_archive
 from cubemark_scoring.scene.bundles import read_manifest, read_requirements, read_task
@@ -69,6 +70,7 @@ READERS = {
         lambda path: rank(fit_votes(read_votes(text(path), path.name))),
     ),
     "scores.csv": ("model,case_id,score\ncafé,farm,0.5\ncafé,port,1\n", scores),
+    "scores.txt": ("model\tcase_id\tscore\ncafé\tfarm\t0.5\n", scores),
     "scores.jsonl": ('{"case_id": "café", "score": 0.5}\n{"case_id": "port", "score": 1}\n', scores),
     "cases.txt": ("café\nport\n", read_case_list),
     "task.yaml": (TASK.read_text(), lambda path: read_task(path).prompt.split()),
@@ -130,3 +132,22 @@ def test_keys_and_lists_read_alike_however_they_were_typed(tmp_path, name, conte
     path.write_bytes(content.encode())
 
     assert read(path) == expected
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "A_BASE_URL: hidden",
+        "set A_API_KEY=hidden",
+        '$env:A_API_KEY="hidden"',
+        "A_API_KEY=“hidden”",
+        "cubemark_home=hidden",
+    ],
+)
+def test_a_setting_that_would_be_lost_is_refused_without_showing_its_value(tmp_path, line):
+    (tmp_path / ".env").write_text(f"another: program's line\n# B_API_KEY=\nC_API_KEY=\n{line}\n", encoding="utf-8")
+
+    with pytest.raises(BadInput, match="line 4 does not set") as refusal:
+        read_environment(tmp_path / ".env")
+
+    assert "hidden" not in str(refusal.value)

@@ -13,9 +13,12 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, V
 from pydantic_core import PydanticCustomError
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.text import MEGABYTE, numbered_lines, read_text
 
 PREFIX = "CUBEMARK_"
+_OUR_LINE = re.compile(
+    r"\s*+(?i:export\s++|set\s++|\$env:)?((?i:cubemark_\w+)|[A-Z0-9_]+_(?:API_KEY|BASE_URL))\s*+[=:]"
+)
 
 _FORMS = {
     "database_url": (
@@ -82,7 +85,7 @@ class Settings(BaseModel):
 
 def read_environment(dotenv: Path = Path(".env")) -> dict[str, str]:
     """The process's environment over the entries of `.env`. An empty value counts as unset."""
-    saved = dotenv_values(stream=io.StringIO(read_text(dotenv, MEGABYTE))) if dotenv.is_file() else {}
+    saved = _read_dotenv(dotenv) if dotenv.is_file() else {}
     return {name: value for source in (saved, os.environ) for name, value in source.items() if value}
 
 
@@ -93,3 +96,18 @@ def load_settings(environ: Mapping[str, str]) -> Settings:
     except ValidationError as error:
         problems = "; ".join(f"{PREFIX}{str(item['loc'][0]).upper()}: {item['msg']}" for item in error.errors())
         raise BadInput(f"{problems}. Correct it in the environment or in .env.") from None
+
+
+def _read_dotenv(path: Path) -> dict[str, str | None]:
+    """Other programs may share the file, so only a line that is meant for Cubemark has to be understood."""
+    text = read_text(path, MEGABYTE)
+    saved = dotenv_values(stream=io.StringIO(text))
+    for number, line in numbered_lines(text):
+        if ours := _OUR_LINE.match(line):
+            value = saved.get(name := ours[1].upper())
+            if value is None or value.startswith(("“", "‘")):
+                raise BadInput(
+                    f"{path}, line {number} does not set {name}. "
+                    f"Write it as {name}=value, in capitals, with straight quotes or none."
+                )
+    return saved

@@ -64,7 +64,9 @@ def test_an_output_that_cannot_be_written_is_refused(tmp_path, name, words):
 
 @pytest.mark.slow
 def test_a_closed_pipe_and_an_ascii_terminal_bring_no_complaint(home):
-    with start(home, "build", VECTORS / "lines.js", PYTHONUNBUFFERED="", PYTHONIOENCODING="ascii") as process:
+    (home.parent / "one.js").write_text("block(0, 0, 0, 'stone')")
+
+    with start(home, "build", "one.js", PYTHONUNBUFFERED="", PYTHONIOENCODING="ascii") as process:
         process.stdout.close()
 
         assert (process.stderr.read(), process.wait()) == ("", 1)

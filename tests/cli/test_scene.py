@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from cubemark.commands.scene.outputs import check_writable
 from cubemark.reports.scene import scene_report
 from cubemark_schema.errors import BadInput
 from cubemark_scoring.scene.aggregates import results_of
@@ -91,3 +92,11 @@ def test_an_outage_is_unresolved_and_never_zero_and_a_retry_settles_it(home, tmp
     assert (agreement["ratings"]["overview"]["bias"], agreement["verdicts"]["agreement"]) == (-0.25, 0)
     assert fake.requests[-1].headers["authorization"] == "Bearer a-key-for-the-judge-1"
     assert not any(b"a-key-for" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_an_output_below_a_file_is_refused_before_any_work(tmp_path):
+    (tmp_path / "notes").touch()
+
+    check_writable(tmp_path / "new" / "folders" / "score.json")
+    with pytest.raises(BadInput, match="notes is a file"):
+        check_writable(tmp_path / "notes" / "scores" / "score.json")
