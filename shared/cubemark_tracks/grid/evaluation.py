@@ -11,8 +11,8 @@ from cubemark_tracks.grid.diagnosis import Search, search_cost
 from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.summaries import Scores, figures, grouped
 
-QUICK_SEARCH_EVENTS = 10_000
-"""About a tenth of a second."""
+QUICK_SEARCH_EVENTS = 5_000
+"""Enough for well over a hundred histories of 8 events, in under a tenth of a second."""
 
 OUR_SCORE_KEYS = {"forgiving_em", "cut_off"}
 _SUMMARY_KEYS = {
