@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cubemark.building import build_file, build_text
+from cubemark.display.progress import Progress
 from cubemark.platform import Platform
-from cubemark.progress import Progress
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.writers import check_output, save
 from cubemark_generation import estimates

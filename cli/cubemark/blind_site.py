@@ -10,7 +10,7 @@ from flask import Blueprint, Response, jsonify, render_template, request
 from werkzeug.exceptions import NotFound
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from cubemark.comparison_tables import interval_text, verdict_text
+from cubemark.display.comparisons import interval_text, verdict_text
 from cubemark.platform import Platform
 from cubemark.terminal import note
 from cubemark_runtime.builds import ALIAS_PREFIX

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cubemark import comparing
-from cubemark.comparison_tables import print_comparison
+from cubemark.display.comparisons import print_comparison
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
 from cubemark_schema.errors import BadInput

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import typer
 
-from cubemark.boards import print_voxel_board
-from cubemark.grid_boards import print_grid_board
+from cubemark.display.grid_board import print_grid_board
+from cubemark.display.ratings import print_voxel_board
+from cubemark.display.scene_board import print_scene_board
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark.scene_boards import print_scene_board
 from cubemark.terminal import JsonFlag, command_app, print_json
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient

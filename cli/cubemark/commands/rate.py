@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import typer
 
-from cubemark.boards import print_ratings
+from cubemark.display.ratings import print_ratings
 from cubemark.terminal import JsonFlag, command_app, note, print_json
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text import read_text

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 import typer
 
+from cubemark.display.progress import Progress
+from cubemark.display.runs import estimate_table, runs_table, span, usd
+from cubemark.display.scene_board import NO_JUDGE, note_judging
 from cubemark.platform import Platform
-from cubemark.progress import Progress
-from cubemark.run_tables import estimate_table, runs_table, span, usd
 from cubemark.running import carry_out, plan_runs, raise_if_failed
-from cubemark.scene_boards import NO_JUDGE, note_judging
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
 from cubemark_generation.batches import Batch
 from cubemark_generation.estimates import estimate

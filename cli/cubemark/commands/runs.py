@@ -9,8 +9,8 @@ from typing import Annotated, Literal, TextIO
 
 import typer
 
+from cubemark.display.runs import runs_table, samples_table, usd
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark.run_tables import runs_table, samples_table, usd
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.exports import WRITERS, write_predictions
 from cubemark_generation.reports import Reports

@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 
 import cubemark_web
-from cubemark.reports.figures import points, points_span, share, share_span
+from cubemark.display.figures import points, points_span, share, share_span
 
 # The second holds tokens.css, so that reports look like the site.
 _FOLDERS = [Path(__file__).with_name("templates"), Path(cubemark_web.__file__).with_name("static") / "css"]

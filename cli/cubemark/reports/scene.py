@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubemark.reports.figures import NONE
+from cubemark.display.figures import NONE
 from cubemark.reports.rendering import render
 from cubemark_scoring.scene.views import picture_of
 from cubemark_tracks.scene.code4scene.actors import Actors

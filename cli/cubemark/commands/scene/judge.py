@@ -20,9 +20,9 @@ def judge(
 
     Example: `cubemark scene judge scene-quick --budget 2`
     """
+    from cubemark.display.runs import span, usd
+    from cubemark.display.scene_board import note_judging
     from cubemark.platform import LEADERBOARD_SERVICES, Platform
-    from cubemark.run_tables import span, usd
-    from cubemark.scene_boards import note_judging
     from cubemark_schema.base import checked
     from cubemark_schema.errors import CubemarkError
     from cubemark_schema.runs import RunOptions

@@ -1,7 +1,7 @@
 """A grid leaderboard as tables."""
 
-from cubemark.boards import UNKNOWN
-from cubemark.run_tables import usd
+from cubemark.display.ratings import UNKNOWN
+from cubemark.display.runs import usd
 from cubemark.terminal import console, printable, table
 from cubemark_schema.grid_boards import GridLeaderboard, GridRow, PublishedTable
 

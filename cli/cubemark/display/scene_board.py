@@ -1,7 +1,7 @@
 """A scene leaderboard as tables, and what became of judging."""
 
-from cubemark.boards import UNKNOWN
-from cubemark.run_tables import usd
+from cubemark.display.ratings import UNKNOWN
+from cubemark.display.runs import usd
 from cubemark.terminal import console, note, printable, table
 from cubemark_schema.runs import JudgeSpending
 from cubemark_schema.scene_boards import PublishedAgents, SceneLeaderboard, SceneRow
