@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from cubemark.building import build_file
 from cubemark.commands.grid.simulate import read_lines
-from cubemark.scene_tasks import open_task
+from cubemark.scene.tasks import open_task
+from cubemark.voxel.building import build_file
 from cubemark_generation.suite_files import read_suite_file
 from cubemark_models.models_file import read_models_file
 from cubemark_runtime.settings import read_environment

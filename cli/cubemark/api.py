@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cubemark.building import build_file, build_text
 from cubemark.display.progress import Progress
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
-from cubemark.writers import check_output, save
+from cubemark.voxel.building import build_file, build_text
+from cubemark.voxel.saving import check_output, save
 from cubemark_generation import estimates
 from cubemark_generation.batches import Batch, Watcher
 from cubemark_generation.reports import Reports

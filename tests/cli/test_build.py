@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cubemark.building import build_file
-from cubemark.writers import check_output, save
+from cubemark.voxel.building import build_file
+from cubemark.voxel.saving import check_output, save
 from cubemark_schema.errors import BadInput
 from cubemark_tracks.voxel import codec
 from tests.support.processes import cubemark, start

@@ -4,9 +4,9 @@ import re
 import pytest
 from werkzeug.test import Client
 
-from cubemark.blind_site import create_site
 from cubemark.comparing import compare
 from cubemark.platform import Platform
+from cubemark.voxel.blind_site import create_site
 from cubemark_schema.errors import BadInput
 from cubemark_voting.blind_pass import BlindPass
 from tests.support.browser import PHONE, chromium, scrolls_sideways, visit

@@ -4,7 +4,7 @@ import pytest
 import trimesh
 
 import cubemark
-from cubemark.writers import save
+from cubemark.voxel.saving import save
 from tests.support import processes
 from tests.support.builds import build_of, checkerboard
 

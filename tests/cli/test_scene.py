@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cubemark.commands.scene.outputs import check_writable
+from cubemark.outputs import check_writable
 from cubemark.reports.scene import scene_report
 from cubemark_schema.errors import BadInput
 from cubemark_scoring.scene.aggregates import results_of

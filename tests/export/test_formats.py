@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cubemark.building import build_file
-from cubemark.writers import save
+from cubemark.voxel.building import build_file
+from cubemark.voxel.saving import save
 from cubemark_export import surface, watertight
 from cubemark_export.files import glb
 from cubemark_export.formats import FORMATS, convert

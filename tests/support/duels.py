@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from cubemark.building import build_text
+from cubemark.voxel.building import build_text
 from cubemark_generation.catalog import Catalog
 from cubemark_generation.suite_files import read_suite_file
 from cubemark_runtime.builds import build_key, make_alias

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from cubemark.building import build_file
 from cubemark.terminal import JsonFlag, command_app, note, print_json
-from cubemark.writers import check_output, save
+from cubemark.voxel.building import build_file
+from cubemark.voxel.saving import check_output, save
 from cubemark_export.formats import EXTENSIONS
 from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
 

@@ -46,7 +46,7 @@ def compare(
 
 
 def _vote(platform: Platform, meetings: Sequence[comparing.Meeting], port: int, browser: bool) -> None:
-    from cubemark.blind_site import hold_pass
+    from cubemark.voxel.blind_site import hold_pass
 
     voxel = [meeting for meeting in meetings if meeting.suite.track == "voxel"]
     if not voxel:

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from cubemark.building import build_file
 from cubemark.commands.build import GridOption, PaletteOption, SeedOption
 from cubemark.terminal import JsonFlag, command_app, note, print_json
-from cubemark.writers import check_output, save
+from cubemark.voxel.building import build_file
+from cubemark.voxel.saving import check_output, save
 from cubemark_export.formats import EXTENSIONS
 from cubemark_schema.base import checked
 from cubemark_schema.exports import ExportOptions

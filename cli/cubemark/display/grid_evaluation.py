@@ -1,7 +1,7 @@
 """A grid evaluation in the terminal."""
 
 from cubemark.display.figures import points, points_span, share, share_span
-from cubemark.grid_evaluation import Evaluation
+from cubemark.grid.evaluation import Evaluation
 from cubemark.reports.grid import CAUSES, labelled_rows
 from cubemark.terminal import console, printable, table
 from cubemark_schema.grid import GridComparison

@@ -10,7 +10,7 @@ from cubemark_schema.grid import GridComparison, GridSummary
 from cubemark_tracks.grid.evaluation import Miss
 
 if TYPE_CHECKING:
-    from cubemark.grid_evaluation import Evaluation
+    from cubemark.grid.evaluation import Evaluation
 
 CAUSES = {
     "earlier_prefix": "equal the world after an earlier prefix",

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 from pydantic import JsonValue, ValidationError
 
-from cubemark.archives.importing import ArchiveImport
-from cubemark.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
 from cubemark.platform import Platform
 from cubemark.running import find_suite
 from cubemark.terminal import JsonFlag, console, note, print_json, printable, table
+from cubemark.voxel.archives.importing import ArchiveImport
+from cubemark.voxel.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
 from cubemark_generation.catalog import Catalog
 from cubemark_generation.suites import make_suite
 from cubemark_generation.tracks.voxel_suites import read_suite

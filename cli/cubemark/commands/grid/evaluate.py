@@ -48,7 +48,7 @@ def evaluate(
     Example: `cubemark grid evaluate --data my-set --predictions answers.jsonl --out results`
     """
     from cubemark.display.grid_evaluation import print_evaluation
-    from cubemark.grid_evaluation import evaluate_files, write_files
+    from cubemark.grid.evaluation import evaluate_files, write_files
 
     evaluation = evaluate_files(
         data, predictions, view.value, against=against, verify=verify_references, diagnose_all=diagnose

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cubemark.commands.scene.outputs import OutputOption, as_json_text, check_writable, warn, write
+from cubemark.outputs import OutputOption, as_json_text, check_writable, warn, write
 from cubemark.terminal import JsonFlag, console, printable, table
 from cubemark_schema.csv_text import write_csv
 

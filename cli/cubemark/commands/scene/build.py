@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cubemark.commands.scene.outputs import check_folder, check_writable, warn
+from cubemark.outputs import check_folder, check_writable, warn
 from cubemark.terminal import JsonFlag, note, print_json, printable
 from cubemark_schema.errors import BadInput
 
 if TYPE_CHECKING:
-    from cubemark.scene_tasks import GivenTask
+    from cubemark.scene.tasks import GivenTask
     from cubemark_schema.scene_scores import SceneScore
     from cubemark_schema.scenes import Scene
     from cubemark_tracks.scene.catalog import Catalog
@@ -89,7 +89,7 @@ def _check_output(path: Path, *sources: Path | None) -> None:
 
 
 def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "GivenTask":
-    from cubemark.scene_tasks import open_task, task_of
+    from cubemark.scene.tasks import open_task, task_of
     from cubemark_schema.base import checked
     from cubemark_schema.scene_cases import SceneCase
     from cubemark_tracks.scene.catalog import PACK_NAMES

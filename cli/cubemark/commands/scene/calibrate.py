@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cubemark.commands.scene.outputs import warn
+from cubemark.outputs import warn
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark_schema.errors import BadInput
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cubemark.commands.scene.outputs import check_writable
+from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, console, note, print_json, printable, table
 from cubemark_schema.errors import BadInput, NotFound
 
@@ -27,7 +27,7 @@ def catalog(
 
     Examples: `cubemark scene catalog farm --kind animal`, `cubemark scene catalog harbour --sheet harbour.png`
     """
-    from cubemark.scene_tasks import read_pack
+    from cubemark.scene.tasks import read_pack
     from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog
 
     chosen = Catalog(map(read_pack, dict.fromkeys(packs or PACK_NAMES)))
@@ -61,7 +61,7 @@ def _list(assets: "list[Asset]") -> None:
 
 
 def _draw(assets: "list[Asset]", path: Path, cell: int) -> None:
-    from cubemark.contact_sheet import contact_sheet
+    from cubemark.scene.contact_sheet import contact_sheet
 
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise BadInput(f"Cannot draw a contact sheet in {path}. End its name with .png or .jpg.")

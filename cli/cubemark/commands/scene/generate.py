@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cubemark.commands.scene.outputs import check_writable
+from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, print_json, printable
 from cubemark_schema.errors import BadInput
 

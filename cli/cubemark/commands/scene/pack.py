@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cubemark.commands.scene.outputs import check_writable, warn, write
+from cubemark.outputs import check_writable, warn, write
 from cubemark.terminal import JsonFlag, print_json, printable
 from cubemark_schema.errors import BadInput, TooLarge
 
@@ -29,7 +29,7 @@ def pack(
 
     Examples: `cubemark scene pack castle`, `cubemark scene pack castle --scale 0.01 --overrides castle.yaml`
     """
-    from cubemark.packing.folders import id_of, pack_folder
+    from cubemark.scene.packing.folders import id_of, pack_folder
     from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES, Pack
 
     if not 0 < scale < math.inf:

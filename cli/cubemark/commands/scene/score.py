@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cubemark.commands.scene.outputs import OutputOption, as_json_text, check_writable, warn, write
+from cubemark.outputs import OutputOption, as_json_text, check_writable, warn, write
 from cubemark.terminal import JsonFlag, note
 from cubemark_schema.errors import BadInput
 
@@ -55,7 +55,7 @@ def score(
 
     Example: `cubemark scene score my-bundle --task task.yaml --judge recorded --report score.html`
     """
-    from cubemark.scene_tasks import open_task
+    from cubemark.scene.tasks import open_task
     from cubemark_scoring.scene.bundles import read_bundle
     from cubemark_tracks.scene.code4scene.case import Case
 
@@ -75,7 +75,7 @@ def score(
     gc.freeze()
     gc.enable()
     if rules is Rules.cubemark:
-        from cubemark.commands.scene.own_rules import own_record
+        from cubemark.scene.own_rules import own_record
 
         ask = (lambda: _judge(vlm_base_url, vlm_model)) if live else None
         _hand_over(own_record(bundle, read.evidence.manifest, task, ask), output, as_json)

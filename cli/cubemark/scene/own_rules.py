@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cubemark.scene_tasks import open_task
+from cubemark.scene.tasks import open_task
 from cubemark_export.scenes.pictures import render_views
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene_bundles import Manifest

@@ -14,8 +14,8 @@ import trimesh
 from numpy.typing import NDArray
 from PIL import Image
 
-from cubemark.packing.documents import Document, read_document
-from cubemark.packing.solids import convex_part_numbers
+from cubemark.scene.packing.documents import Document, read_document
+from cubemark.scene.packing.solids import convex_part_numbers
 from cubemark_export.render.meshes import to_linear
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.scene_packs import MAX_ASSET_TRIANGLES, MAX_METRES

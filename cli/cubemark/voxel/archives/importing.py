@@ -9,8 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cubemark.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
-from cubemark.building import MAX_FILE_BYTES, build_text
+from cubemark.voxel.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
+from cubemark.voxel.building import MAX_FILE_BYTES, build_text
 from cubemark_generation.catalog import Catalog
 from cubemark_runtime.builds import build_key
 from cubemark_runtime.runtime import Runtime

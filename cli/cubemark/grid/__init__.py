@@ -1,0 +1,1 @@
+"""The grid track's work on this machine: evaluating files of predictions."""
