@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cubemark.api import build, compare, estimate, export, load_results, run
-    from cubemark.submitting import fetch_tasks, submit, validate_submission
-    from cubemark.verifying import verify
+    from cubemark.submissions.submitting import fetch_tasks, submit, validate_submission
+    from cubemark.submissions.verifying import verify
     from cubemark_schema.errors import BadInput, CubemarkError
     from cubemark_schema.models import ModelSpec, Price
     from cubemark_tracks.grid.rewards import grid_reward
@@ -38,10 +38,10 @@ _MODULES = {
     "ModelSpec": "cubemark_schema.models",
     "Price": "cubemark_schema.models",
     "grid_reward": "cubemark_tracks.grid.rewards",
-    "fetch_tasks": "cubemark.submitting",
-    "submit": "cubemark.submitting",
-    "validate_submission": "cubemark.submitting",
-    "verify": "cubemark.verifying",
+    "fetch_tasks": "cubemark.submissions.submitting",
+    "submit": "cubemark.submissions.submitting",
+    "validate_submission": "cubemark.submissions.submitting",
+    "verify": "cubemark.submissions.verifying",
 }
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cubemark import submitting
-from cubemark.remote import KEY_VARIABLE
+from cubemark.submissions import submitting
+from cubemark.submissions.remote import KEY_VARIABLE
 from cubemark.terminal import JsonFlag, command_app, note, print_json, printable
 from cubemark_schema.errors import BadInput
 from cubemark_schema.submissions import Submission, Validation

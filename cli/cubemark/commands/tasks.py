@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.submit import KeyOption, ServerOption
-from cubemark.submitting import fetch_tasks
+from cubemark.submissions.submitting import fetch_tasks
 from cubemark.terminal import JsonFlag, command_app, note, print_json
 
 app = command_app()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cubemark import verifying
+from cubemark.submissions import verifying
 from cubemark.terminal import JsonFlag, command_app, print_json, printable
 from cubemark_schema.errors import CubemarkError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from cubemark.platform import Platform
-from cubemark.submitting import file_hash, packed
+from cubemark.submissions.submitting import file_hash, packed
 from cubemark_generation.catalog import Catalog, store_files
 from cubemark_generation.suite_files import read_suite_file
 from cubemark_schema.base import explain

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from cubemark.remote import Remote
+from cubemark.submissions.remote import Remote
 from cubemark.terminal import console, note
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput, TooLarge, Unavailable
