@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.measure import CUBEMARK, Result, measure, numpy_import_seconds
 
 ROOT = Path(__file__).parents[1]
-OUR_SET = ROOT / "services/cubemark_generation/tracks/grid_data/trajectories.jsonl.gz"
+OUR_SET = ROOT / "services/cubemark_generation/tracks/grid/data/trajectories.jsonl.gz"
 GRID_BENCH_SET = ROOT.parent / "shared/vectors/grid/benchmark.jsonl.gz"
 """Not ours to ship. Where it is absent our set stands in, with as many events of the same kinds."""
 

@@ -10,7 +10,7 @@ from cubemark_generation.catalog import Catalog
 from cubemark_generation.entrants import past_entrants
 from cubemark_generation.plans import Plan, make_plan
 from cubemark_generation.suite_files import read_suite_file
-from cubemark_generation.tracks.grid_suites import dataset_suite
+from cubemark_generation.tracks.grid.suites import dataset_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec

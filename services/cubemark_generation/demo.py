@@ -3,9 +3,10 @@
 from cubemark_generation.batches import Batch
 from cubemark_generation.plans import make_plan
 from cubemark_generation.suite_files import read_suite_file
-from cubemark_generation.tracks import scene_demo, voxel
-from cubemark_generation.tracks.scene_suites import QUICK_SUITE, load_suite
-from cubemark_generation.tracks.voxel_suites import DATA
+from cubemark_generation.tracks.scene import demo as scene_demo
+from cubemark_generation.tracks.scene.suites import QUICK_SUITE, load_suite
+from cubemark_generation.tracks.voxel import track as voxel
+from cubemark_generation.tracks.voxel.suites import DATA
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.models import ModelSpec

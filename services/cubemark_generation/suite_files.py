@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from cubemark_generation.suites import make_suite
 from cubemark_generation.tracks import TRACKS
-from cubemark_generation.tracks.scene_tasks import as_suite
+from cubemark_generation.tracks.scene.tasks import as_suite
 from cubemark_schema.base import Shape, explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks

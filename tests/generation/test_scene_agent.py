@@ -5,8 +5,8 @@ import pytest
 
 from cubemark_generation.estimates import estimate
 from cubemark_generation.rescoring import rescore
-from cubemark_generation.tracks import scene_history
-from cubemark_generation.tracks.scene_fences import fenced_calls
+from cubemark_generation.tracks.scene import history as scene_history
+from cubemark_generation.tracks.scene.fences import fenced_calls
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.scene_runs import SceneResult
 from cubemark_tracks.scene.storage import find_scene

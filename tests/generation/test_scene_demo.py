@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from cubemark_generation.tracks.scene_demo import demo_programs
-from cubemark_generation.tracks.scene_suites import built_in_cases
+from cubemark_generation.tracks.scene.demo import demo_programs
+from cubemark_generation.tracks.scene.suites import built_in_cases
 from cubemark_sandbox.scene_runner import run_edit
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.scenes import Scene

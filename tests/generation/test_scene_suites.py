@@ -4,8 +4,8 @@ import itertools
 import pytest
 
 from cubemark_generation.suite_files import read_suite_file
-from cubemark_generation.tracks.scene_generator import generate_cases, private_suite_text
-from cubemark_generation.tracks.scene_suites import built_in_cases, built_in_suites, load_suite
+from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
+from cubemark_generation.tracks.scene.suites import built_in_cases, built_in_suites, load_suite
 from cubemark_schema.scene_cases import Requirement
 from cubemark_schema.scenes import Actor
 from cubemark_tracks.scene.building import empty_scene

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 import yaml
 
-from cubemark_generation.tracks.voxel_suites import DATA
+from cubemark_generation.tracks.voxel.suites import DATA
 from cubemark_sandbox.confinement import HEAP_MEBIBYTES
 from cubemark_sandbox.runner import run_program
 from cubemark_schema.sandbox import BuildRequest

@@ -20,7 +20,7 @@ from cubemark_tracks.grid.trajectories import Trajectory
 from cubemark_tracks.grid.worlds import World
 from tests.support.needs import ROOT
 
-SHIPPED_FILE = ROOT / "services/cubemark_generation/tracks/grid_data/trajectories.jsonl.gz"
+SHIPPED_FILE = ROOT / "services/cubemark_generation/tracks/grid/data/trajectories.jsonl.gz"
 PUBLISHED_COPY_BASELINES = {0: 100, 1: 85.9, 8: 69.0, 16: 63.0, 32: 56.6, 64: 51.0}
 
 

@@ -47,7 +47,7 @@ class GivenTask:
 
 def open_task(path: Path) -> GivenTask:
     if not path.suffix and not path.is_file():
-        from cubemark_generation.tracks.scene_suites import built_in_cases
+        from cubemark_generation.tracks.scene.suites import built_in_cases
 
         if case := built_in_cases().get(str(path)):
             return task_of(case)

@@ -22,8 +22,8 @@ def generate(
 
     Example: `cubemark scene generate --seed 80417265593 -o held-out.yaml`
     """
-    from cubemark_generation.tracks.scene_generator import generate_cases, private_suite_text
-    from cubemark_generation.tracks.scene_suites import PUBLIC_SEED
+    from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
+    from cubemark_generation.tracks.scene.suites import PUBLIC_SEED
 
     if seed == PUBLIC_SEED:
         raise BadInput(f"Seed {seed} makes the public cases of scene-full. Choose another.")

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from cubemark_generation.suites import make_suite
 from cubemark_generation.tracks.base import BuiltIn
-from cubemark_generation.tracks.grid_tasks import DATA, Selection, dataset_questions, select_tasks, shipped_questions
+from cubemark_generation.tracks.grid.tasks import DATA, Selection, dataset_questions, select_tasks, shipped_questions
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from cubemark_generation.suites import make_task
-from cubemark_generation.tracks.scene_case_files import CaseReader, is_code4scene_task
+from cubemark_generation.tracks.scene.case_files import CaseReader, is_code4scene_task
 from cubemark_schema.base import JsonObject, Shape, checked
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.scene_runs import AgentBudget, SceneConditions, SceneReference
@@ -16,7 +16,7 @@ from cubemark_tracks.scene.building import API_TEXT, empty_scene
 from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog, builtin_catalog
 from cubemark_tracks.scene.storage import store_catalog
 
-DATA = Path(__file__).with_name("scene_data")
+DATA = Path(__file__).with_name("data")
 
 HARNESS = "cubemark-agent.v1"
 """Any change to the tools, to what they answer or to the trimming of a history makes a new version."""

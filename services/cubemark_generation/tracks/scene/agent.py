@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from cubemark_generation.tracks.base import Conversation, Verdict
-from cubemark_generation.tracks.scene_fences import fence_instructions, fenced_calls
-from cubemark_generation.tracks.scene_history import History
-from cubemark_generation.tracks.scene_tools import TOOLS, Done, Workbench
+from cubemark_generation.tracks.scene.fences import fence_instructions, fenced_calls
+from cubemark_generation.tracks.scene.history import History
+from cubemark_generation.tracks.scene.tools import TOOLS, Done, Workbench
 from cubemark_schema.models import Prompt, Reply, ToolCall, ToolOutput, Turn
 from cubemark_schema.scene_runs import Abilities, AgentBudget, Ending, SceneResult, Step
 

@@ -3,7 +3,7 @@
 import json
 
 from cubemark_generation.tracks.base import Conversation, Track, Verdict
-from cubemark_generation.tracks.voxel_suites import DATA, built_in_suites, read_suite
+from cubemark_generation.tracks.voxel.suites import DATA, built_in_suites, read_suite
 from cubemark_runtime.builds import build_key
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime

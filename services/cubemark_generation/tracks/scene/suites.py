@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from cubemark_generation.suites import make_suite
 from cubemark_generation.tracks.base import BuiltIn
-from cubemark_generation.tracks.scene_generator import generate_cases
-from cubemark_generation.tracks.scene_tasks import DATA, scene_conditions, scene_task
+from cubemark_generation.tracks.scene.generator import generate_cases
+from cubemark_generation.tracks.scene.tasks import DATA, scene_conditions, scene_task
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.scene_runs import AgentBudget
 from cubemark_schema.suites import Suite, SuiteWithTasks

@@ -21,7 +21,7 @@ from cubemark_tracks.grid.instances import Instance, instances
 from cubemark_tracks.grid.simulator import simulate
 from cubemark_tracks.grid.trajectories import Trajectory
 
-DATA = Path(__file__).with_name("grid_data")
+DATA = Path(__file__).with_name("data")
 
 
 class Selection(Shape):

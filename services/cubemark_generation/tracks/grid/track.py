@@ -1,7 +1,7 @@
 """The grid track in a run: one question, one answer, no tools and no repair."""
 
 from cubemark_generation.tracks.base import Conversation, Track, Verdict
-from cubemark_generation.tracks.grid_suites import built_in_suites, read_suite
+from cubemark_generation.tracks.grid.suites import built_in_suites, read_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.grid_boards import GridReference

@@ -2,7 +2,7 @@
 
 import re
 
-from cubemark_generation.tracks.scene_tasks import DATA
+from cubemark_generation.tracks.scene.tasks import DATA
 
 DEMO_ENTRANTS = ("detailed", "crude")
 

@@ -4,12 +4,12 @@ import json
 import re
 
 from cubemark_generation.tracks.base import Conversation, Track, Verdict
-from cubemark_generation.tracks.scene_agent import Agent, opening
-from cubemark_generation.tracks.scene_demo import DEMO_ENTRANTS, demo_programs
-from cubemark_generation.tracks.scene_history import MOST_CHARACTERS, MOST_PICTURES
-from cubemark_generation.tracks.scene_suites import QUICK_SUITE, built_in_suites
-from cubemark_generation.tracks.scene_tasks import DATA, HARNESS, read_suite
-from cubemark_generation.tracks.scene_tools import Workbench
+from cubemark_generation.tracks.scene.agent import Agent, opening
+from cubemark_generation.tracks.scene.demo import DEMO_ENTRANTS, demo_programs
+from cubemark_generation.tracks.scene.history import MOST_CHARACTERS, MOST_PICTURES
+from cubemark_generation.tracks.scene.suites import QUICK_SUITE, built_in_suites
+from cubemark_generation.tracks.scene.tasks import DATA, HARNESS, read_suite
+from cubemark_generation.tracks.scene.tools import Workbench
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import count, cycle
 from typing import Any, TypeVar
 
-from cubemark_generation.tracks.scene_tasks import DATA
+from cubemark_generation.tracks.scene.tasks import DATA
 from cubemark_schema.base import Shape
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.yaml_text import parse_yaml

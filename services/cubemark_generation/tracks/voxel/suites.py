@@ -15,7 +15,7 @@ from cubemark_schema.yaml_text import parse_yaml, plain_keys
 from cubemark_tracks.voxel.acceptance import minimums
 from cubemark_tracks.voxel.instructions import instructions
 
-DATA = Path(__file__).with_name("voxel_data")
+DATA = Path(__file__).with_name("data")
 
 _BUILT_IN = {
     64: "Thirty prompts on a small grid, where every block counts.",

@@ -1,0 +1,1 @@
+"""The grid track's suites, and its part in a run."""

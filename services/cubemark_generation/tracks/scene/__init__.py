@@ -1,0 +1,1 @@
+"""The scene track's suites, and the agent that builds in a run."""

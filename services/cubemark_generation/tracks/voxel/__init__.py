@@ -1,0 +1,1 @@
+"""The voxel track's suites, and its part in a run."""
