@@ -92,7 +92,7 @@ def build(
     Args:
         file: Holds a program, a tool call, a model's reply or build JSON.
         text: The same, in place of a file.
-        grid: Cells on each side, unless the text states its own. By default 256.
+        grid: Cells on each side. By default what the text states, or else 256.
         palette: Likewise. By default `simple`.
         seed: By default the tool call's, else one is chosen and reported.
         out: Also write the build to this file, in the format that its suffix names.

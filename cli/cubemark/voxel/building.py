@@ -45,9 +45,8 @@ def build_text(
         from cubemark_tracks.voxel.build_json import read_build_json
 
         return read_build_json(source.text, grid, palette)
-    settled = settle(source.grid, source.palette, grid, palette)
+    settled = settle(grid or source.grid, palette or source.palette)
     request = BuildRequest(
         code=source.code, grid=settled.grid, palette=settled.palette, seed=source.seed if seed is None else seed
     )
-    build, result = run_program(request, load_settings(read_environment()).sandbox_seconds)
-    return build, settled.noted_in(result)
+    return run_program(request, load_settings(read_environment()).sandbox_seconds)

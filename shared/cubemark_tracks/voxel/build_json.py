@@ -76,8 +76,9 @@ class ParsedBuild(NamedTuple):
 def read_build_json(
     text: str | bytes, grid: int | None = None, palette: PaletteName | None = None
 ) -> tuple[Build, VoxelResult]:
+    """A `grid` or `palette` that is given replaces the text's own."""
     parsed = parse_build_json(text)
-    return expand_parsed(parsed, settle(parsed.grid, parsed.palette, grid, palette))
+    return expand_parsed(parsed, settle(grid or parsed.grid, palette or parsed.palette))
 
 
 def parse_build_json(text: str | bytes) -> ParsedBuild:

@@ -15,9 +15,9 @@ class Settled(NamedTuple):
 
 
 def settle(
-    own_grid: int | None, own_palette: PaletteName | None, grid: int | None, palette: PaletteName | None
+    own_grid: int | None, own_palette: PaletteName | None, grid: int | None = None, palette: PaletteName | None = None
 ) -> Settled:
-    """What a tool call or build JSON states wins over what is asked for, since its blocks were placed to suit it."""
+    """What a text states wins over an import's `grid` and `palette`, which a form always sends."""
     warnings = [
         f"The text states {setting} {own}, so that was used instead of {asked}."
         for setting, own, asked in (("grid", own_grid, grid), ("palette", own_palette, palette))
