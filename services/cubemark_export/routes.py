@@ -15,7 +15,7 @@ from cubemark_export.formats import EXTENSIONS, FORMATS, Export, Format, settle_
 from cubemark_export.store import KeptExport, variant
 from cubemark_runtime.builds import ALIAS_PREFIX, StoredBuild, blobs_seen_by, find_build, find_unpublished, open_alias
 from cubemark_runtime.rate_limits import Limit
-from cubemark_runtime.service import caller_hash, current_runtime, public_api
+from cubemark_runtime.service import OPTIONAL_KEY, caller_hash, current_runtime, public_api
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
 from cubemark_schema.exports import ExportOptions, ExportRequest
 from cubemark_tracks.voxel.build import Build
@@ -54,9 +54,13 @@ class BuildPath(BaseModel):
     format: str = Field(description="An alias serves only `cubes`.", json_schema_extra={"enum": [*FORMATS]})
 
 
-@api.get("/builds/<id>.<format>", responses=_RESPONSES)
+@api.get("/builds/<id>.<format>", responses=_RESPONSES | {429: None}, security=OPTIONAL_KEY)
 def download_build(path: BuildPath, query: ExportOptions) -> Response:
-    """Download a build. What an address serves never changes, so it may be cached for as long as the build lasts."""
+    """Download a build
+
+    What an address serves never changes, so it may be cached for as long as the build lasts. An unpublished build needs
+    its team's key.
+    """
     _check_format(path, query)
     build_id, stored = _find(path.id)
     wanted = ExportRequest(build_id=build_id, format=path.format, options=query)

@@ -34,7 +34,7 @@ def admit_import() -> None:
         current_runtime().limiter.spend(IMPORT_LIMIT, caller_hash())
 
 
-@imports.post("/imports", responses={201: Import})
+@imports.post("/imports", responses={201: Import, 422: ImportProblem, 429: None})
 def create_import(body: ImportRequest) -> Response:
     """Import a reply, a program or build JSON
 

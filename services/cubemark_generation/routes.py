@@ -1,7 +1,6 @@
 """The generation service's routes."""
 
 import secrets
-from urllib.parse import urlencode
 
 from flask import Response, request
 from pydantic import BaseModel, Field
@@ -17,10 +16,19 @@ from cubemark_generation.reports import Reports
 from cubemark_generation.tracks import TRACKS
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.keys import Keys, check_allowed, is_allowed
-from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_runtime.paging import next_url, respond_with_page
+from cubemark_runtime.service import (
+    NEEDS_ADMIN_KEY,
+    OPTIONAL_KEY,
+    current_runtime,
+    internal_api,
+    public_api,
+    respond,
+)
 from cubemark_schema.errors import BadInput
 from cubemark_schema.keys import Key
 from cubemark_schema.models import ModelSpec
+from cubemark_schema.paging import Paging
 from cubemark_schema.runs import AttemptList, Estimate, RunDetail, RunPage, RunRequest, RunRequested
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import BriefedTask, PublicTask, Suite, SuiteList, TaskPage
@@ -29,9 +37,6 @@ suites = public_api("suites", __name__)
 runs = public_api("runs", __name__)
 internal = internal_api(__name__)
 
-ADMIN_KEY: list[dict[str, list[str]]] = [{"key": []}]
-OPTIONAL_KEY: list[dict[str, list[str]]] = [{}, {"key": []}]
-
 
 class SuitePath(BaseModel):
     name: str
@@ -39,11 +44,6 @@ class SuitePath(BaseModel):
 
 class IdPath(BaseModel):
     id: str
-
-
-class Paging(BaseModel):
-    offset: int = Field(default=0, ge=0, le=1_000_000)
-    limit: int = Field(default=100, ge=1, le=500)
 
 
 class TaskQuery(Paging):
@@ -56,13 +56,13 @@ class RunQuery(Paging):
 
 
 @suites.get("/suites", responses={200: SuiteList})
-def list_suites() -> Response:
+def list_suites(query: Paging) -> Response:
     """List the suites"""
-    return respond(SuiteList(suites=[suite.in_public() for suite in _catalog().all()]))
+    return respond_with_page(SuiteList(suites=[suite.in_public() for suite in _catalog().all()]), "suites", query)
 
 
 @suites.get("/suites/<name>", responses={200: Suite}, security=OPTIONAL_KEY)
-def describe_suite(path: SuitePath) -> Response:
+def show_suite(path: SuitePath) -> Response:
     """Show a suite
 
     A private suite's conditions need a key that it allows.
@@ -81,17 +81,17 @@ def list_tasks(path: SuitePath, query: TaskQuery) -> Response:
     if (suite := _catalog().describe(path.name)).private:
         check_allowed(Keys(current_runtime().database).require(request.headers.get("Authorization"), "submit"), suite)
     found = _catalog().get(path.name)
-    page = found.tasks[query.offset : query.offset + query.limit]
+    page = found.tasks[query.offset : query.end]
     tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
     if query.briefs:
         briefs = (TRACKS[suite.track].first_prompt(suite.conditions, task).user for task in page)
         tasks = [BriefedTask(**dict(task), brief=brief) for task, brief in zip(tasks, briefs, strict=True)]
-    following = _next_page(query) if query.offset + query.limit < len(found.tasks) else None
+    following = next_url(query, more=query.end < len(found.tasks))
     return respond(TaskPage(fingerprint=found.suite.fingerprint, tasks=tasks, next=following))
 
 
 @internal.get("/suites/<name>")
-def show_suite(path: SuitePath) -> Response:
+def show_suite_with_tasks(path: SuitePath) -> Response:
     return respond(_catalog().get(path.name))
 
 
@@ -105,7 +105,7 @@ def list_official_names() -> Response:
     return respond(OfficialNames(names=official_names(current_runtime())))
 
 
-@runs.post("/runs", responses={200: Estimate, 202: RunPage}, security=ADMIN_KEY)
+@runs.post("/runs", responses={200: Estimate, 202: RunPage, 404: None, 409: None}, security=NEEDS_ADMIN_KEY)
 def start_runs(body: RunRequest) -> Response:
     """Start or continue runs
 
@@ -136,7 +136,7 @@ def start_runs(body: RunRequest) -> Response:
 def list_runs(query: RunQuery) -> Response:
     """List runs, newest first"""
     found = _reports().runs(query.suite, query.model, query.offset, query.limit + 1)
-    return respond(RunPage(runs=found[: query.limit], next=_next_page(query) if len(found) > query.limit else None))
+    return respond(RunPage(runs=found[: query.limit], next=next_url(query, more=len(found) > query.limit)))
 
 
 @runs.get("/runs/<id>", responses={200: RunDetail}, security=OPTIONAL_KEY)
@@ -149,17 +149,17 @@ def show_run(path: IdPath) -> Response:
     return respond(detail if _is_operator() else without_blind_builds(current_runtime(), detail))
 
 
-@runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=ADMIN_KEY)
-def list_attempts(path: IdPath) -> Response:
-    """Show a sample's prompts and raw replies
+@runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=NEEDS_ADMIN_KEY)
+def list_attempts(path: IdPath, query: Paging) -> Response:
+    """List a sample's prompts and raw replies
 
     Needs an `admin` key.
     """
     _require_admin()
-    return respond(AttemptList(attempts=_reports().attempts(path.id)))
+    return respond_with_page(AttemptList(attempts=_reports().attempts(path.id)), "attempts", query)
 
 
-@runs.get("/operator", responses={200: Key}, security=ADMIN_KEY)
+@runs.get("/operator", responses={200: Key}, security=NEEDS_ADMIN_KEY)
 def show_operator() -> Response:
     """Check an `admin` key"""
     return respond(_require_admin())
@@ -180,11 +180,6 @@ def _is_operator() -> bool:
 
 def _require_admin() -> Key:
     return Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")
-
-
-def _next_page(query: Paging) -> str:
-    following = query.model_dump(exclude_none=True) | {"offset": query.offset + query.limit}
-    return f"{request.base_url}?{urlencode(following)}"
 
 
 def _refuse_secrets(model: ModelSpec) -> None:

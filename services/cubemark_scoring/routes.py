@@ -1,20 +1,20 @@
 """The routes that every scored track shares."""
 
 from flask import Response, request
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.keys import Keys
-from cubemark_runtime.service import current_runtime, public_api, respond
+from cubemark_runtime.paging import respond_with_page
+from cubemark_runtime.service import current_runtime, public_api
+from cubemark_schema.paging import Paging
 from cubemark_schema.suites import Suite, SuiteList
 from cubemark_scoring.store import Store
 
 api = public_api("results", __name__)
 
-OPTIONAL_KEY: list[dict[str, list[str]]] = [{}, {"key": []}]
 
-
-class ModelQuery(BaseModel):
+class ModelQuery(Paging):
     model: str = Field(description="A model's label, as leaderboards give it.")
 
 
@@ -27,7 +27,8 @@ def list_scored_suites(query: ModelQuery) -> Response:
     runtime = current_runtime()
     entered = Store(runtime.database).conditions_of(query.model)
     suites = runtime.client(GenerationClient).suites()
-    return respond(SuiteList(suites=[suite for suite in suites if suite.conditions_hash in entered]))
+    whole = SuiteList(suites=[suite for suite in suites if suite.conditions_hash in entered])
+    return respond_with_page(whole, "suites", query)
 
 
 def guard_tasks(suite: Suite) -> None:

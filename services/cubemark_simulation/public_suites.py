@@ -23,7 +23,7 @@ class PublicSuites:
     def index(self, suite: str) -> ReplayIndex:
         entries = [
             ReplayEntry(
-                task=task,
+                task_id=task,
                 family=reference.family,
                 dimension=len(reference.shape),
                 trajectory=reference.trajectory,

@@ -3,8 +3,10 @@
 from flask import Response, current_app
 from pydantic import BaseModel
 
+from cubemark_runtime.paging import respond_with_page
 from cubemark_runtime.service import public_api, respond
 from cubemark_schema.grid_play import FamilyCards, PracticeChoice, Replay, ReplayIndex
+from cubemark_schema.paging import LongPaging, Paging
 from cubemark_simulation.generator import practice_trajectory
 from cubemark_simulation.public_suites import PublicSuites
 from cubemark_simulation.replays import card_of, replay_of
@@ -20,26 +22,30 @@ class SuiteQuery(BaseModel):
     suite: str
 
 
+class ReplaysQuery(SuiteQuery, LongPaging):
+    pass
+
+
 class TaskQuery(SuiteQuery):
     task: str
 
 
 @api.get("/grid/families", responses={200: FamilyCards})
-def list_families() -> Response:
+def list_families(query: Paging) -> Response:
     """List the families of rules, each with a worked example"""
-    return respond(FamilyCards(families=[card_of(family) for family in FAMILIES.values()]))
+    return respond_with_page(FamilyCards(families=[card_of(family) for family in FAMILIES.values()]), "families", query)
 
 
-@api.get("/grid/replays", responses={200: ReplayIndex})
-def list_replays(query: SuiteQuery) -> Response:
+@api.get("/grid/replays", responses={200: ReplayIndex, 403: None})
+def list_replays(query: ReplaysQuery) -> Response:
     """List the tasks that can be replayed
 
     A private suite is refused, whoever asks.
     """
-    return respond(_suites().index(query.suite))
+    return respond_with_page(_suites().index(query.suite), "entries", query)
 
 
-@api.get("/grid/replay", responses={200: Replay})
+@api.get("/grid/replay", responses={200: Replay, 403: None})
 def show_replay(query: TaskQuery) -> Response:
     """Replay a task, event by event
 

@@ -3,7 +3,13 @@
 from flask import Response, request
 
 from cubemark_runtime.keys import Keys
-from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_runtime.service import (
+    NEEDS_ADMIN_KEY,
+    current_runtime,
+    internal_api,
+    public_api,
+    respond,
+)
 from cubemark_schema.entries import NamedBuilds
 from cubemark_schema.keys import Key
 from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
@@ -16,12 +22,10 @@ api = public_api("voters", __name__)
 api.after_request(forbid_caching)
 internal = internal_api(__name__)
 
-ADMIN_KEY: list[dict[str, list[str]]] = [{"key": []}]
 
-
-@api.get("/arena/voters", responses={200: VoterReport}, security=ADMIN_KEY)
-def list_suspects(query: SuiteQuery) -> Response:
-    """List a suite's suspicious voters and addresses, and the rulings in force.
+@api.get("/arena/voters", responses={200: VoterReport}, security=NEEDS_ADMIN_KEY)
+def show_voter_report(query: SuiteQuery) -> Response:
+    """Show a suite's suspicious voters and addresses, and the rulings in force.
 
     Needs an `admin` key.
     """
@@ -30,7 +34,7 @@ def list_suspects(query: SuiteQuery) -> Response:
     return respond(voter_report(current_arena().statistics(query.suite), rulings))
 
 
-@api.post("/arena/rulings", responses={200: Ruling}, security=ADMIN_KEY)
+@api.post("/arena/rulings", responses={200: Ruling, 404: None}, security=NEEDS_ADMIN_KEY)
 def make_ruling(body: RulingRequest) -> Response:
     """Exclude a voter or an address, retire a model, or restore one of them.
 

@@ -5,18 +5,25 @@ import threading
 from datetime import timedelta
 from functools import cache
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 
 from cubemark_runtime.backlog import shed_after
-from cubemark_runtime.service import caller_hash, current_runtime, public_api, respond
+from cubemark_runtime.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
+from cubemark_runtime.paging import next_url, respond_with_page
+from cubemark_runtime.service import (
+    caller_hash,
+    current_runtime,
+    public_api,
+    respond,
+)
 from cubemark_schema.arena import ArenaSuites, Matchup, Reveal, Vote
 from cubemark_schema.base import Provenance
 from cubemark_schema.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
 from cubemark_schema.errors import NotFound, TooLarge, Unavailable
-from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_schema.leaderboards import VoxelLeaderboard, VoxelRow
+from cubemark_schema.paging import LongPaging, Paging
 from cubemark_voting.arena import Arena
 from cubemark_voting.breakdowns import model_record
 from cubemark_voting.exports import rated_votes
@@ -49,17 +56,21 @@ class SuiteQuery(BaseModel):
         return super().model_json_schema(*args, **options)
 
 
+class PromptsQuery(SuiteQuery, LongPaging):
+    pass
+
+
 class ModelQuery(SuiteQuery):
     model: str
 
 
 @api.get("/arena/suites", responses={200: ArenaSuites})
-def list_arena_suites() -> Response:
+def list_arena_suites(query: Paging) -> Response:
     """List the suites that can be voted on."""
-    return respond(current_arena().suites())
+    return respond_with_page(current_arena().suites(), "suites", query)
 
 
-@api.get("/arena/matchup", responses={200: Matchup})
+@api.get("/arena/matchup", responses={200: Matchup, 429: None})
 def draw_matchup(query: SuiteQuery) -> Response:
     """Get two builds of one prompt, blind.
 
@@ -77,7 +88,11 @@ def draw_matchup(query: SuiteQuery) -> Response:
     return response
 
 
-@api.post("/arena/votes", responses={201: Reveal, 200: Reveal})
+@api.post(
+    "/arena/votes",
+    responses={201: Reveal, 200: Reveal, 403: None, 404: None, 410: None, 429: None},
+    security=[{"voter": []}],
+)
 def cast_vote(body: Vote) -> Response:
     """Vote on a matchup, and learn who built what.
 
@@ -95,9 +110,14 @@ class BoardQuery(SuiteQuery):
 @api.get("/leaderboards/voxel", responses={200: VoxelLeaderboard})
 def show_voxel_leaderboard(query: BoardQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
-    board = current_arena().statistics(query.suite).board
-    rows = [row for row in board.rows if query.provenance in (None, row.provenance)]
-    return respond(board.model_copy(update={"rows": rows}))
+    return respond(_board(query))
+
+
+@api.get("/leaderboards/voxel.csv", responses=CSV_RESPONSE)
+def download_voxel_leaderboard(query: BoardQuery) -> Response:
+    """Download a voxel leaderboard's rows."""
+    board = _board(query)
+    return leaderboard_csv(board.suite, board.rows, columns_of(VoxelRow), {"fingerprint": board.fingerprint})
 
 
 @api.get("/arena/entries", responses={200: EntryPage})
@@ -106,23 +126,22 @@ def list_entries(query: EntryQuery) -> Response:
     statistics = current_arena().statistics(query.suite)
     named = entries_to_name(statistics, current_runtime().settings.blind_votes)
     entries, total = find_entries(statistics, named, query)
-    rest = query.model_copy(update={"suite": statistics.board.suite, "offset": query.offset + query.limit})
-    following = f"{request.base_url}?{urlencode(rest.model_dump(exclude_defaults=True))}"
     page = EntryPage(
         suite=statistics.board.suite,
         entries=entries,
         total=total,
         withheld=len(statistics.entries) - len(named),
-        next=following if rest.offset < total else None,
+        next=next_url(query.model_copy(update={"suite": statistics.board.suite}), more=query.end < total),
     )
     return respond(page)
 
 
 @api.get("/arena/prompts", responses={200: BuiltPrompts})
-def list_built_prompts(query: SuiteQuery) -> Response:
+def list_built_prompts(query: PromptsQuery) -> Response:
     """List the prompts of a public suite that have entries."""
     statistics = current_arena().statistics(query.suite)
-    return respond(built_prompts(statistics, entries_to_name(statistics, current_runtime().settings.blind_votes)))
+    named = entries_to_name(statistics, current_runtime().settings.blind_votes)
+    return respond_with_page(built_prompts(statistics, named), "prompts", query)
 
 
 @api.get("/arena/record", responses={200: ModelRecord})
@@ -132,7 +151,7 @@ def show_model_record(query: ModelQuery) -> Response:
     return respond(model_record(statistics.suite, statistics.board, statistics.fit.breakdowns, query.model))
 
 
-@api.get("/arena/votes.csv", responses={200: {"description": "The votes.", "content": {"text/csv": {}}}})
+@api.get("/arena/votes.csv", responses=CSV_RESPONSE | {413: None, 429: None})
 def download_votes(query: SuiteQuery) -> Response:
     """Download the votes behind a leaderboard, anonymised.
 
@@ -167,6 +186,11 @@ def forbid_caching(response: Response) -> Response:
 def current_arena() -> Arena:
     arena: Arena = current_app.extensions["arena"]
     return arena
+
+
+def _board(query: BoardQuery) -> VoxelLeaderboard:
+    board = current_arena().statistics(query.suite).board
+    return board.model_copy(update={"rows": [row for row in board.rows if query.provenance in (None, row.provenance)]})
 
 
 def _voter() -> int | None:

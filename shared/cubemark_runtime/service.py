@@ -17,7 +17,7 @@ from pydantic_core import from_json
 from cubemark_runtime.addresses import BehindProxies, subscriber
 from cubemark_runtime.clients.base import INTERNAL_PREFIX, OPENAPI_PATH, REQUEST_ID_HEADER, SERVICE_TOKEN_HEADER
 from cubemark_runtime.metrics import render_metrics
-from cubemark_runtime.problems import PROBLEM_TYPE, invalid_request_response, problem_response
+from cubemark_runtime.problems import invalid_request_response, problem_response
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import Problem, Shape
 from cubemark_schema.errors import Forbidden, Unavailable
@@ -28,6 +28,10 @@ log = structlog.get_logger()
 MAX_BODY_BYTES = MEGABYTE
 """A service that takes more sets its own `MAX_CONTENT_LENGTH`."""
 
+NEEDS_KEY: list[dict[str, list[str]]] = [{"key": []}]
+NEEDS_ADMIN_KEY: list[dict[str, list[str]]] = [{"key": ["admin"]}]
+OPTIONAL_KEY: list[dict[str, list[str]]] = [{}, {"key": []}]
+
 _PROBES = ("/healthz", "/readyz", "/metrics")
 _REQUEST_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 _REQUEST_ID_KEY = "HTTP_" + REQUEST_ID_HEADER.upper().replace("-", "_")
@@ -35,17 +39,15 @@ _REQUEST_SECONDS = Histogram("cubemark_request_seconds", "Time to answer a reque
 
 
 def public_api(tag: str, import_name: str) -> APIBlueprint:
-    """A blueprint under /api/v1 whose routes appear in the OpenAPI document."""
-    problem = {
-        "description": "A problem document.",
-        "content": {PROBLEM_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
-    }
+    """A blueprint under /api/v1 whose routes appear in the OpenAPI document.
+
+    The document gives each route the errors that its parameters and keys imply. It lists any other as `409: None`.
+    """
     return APIBlueprint(
         tag,
         import_name,
         url_prefix="/api/v1",
         abp_tags=[{"name": tag}],
-        abp_responses={422: problem, "default": problem},
         operation_id_callback=lambda name, **_: name,
     )
 
@@ -62,7 +64,6 @@ def create_service(
     app = OpenAPI(
         f"cubemark_{name}",
         info=Info(title="Cubemark", version=version("cubemark")),
-        security_schemes={"key": {"type": "http", "scheme": "bearer"}},
         validation_error_model=Problem,
         validation_error_callback=invalid_request_response,
         doc_ui=False,

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.paging import Page
 from cubemark_schema.voxel import BuildId
 
 Choice = Literal["left", "right", "tie", "both_bad"]
@@ -26,7 +27,7 @@ class ArenaSuite(Shape):
     """Pairs of builds that can be shown. With none, asking for a matchup is a `no_pair` problem."""
 
 
-class ArenaSuites(Shape):
+class ArenaSuites(Page):
     suites: list[ArenaSuite]
     default: str | None
     """The suite meant when none is named: one with pairs, and a real one before a demo. Null if there is no suite."""

@@ -2,16 +2,15 @@
 
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.paging import Page, Paging
 from cubemark_schema.samples import Outcome
 from cubemark_schema.voxel import BuildId
 
 
-class EntryQuery(Shape):
-    model_config = ConfigDict(extra="ignore")
-
+class EntryQuery(Paging):
     suite: str | None = Field(default=None, description="A voxel suite's name. The arena's default if left out.")
     task: str | None = Field(default=None, description="A task's id.")
     model: str | None = None
@@ -20,8 +19,6 @@ class EntryQuery(Shape):
     order: Literal["prompt", "model"] = Field(
         default="prompt", description="Prompts are in the suite's order, and models in the leaderboard's."
     )
-    offset: int = Field(default=0, ge=0, le=1_000_000)
-    limit: int = Field(default=100, ge=1, le=500)
 
 
 class NamedEntry(Shape):
@@ -40,15 +37,13 @@ class NamedEntry(Shape):
     block_count: int | None
 
 
-class EntryPage(Shape):
+class EntryPage(Page):
     suite: str
     entries: list[NamedEntry]
     total: int
     """On all pages."""
     withheld: int = 0
     """The suite's builds that are left out until they have had enough blind votes."""
-    next: str | None
-    """The address of the next page."""
 
 
 class NamedBuilds(Shape):
@@ -63,7 +58,7 @@ class BuiltPrompt(Shape):
     build_count: int
 
 
-class BuiltPrompts(Shape):
+class BuiltPrompts(Page):
     prompts: list[BuiltPrompt]
     """Those with an entry, in the suite's order."""
 

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from cubemark_schema.base import JsonObject, Provenance, Shape
 from cubemark_schema.grid import AnswerScore, Diagnosis, GridSummary
+from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.submissions import Submission
 
@@ -103,9 +104,9 @@ class GridAnswer(Shape):
     """Null unless the answer is a valid state and wrong."""
 
 
-class GridAnswers(Shape):
+class GridAnswers(Page):
     suite: str
-    task: str
+    task_id: str
     trajectory: str
     history_length: int
     answers: list[GridAnswer]
@@ -113,7 +114,7 @@ class GridAnswers(Shape):
 
 
 class GridTaskResult(Shape):
-    task: str
+    task_id: str
     trajectory: str
     family: str
     dimension: int
@@ -125,7 +126,7 @@ class GridTaskResult(Shape):
     wrong_cells: int | None
 
 
-class GridTaskResults(Shape):
+class GridTaskResults(Page):
     """One model on a suite, task by task."""
 
     suite: str

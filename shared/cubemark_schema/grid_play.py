@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.paging import Page
 
 PRACTICE_DIMENSIONS = (2, 3, 4)
 PRACTICE_LENGTHS = (1, 2, 4, 8, 16)
@@ -39,12 +40,12 @@ class FamilyCard(Shape):
     example: Replay
 
 
-class FamilyCards(Shape):
+class FamilyCards(Page):
     families: list[FamilyCard]
 
 
 class ReplayEntry(Shape):
-    task: str
+    task_id: str
     family: str
     dimension: int
     trajectory: str
@@ -52,7 +53,7 @@ class ReplayEntry(Shape):
     history_length: int
 
 
-class ReplayIndex(Shape):
+class ReplayIndex(Page):
     suite: str
     entries: list[ReplayEntry]
 

@@ -6,6 +6,7 @@ from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import JsonObject, Provenance, Shape
 from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
+from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene_runs import JudgeQuote
 
@@ -95,11 +96,9 @@ class Run(Spending):
     outcomes: dict[Outcome, int]
 
 
-class RunPage(Shape):
+class RunPage(Page):
     runs: list[Run]
     """Newest first."""
-    next: str | None
-    """The address of the next page."""
 
 
 class RunDetail(Shape):
@@ -121,7 +120,7 @@ class Attempt(Shape):
     """What the model was told was wrong."""
 
 
-class AttemptList(Shape):
+class AttemptList(Page):
     attempts: list[Attempt]
 
 

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene_cases import Family
 from cubemark_schema.scene_runs import Abilities, Ending, Step
@@ -100,7 +101,7 @@ class SceneLeaderboard(Shape):
 class SceneEntry(SubScores):
     """One sample's scene, with its scores."""
 
-    task: str
+    task_id: str
     model: str
     provenance: Provenance
     repeat: int
@@ -127,7 +128,7 @@ class SceneCaseResults(Shape):
     """Every agent on one case."""
 
     suite: str
-    task: str
+    task_id: str
     description: str
     rule_set: str
     judge: JudgeName | None
@@ -135,7 +136,7 @@ class SceneCaseResults(Shape):
     """Best first."""
 
 
-class SceneResults(Shape):
+class SceneResults(Page):
     """A suite's samples, in the order of its cases."""
 
     suite: str

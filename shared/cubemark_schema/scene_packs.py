@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from cubemark_schema.base import Shape
+from cubemark_schema.paging import Page
 
 MAX_ASSETS = 2000
 MAX_ASSET_TRIANGLES = 100_000
@@ -86,5 +87,5 @@ class PackSummary(Shape):
     assets: list[AssetSummary]
 
 
-class PackList(Shape):
+class PackList(Page):
     packs: list[PackSummary]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.suites import BriefedTask
 from cubemark_schema.text import MEGABYTE
@@ -38,10 +39,10 @@ class Fault(Shape):
     file: str | None = None
     """In a zip."""
     line: int | None = None
-    task: str | None = None
+    task_id: str | None = None
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, (self.file, f"line {self.line}" if self.line else None, self.task)))
+        place = ", ".join(filter(None, (self.file, f"line {self.line}" if self.line else None, self.task_id)))
         return f"{place}: {self.message}" if place else self.message
 
 
@@ -126,10 +127,8 @@ class Submission(Shape):
         return self.provenance == "reported" or bool(self.totals and self.totals.reported_parts)
 
 
-class SubmissionPage(Shape):
+class SubmissionPage(Page):
     submissions: list[Submission]
-    next: str | None
-    """The address of the next page."""
 
 
 class Review(Shape):

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field
 
 from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.paging import Page
 
 SUITE_NAME_PATTERN = r"^[a-z0-9][a-z0-9._-]{0,63}$"
 
@@ -31,7 +32,7 @@ class Suite(Shape):
         return self.model_copy(update={"conditions": {}}) if self.private else self
 
 
-class SuiteList(Shape):
+class SuiteList(Page):
     suites: list[Suite]
 
 
@@ -45,11 +46,9 @@ class BriefedTask(PublicTask):
     """The first message that a run sends. A scene's names its plate and its assets."""
 
 
-class TaskPage(Shape):
+class TaskPage(Page):
     fingerprint: str
     tasks: Sequence[BriefedTask | PublicTask]
-    next: str | None
-    """The address of the next page."""
 
 
 class Task(Shape):

@@ -137,7 +137,7 @@ def test_a_wrong_answer_is_served_with_its_diagnosis(platform, site, suite):
     assert careless["diagnosis"]["skipped_events"] == [3]
     assert [cell["coordinate"] for cell in careless["diagnosis"]["wrong_cells"]] == [[0, 3]]
     assert (copy["diagnosis"]["earlier_prefixes"], good["diagnosis"]) == ([0], None)
-    assert [result["task"][-6:] for result in results if not result["em"]] == ["2/t001", "3/t001", "3/t008"]
+    assert [result["task_id"][-6:] for result in results if not result["em"]] == ["2/t001", "3/t001", "3/t008"]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_replay_gives_each_event_in_words_with_the_cells_that_it_names_and_cha
 
 def test_a_suite_that_turns_private_is_refused_at_once(get, runtime):
     save_grid_suite(runtime, "ours", {"secret-task": PAINTED})
-    assert get("replays", suite="ours").json["entries"][0]["task"] == "secret-task"
+    assert get("replays", suite="ours").json["entries"][0]["task_id"] == "secret-task"
 
     save_grid_suite(runtime, "ours", {"secret-task": PAINTED}, private=True)
 

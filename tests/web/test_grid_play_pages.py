@@ -66,7 +66,7 @@ def test_a_replay_explains_an_answer(site, runtime, monkeypatch, cells, explanat
     answer = GridAnswer(
         **entrant, outcome="succeeded" if cells else "invalid", score=score, answer=cells, diagnosis=found
     )
-    answers = GridAnswers(suite="ours", task="one", trajectory="one", history_length=2, answers=[answer])
+    answers = GridAnswers(suite="ours", task_id="one", trajectory="one", history_length=2, answers=[answer])
     monkeypatch.setattr(ScoringClient, "grid_answers", lambda *_: answers)
 
     page = site.get("/grid/replay?suite=ours&task=one&model=test/model").text
@@ -88,7 +88,7 @@ def test_a_private_suite_is_not_replayed_or_offered(site, runtime):
 
 def test_a_menu_changes_one_thing_and_keeps_the_rest():
     entries = [
-        ReplayEntry(task=f"{family}{d}/{t}", family=family, dimension=d, trajectory=f"{family}{d}", history_length=t)
+        ReplayEntry(task_id=f"{family}{d}/{t}", family=family, dimension=d, trajectory=f"{family}{d}", history_length=t)
         for family in "ab"
         for d in (2, 3)
         for t in (1, 8)
@@ -96,4 +96,4 @@ def test_a_menu_changes_one_thing_and_keeps_the_rest():
 
     by_family = menu(entries, entries[3], lambda entry: entry.family)
 
-    assert {family: entry.task for family, entry in by_family.items()} == {"a": "a3/8", "b": "b3/8"}
+    assert {family: entry.task_id for family, entry in by_family.items()} == {"a": "a3/8", "b": "b3/8"}

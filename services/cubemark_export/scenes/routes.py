@@ -12,8 +12,16 @@ from cubemark_export.routes import CACHE_LIFETIME
 from cubemark_export.scenes import glb
 from cubemark_export.scenes.pictures import render_views
 from cubemark_runtime.builds import blobs_seen_by
-from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_runtime.paging import respond_with_page
+from cubemark_runtime.service import (
+    OPTIONAL_KEY,
+    current_runtime,
+    internal_api,
+    public_api,
+    respond,
+)
 from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.paging import Paging
 from cubemark_schema.scene_packs import AssetSummary, PackList, PackSummary
 from cubemark_schema.scenes import Actor, OverviewNumber, RenderRequest, RenderResult, Scene
 from cubemark_tracks.scene.building import empty_scene
@@ -50,13 +58,13 @@ class AssetPath(BaseModel):
 
 
 @api.get("/scenes/catalog", responses={200: PackList})
-def list_packs() -> Response:
+def list_packs(query: Paging) -> Response:
     """List the built-in packs and their assets"""
     packs = [
         PackSummary(name=pack.name, hash=pack.hash, assets=list(map(_summary, pack.assets)))
         for pack in builtin_catalog().packs
     ]
-    return respond(PackList(packs=packs))
+    return respond_with_page(PackList(packs=packs), "packs", query)
 
 
 @api.get("/scenes/catalog/<asset>.png", responses={200: {"description": "A picture.", "content": {"image/png": {}}}})
@@ -73,9 +81,12 @@ def show_asset(path: AssetPath) -> Response:
     return Response(data, mimetype="image/png", headers={"Cache-Control": "public, max-age=3600"})
 
 
-@api.get("/scenes/<id>.<format>", responses=_RESPONSES)
+@api.get("/scenes/<id>.<format>", responses=_RESPONSES, security=OPTIONAL_KEY)
 def download_scene(path: ScenePath, query: SceneQuery) -> Response:
-    """Download a scene. In the `glb`, y is up and each actor is a node that is named by its id."""
+    """Download a scene
+
+    In the `glb`, y is up and each actor is a node that is named by its id. An unpublished scene needs its team's key.
+    """
     if path.format not in _MEDIA_TYPES:
         raise NotFound(f"There is no such format. End the address in one of: .{', .'.join(_MEDIA_TYPES)}.")
     scene = public = find_scene(current_runtime().blobs, path.id)

@@ -20,7 +20,7 @@ def task_results(tasks: Mapping[str, GridTask], results: Sequence[Result]) -> li
         task, score = tasks[result.task_hash], GridResult.model_validate(result.result).score
         listed.append(
             GridTaskResult(
-                task=task.id,
+                task_id=task.id,
                 trajectory=task.reference.trajectory,
                 family=task.reference.family,
                 dimension=len(task.reference.shape),
@@ -32,13 +32,13 @@ def task_results(tasks: Mapping[str, GridTask], results: Sequence[Result]) -> li
                 wrong_cells=score.wrong_cells,
             )
         )
-    return sorted(listed, key=lambda result: (result.task, result.provenance, result.repeat))
+    return sorted(listed, key=lambda result: (result.task_id, result.provenance, result.repeat))
 
 
 def diagnosed_answers(suite: str, task: GridTask, results: Sequence[Result]) -> GridAnswers:
     return GridAnswers(
         suite=suite,
-        task=task.id,
+        task_id=task.id,
         trajectory=task.reference.trajectory,
         history_length=task.history_length,
         answers=[_answer(task, result) for result in results],

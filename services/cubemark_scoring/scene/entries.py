@@ -35,7 +35,7 @@ class Entry:
         partial = best is not None and best.status == "partial"
         no_structure = 0 if any(not each.judge for each in requirements) else None
         return SceneEntry(
-            task=self.task.id,
+            task_id=self.task.id,
             **self.sample.entrant._asdict(),
             repeat=self.sample.repeat,
             outcome=self.sample.outcome,

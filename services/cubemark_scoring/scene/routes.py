@@ -3,14 +3,23 @@
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 
+from cubemark_runtime.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
 from cubemark_runtime.keys import Keys
-from cubemark_runtime.service import current_runtime, internal_api, public_api, respond
+from cubemark_runtime.paging import respond_with_page
+from cubemark_runtime.service import (
+    OPTIONAL_KEY,
+    current_runtime,
+    internal_api,
+    public_api,
+    respond,
+)
 from cubemark_schema.base import Provenance
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults
+from cubemark_schema.paging import LongPaging
+from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults, SceneRow
 from cubemark_schema.scene_runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_scoring.provenance import served
-from cubemark_scoring.routes import OPTIONAL_KEY, guard_tasks
+from cubemark_scoring.routes import guard_tasks
 from cubemark_scoring.scene.allowance import Allowance
 from cubemark_scoring.scene.boards import SceneBoards
 from cubemark_scoring.scene.scores import SceneTask
@@ -31,7 +40,7 @@ class SceneBoardQuery(SceneSuiteQuery):
     provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
-class SceneResultsQuery(SceneSuiteQuery):
+class SceneResultsQuery(SceneSuiteQuery, LongPaging):
     model: str | None = Field(default=None, description="Only this model's, by its label on the leaderboard.")
 
 
@@ -42,9 +51,19 @@ class SceneCaseQuery(SceneSuiteQuery):
 @api.get("/leaderboards/scene", responses={200: SceneLeaderboard})
 def show_scene_leaderboard(query: SceneBoardQuery) -> Response:
     """Rank a scene suite's entrants under one judge"""
-    boards = _boards()
-    suite = boards.suite(query.suite or DEFAULT_SUITE)
-    return respond(served(boards.board(suite, boards.judge(suite, query.judge)), suite, query.provenance))
+    return respond(_board(query))
+
+
+@api.get("/leaderboards/scene.csv", responses=CSV_RESPONSE)
+def download_scene_leaderboard(query: SceneBoardQuery) -> Response:
+    """Download a scene leaderboard's rows
+
+    Entries that are only reported are in the JSON alone.
+    """
+    board = _board(query)
+    judge = board.judge.name if board.judge else None
+    conditions = {"fingerprint": board.fingerprint, "rule_set": board.rule_set, "judge": judge}
+    return leaderboard_csv(board.suite, board.rows, columns_of(SceneRow), conditions)
 
 
 @api.get("/results/scene", responses={200: SceneResults}, security=OPTIONAL_KEY)
@@ -60,7 +79,8 @@ def list_scene_results(query: SceneResultsQuery) -> Response:
     entries = [
         boards.entry(task, sample, judge).summary() for task, sample in boards.samples(suite, query.model or None)
     ]
-    return respond(SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries))
+    whole = SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries)
+    return respond_with_page(whole, "entries", query)
 
 
 @api.get("/results/scene/case", responses={200: SceneCaseResults}, security=OPTIONAL_KEY)
@@ -82,7 +102,7 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
     return respond(
         SceneCaseResults(
             suite=suite.name,
-            task=task.id,
+            task_id=task.id,
             description=task.case.description,
             rule_set=RULE_SET,
             judge=judge,
@@ -109,6 +129,12 @@ def quote_judging(body: JudgeQuoteRequest) -> Response:
 def _is_operator() -> bool:
     authorization = request.headers.get("Authorization")
     return bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
+
+
+def _board(query: SceneBoardQuery) -> SceneLeaderboard:
+    boards = _boards()
+    suite = boards.suite(query.suite or DEFAULT_SUITE)
+    return served(boards.board(suite, boards.judge(suite, query.judge)), suite, query.provenance)
 
 
 def _boards() -> SceneBoards:

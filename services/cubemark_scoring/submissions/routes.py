@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, cast
-from urllib.parse import urlencode
 
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
@@ -14,10 +13,12 @@ from sqlmodel import col
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.keys import Keys
+from cubemark_runtime.paging import next_url, respond_with_page
 from cubemark_runtime.rate_limits import Limit
-from cubemark_runtime.service import current_runtime, public_api, respond
+from cubemark_runtime.service import NEEDS_ADMIN_KEY, NEEDS_KEY, OPTIONAL_KEY, current_runtime, public_api, respond
 from cubemark_schema.errors import BadInput, Conflict
 from cubemark_schema.keys import Key, Scope
+from cubemark_schema.paging import Paging
 from cubemark_schema.submissions import (
     MAX_UPLOAD_BYTES,
     Cover,
@@ -30,7 +31,6 @@ from cubemark_schema.submissions import (
 )
 from cubemark_schema.suites import SUITE_NAME_PATTERN
 from cubemark_schema.text import MEGABYTE
-from cubemark_scoring.routes import OPTIONAL_KEY
 from cubemark_scoring.submissions import publishing, receipts
 from cubemark_scoring.submissions.descriptions import describe_submit
 from cubemark_scoring.submissions.files import Files
@@ -41,7 +41,6 @@ from cubemark_scoring.submissions.tables import SubmissionRow
 UPLOADS = Limit("submissions and dry runs", 120, 600)
 POLL_SECONDS = 1
 
-_KEY: list[dict[str, list[str]]] = [{"key": []}]
 _FLAGS = {"true": True, "1": True, "": True, "false": False, "0": False}
 
 api = public_api("submissions", __name__)
@@ -51,18 +50,16 @@ class SubmissionPath(BaseModel):
     id: str = Field(examples=["sub_5f1c0de2a9b34c7788aa"])
 
 
-class StandingQuery(BaseModel):
+class StandingQuery(Paging):
     suite: str = Field(pattern=SUITE_NAME_PATTERN, examples=["grid-main"])
 
 
-class SubmissionQuery(BaseModel):
+class SubmissionQuery(Paging):
     suite: str | None = Field(default=None, pattern=SUITE_NAME_PATTERN, examples=["grid-main"])
     publication: Publication | None = Field(default=None, description="`in_review` is the operator's queue.")
-    offset: int = Field(default=0, ge=0, le=1_000_000)
-    limit: int = Field(default=100, ge=1, le=500)
 
 
-@api.post("/submissions", responses={200: Validation, 202: Submission}, security=_KEY)
+@api.post("/submissions", responses={200: Validation, 202: Submission, 409: None, 429: None}, security=NEEDS_KEY)
 def submit() -> Response:
     """Send results in
 
@@ -104,8 +101,7 @@ def list_submissions(query: SubmissionQuery) -> Response:
     elif key.scope != "admin":
         filters.append(col(SubmissionRow.team) == key.name)
     found = _store().find(key, *filters, offset=query.offset, limit=query.limit + 1)
-    rest = wanted | {"offset": query.offset + query.limit, "limit": query.limit}
-    following = f"{request.base_url}?{urlencode(rest)}" if len(found) > query.limit else None
+    following = next_url(query, more=len(found) > query.limit)
     return respond(SubmissionPage(submissions=found[: query.limit], next=following))
 
 
@@ -118,7 +114,7 @@ def show_submission(path: SubmissionPath) -> Response:
     return _show(_presented(), path.id)
 
 
-@api.get("/submissions/<id>/receipt", responses={200: Receipt}, security=OPTIONAL_KEY)
+@api.get("/submissions/<id>/receipt", responses={200: Receipt, 409: None}, security=OPTIONAL_KEY)
 def show_receipt(path: SubmissionPath) -> Response:
     """Get a scored submission's receipt
 
@@ -136,7 +132,7 @@ def show_receipt(path: SubmissionPath) -> Response:
     return respond(receipts.in_public(receipt, blind=runtime.settings.blind_votes > 0))
 
 
-@api.post("/submissions/<id>/publish", responses={200: Submission}, security=_KEY)
+@api.post("/submissions/<id>/publish", responses={200: Submission, 409: None}, security=NEEDS_KEY)
 def publish_submission(path: SubmissionPath) -> Response:
     """Ask for a scored submission to be published
 
@@ -147,7 +143,7 @@ def publish_submission(path: SubmissionPath) -> Response:
     return _show(key, path.id)
 
 
-@api.post("/submissions/<id>/review", responses={200: Submission}, security=_KEY)
+@api.post("/submissions/<id>/review", responses={200: Submission, 409: None}, security=NEEDS_ADMIN_KEY)
 def review_submission(path: SubmissionPath, body: Review) -> Response:
     """Approve or decline a submission that its team wants published
 
@@ -165,7 +161,8 @@ def list_submitted_entries(query: StandingQuery) -> Response:
     Each entrant's latest published submission: those scored here, and then those that are only reported.
     """
     suite = current_runtime().client(GenerationClient).describe(query.suite)
-    return respond(SubmissionPage(submissions=_store().standing(suite.name, suite.conditions_hash), next=None))
+    whole = SubmissionPage(submissions=_store().standing(suite.name, suite.conditions_hash))
+    return respond_with_page(whole, "submissions", query)
 
 
 @contextmanager

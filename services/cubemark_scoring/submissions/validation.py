@@ -71,7 +71,7 @@ class Reading:
         if self.count <= MAX_LISTED:
             file, line = (record.file, record.line) if record else (None, None)
             message = message[:1000].encode(errors="replace").decode()
-            self.problems.append(Fault(message=message, file=_shown(file), line=line, task=_shown(task)))
+            self.problems.append(Fault(message=message, file=_shown(file), line=line, task_id=_shown(task)))
 
     def _answer(self, record: Record) -> Answer | None:
         try:

@@ -44,13 +44,13 @@ def show() -> str:
 def replay() -> str:
     suite, model = request.args.get("suite") or DEFAULT_SUITE, request.args.get("model") or None
     entries = api(SimulationClient).replays(suite).entries
-    task = request.args.get("task") or first_entry(_missed(entries, suite, model) or entries).task
-    current = next((entry for entry in entries if entry.task == task), None)
+    task = request.args.get("task") or first_entry(_missed(entries, suite, model) or entries).task_id
+    current = next((entry for entry in entries if entry.task_id == task), None)
     if current is None:
         raise NotFound(f"{suite} has no task {task[:120]!r}. Leave `task` out of the address to browse its tasks.")
 
     def link(text: str, entry: ReplayEntry) -> Link:
-        return text, url_for(".replay", suite=suite, task=entry.task, model=model), entry.task == task
+        return text, url_for(".replay", suite=suite, task=entry.task_id, model=model), entry.task_id == task
 
     cards = _cards()
     kin = [entry for entry in entries if entry.family == current.family]
@@ -136,5 +136,5 @@ def _possible_values(world: Replay) -> list[int]:
 def _missed(entries: list[ReplayEntry], suite: str, model: str | None) -> list[ReplayEntry]:
     """The tasks that a model got wrong, or failing that all that it answered."""
     results = api(ScoringClient).grid_results(suite, model).results if model else []
-    tasks = {result.task for result in results if not result.em} or {result.task for result in results}
-    return [entry for entry in entries if entry.task in tasks]
+    tasks = {result.task_id for result in results if not result.em} or {result.task_id for result in results}
+    return [entry for entry in entries if entry.task_id in tasks]

@@ -10,6 +10,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.scene_boards import SceneEntry, SceneEntryDetail
 from cubemark_web.formats import counted
+from cubemark_web.paging import chosen_offset
 from cubemark_web.tracks.scene_board import default_suite, scene_suites
 from cubemark_web.visitor import api, is_operator
 
@@ -24,10 +25,10 @@ def show() -> str:
     name = request.args.get("suite") or default_suite()
     if name not in suites:
         raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
-    offset = min(max(request.args.get("offset", 0, type=int), 0), suites[name].task_count - 1)
+    offset = chosen_offset(suites[name].task_count - 1)
     entries: dict[str, list[SceneEntry]] = {}
     for entry in sorted(api(ScoringClient).scene_results(name).entries, key=lambda entry: -entry.score):
-        entries.setdefault(entry.task, []).append(entry)
+        entries.setdefault(entry.task_id, []).append(entry)
     return render_template(
         "scene.html",
         suite=suites[name],

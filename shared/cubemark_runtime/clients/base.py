@@ -1,7 +1,7 @@
 """Calling a service over HTTP, in this process or across a network."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import httpx
 from pydantic import ValidationError
@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from cubemark_runtime.logs import current_request_id
 from cubemark_schema import errors
 from cubemark_schema.base import Problem, Shape, ShapeT
+from cubemark_schema.paging import MAX_LIMIT, Page
 
 INTERNAL_PREFIX = "/internal"
 OPENAPI_PATH = "/openapi.json"
@@ -16,6 +17,8 @@ OPENAPI_PATH = "/openapi.json"
 SERVICE_TOKEN_HEADER = "Cubemark-Service-Token"
 REQUEST_ID_HEADER = "X-Request-Id"
 TIMEOUT_SECONDS = 90
+
+PageT = TypeVar("PageT", bound=Page)
 
 _ERRORS_BY_STATUS = {
     kind.status: kind
@@ -53,6 +56,17 @@ class ServiceClient:
 
     def fetch(self, shape: type[ShapeT], path: str, **query: str | int | None) -> ShapeT:
         return shape.model_validate_json(self.request("GET", path, query=query).content)
+
+    def fetch_whole(
+        self, shape: type[PageT], field: str, path: str, limit: int = MAX_LIMIT, **query: str | None
+    ) -> PageT:
+        """Every page of the list in `field`, as one."""
+        page = self.fetch(shape, path, limit=limit, **query)
+        items = list(getattr(page, field))
+        while page.next:
+            page = self.fetch(shape, path, offset=len(items), limit=limit, **query)
+            items += getattr(page, field)
+        return page.model_copy(update={field: items})
 
     def request(
         self, method: str, path: str, body: Shape | None = None, query: Mapping[str, str | int | None] | None = None

@@ -26,7 +26,7 @@ class ExportClient(ServiceClient):
         return None if response.status_code == HTTPStatus.ACCEPTED else response.content
 
     def packs(self) -> list[PackSummary]:
-        return self.fetch(PackList, "/api/v1/scenes/catalog").packs
+        return self.fetch_whole(PackList, "packs", "/api/v1/scenes/catalog").packs
 
     def scene(self, scene_id: str) -> Scene:
         return self.fetch(Scene, f"/api/v1/scenes/{quote(scene_id, safe='')}.json")

@@ -15,7 +15,7 @@ class GenerationClient(ServiceClient):
     service = "generation"
 
     def suites(self) -> list[Suite]:
-        return self.fetch(SuiteList, "/api/v1/suites").suites
+        return self.fetch_whole(SuiteList, "suites", "/api/v1/suites").suites
 
     def describe(self, name: str) -> Suite:
         """A suite without its tasks, which may run to megabytes."""
@@ -45,7 +45,9 @@ class GenerationClient(ServiceClient):
 
     def attempts(self, sample_id: str) -> list[Attempt]:
         """A sample's prompts and raw replies. Needs an `admin` key."""
-        return self.fetch(AttemptList, f"/api/v1/samples/{quote(sample_id, safe='')}/attempts").attempts
+        return self.fetch_whole(
+            AttemptList, "attempts", f"/api/v1/samples/{quote(sample_id, safe='')}/attempts"
+        ).attempts
 
     def whoami(self) -> Key:
         """The key that this client presents. Raises unless it is an `admin` key."""

@@ -2,6 +2,7 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.grid_boards import GridAnswers, GridLeaderboard, GridTaskResults
+from cubemark_schema.paging import MAX_LONG_LIMIT
 from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults
 from cubemark_schema.scene_runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
@@ -16,11 +17,15 @@ class ScoringClient(ServiceClient):
 
     def grid_answers(self, suite: str, task: str, model: str | None = None) -> GridAnswers:
         """Every model's answer to a task, or one model's. A private suite's need an `admin` key."""
-        return self.fetch(GridAnswers, "/api/v1/results/grid/answers", suite=suite, task=task, model=model)
+        return self.fetch_whole(
+            GridAnswers, "answers", "/api/v1/results/grid/answers", suite=suite, task=task, model=model
+        )
 
     def grid_results(self, suite: str, model: str) -> GridTaskResults:
         """How a model did on each task. A private suite's need an `admin` key."""
-        return self.fetch(GridTaskResults, "/api/v1/results/grid", suite=suite, model=model)
+        return self.fetch_whole(
+            GridTaskResults, "results", "/api/v1/results/grid", MAX_LONG_LIMIT, suite=suite, model=model
+        )
 
     def scene_leaderboard(
         self, suite: str | None = None, judge: str | None = None, provenance: str | None = None
@@ -32,7 +37,9 @@ class ScoringClient(ServiceClient):
 
     def scene_results(self, suite: str, model: str | None = None, judge: str | None = None) -> SceneResults:
         """Every sample's scene and scores, or one model's. A private suite's need an `admin` key."""
-        return self.fetch(SceneResults, "/api/v1/results/scene", suite=suite, model=model, judge=judge)
+        return self.fetch_whole(
+            SceneResults, "entries", "/api/v1/results/scene", MAX_LONG_LIMIT, suite=suite, model=model, judge=judge
+        )
 
     def scene_case(self, suite: str, task: str, judge: str | None = None) -> SceneCaseResults:
         """Every agent's scene for a case, with its steps. A private suite's need an `admin` key."""
@@ -48,4 +55,4 @@ class ScoringClient(ServiceClient):
 
     def suites_of(self, model: str) -> list[Suite]:
         """The scored suites under whose conditions a model has a result."""
-        return self.fetch(SuiteList, "/api/v1/results/suites", model=model).suites
+        return self.fetch_whole(SuiteList, "suites", "/api/v1/results/suites", model=model).suites

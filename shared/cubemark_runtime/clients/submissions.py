@@ -20,7 +20,7 @@ class SubmissionsClient(ServiceClient):
 
     def entries(self, suite: str) -> SubmissionPage:
         """Those that stand on a suite's leaderboard."""
-        return self.fetch(SubmissionPage, "/api/v1/results/submitted", suite=suite)
+        return self.fetch_whole(SubmissionPage, "submissions", "/api/v1/results/submitted", suite=suite)
 
     def publish(self, submission_id: str) -> Submission:
         return Submission.model_validate_json(self.request("POST", f"{_path(submission_id)}/publish").content)

@@ -4,6 +4,7 @@ from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.arena import ArenaSuites
 from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
 from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_schema.paging import MAX_LONG_LIMIT
 from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
 
 
@@ -11,7 +12,7 @@ class VotingClient(ServiceClient):
     service = "voting"
 
     def arena_suites(self) -> ArenaSuites:
-        return self.fetch(ArenaSuites, "/api/v1/arena/suites")
+        return self.fetch_whole(ArenaSuites, "suites", "/api/v1/arena/suites")
 
     def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> VoxelLeaderboard:
         """The board of a suite, or of the arena's default one."""
@@ -21,7 +22,7 @@ class VotingClient(ServiceClient):
         return self.fetch(EntryPage, "/api/v1/arena/entries", **query.model_dump(exclude_defaults=True))
 
     def prompts(self, suite: str) -> list[BuiltPrompt]:
-        return self.fetch(BuiltPrompts, "/api/v1/arena/prompts", suite=suite).prompts
+        return self.fetch_whole(BuiltPrompts, "prompts", "/api/v1/arena/prompts", MAX_LONG_LIMIT, suite=suite).prompts
 
     def record(self, suite: str, model: str) -> ModelRecord:
         return self.fetch(ModelRecord, "/api/v1/arena/record", suite=suite, model=model)

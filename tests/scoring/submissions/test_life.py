@@ -45,7 +45,7 @@ def test_every_problem_is_listed_with_its_line_and_a_dry_run_keeps_nothing(acme,
     assert (dry.status_code, dry.json["valid"], done["status"]) == (200, False, "rejected")
     assert done["problems"] == dry.json["problems"]
     assert [problem["line"] for problem in done["problems"]] == [1, 4, 5, 6, 7, 8]
-    assert done["problems"][1]["task"] == right[0]["id"]
+    assert done["problems"][1]["task_id"] == right[0]["id"]
     assert acme.publish(done).status_code == 409
 
 
