@@ -1,4 +1,4 @@
-"""The evidence in docs/rating.md: seeded simulations in which the true strengths are known."""
+"""The evidence in docs/voxel/rating.md: seeded simulations in which the true strengths are known."""
 
 from benchmarks.evidence import coverage, placement, rigging
 from benchmarks.measure import Result

@@ -15,7 +15,7 @@ from tests.support.grid_labs import write_grid_suite, write_set
 def test_the_listing_is_that_of_the_tasks():
     listed = built_in_suites()
 
-    assert [found.suite for found in listed] == [found.load().suite for found in listed], "see docs/grid-runs.md"
+    assert [found.suite for found in listed] == [found.load().suite for found in listed], "see CONTRIBUTING.md"
     assert [found.suite.task_count for found in listed] == [1152, 1488, 144]
     assert all("not Grid-Bench's" in found.suite.description for found in listed)
 

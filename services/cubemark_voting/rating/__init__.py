@@ -1,4 +1,4 @@
-"""The statistics of voting, as pure functions over a `VoteLog`. docs/rating.md gives the method.
+"""The statistics of voting, as pure functions over a `VoteLog`. docs/voxel/rating.md gives the method.
 
     fitted = fit_votes(log)                 # ratings.py: caps each voter, and fits
     rank(fitted)                            # ratings.py: the board's rows

@@ -1,4 +1,4 @@
-"""The `.cubes` format, in which builds are stored and sent to the browser. docs/formats.md describes it."""
+"""The `.cubes` format, in which builds are stored and sent to the browser. docs/voxel/formats.md describes it."""
 
 import hashlib
 import struct

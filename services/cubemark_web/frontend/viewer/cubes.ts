@@ -1,4 +1,4 @@
-/** Reads the `.cubes` format, which docs/formats.md describes. */
+/** Reads the `.cubes` format, which docs/voxel/formats.md describes. */
 
 import { BLOCKS, type Vector } from "./blocks.ts";
 

@@ -1,4 +1,4 @@
-"""The families: each is a module with a rule, its wording for prompts and an example. docs/grid-sets.md adds one."""
+"""The families: each is a module with a rule, its wording for prompts and an example. CONTRIBUTING.md adds one."""
 
 from cubemark_schema.errors import BadInput
 from cubemark_tracks.grid.families import compress, layer, mix, move, paint, reflect, relabel, stencil
