@@ -24,12 +24,12 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
 
 
 def bundle() -> None:
-    """Write a script for each page, the viewer's worker, and the licence of the library in them."""
-    entries = [*sorted(FRONTEND.glob("pages/*.ts")), FRONTEND / "viewer" / "mesher_worker.ts"]
+    """Write a script for each page, the chunks that they share, the viewer's worker, and the licence of three.js."""
+    options = ("--frozen", "--platform=browser", "--minify")
     _deno("install", "--frozen")
     with tempfile.TemporaryDirectory() as scratch:
-        for entry in entries:
-            _deno("bundle", "--frozen", "--platform=browser", "--minify", f"--output={scratch}/{entry.stem}.js", entry)
+        _deno("bundle", *options, "--code-splitting", f"--outdir={scratch}", *sorted(FRONTEND.glob("pages/*.ts")))
+        _deno("bundle", *options, f"--output={scratch}/mesher_worker.js", FRONTEND / "viewer" / "mesher_worker.ts")
         shutil.copy(ROOT / "node_modules" / "three" / "LICENSE", Path(scratch, "three.LICENSE.txt"))
         _replace_dist(Path(scratch))
 

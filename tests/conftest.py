@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from xdist.scheduler import LoadFileScheduling
 
 from cubemark.platform import Platform
 from cubemark_runtime.settings import load_settings
@@ -64,6 +65,18 @@ def _homes_on_postgres(request):
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep each home's tables in PostgreSQL")
     parser.addoption("--slow", action="store_true", help="also run the slow tests, as CI does")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    return _BrowserTogether(config, log) if config.getvalue("dist") == "loadfile" else None
+
+
+class _BrowserTogether(LoadFileScheduling):
+    """Each file goes to one worker, and so does all of tests/browser, which shares a browser and a server."""
+
+    def _split_scope(self, nodeid):
+        return "tests/browser" if nodeid.startswith("tests/browser/") else super()._split_scope(nodeid)
 
 
 def pytest_runtest_setup(item):

@@ -10,6 +10,7 @@ from cubemark_runtime.service import create_service
 from cubemark_web.assets import asset_url, send_asset
 from cubemark_web.charts import cost
 from cubemark_web.formats import FILTERS
+from cubemark_web.navigation import site_links
 from cubemark_web.pages import (
     api_docs,
     arena,
@@ -57,9 +58,12 @@ def create_app(runtime: Runtime) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(FILTERS)
     app.jinja_env.globals.update(
-        asset_url=asset_url, lay_out_cost_chart=cost.lay_out, has_signed_in=lambda: remembered_key() is not None
+        asset_url=asset_url,
+        chosen_provenance=chosen_provenance,
+        has_signed_in=lambda: remembered_key() is not None,
+        lay_out_cost_chart=cost.lay_out,
+        site_links=site_links,
     )
-    app.jinja_env.globals.update(chosen_provenance=chosen_provenance)
     app.view_functions["static"] = send_asset
     app.before_request(refuse_foreign_forms)
     app.after_request(add_security_headers)

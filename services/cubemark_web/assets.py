@@ -13,6 +13,8 @@ from werkzeug.security import safe_join
 
 STATIC = Path(__file__).parent / "static"
 SWAGGER_PREFIX = "swagger/"
+CHUNK_PREFIX = "dist/chunk-"
+"""Code that pages share. The bundler puts a hash of its content in its name."""
 FOREVER = "public, max-age=31536000, immutable"
 
 
@@ -35,7 +37,8 @@ def send_asset(filename: str) -> Response:
     if request.accept_encodings["gzip"]:
         response.data, response.content_encoding = asset.compressed, "gzip"
     response.vary.add("Accept-Encoding")
-    response.headers["Cache-Control"] = FOREVER if request.args.get("v") == asset.digest else "no-cache"
+    is_versioned = request.args.get("v") == asset.digest or filename.startswith(CHUNK_PREFIX)
+    response.headers["Cache-Control"] = FOREVER if is_versioned else "no-cache"
     response.set_etag(asset.digest, weak=True)
     response.make_conditional(request)
     return response

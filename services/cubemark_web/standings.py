@@ -18,10 +18,10 @@ class Group:
     """The models whose cost is known."""
 
 
-def rated_groups(board: VoxelLeaderboard, most_rows: int | None = None) -> list[Group]:
-    """Largest first, each with its best `most_rows`."""
+def rated_groups(board: VoxelLeaderboard) -> list[Group]:
+    """Largest first."""
     groups = groupby(board.rows, lambda row: row.group)
-    return [_group(list(rows)[:most_rows]) for number, rows in groups if number is not None]
+    return [_group(list(rows)) for number, rows in groups if number is not None]
 
 
 def _group(rows: list[VoxelRow]) -> Group:

@@ -1,24 +1,23 @@
-"""One server for all of these tests. The server's builds come from a real `cubemark run`."""
+"""One browser and one server for all of these tests. The server's builds come from a real `cubemark run`."""
 
 from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import browser, processes
+from tests.support import browser, processes, showroom
 
-# Without a GPU, a first frame can take seconds.
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=browser.PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
     """Not kept for the session: Playwright holds this thread's event loop, which other tests need."""
     with browser.chromium() as launched:
         yield launched
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def served_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("browser") / "home"
     run = processes.cubemark(home, "run", "voxel-64", "--model", "mock/good", "--model", "mock/plain", "--limit", 2)
@@ -26,10 +25,16 @@ def served_home(tmp_path_factory):
     return home
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def address(served_home):
     with processes.server(served_home, "--no-demo") as served:
         yield served
+
+
+@pytest.fixture(scope="package")
+def stocked(served_home):
+    """Fills the served home further, which only slow tests can afford. So every test names the suite that it means."""
+    return showroom.stock(served_home, served_home.parent)
 
 
 @pytest.fixture

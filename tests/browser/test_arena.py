@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, scrolls_sideways
+from tests.support.showroom import MARKUP
 
 MATCHUPS, VOTES, BUILDS = "**/api/v1/arena/matchup*", "**/api/v1/arena/votes", "**/api/v1/builds/*"
-MARKUP = "<img src=x onerror=alert(1)>"
+ARENA = "/arena?suite=voxel-64"
 
 
 def button(page, name):
@@ -21,11 +23,10 @@ def vote_count(page):
 def test_a_run_leads_through_a_vote_to_the_leaderboard(visit):
     with visit() as page:
         before, held = vote_count(page), []
-        page.route(BUILDS, lambda route: held.append(route))
-        page.goto("/arena")
+        page.route(BUILDS, lambda route: (held.append(route), page.evaluate(f"window.held = {len(held)}")))
+        page.goto(ARENA)
         expect(button(page, "Skip")).to_be_enabled()
-        while len(held) < 2:
-            page.wait_for_timeout(20)
+        page.wait_for_function("() => window.held === 2")
         with page.expect_response(BUILDS):
             held[0].continue_()
         expect(button(page, "Left is better")).to_be_disabled()
@@ -40,17 +41,18 @@ def test_a_run_leads_through_a_vote_to_the_leaderboard(visit):
         expect(page.locator("#left.chosen .model")).to_contain_text("mock/")
         assert set(page.locator(".model").all_inner_texts()) == {"mock/good", "mock/plain"}
         expect(page.locator("[data-choice]:enabled")).to_have_count(0)
-        page.get_by_role("link", name="Leaderboard").click()
+        page.goto("/leaderboard?suite=voxel-64")
         expect(page.get_by_text(f"{before + 1} vote")).to_be_visible()
         for model in ("mock/good", "mock/plain"):
             expect(page.get_by_role("row").filter(has_text=model).get_by_role("img")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_keys_vote_once_skip_and_go_on(visit):
     with visit() as page:
         sent = []
         page.on("request", lambda request: request.post_data and sent.append(request.post_data_json))
-        page.goto("/arena")
+        page.goto(ARENA)
         wait_until_open(page)
         page.keyboard.press("s")
 
@@ -65,6 +67,7 @@ def test_keys_vote_once_skip_and_go_on(visit):
         assert len({vote["token"] for vote in sent}) == 4
 
 
+@pytest.mark.slow
 def test_a_voter_recovers_from_a_failed_load_a_lost_answer_and_an_expired_matchup(visit):
     def lose_the_answer(route):
         route.fetch()
@@ -73,7 +76,7 @@ def test_a_voter_recovers_from_a_failed_load_a_lost_answer_and_an_expired_matchu
     with visit(failing_requests=True) as page:
         before = vote_count(page)
         page.route(BUILDS, lambda route: route.abort(), times=1)
-        page.goto("/arena")
+        page.goto(ARENA)
         expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
         button(page, "Get another pair").click()
 
@@ -92,6 +95,7 @@ def test_a_voter_recovers_from_a_failed_load_a_lost_answer_and_an_expired_matchu
         assert vote_count(page) == before + 1
 
 
+@pytest.mark.slow
 def test_a_phone_shows_both_builds_and_the_buttons_together_and_markup_as_text(visit):
     def with_markup(route):
         answer = route.fetch().json()
@@ -103,7 +107,7 @@ def test_a_phone_shows_both_builds_and_the_buttons_together_and_markup_as_text(v
 
     with visit(PHONE) as page:
         page.route("**/api/v1/arena/*", with_markup)
-        page.goto("/arena")
+        page.goto(ARENA)
         wait_until_open(page)
         for part in (*page.locator("canvas, [data-choice]").all(), button(page, "Skip")):
             expect(part).to_be_in_viewport(ratio=0.99)
@@ -118,7 +122,7 @@ def test_a_phone_shows_both_builds_and_the_buttons_together_and_markup_as_text(v
 def test_without_webgl_the_arena_says_so_and_takes_no_vote(visit):
     with visit() as page:
         page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
-        page.goto("/arena")
+        page.goto(ARENA)
 
         expect(page.get_by_role("alert")).to_contain_text("The arena needs WebGL")
         expect(page.locator("button:visible:enabled")).to_have_count(0)

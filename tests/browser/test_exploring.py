@@ -1,10 +1,9 @@
 import json
+from collections import Counter
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
-
-from tests.support.browser import PHONE, scrolls_sideways
 
 pytestmark = pytest.mark.slow
 
@@ -67,7 +66,7 @@ def test_a_build_too_intricate_to_show_says_so(visit):
 
 def test_compared_builds_turn_together_and_the_address_holds_the_slice(visit):
     with visit(permissions=CLIPBOARD) as page:
-        page.goto("/compare")
+        page.goto("/compare?suite=voxel-64")
         expect(page.locator("[data-state=shown]")).to_have_count(2)
         first, second = page.locator("canvas").all()
         whole = second.screenshot()
@@ -87,7 +86,7 @@ def test_compared_builds_turn_together_and_the_address_holds_the_slice(visit):
 
 def test_the_arena_offers_downloads_only_after_the_vote(visit):
     with visit() as page:
-        page.goto("/arena")
+        page.goto("/arena?suite=voxel-64")
         expect(page.get_by_role("button", name="Tie")).to_be_enabled()
         expect(page.locator(".downloads:visible")).to_have_count(0)
 
@@ -98,11 +97,27 @@ def test_the_arena_offers_downloads_only_after_the_vote(visit):
         expect(page.locator(".downloads:visible")).to_have_count(0)
 
 
-def test_thumbnails_arrive_and_no_page_scrolls_sideways_on_a_phone(visit):
-    with visit(PHONE) as page:
-        page.goto("/gallery")
+@pytest.mark.parametrize("status", [202, 503])
+def test_thumbnails_outlast_a_busy_renderer(visit, status):
+    asked = Counter()
+
+    def busy_at_first(route):
+        asked[route.request.url] += 1
+        if asked[route.request.url] > 2:
+            route.continue_()
+        else:
+            route.fulfill(status=status, json={"detail": "Busy."}, headers={"Retry-After": "1"})
+
+    with visit(failing_requests=True) as page:
+        page.route("**/api/v1/builds/*", busy_at_first)
+        page.goto("/gallery?suite=voxel-64")
+
         page.wait_for_function("() => document.querySelector('.thumbnail:not([data-state]) img')?.naturalWidth > 0")
 
-        for path in ("/gallery?order=model", "/compare", "/import", "/method", "/models/mock/good"):
-            assert page.goto(path).ok
-            assert not scrolls_sideways(page), path
+
+def test_a_thumbnail_that_cannot_be_had_says_why(visit):
+    with visit(failing_requests=True) as page:
+        page.route("**/api/v1/builds/*", lambda route: route.fulfill(status=404, json={"detail": "It has gone."}))
+        page.goto("/gallery?suite=voxel-64")
+
+        expect(page.locator(".thumbnail[data-state=failed]").first).to_have_attribute("title", "It has gone.")

@@ -3,22 +3,12 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import processes
 from tests.support.browser import PHONE, scrolls_sideways
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stocked")]
 
 ROOMY = {"viewport": {"width": 1100, "height": 900}}
 PAINTING = "#easel .world-view td"
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    home = tmp_path_factory.mktemp("grid") / "home"
-    run = processes.cubemark(home, "run", "grid-quick", "--model", "mock/copy", "--limit", 24)
-    assert run.returncode == 0, run.stderr
-    with processes.server(home, "--no-demo") as served:
-        yield served
 
 
 def worlds_of(page):

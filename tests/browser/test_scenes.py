@@ -1,4 +1,4 @@
-"""A case's page, showing the demo's scenes on a home that has only been served."""
+"""A case's page, showing the demo's scenes."""
 
 import io
 
@@ -7,18 +7,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support import processes
 from tests.support.browser import PHONE, scrolls_sideways
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stocked")]
 
 CASE = "/scene/case?suite=scene-quick&task=living-room"
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with processes.server(tmp_path_factory.mktemp("scenes") / "home") as served:
-        yield served
 
 
 def open_entry(page, model, state="shown"):

@@ -13,6 +13,8 @@ from cubemark_tracks.voxel.codec import encode
 from tests.support.browser import visit
 from tests.support.needs import ROOT
 
+pytestmark = pytest.mark.slow
+
 SCRIPTS = [Path(__file__).with_name("viewer_page.ts"), ROOT / "services/cubemark_web/frontend/viewer/mesher_worker.ts"]
 PAGE = """<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'self'">
 <body><script type="module" src="viewer_page.js"></script>"""

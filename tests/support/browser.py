@@ -5,12 +5,21 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Error, sync_playwright
 
-from tests.support.needs import lacking
+from tests.support.needs import ROOT, lacking
 
 DESKTOP = {"viewport": {"width": 760, "height": 500}}
 """Barely larger than a phone's layout allows, because WebGL in software pays for every pixel."""
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PATIENCE_MS = 120_000
+"""Only a failing test waits this long. Without a GPU, on a busy machine, a first frame can take many seconds."""
 
+_AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+_RUN_AXE = """async (options) => {
+  const { violations } = await axe.run({ ...options, preload: false, resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+}"""
 _SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 _REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
@@ -49,6 +58,7 @@ def visit(browser, address, device=DESKTOP, failing_requests=False, **options):
 
     # Software rendering is slow, and a build that turns by itself would keep it busy.
     with browser.new_context(base_url=address, **{"reduced_motion": "reduce", **device, **options}) as context:
+        context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(_REPORT_VIOLATIONS)
         context.route(lambda url: not url.startswith(f"{address}/"), refuse)
         context.on("console", note_message)
@@ -60,3 +70,15 @@ def visit(browser, address, device=DESKTOP, failing_requests=False, **options):
 def scrolls_sideways(page):
     # A phone widens its layout to fit what overflows, so the page's own idea of its width proves nothing.
     return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
+
+
+def serious_findings(page):
+    """What axe-core rates serious or critical, in the light scheme and then, for the rules on colour, in the dark."""
+    if not _AXE.exists():
+        lacking("axe-core is not installed; `make setup` fetches it")
+    page.evaluate(_AXE.read_text())
+    findings = []
+    for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+        page.emulate_media(color_scheme=scheme)
+        findings += [f"{scheme}: {finding}" for finding in page.evaluate(_RUN_AXE, options)]
+    return findings

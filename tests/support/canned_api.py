@@ -7,6 +7,7 @@ import httpx
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import ArenaSuite, ArenaSuites
 from cubemark_schema.base import Problem
+from cubemark_schema.entries import EntryPage
 from cubemark_schema.leaderboards import VoxelLeaderboard, VoxelRow
 from cubemark_schema.models import Prompt, Reply, Usage
 from cubemark_schema.runs import Attempt, Run, Sample
@@ -14,13 +15,14 @@ from cubemark_web.app import create_app
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 SPENDING = {"usage": Usage(input=1200, cached=200, reasoning=3000, output=4500), "seconds": 75, "cost_usd": 0.0421}
+DOWN = Problem(title="Down", status=503, code="unavailable", detail="Back soon.")
 
 
 class CannedApi:
-    """`answers` maps a path to a shape. Any other path is a 404."""
+    """`answers` maps a path to a shape. Any other path is a 404, but the grid and scene boards are down."""
 
     def __init__(self, home):
-        self.answers = {}
+        self.answers = {f"/api/v1/leaderboards/{track}": DOWN for track in ("grid", "scene")}
         self.requests = []
         self.app = create_app(Runtime({"CUBEMARK_HOME": str(home)}, lambda _: httpx.MockTransport(self._answer)))
 
@@ -28,6 +30,7 @@ class CannedApi:
         facts = {"description": "A suite for tests.", "demo": demo, "task_count": 30}
         suite = ArenaSuite(name="voxel-64", entrant_count=len(rows), pair_count=pair_count, **facts)
         self.answers["/api/v1/arena/suites"] = ArenaSuites(suites=[suite], default=suite.name)
+        self.answers["/api/v1/arena/entries"] = EntryPage(suite=suite.name, entries=[], total=0, next=None)
         self.answers["/api/v1/leaderboards/voxel"] = VoxelLeaderboard(
             suite=suite.name,
             fingerprint="f" * 64,

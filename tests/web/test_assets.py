@@ -33,3 +33,10 @@ def test_a_file_is_compressed_only_for_those_who_ask(visitor):
 @pytest.mark.parametrize("name", ["../app.py", "swagger/../__init__.py", "swagger/../../plugins.py", "css", "a%00b"])
 def test_nothing_but_static_files_is_served(visitor, name):
     assert visitor.get(f"/static/{name}").status_code == 404
+
+
+def test_pages_share_one_copy_of_three_js_which_is_kept_for_good(visitor):
+    [chunk] = [script for script in (STATIC / "dist").glob("*.js") if b"THREE.WebGLRenderer" in script.read_bytes()]
+
+    assert "immutable" in visitor.get(f"/static/dist/{chunk.name}").headers["Cache-Control"]
+    assert chunk.name not in (STATIC / "dist" / "thumbnails.js").read_text()

@@ -157,3 +157,9 @@ def test_the_method_has_the_part_that_a_model_page_points_to(site):
     anchor = links(site.get("/models/mock/plain"), "/method#")[0].partition("#")[2]
 
     assert f'id="{anchor}"' in site.get("/method").text
+
+
+def test_a_models_page_names_every_track_and_gives_no_overall_score(site):
+    text = text_of(site.get("/models/mock/plain"))
+
+    assert re.search("Voxel Rating .* on town .*Grid No results.*Scene No results.*no overall score", text)

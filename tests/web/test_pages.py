@@ -3,10 +3,9 @@ import re
 
 import pytest
 
-from cubemark_schema.base import Problem
 from cubemark_schema.keys import Key
 from cubemark_schema.runs import AttemptList, RunDetail, RunPage
-from tests.support.canned_api import NOON, a_row, a_run, a_sample, an_attempt
+from tests.support.canned_api import DOWN, NOON, a_row, a_run, a_sample, an_attempt
 
 MARKUP = "\"'><img src=x onerror=alert(1)>"
 
@@ -75,7 +74,7 @@ def test_unconnected_groups_and_unrated_entrants_stand_apart(canned, visitor):
     canned.show_board([a_row("one", 1000), a_row("two", 1000, group=2), a_row("newcomer")])
 
     assert re.search("Group 1.* one .*Group 2.* two .*Not rated yet.* newcomer ", text_of(visitor.get("/leaderboard")))
-    assert " two official" not in text_of(visitor.get("/"))
+    assert " two 1000" not in text_of(visitor.get("/"))
 
 
 @pytest.mark.parametrize("path", ["/", "/arena", "/leaderboard"])
@@ -122,12 +121,43 @@ def test_pages_present_no_credentials_of_the_service(canned, visitor):
 
 
 def test_a_service_that_is_down_gives_a_page_that_says_so(canned, visitor):
-    canned.answers["/api/v1/arena/suites"] = Problem(title="Down", status=503, code="unavailable", detail="Back soon.")
+    canned.answers["/api/v1/arena/suites"] = DOWN
 
-    response = visitor.get("/")
+    response = visitor.get("/arena")
 
     assert (response.status_code, response.mimetype, response.headers["Retry-After"]) == (503, "text/html", "1")
     assert "Back soon. Try again" in text_of(response)
+
+
+def test_the_home_page_shows_three_leaders_of_a_track_while_the_others_are_down(canned, visitor):
+    canned.show_board([a_row(f"model-{place}", 1100 - place) for place in range(4)])
+
+    text = text_of(visitor.get("/"))
+
+    assert "1–2 model-0 1100 1060 to 1140" in text
+    assert re.findall(r"model-\d", text) == ["model-0", "model-1", "model-2"]
+    assert text.count("cannot be read just now") == 2
+
+
+def test_an_empty_installation_ranks_nobody_in_any_track(site):
+    assert text_of(site.get("/")).count("No model is ranked yet") == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "current"),
+    [
+        ("/", []),
+        ("/arena", ["Voxel", "Arena"]),
+        ("/leaderboard?suite=scene-quick", ["Scene", "Leaderboard"]),
+        ("/grid/practice?seed=1", ["Grid", "Practice"]),
+        ("/runs/none", ["More", "Runs"]),
+        ("/nowhere", []),
+    ],
+)
+def test_the_header_marks_the_section_and_the_page(site, path, current):
+    header = site.get(path).text.partition("</header>")[0]
+
+    assert re.findall(r'aria-current="true">(\w+)', header) == current
 
 
 @pytest.mark.parametrize("path", ["/nowhere", "/arena?suite=none", "/leaderboard?suite=none", "/runs/none"])

@@ -12,6 +12,6 @@ blueprint = Blueprint("arena", __name__)
 @blueprint.get("/arena")
 def show() -> str:
     suite, offered = choose_suite(api(VotingClient).arena_suites(), lambda other: other.pair_count > 0)
-    return render_template(
-        "arena.html" if suite and suite.pair_count else "arena_empty.html", suite=suite, names=offered
-    )
+    if suite is None or not suite.pair_count:
+        return render_template("no_builds.html", heading="Arena", suite=suite, names=offered)
+    return render_template("arena.html", suite=suite, names=offered)

@@ -22,7 +22,7 @@ def show() -> str:
     voting = api(VotingClient)
     suite, names = choose_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
     if suite is None or not suite.entrant_count:
-        return render_template("gallery_empty.html", heading="Gallery", suite=suite, names=names)
+        return render_template("no_builds.html", heading="Gallery", suite=suite, names=names)
     query = checked(EntryQuery, **_given("task", "model", "search", "order", "offset"), limit=ENTRIES_PER_PAGE)
     page = voting.entries(query.model_copy(update={"suite": suite.name}))
     filters = {"suite": suite.name, **_given("task", "model", "search", "order")}

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, request
+from flask import Blueprint, g, request
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_schema.errors import NotFound
@@ -10,7 +10,6 @@ from cubemark_web.tracks import TRACKS, leaderboard_page
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("leaderboard", __name__)
-blueprint.context_processor(lambda: {"tracks": TRACKS})
 
 
 @blueprint.get("/leaderboard")
@@ -19,6 +18,7 @@ def show() -> str:
     track = request.args.get("track") or _track_of(suite)
     if track not in TRACKS:
         raise NotFound(f"There is no track {track[:40]!r}. Choose from {', '.join(TRACKS)}.")
+    g.board_track = track
     return leaderboard_page(track, suite)
 
 

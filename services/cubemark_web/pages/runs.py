@@ -4,6 +4,7 @@ from flask import Blueprint, render_template, request
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_schema.errors import NotFound, Unauthorized
+from cubemark_web.paging import chosen_offset
 from cubemark_web.visitor import api, is_operator
 
 blueprint = Blueprint("runs", __name__)
@@ -14,7 +15,7 @@ SAMPLES_PER_PAGE = 200
 @blueprint.get("/runs")
 def index() -> str:
     filters = {name: request.args[name] for name in ("suite", "model") if request.args.get(name)}
-    offset = _offset()
+    offset = chosen_offset()
     page = api(GenerationClient).runs(offset=offset, **filters)
     return render_template("runs.html", page=page, filters=filters, offset=offset)
 
@@ -22,7 +23,9 @@ def index() -> str:
 @blueprint.get("/runs/<run_id>")
 def show(run_id: str) -> str:
     detail = api(GenerationClient).run(run_id)
-    return render_template("run.html", detail=detail, offset=_offset(), size=SAMPLES_PER_PAGE, operator=is_operator())
+    return render_template(
+        "run.html", detail=detail, offset=chosen_offset(), size=SAMPLES_PER_PAGE, operator=is_operator()
+    )
 
 
 @blueprint.get("/runs/<run_id>/samples/<sample_id>")
@@ -35,7 +38,3 @@ def show_sample(run_id: str, sample_id: str) -> str:
     if sample is None:
         raise NotFound("This run has no such sample. Its page lists those that it has.")
     return render_template("sample.html", run=detail.run, sample=sample, attempts=generation.attempts(sample_id))
-
-
-def _offset() -> int:
-    return max(0, request.args.get("offset", 0, type=int))

@@ -11,6 +11,7 @@ from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound, Unauthorized, Unavailable
 from cubemark_schema.submissions import Review
+from cubemark_web.paging import chosen_offset
 from cubemark_web.visitor import api, is_operator, presenting
 
 blueprint = Blueprint("submissions", __name__)
@@ -21,7 +22,7 @@ PICTURE_TRIES = 20
 
 @blueprint.get("/submissions")
 def index() -> str:
-    offset = _offset()
+    offset = chosen_offset()
     return render_template(
         "submissions.html", page=api(SubmissionsClient).page(offset=offset), offset=offset, operator=is_operator()
     )
@@ -50,7 +51,7 @@ def show(submission_id: str) -> ResponseReturnValue:
         submission=submission,
         receipt=receipt,
         operator=is_operator(),
-        offset=_offset(),
+        offset=chosen_offset(),
         size=TASKS_PER_PAGE,
     )
 
@@ -77,7 +78,3 @@ def picture(kind: str, content_id: str) -> Response:
 def _require_operator() -> None:
     if not is_operator():
         raise Unauthorized("Reviewing submissions is for the operator. Sign in with an admin key.")
-
-
-def _offset() -> int:
-    return min(max(0, request.args.get("offset", 0, type=int)), 1_000_000)

@@ -1,9 +1,12 @@
-"""The scene track's part of a model's page."""
+"""The scene track's parts of the home page and of a model's page."""
 
 from typing import NamedTuple
 
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.scene_boards import SceneEntry, SceneLeaderboard, SceneRow
+from cubemark_web.formats import percent
+from cubemark_web.tracks.headlines import MOST_LEADERS, Headline, Overview
+from cubemark_web.tracks.scene_board import DEMO_SUITE, MAIN_SUITE
 from cubemark_web.visitor import api
 
 
@@ -24,3 +27,30 @@ def model_section(model: str) -> list[Standing]:
             results = scoring.scene_results(board.suite, model).entries
             entries += [entry for entry in results if entry.provenance == row.provenance]
     return shown
+
+
+def headline(section: list[Standing]) -> Headline:
+    return _headline(section[0].board.suite, section[0].row)
+
+
+def overview() -> Overview:
+    """Of the main suite, unless the quick one has more to show. The example is its best scene."""
+    scoring = api(ScoringClient)
+    boards = map(scoring.scene_leaderboard, (MAIN_SUITE, DEMO_SUITE))
+    board = max(boards, key=lambda each: (any(row.rank for row in each.rows), bool(each.rows)))
+    leaders = [_headline(board.suite, row) for row in board.rows if row.rank][:MOST_LEADERS]
+    entries = scoring.scene_results(board.suite, board.rows[0].model).entries if board.rows else []
+    best = max((entry for entry in entries if entry.scene_id), key=lambda entry: entry.score, default=None)
+    if best is None:
+        return Overview(board.suite, leaders, len(board.rows))
+    return Overview(board.suite, leaders, len(board.rows), best.provenance == "demo", best.scene_id)
+
+
+def _headline(suite: str, row: SceneRow) -> Headline:
+    if row.score is None:
+        return Headline(suite, row.model, row.provenance, None, "–", "not judged yet")
+    if row.coverage < 1:
+        detail = f"on {percent(row.coverage)} of the cases"
+    else:
+        detail = "no interval" if row.lower is None else f"{row.lower:.3f} to {row.upper:.3f}"
+    return Headline(suite, row.model, row.provenance, str(row.rank) if row.rank else None, f"{row.score:.3f}", detail)

@@ -11,7 +11,7 @@ from cubemark_web.charts.scales import linear_scale
 from cubemark_web.provenance import chosen_provenance
 from cubemark_web.visitor import api
 
-_MAIN_SUITE, _DEMO_SUITE = "scene-research", "scene-quick"
+MAIN_SUITE, DEMO_SUITE = "scene-research", "scene-quick"
 
 
 def page(name: str | None) -> str:
@@ -32,8 +32,8 @@ def scene_suites() -> list[Suite]:
 
 def default_suite() -> str:
     """The main one, unless only the one with the demo's entries has anything to show."""
-    entered = (name for name in (_MAIN_SUITE, _DEMO_SUITE) if api(ScoringClient).scene_leaderboard(name).rows)
-    return next(entered, _MAIN_SUITE)
+    entered = (name for name in (MAIN_SUITE, DEMO_SUITE) if api(ScoringClient).scene_leaderboard(name).rows)
+    return next(entered, MAIN_SUITE)
 
 
 def _cost_point(row: SceneRow) -> Point | None:

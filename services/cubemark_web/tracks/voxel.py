@@ -1,4 +1,4 @@
-"""The voxel track's part of a model's page."""
+"""The voxel track's parts of the home page and of a model's page."""
 
 from dataclasses import dataclass
 
@@ -10,9 +10,11 @@ from cubemark_schema.entries import EntryPage, EntryQuery, ModelRecord
 from cubemark_schema.leaderboards import VoxelRow
 from cubemark_schema.suites import Suite
 from cubemark_web.charts.scales import Scale, linear_scale
+from cubemark_web.tracks.headlines import MOST_LEADERS, Headline, Overview
 from cubemark_web.visitor import api
 
 BUILDS_SHOWN = 30
+_EXAMPLES_CONSIDERED = 6
 
 
 @dataclass(frozen=True)
@@ -46,3 +48,26 @@ def model_section(model: str) -> Section | None:
     suite, row = max(entered, key=lambda found: (found[0].name == asked, found[1].votes, found[1].samples))
     builds = None if suite.private else voting.entries(EntryQuery(suite=suite.name, model=model, limit=BUILDS_SHOWN))
     return Section(suite, [other.name for other, _ in entered], row, voting.record(suite.name, model), builds)
+
+
+def headline(section: Section) -> Headline:
+    return _headline(section.suite.name, section.row)
+
+
+def overview() -> Overview:
+    """Of the arena's default suite. Ratings compare only within a group, so the leaders are those of the largest."""
+    voting = api(VotingClient)
+    if (suite := voting.arena_suites().default) is None:
+        return Overview()
+    board = voting.leaderboard(suite)
+    leaders = [_headline(suite, row) for row in board.rows if row.group == 1][:MOST_LEADERS]
+    entries = voting.entries(EntryQuery(suite=suite, limit=_EXAMPLES_CONSIDERED)).entries
+    largest = max(entries, key=lambda entry: entry.block_count or 0, default=None)
+    return Overview(suite, leaders, len(board.rows), board.demo, largest.build_id if largest else None)
+
+
+def _headline(suite: str, row: VoxelRow) -> Headline:
+    if row.rating is None:
+        return Headline(suite, row.model, row.provenance, None, "–", "no votes yet")
+    rank = "–".join(map(str, dict.fromkeys((row.best_rank, row.worst_rank))))
+    return Headline(suite, row.model, row.provenance, rank, f"{row.rating:.0f}", f"{row.lower:.0f} to {row.upper:.0f}")

@@ -43,7 +43,7 @@ def _render(_url: str, suites_json: str, board_json: str, submitted_json: str, a
     submitted = SubmissionPage.model_validate_json(submitted_json).submissions
     equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
     return render_template(
-        "leaderboard.html",
+        "tracks/voxel/leaderboard.html",
         board=board,
         groups=rated_groups(_at_equal_size(board) if equal_size else board),
         equal_size=equal_size,

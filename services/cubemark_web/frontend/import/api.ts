@@ -1,5 +1,10 @@
 /** The import routes. The shapes are those of cubemark_schema.imports. */
 
+import { type ApiError, post } from "../http.ts";
+
+/** Time to send the largest import over a slow line. */
+const TIMEOUT_MS = 15 * 60_000;
+
 export interface Setting {
   grid: number;
   palette: string;
@@ -21,19 +26,13 @@ export interface Problem {
 }
 
 export function fetchInstructions(request: Setting & { prompt: string; block_limit: number | null }) {
-  return post<{ text: string }>("/api/v1/imports/instructions", request);
+  return ask<{ text: string }>("/api/v1/imports/instructions", request);
 }
 
 export function sendImport(request: Setting & { text: string }) {
-  return post<Import>("/api/v1/imports", request);
+  return ask<Import>("/api/v1/imports", request);
 }
 
-async function post<T>(url: string, body: object): Promise<T | Problem> {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => null);
-  if (!response) return { detail: "The server could not be reached. Check your connection." };
-  // A proxy's error page is not a problem document.
-  const answer = await response.json().catch(() => null);
-  const isUnderstood = answer && (response.ok || answer.detail);
-  return isUnderstood ? answer : { detail: `The server answered with error ${response.status}.` };
+function ask<T>(url: string, body: object): Promise<T | Problem> {
+  return post<T>(url, body, TIMEOUT_MS).catch((error: ApiError) => error.problem);
 }

@@ -1,9 +1,10 @@
 /** The arena: show a pair, take a vote, reveal who built what, go on. */
 
-import { ApiError, castVote, type Choice } from "../arena/api.ts";
+import { castVote, type Choice } from "../arena/api.ts";
 import { type Round, Rounds } from "../arena/rounds.ts";
 import { Screen, SIDES } from "../arena/screen.ts";
 import { element } from "../dom.ts";
+import { ApiError } from "../http.ts";
 import { bindShortcuts } from "../shortcuts.ts";
 import { linkViewers, Viewer, webglAvailable } from "../viewer/mod.ts";
 

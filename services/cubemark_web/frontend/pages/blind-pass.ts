@@ -1,8 +1,9 @@
 /** A private pass over two models' builds: the arena's screen, each prompt once, and no name until the end. */
 
-import { ApiError, call, type Choice, type Matchup, post } from "../arena/api.ts";
+import type { Choice, Matchup } from "../arena/api.ts";
 import { Screen, SIDES } from "../arena/screen.ts";
 import { element } from "../dom.ts";
+import { ApiError, call, post } from "../http.ts";
 import { bindShortcuts } from "../shortcuts.ts";
 import { fetchBuild, linkViewers, Viewer, webglAvailable } from "../viewer/mod.ts";
 

@@ -45,9 +45,7 @@ export class Downloads {
 
   async #download(format: string): Promise<void> {
     if (format === "stl" && !this.#size.reportValidity()) return;
-    const options = format === "stl" && this.#size.value
-      ? `?mm=${this.#size.valueAsNumber}`
-      : "";
+    const options = format === "stl" && this.#size.value ? `?mm=${this.#size.valueAsNumber}` : "";
     const file = `${fileStem(this.#build.name)}.${format.split("?")[0]}`;
     this.#fetching.abort();
     const fetching = this.#fetching = new AbortController();

@@ -1,4 +1,4 @@
-/** The scripts of macros/viewer.html that draw in 3D. Thumbnails need no three.js, so they are imported apart. */
+/** The scripts of macros/viewer.html that draw in 3D. */
 
 export { BuildStage } from "./build_stage.ts";
 export { Downloads } from "./downloads.ts";

@@ -1,5 +1,0 @@
-/** Any page of thumbnails. */
-
-import { retryThumbnails } from "../panel/thumbnails.ts";
-
-retryThumbnails();
