@@ -1,0 +1,149 @@
+"""One good request to every operation. `python -m tests.api.tour` saves them as the OpenAPI document's examples."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+
+from werkzeug.test import Client, TestResponse
+
+from cubemark.platform import Platform
+from cubemark_generation.demo import add_demo
+from cubemark_web.openapi import EXAMPLES
+from tests.support.grid_labs import run_models
+from tests.support.teams import Team, work
+
+GRID = "grid-main"
+SCENES = "scene-quick"
+_LONGEST_TEXT = 240
+_LONGEST_LIST = 16
+
+
+@dataclass
+class Visit:
+    parameters: dict
+    body: dict | None
+    response: TestResponse
+
+
+class Tour:
+    """Fills a home with the demo, a run and a submission. `visits` has each operation's last request and reply."""
+
+    def __init__(self, platform):
+        self.platform, self.client, self.visits = platform, Client(platform), {}
+        self.team, self.operator = Team(platform, "demo-team"), Team(platform, "operator", "admin")
+        self.document = self.client.get("/api/v1/openapi.json").json
+        self.operations = {
+            operation["operationId"]: (method, path, operation)
+            for path, operations in self.document["paths"].items()
+            for method, operation in operations.items()
+        }
+        add_demo(platform.runtime)
+        [self.run] = run_models(platform, GRID, "mock/good", limit=3)
+        work(platform)
+        for part in (self._voxel, self._grid, self._scene, self._submission, self._runs):
+            part()
+
+    def call(self, name, caller=None, body=None, /, **parameters):
+        method, path, _ = self.operations[name]
+        response = self.client.open(
+            path.format(**parameters),
+            method=method,
+            query_string={key: value for key, value in parameters.items() if f"{{{key}}}" not in path},
+            headers=caller.headers if caller else {},
+            **({"json": body} if body else {}),
+        )
+        assert response.status_code < 300, (name, response.text)
+        self.visits[name] = Visit(parameters, body, response)
+        return response.json
+
+    def _voxel(self):
+        call = self.call
+        matchup = call("draw_matchup", suite="demo")
+        side = call("cast_vote", None, {"token": matchup["token"], "choice": "left"})["left"]
+        call("download_build", id=side["build_id"], format="glb")
+        call("show_model_record", suite="demo", model=side["model"])
+        call("list_arena_suites")
+        for name in ("show_voxel_leaderboard", "download_voxel_leaderboard", "download_votes"):
+            call(name, suite="demo")
+        call("list_entries", suite="demo")
+        call("list_built_prompts", suite="demo")
+        call("show_voter_report", self.operator, suite="demo")
+        for barred in (True, False):
+            call("make_ruling", self.operator, {"kind": "model", "subject": side["model"], "barred": barred})
+        call("write_instructions", None, {"prompt": "A lighthouse on a rock.", "grid": 64})
+        call("create_import", None, {"text": "box(0, 0, 0, 9, 9, 9, 'stone');", "grid": 64, "palette": "simple"})
+
+    def _grid(self):
+        call = self.call
+        call("show_grid_leaderboard", suite=GRID)
+        call("download_grid_leaderboard", suite=GRID)
+        task = call("list_grid_results", suite=GRID, model="mock/good")["results"][0]["task_id"]
+        call("list_grid_answers", suite=GRID, task=task)
+        call("list_scored_suites", model="mock/good")
+        call("list_families")
+        call("list_replays", suite=GRID)
+        call("show_replay", suite=GRID, task=task)
+        call("show_practice", family="metric_paint", dimension=2, length=1, seed=0)
+
+    def _scene(self):
+        call = self.call
+        call("show_scene_leaderboard", suite=SCENES)
+        call("download_scene_leaderboard", suite=SCENES)
+        entry = call("list_scene_results", suite=SCENES)["entries"][0]
+        call("show_scene_case", suite=SCENES, task=entry["task_id"])
+        call("download_scene", id=entry["scene_id"], format="glb")
+        call("show_asset", asset=call("list_packs")["packs"][0]["assets"][0]["id"])
+
+    def _submission(self):
+        call, team = self.call, self.team
+        call("list_suites")
+        call("show_suite", name=GRID)
+        page = call("list_tasks", name=GRID, limit=1)
+        answers = [{"id": page["tasks"][0]["id"], "response": '{"cells": []}'}]
+        cover = {"suite": GRID, "fingerprint": page["fingerprint"], "model": "demo-team/model"}
+        sent = call("submit", team, cover | {"answers": answers})["id"]
+        work(self.platform)
+        call("show_submission", team, id=sent)
+        call("show_receipt", team, id=sent)
+        call("publish_submission", team, id=sent)
+        call("review_submission", self.operator, {"decision": "approve"}, id=sent)
+        work(self.platform)
+        call("list_submissions", team, suite=GRID)
+        call("list_submitted_entries", suite=GRID)
+
+    def _runs(self):
+        call, operator = self.call, self.operator
+        call("show_operator", operator)
+        call("list_runs", suite=GRID)
+        call("list_attempts", operator, id=call("show_run", id=self.run.id)["samples"][0]["id"])
+        call("start_runs", operator, {"suites": ["demo"], "models": ["mock/good"], "limit": 1, "dry_run": True})
+
+
+def example_of(visit):
+    example, response = {"parameters": visit.parameters} | ({"body": visit.body} if visit.body else {}), visit.response
+    if response.is_json or response.mimetype == "text/csv":
+        reply = _shortened(response.json) if response.is_json else "".join(response.text.splitlines(True)[:2])
+        example |= {"status": response.status_code, "type": response.mimetype, "reply": reply}
+    return example
+
+
+def _shortened(value):
+    match value:
+        case dict():
+            return {key: _shortened(each) for key, each in value.items()}
+        case [dict() | list() as first, *_]:
+            return [_shortened(first)]
+        case list():
+            return value[:_LONGEST_LIST]
+        case str() if len(value) > _LONGEST_TEXT:
+            return value[:_LONGEST_TEXT] + "…"
+        case float():
+            return round(value, 4)
+    return value
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home, Platform({"CUBEMARK_HOME": home}) as opened:
+        visits = sorted(Tour(opened).visits.items())
+    lines = (f"  {json.dumps(name)}: {json.dumps(example_of(visit))}" for name, visit in visits)
+    EXAMPLES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
