@@ -1,7 +1,6 @@
 """The `cubemark` command."""
 
 import errno
-import gc
 import io
 import os
 import sys
@@ -10,13 +9,15 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from cubemark.garbage import kept_until_exit
+from cubemark.terminal import command_app, printable
 from cubemark_schema.errors import CubemarkError
 
 COMMANDS = {
     "serve": "Serve the arena, the leaderboards and the API.",
     "run": "Evaluate models on suites.",
     "runs": "List, show, export and rescore runs.",
-    "suites": "List the suites.",
+    "suites": "List, show and add suites.",
     "leaderboard": "Show a suite's leaderboard.",
     "compare": "Say whether one model is better than another.",
     "build": "Run a voxel program, or read a saved reply or build.",
@@ -24,7 +25,7 @@ COMMANDS = {
     "arena": "Find and exclude voters, retire models, and import and export votes.",
     "rate": "Rate models from a CSV file of votes.",
     "grid": "Simulate, generate and evaluate grid worlds.",
-    "scene": "Score scenes, and compare the agents that built them.",
+    "scene": "Build and score scenes, and compare the agents that built them.",
     "tasks": "Fetch a suite's tasks from a server.",
     "submit": "Send results to a server, and wait for their score.",
     "verify": "Recompute a submission's score from its receipt.",
@@ -85,20 +86,20 @@ def _flush() -> None:
 
 
 def _load(name: str) -> typer.Typer:
-    # What is imported lives until exit, so searching it for garbage, now or then, only costs time.
-    gc.disable()
-    app: typer.Typer = import_module(f"cubemark.commands.{name}").app
-    gc.freeze()
-    gc.enable()
+    with kept_until_exit():
+        app: typer.Typer = import_module(f"cubemark.commands.{name}").app
     return app
 
 
 def _overview() -> typer.Typer:
-    app = typer.Typer(add_completion=False)
+    app = command_app()
 
     @app.callback(invoke_without_command=True)
     def cubemark(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
-        """Measure how well language models reason about space."""
+        """Measure how well language models reason about space.
+
+        Example: `cubemark run grid-quick --model mock/good`
+        """
         if version:
             from importlib import metadata
 
@@ -110,7 +111,5 @@ def _overview() -> typer.Typer:
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:
-    from cubemark.terminal import printable
-
     print(f"error: {printable(message)}", file=sys.stderr)
     sys.exit(exit_code)

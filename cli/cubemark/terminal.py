@@ -27,13 +27,22 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def json_text(document: object) -> str:
+    """Plain data, in which any part may be a shape."""
+    return json.dumps(document, indent=2, allow_nan=False, default=lambda shape: shape.model_dump(mode="json")) + "\n"
+
+
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    print(json_text(document), end="")
 
 
 def note(message: str) -> None:
     """Tell the user something on stderr, which leaves stdout to the result."""
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    note(f"warning: {message}")
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -1,4 +1,4 @@
-"""`cubemark backup`"""
+"""`cubemark backup`."""
 
 from dataclasses import asdict
 from pathlib import Path

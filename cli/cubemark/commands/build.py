@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cubemark.terminal import JsonFlag, command_app, note, print_json
+from cubemark.commands.options import out_option
+from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
 from cubemark.voxel.building import build_file
 from cubemark.voxel.saving import check_output, save
 from cubemark_export.formats import EXTENSIONS
@@ -32,9 +33,7 @@ def build(
     grid: GridOption = None,
     palette: PaletteOption = None,
     seed: SeedOption = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help=f"Save the build, as one of: {EXTENSIONS}.")
-    ] = None,
+    output: Annotated[Path | None, out_option(f"Save the build, as one of: {EXTENSIONS}.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a voxel program in the sandbox, or read a saved reply or build, and describe the result.
@@ -48,7 +47,7 @@ def build(
         result = result.model_copy(update={"warnings": result.warnings + save(built, output).warnings})
         note(f"Saved {output}")
     if as_json:
-        print_json(result.model_dump(mode="json"))
+        print_json(result)
     else:
         _print_summary(result)
 
@@ -65,4 +64,4 @@ def _print_summary(result: VoxelResult) -> None:
     for name, count in result.counts.items():
         print(f"{count:>{width},}  {name}")
     for warning in result.warnings:
-        note(f"warning: {warning}")
+        warn(warning)

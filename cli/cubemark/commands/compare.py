@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cubemark import comparing
+from cubemark.commands.options import JudgeOption
 from cubemark.display.comparisons import print_comparison
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
@@ -20,7 +21,7 @@ def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="A model, named as on the leaderboards.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The model to compare it with.")],
     suites: Annotated[list[str] | None, typer.Option("--suite", help="Only this suite. May be repeated.")] = None,
-    judge: Annotated[str | None, typer.Option(help="On the scene track, a judge's name or id.")] = None,
+    judge: JudgeOption = None,
     vote: Annotated[
         bool, typer.Option("--vote", help="First vote on their voxel builds, blind, in a browser.")
     ] = False,
@@ -40,7 +41,7 @@ def compare(
             _vote(platform, comparing.find_meetings(platform, a, b, suites or ()), port, browser)
         comparison = comparing.compare(platform, a, b, suites or (), judge)
     if as_json:
-        print_json(comparison.model_dump(mode="json"))
+        print_json(comparison)
     else:
         print_comparison(comparison)
 

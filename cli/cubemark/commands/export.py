@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.build import GridOption, PaletteOption, SeedOption
-from cubemark.terminal import JsonFlag, command_app, note, print_json
+from cubemark.commands.options import out_option
+from cubemark.terminal import JsonFlag, command_app, print_json, warn
 from cubemark.voxel.building import build_file
 from cubemark.voxel.saving import check_output, save
 from cubemark_export.formats import EXTENSIONS
@@ -19,7 +20,7 @@ app = command_app()
 @app.command()
 def export(
     build: Annotated[Path, typer.Argument(help="Build JSON, a .cubes file, a program, a tool call or a saved reply.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help=f"The file to write, as one of: {EXTENSIONS}.")],
+    output: Annotated[Path, out_option(f"The file to write, as one of: {EXTENSIONS}.")],
     version: Annotated[
         int | None,
         typer.Option(min=2, max=3, help="For .schem: the Sponge version. Older WorldEdit needs 2.", show_default="3"),
@@ -49,4 +50,4 @@ def export(
         return
     print(f"Saved {output}: {saved.byte_count:,} bytes")
     for warning in warnings:
-        note(f"warning: {warning}")
+        warn(warning)

@@ -1,4 +1,4 @@
-"""`cubemark jobs`"""
+"""`cubemark jobs`."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -28,7 +28,10 @@ def jobs(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 @app.command("list")
 def list_jobs(as_json: JsonFlag = False) -> None:
-    """Count the jobs of each kind, and list the dead letters with their reasons."""
+    """Count the jobs of each kind, and list the dead letters with their reasons.
+
+    Example: `cubemark jobs list --json`
+    """
     with Platform() as platform:
         counts, letters = platform.runtime.queue.counts(), platform.runtime.queue.dead_letters()
     if as_json:
@@ -52,7 +55,10 @@ def list_jobs(as_json: JsonFlag = False) -> None:
 
 @app.command()
 def redrive(ids: Ids = None, every: AllFlag = False, as_json: JsonFlag = False) -> None:
-    """Put dead letters back in the queue."""
+    """Put dead letters back in the queue.
+
+    Example: `cubemark jobs redrive 12 13`
+    """
     with Platform() as platform:
         count = platform.runtime.queue.redrive(_choose(platform.runtime.queue, ids, every))
     _report("redriven", count, as_json)
@@ -60,7 +66,10 @@ def redrive(ids: Ids = None, every: AllFlag = False, as_json: JsonFlag = False) 
 
 @app.command()
 def discard(ids: Ids = None, every: AllFlag = False, as_json: JsonFlag = False) -> None:
-    """Delete dead letters. Their work is then never done."""
+    """Delete dead letters. Their work is then never done.
+
+    Example: `cubemark jobs discard 12`
+    """
     with Platform() as platform:
         count = platform.runtime.queue.discard(_choose(platform.runtime.queue, ids, every))
     _report("discarded", count, as_json)

@@ -1,4 +1,4 @@
-"""`cubemark keys`"""
+"""`cubemark keys`."""
 
 from typing import Annotated
 
@@ -27,12 +27,14 @@ Suites = Annotated[
 ]
 
 
-@app.callback()
-def keys() -> None:
-    """Create, list and revoke API keys.
+@app.callback(invoke_without_command=True)
+def keys(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Create, list and revoke API keys. With no command, list them.
 
     Example: `cubemark keys create me --scope admin`
     """
+    if context.invoked_subcommand is None:
+        list_keys(as_json)
 
 
 @app.command()
@@ -43,7 +45,10 @@ def create(
     judge_usd: JudgeUsd = None,
     suites: Suites = None,
 ) -> None:
-    """Print a new key, once. Only its hash is stored."""
+    """Print a new key, once. Only its hash is stored.
+
+    Example: `cubemark keys create Acme --daily-submissions 5`
+    """
     with Platform() as platform:
         terms = _terms(platform, daily_submissions, judge_usd, suites)
         secret, key = Keys(platform.runtime.database).create(name, scope, terms)
@@ -53,11 +58,14 @@ def create(
 
 @app.command("list")
 def list_keys(as_json: JsonFlag = False) -> None:
-    """List the keys, revoked ones too."""
+    """List the keys, revoked ones too.
+
+    Example: `cubemark keys list --json`
+    """
     with Platform() as platform:
         found = Keys(platform.runtime.database).all()
     if as_json:
-        print_json({"keys": [key.model_dump(mode="json") for key in found]})
+        print_json({"keys": found})
     elif not found:
         note("There are no keys yet. `cubemark keys create NAME` makes one.")
     else:
@@ -70,7 +78,10 @@ def list_keys(as_json: JsonFlag = False) -> None:
 
 @app.command()
 def revoke(key: KeyOrName) -> None:
-    """Stop a key from working, at once."""
+    """Stop a key from working, at once.
+
+    Example: `cubemark keys revoke Acme`
+    """
     with Platform() as platform:
         for revoked in Keys(platform.runtime.database).revoke(key):
             note(f"Key {revoked.id} of {revoked.name} is revoked.")

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-import typer
-
+from cubemark.commands.options import JudgeOption, SuiteArgument
 from cubemark.display.grid_board import print_grid_board
 from cubemark.display.ratings import print_voxel_board
 from cubemark.display.scene_board import print_scene_board
@@ -50,8 +49,8 @@ BOARDS: dict[str, TrackBoard[Any]] = {
 
 @app.command()
 def leaderboard(
-    suite: Annotated[str, typer.Argument(metavar="SUITE", help="A name from `cubemark suites`.")],
-    judge: Annotated[str | None, typer.Option(help="On the scene track, a judge's name or id.")] = None,
+    suite: SuiteArgument,
+    judge: JudgeOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a suite's leaderboard. No server needs to be running.
@@ -66,6 +65,6 @@ def leaderboard(
         platform.worker(*LEADERBOARD_SERVICES).drain()
         board = track.fetch(platform.runtime, suite, **({"judge": judge} if judge else {}))
     if as_json:
-        print_json(board.model_dump(mode="json"))
+        print_json(board)
     else:
         track.show(board)

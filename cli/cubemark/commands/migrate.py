@@ -1,4 +1,4 @@
-"""`cubemark migrate`"""
+"""`cubemark migrate`."""
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, print_json

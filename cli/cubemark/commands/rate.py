@@ -8,7 +8,7 @@ from unicodedata import normalize
 import typer
 
 from cubemark.display.ratings import print_ratings
-from cubemark.terminal import JsonFlag, command_app, note, print_json
+from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text import read_text
 from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank, rank_at_equal_size
@@ -62,4 +62,4 @@ def _warn_of_lookalikes(models: Iterable[str]) -> None:
     spellings: dict[str, str] = {}
     for model in models:
         if (first := spellings.setdefault(normalize("NFKC", model).casefold().rstrip("."), model)) != model:
-            note(f"warning: {first!r} and {model!r} are rated as two models. If they are one, spell it one way.")
+            warn(f"{first!r} and {model!r} are rated as two models. If they are one, spell it one way.")

@@ -1,4 +1,4 @@
-"""`cubemark restore`"""
+"""`cubemark restore`."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`cubemark run`"""
+"""`cubemark run`."""
 
 import math
 import signal
@@ -9,9 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
+from cubemark.commands.options import BudgetOption, QuoteFlag
+from cubemark.display.figures import span, usd
 from cubemark.display.progress import Progress
-from cubemark.display.runs import estimate_table, runs_table, span, usd
-from cubemark.display.scene_board import NO_JUDGE, note_judging
+from cubemark.display.runs import NO_JUDGE, estimate_table, note_judging, runs_table
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
@@ -49,10 +50,10 @@ def run(
     ] = None,
     limit: Annotated[int | None, typer.Option(help="Only the first N tasks, in a fixed, stratified order.")] = None,
     repeats: Annotated[int, typer.Option(help="Samples for each task.")] = 1,
-    budget: Annotated[float | None, typer.Option(metavar="USD", help="The most that this command may spend.")] = None,
+    budget: BudgetOption = None,
     concurrency: Annotated[int, typer.Option(help="Calls in flight to each provider.")] = DEFAULT_CONCURRENCY,
     fresh: Annotated[bool, typer.Option("--fresh", help="Draw new samples instead of continuing.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the calls and their cost; call nothing.")] = False,
+    dry_run: QuoteFlag = False,
     reasoning_effort: Annotated[ReasoningEffort | None, _setting("How hard it thinks.")] = None,
     temperature: Annotated[float | None, _setting("From 0 to 2.")] = None,
     max_tokens: Annotated[int | None, _setting("The longest reply, reasoning included.")] = None,
@@ -134,7 +135,7 @@ def _announce(plan: Plan) -> None:
 
 def _print_estimate(found: Estimate, as_json: bool) -> None:
     if as_json:
-        print_json(found.model_dump(mode="json"))
+        print_json(found)
         return
     console().print(estimate_table(found))
     if (judging := found.judging) and judging.calls:
@@ -154,7 +155,7 @@ def _print_estimate(found: Estimate, as_json: bool) -> None:
 
 def _print_report(report: RunReport, fresh: bool, as_json: bool) -> None:
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_json(report)
     else:
         console().print(runs_table(report.runs))
     note(f"This command made {report.calls} {'call' if report.calls == 1 else 'calls'}, cost {usd(report.spent_usd)}.")

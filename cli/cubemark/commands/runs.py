@@ -1,4 +1,4 @@
-"""`cubemark runs`"""
+"""`cubemark runs`."""
 
 import json
 import sys
@@ -9,7 +9,10 @@ from typing import Annotated, Literal, TextIO
 
 import typer
 
-from cubemark.display.runs import runs_table, samples_table, usd
+from cubemark.commands.options import OutOption, out_option
+from cubemark.display.figures import usd
+from cubemark.display.runs import runs_table, samples_table
+from cubemark.outputs import check_in_folder
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.exports import WRITERS, write_predictions
@@ -36,11 +39,14 @@ def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 @app.command("list")
 def list_runs(suite: SuiteOption = None, model: ModelOption = None, as_json: JsonFlag = False) -> None:
-    """List runs, newest first."""
+    """List runs, newest first.
+
+    Example: `cubemark runs list --suite voxel-256`
+    """
     with _reports() as reports:
         found = reports.runs(suite, model)
     if as_json:
-        print_json({"runs": [run.model_dump(mode="json") for run in found]})
+        print_json({"runs": found})
     elif found:
         console().print(runs_table(found))
     else:
@@ -53,7 +59,10 @@ def show(
     task: Annotated[str | None, typer.Option(help="Print this task's prompts and raw replies.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a run's settings and samples, and why any failed."""
+    """Show a run's settings and samples, and why any failed.
+
+    Example: `cubemark runs show RUN --task castle`
+    """
     with _reports() as reports:
         detail = reports.detail(run)
         if task is not None:
@@ -62,7 +71,7 @@ def show(
                 raise NotFound(f"That run has no task {task!r}. `cubemark runs show {run}` lists them.")
             _print_attempts([attempt for sample in samples for attempt in reports.attempts(sample.id)], as_json)
         elif as_json:
-            print_json(detail.model_dump(mode="json"))
+            print_json(detail)
         else:
             _print_detail(detail, reports)
 
@@ -72,11 +81,15 @@ def export(
     run_ids: Annotated[list[str] | None, typer.Argument(metavar="[RUN...]", help="Every run, if none.")] = None,
     suite: SuiteOption = None,
     model: ModelOption = None,
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .jsonl or .csv file; else stdout.")] = None,
+    out: Annotated[Path | None, out_option("A .jsonl or .csv file.", show_default="stdout")] = None,
     kind: Annotated[Literal["jsonl", "csv"] | None, typer.Option("--format", help="Else by --out.")] = None,
     replies: Annotated[bool, typer.Option("--replies", help="Add prompts and raw replies, to JSONL.")] = False,
 ) -> None:
-    """Write a row for each sample, with its suite's fingerprint, its model's settings and Cubemark's version."""
+    """Write a row for each sample, with its suite's fingerprint, its model's settings and Cubemark's version.
+
+    Example: `cubemark runs export --suite voxel-256 -o results.csv`
+    """
+    check_in_folder(out)
     chosen = kind or (out.suffix.lower().lstrip(".") if out else "jsonl")
     if chosen not in WRITERS:
         raise BadInput("Name the file .jsonl or .csv, or give --format.")
@@ -96,13 +109,14 @@ def export(
 @app.command()
 def predictions(
     run: Annotated[str, typer.Argument(help="A grid run's id.")],
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .jsonl file; else stdout.")] = None,
+    out: OutOption = None,
     repeat: Annotated[int, typer.Option(min=1, help="Which sample of each task, if the run has several.")] = 1,
 ) -> None:
     """Write a grid run's replies in the form that `cubemark grid evaluate` and Grid-Bench read.
 
     Example: `cubemark runs predictions RUN -o answers.jsonl`
     """
+    check_in_folder(out)
     with _reports() as reports:
         if (track := reports.detail(run).run.track) != "grid":
             raise BadInput(f"That is a {track} run. `cubemark runs export {run} --replies` writes its replies.")
@@ -114,8 +128,14 @@ def predictions(
 
 
 @app.command()
-def rescore(run_ids: Annotated[list[str], typer.Argument(metavar="RUN...")], as_json: JsonFlag = False) -> None:
-    """Execute and score saved replies again. No model is called."""
+def rescore(
+    run_ids: Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids from `cubemark runs`.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Execute and score saved replies again. No model is called.
+
+    Example: `cubemark runs rescore RUN`
+    """
     with Platform() as platform:
         changes = [changed for run_id in run_ids for changed in rescore_run(platform.runtime, run_id)]
         platform.worker(*LEADERBOARD_SERVICES).drain()
@@ -157,7 +177,7 @@ def _print_detail(detail: RunDetail, reports: Reports) -> None:
 
 def _print_attempts(attempts: list[Attempt], as_json: bool) -> None:
     if as_json:
-        print_json({"attempts": [attempt.model_dump(mode="json") for attempt in attempts]})
+        print_json({"attempts": attempts})
         return
     for attempt in attempts:
         for heading, text in {

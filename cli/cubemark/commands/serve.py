@@ -1,4 +1,4 @@
-"""`cubemark serve`"""
+"""`cubemark serve`."""
 
 from typing import Annotated
 

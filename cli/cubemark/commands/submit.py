@@ -1,4 +1,4 @@
-"""`cubemark submit`"""
+"""`cubemark submit`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import typer
 
 from cubemark.submissions import submitting
 from cubemark.submissions.remote import KEY_VARIABLE
-from cubemark.terminal import JsonFlag, command_app, note, print_json, printable
+from cubemark.terminal import JsonFlag, command_app, print_json, printable, warn
 from cubemark_schema.errors import BadInput
 from cubemark_schema.submissions import Submission, Validation
 
@@ -70,7 +70,7 @@ def submit(
             wait=wait,
         )
     if as_json:
-        print_json(found.model_dump(mode="json"))
+        print_json(found)
     if found.problem_count:
         unlisted = found.problem_count - len(found.problems)
         lines = [*map(str, found.problems), *[f"and {unlisted:,} more"] * bool(unlisted)]
@@ -78,7 +78,7 @@ def submit(
         raise BadInput("\n  ".join([heading, *lines]))
     if isinstance(found, Submission):
         for warning in found.warnings:
-            note(f"warning: {warning}")
+            warn(warning)
     if not as_json:
         print(printable(_in_words(found, server.rstrip("/"))))
 

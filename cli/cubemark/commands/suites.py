@@ -1,10 +1,11 @@
-"""`cubemark suites`"""
+"""`cubemark suites`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cubemark.commands.options import SuiteArgument
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.catalog import Catalog, store_files
@@ -16,16 +17,24 @@ app = command_app()
 
 @app.callback(invoke_without_command=True)
 def suites(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List the suites.
+    """List, show and add suites. With no command, list them.
 
     Example: `cubemark suites show voxel-256`
     """
-    if context.invoked_subcommand:
-        return
+    if context.invoked_subcommand is None:
+        list_suites(as_json)
+
+
+@app.command("list")
+def list_suites(as_json: JsonFlag = False) -> None:
+    """List the suites: the built-in ones, and your own.
+
+    Example: `cubemark suites list --json`
+    """
     with Platform() as platform:
         found = Catalog(platform.runtime.database).all()
     if as_json:
-        print_json({"suites": [suite.model_dump(mode="json") for suite in found]})
+        print_json({"suites": found})
         return
     listing = table("Suite", "Track", ">Tasks", "Description")
     for suite in found:
@@ -35,8 +44,11 @@ def suites(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 
 @app.command()
-def show(name: str, as_json: JsonFlag = False) -> None:
-    """Show a suite's fingerprint, and its tasks in the order that `--limit` takes them."""
+def show(name: SuiteArgument, as_json: JsonFlag = False) -> None:
+    """Show a suite's fingerprint, and its tasks in the order that `--limit` takes them.
+
+    Example: `cubemark suites show voxel-256`
+    """
     with Platform() as platform:
         found = Catalog(platform.runtime.database).get(name)
     tasks = stratified(found.tasks)
@@ -54,6 +66,8 @@ def show(name: str, as_json: JsonFlag = False) -> None:
 @app.command()
 def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     """Add a suite of your own, or bring it up to date. `cubemark run FILE` does this too.
+
+    Example: `cubemark suites add bridges.yaml`
 
     ```yaml
     name: bridges

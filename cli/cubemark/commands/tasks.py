@@ -1,4 +1,4 @@
-"""`cubemark tasks`"""
+"""`cubemark tasks`."""
 
 import json
 from typing import Annotated
@@ -27,7 +27,7 @@ def tasks(
     """
     found = fetch_tasks(suite, server=server, key=key)
     if as_json:
-        print_json(found.model_dump(mode="json"))
+        print_json(found)
         return
     for task in found.tasks:
         print(json.dumps(task.model_dump()))

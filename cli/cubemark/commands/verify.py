@@ -1,4 +1,4 @@
-"""`cubemark verify`"""
+"""`cubemark verify`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -27,7 +27,7 @@ def verify(
     """
     found = verifying.verify(receipt, file=file, suite_file=suite_file)
     if as_json:
-        print_json(found.model_dump(mode="json"))
+        print_json(found)
     if not found.verified:
         raise CubemarkError("\n  ".join([f"{receipt} does not hold:", *found.faults[:_MOST_LISTED]]))
     if not as_json:

@@ -1,6 +1,6 @@
 """A comparison in words and tables."""
 
-from cubemark.display.ratings import UNKNOWN
+from cubemark.display.figures import UNKNOWN
 from cubemark.terminal import console, printable, table
 from cubemark_schema.comparisons import Comparison, Measure, SuiteComparison, Verdict
 

@@ -1,7 +1,7 @@
 """A grid leaderboard as tables."""
 
-from cubemark.display.ratings import UNKNOWN
-from cubemark.display.runs import usd
+from cubemark.display.boards import board_table, failures, print_no_entrants
+from cubemark.display.figures import UNKNOWN, usd
 from cubemark.terminal import console, printable, table
 from cubemark_schema.grid_boards import GridLeaderboard, GridRow, PublishedTable
 
@@ -9,7 +9,7 @@ from cubemark_schema.grid_boards import GridLeaderboard, GridRow, PublishedTable
 def print_grid_board(board: GridLeaderboard) -> None:
     print(printable(f"{board.suite}: {board.description}\n"))
     if not board.rows:
-        print(f"It has no entrants yet. Enter one with `cubemark run {board.suite} --model PROVIDER/NAME`.")
+        print_no_entrants(board.suite)
     else:
         _print_rows(board)
     _print_published(board.published)
@@ -17,9 +17,7 @@ def print_grid_board(board: GridLeaderboard) -> None:
 
 def _print_rows(board: GridLeaderboard) -> None:
     lengths = board.history_lengths
-    listing = table(">Rank", "Model", ">Score", *(f">T={length}" for length in lengths), ">Cover", ">USD a\ntask")
-    for column in listing.columns:
-        column.no_wrap = column.justify == "right"
+    listing = board_table(">Rank", "Model", ">Score", *(f">T={length}" for length in lengths), ">Cover", ">USD a\ntask")
     for row in board.rows:
         by_length = {point.history_length: point.em for point in row.summary.by_history_length}
         interval = "" if row.lower is None else f"\n{_points(row.lower)}–{_points(row.upper)}"
@@ -41,9 +39,7 @@ def _print_rows(board: GridLeaderboard) -> None:
 
 
 def _print_losses(row: GridRow) -> None:
-    failures = {outcome: count for outcome, count in row.outcomes.items() if count and outcome != "succeeded"}
-    if failures:
-        counts = ", ".join(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in failures.items())
+    if counts := ", ".join(failures(row.outcomes)):
         forgiven = f" A forgiving reader would score it {_points(row.forgiving_score)}."
         print(printable(f"Failures of {row.model}: {counts}.{forgiven if row.forgiving_score != row.score else ''}"))
 

@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from cubemark.display.runs import duration, usd
+from cubemark.display.figures import duration, usd
 from cubemark.terminal import console, printable
 from cubemark_generation.batches import Watcher
 from cubemark_generation.plans import Plan, PlannedSample

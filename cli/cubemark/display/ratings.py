@@ -1,14 +1,15 @@
-"""Ratings and leaderboards as tables."""
+"""Ratings, and the voxel leaderboard that rests on them, as tables."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from cubemark.terminal import console, printable, table
+from cubemark.display.boards import board_table, failures, print_no_entrants
+from cubemark.display.figures import UNKNOWN
+from cubemark.terminal import console, printable
 from cubemark_schema.leaderboards import RatingRow, Ratings, VoxelLeaderboard, VoxelRow
 
 RowT = TypeVar("RowT", bound=RatingRow)
 
-UNKNOWN = "–"
 
 _RATING_COLUMNS: dict[str, Callable[[RatingRow], str]] = {
     ">Rank": lambda row: _rank_range(row.best_rank, row.worst_rank),
@@ -40,13 +41,11 @@ def print_ratings(ratings: Ratings) -> None:
 
 def print_voxel_board(board: VoxelLeaderboard) -> None:
     if not board.rows:
-        print(f"{board.suite} has no entrants yet. Enter one with `cubemark run {board.suite} --model PROVIDER/NAME`.")
+        print_no_entrants(board.suite)
         return
     _print_groups(board.rows, _VOXEL_COLUMNS, board.group_count)
     for row in board.rows:
-        failures = {outcome: count for outcome, count in row.outcomes.items() if count and outcome != "succeeded"}
-        if failures:
-            counts = ", ".join(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in failures.items())
+        if counts := ", ".join(failures(row.outcomes)):
             print(printable(f"Failures of {row.model}: {counts}."))
     if board.imported_votes:
         print(f"Of the votes, {board.imported_votes:,} were imported from an archive.")
@@ -62,9 +61,7 @@ def _print_groups(rows: Sequence[RowT], columns: Mapping[str, Callable[[RowT], s
     if group_count > 1:
         print(f"No chain of votes links these {group_count} groups, so ratings compare only within one.\n")
         columns = {">Group": lambda row: str(row.group or UNKNOWN), **columns}
-    result = table(*columns)
-    for column in result.columns:
-        column.no_wrap = column.justify == "right"
+    result = board_table(*columns)
     for above, row in zip([*rows[:1], *rows], rows, strict=False):
         if row.group != above.group:
             result.add_section()

@@ -1,27 +1,18 @@
-"""Runs, samples and estimates as tables for the terminal."""
+"""Runs, samples and estimates as tables, and what became of judging."""
 
 from collections.abc import Sequence
 
 from rich.table import Table
 
-from cubemark.terminal import printable, table
-from cubemark_schema.runs import Estimate, Run, Sample, Spending
+from cubemark.display.figures import duration, span, usd
+from cubemark.terminal import note, printable, table
+from cubemark_schema.runs import Estimate, JudgeSpending, Run, Sample, Spending
 
+NO_JUDGE = (
+    "No judge is set, so scores are partial. Set CUBEMARK_JUDGE_MODEL and CUBEMARK_JUDGE_BASE_URL; "
+    "`cubemark scene judge SUITE` then judges the saved scenes."
+)
 _SPENDING = (">Calls", ">Tokens in", ">Tokens out", ">Cost")
-
-
-def usd(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    if 0 < amount < 0.0001:
-        return "<$0.0001"
-    return f"${amount:.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def runs_table(runs: Sequence[Run]) -> Table:
@@ -51,8 +42,14 @@ def estimate_table(estimate: Estimate) -> Table:
     return listing
 
 
-def span(least: object, most: object) -> str:
-    return str(least) if least == most else f"{least} to {most}"
+def note_judging(judging: JudgeSpending, cure: str) -> None:
+    if not judging.judge:
+        note(NO_JUDGE)
+        return
+    calls = f"{judging.calls} {'call' if judging.calls == 1 else 'calls'}"
+    note(f"The judge, {judging.judge}, took {calls}, cost {usd(judging.spent_usd)}.")
+    if judging.unresolved:
+        note(f"Scenes left unjudged: {judging.unresolved}. They have no score yet; {cure} to try them again.")
 
 
 def _spending_cells(spending: Spending) -> list[str]:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from cubemark.display.counting import counted
 from cubemark.reports.grid import grid_report
-from cubemark.terminal import console
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import GridComparison, GridScore, GridSummary
 from cubemark_schema.text import read_text
@@ -26,8 +26,6 @@ from cubemark_tracks.grid.evaluation import (
 )
 from cubemark_tracks.grid.predictions import read_predictions
 from cubemark_tracks.grid.summaries import compare, summarise
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -73,13 +71,13 @@ def evaluate_files(
     responses = read(predictions)
     other_scores = None if against is None else score(read(against))
     if verify:
-        for row in _tracked(every_row, len(every_row), "Replaying histories"):
+        for row in counted(every_row, len(every_row), "histories replayed"):
             verify_reference(row)
     scores = score(responses)
     missed = missed_rows(rows, scores)
     misses = diagnose_rows(missed, responses, math.inf if diagnose_all else QUICK_SEARCH_EVENTS)
     if diagnose_all:
-        misses = iter(_tracked(misses, len(missed), "Diagnosing"))
+        misses = counted(misses, len(missed), "wrong grids diagnosed")
     return Evaluation(
         predictions=predictions,
         against=against,
@@ -127,10 +125,3 @@ def _diagnoses(evaluation: Evaluation) -> Iterable[dict[str, Any]]:
 
 def _lines(records: Iterable[dict[str, Any]]) -> str:
     return "".join(json.dumps(record, sort_keys=True) + "\n" for record in records)
-
-
-def _tracked(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
-    from rich.progress import track
-
-    shown = console(stderr=True)
-    return track(items, label, total, console=shown, transient=True) if shown.is_terminal else items

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubemark.display.figures import NONE
+from cubemark.display.figures import UNKNOWN
 from cubemark.reports.rendering import render
 from cubemark_scoring.scene.views import picture_of
 from cubemark_tracks.scene.code4scene.actors import Actors
@@ -64,13 +64,13 @@ def scene_report(case: Case, record: Json, views: Sequence[bytes]) -> str:
         floating=floating,
         findings=findings,
         most=MOST_LISTED,
-        figure=lambda value: f"{value:.4f}" if is_number(value) else NONE,
+        figure=lambda value: f"{value:.4f}" if is_number(value) else UNKNOWN,
         words=_words,
     )
 
 
 def _words(name: object) -> str:
-    return str(name or NONE).replace("_", " ").capitalize()
+    return str(name or UNKNOWN).replace("_", " ").capitalize()
 
 
 def _requirement(row: Json) -> Requirement:

@@ -17,6 +17,8 @@ from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
 from cubemark_tracks.scene.requirements import Requirements
 from cubemark_tracks.scene.tasks import Task, parse_task
 
+STAND_IN_WARNING = "Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's."
+
 _CODE4SCENE_KEY = re.compile(r"""(^|[{,])[ \t]*["']?(inputs|verifiers)["']?[ \t]*:""", re.MULTILINE)
 
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
+from cubemark.outputs import check_in_folder
 from cubemark.submissions.remote import Remote
 from cubemark.terminal import console, note
 from cubemark_schema.base import content_hash
@@ -83,6 +84,7 @@ def submit(
         raise BadInput("Publishing and a receipt need the score. Wait for it, or run this again later.")
     if receipt and Path(receipt).resolve() == Path(file).resolve():
         raise BadInput(f"The receipt would overwrite {file}. Name another file.")
+    check_in_folder(Path(receipt) if receipt else None)
     with Remote(server, key) as remote, packed(Path(file)) as path:
         query = _cover(remote, suite, model, fingerprint, cost_usd)
         idempotency_key = secrets.token_hex(16) if again else content_hash([file_hash(path), *map(str, query.values())])

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cubemark.outputs import check_in_folder
 from cubemark_export.formats import EXTENSIONS, FORMATS, NO_OPTIONS, convert, settle_options
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.exports import ExportedFile, ExportOptions
@@ -16,12 +17,7 @@ def check_output(path: Path, source: Path, options: ExportOptions = NO_OPTIONS) 
     if _extension(path) not in FORMATS:
         raise BadInput(f"Cannot tell which format {path} should have. End its name with one of: {EXTENSIONS}.")
     settle_options(_extension(path), options)
-    if not path.parent.is_dir():
-        raise BadInput(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
-    if path.is_dir():
-        raise BadInput(f"Cannot write {path}: it is a folder. Choose another name.")
-    if path.exists() and source.exists() and path.samefile(source):
-        raise BadInput(f"Writing {path} would replace the file that is being read. Choose another name.")
+    check_in_folder(path, source)
 
 
 def save(build: "Build", path: Path, options: ExportOptions = NO_OPTIONS) -> ExportedFile:

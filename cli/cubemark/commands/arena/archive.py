@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 from pydantic import JsonValue, ValidationError
 
+from cubemark.display.counting import counting
 from cubemark.platform import Platform
 from cubemark.running import find_suite
-from cubemark.terminal import JsonFlag, console, note, print_json, printable, table
+from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark.voxel.archives.importing import ArchiveImport
 from cubemark.voxel.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
 from cubemark_generation.catalog import Catalog
@@ -24,7 +25,6 @@ from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
 
 _SOURCE = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 _LINES_SHOWN = 8
-_PROGRESS_EVERY = 25
 
 
 def import_archive(
@@ -51,10 +51,9 @@ def import_archive(
     folders, mapping = prompt_folders(builds) if builds else [], read_names(names) if names else {}
     with Platform() as platform:
         archive = ArchiveImport(platform.runtime, _suite(platform.runtime, suite, folders, create), source, mapping)
-        total = sum(len(folder.builds) for folder in folders)
-        for done, _ in enumerate(archive.check_builds(folders), start=1):
-            if done % _PROGRESS_EVERY == 0:
-                note(f"Checked {done:,} of {total:,} builds.")
+        with counting(sum(len(folder.builds) for folder in folders), "builds checked") as advance:
+            for _ in archive.check_builds(folders):
+                advance()
         archive.check_votes(votes or [])
         report = archive.report()
         stopped = bool(report.problems) and not skip_bad
@@ -62,7 +61,7 @@ def import_archive(
             archive.store()
             report = report.model_copy(update={"stored": True})
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_json(report)
     else:
         _print_report(report)
     if stopped:

@@ -29,7 +29,7 @@ def rule(kind: RulingKind, subjects: Sequence[str], *, barred: bool, reason: str
     with Platform() as platform:
         rulings = Rulings(platform.runtime.database).make(requests, operator="command line")
     if as_json:
-        print_json({"rulings": [ruling.model_dump(mode="json") for ruling in rulings]})
+        print_json({"rulings": rulings})
         return
     for ruling in rulings:
         print(printable(f"The {kind} {ruling.subject} is {ruling.verdict}."))

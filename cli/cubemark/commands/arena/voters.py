@@ -16,7 +16,7 @@ def voters(suite: SuiteArgument, as_json: JsonFlag = False) -> None:
     with Platform() as platform:
         report = voter_report(current_statistics(platform, suite), Rulings(platform.runtime.database).in_force())
     if as_json:
-        print_json(report.model_dump(mode="json"))
+        print_json(report)
     else:
         _print(report)
 

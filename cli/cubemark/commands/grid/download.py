@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cubemark.commands.options import out_option
 from cubemark.terminal import JsonFlag, note, print_json
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.text import MEGABYTE, decode_text
@@ -17,7 +18,7 @@ _TIMEOUT_SECONDS = 60
 
 
 def download(
-    out: Annotated[Path, typer.Option(help="The folder to put it in.")] = Path("grid-bench"),
+    out: Annotated[Path, out_option("The folder to put it in.", "DIR")] = Path("grid-bench"),
     revision: Annotated[str, typer.Option(help="A branch, tag or commit of the dataset.")] = "main",
     force: Annotated[bool, typer.Option("--force", help="Replace another dataset in that folder.")] = False,
     as_json: JsonFlag = False,

@@ -1,15 +1,14 @@
 """`cubemark grid evaluate`."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cubemark.terminal import JsonFlag, note, print_json
+from cubemark.commands.options import out_option
+from cubemark.garbage import kept_until_exit
+from cubemark.terminal import JsonFlag, note, print_json, warn
 
 
 class View(StrEnum):
@@ -18,22 +17,11 @@ class View(StrEnum):
     all = "all"
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Rows and scores hold no cycles and live until exit, so searching them only costs time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-@_without_garbage_collection()
+@kept_until_exit()
 def evaluate(
     data: Annotated[Path, typer.Option(help="A dataset's folder, or its benchmark.jsonl.")],
     predictions: Annotated[Path, typer.Option(help='JSONL, with {"public_id", "response"} on each line.')],
-    out: Annotated[Path, typer.Option(help="The folder for the scores, the summary and the report.")],
+    out: Annotated[Path, out_option("The folder for the scores, the summary and the report.", "DIR")],
     view: Annotated[View, typer.Option(help="Which rows to score.")] = View.main,
     against: Annotated[Path | None, typer.Option(help="A second model's predictions, to compare with.")] = None,
     diagnose: Annotated[bool, typer.Option("--diagnose", help="Seek the cause of every wrong grid.")] = False,
@@ -60,4 +48,4 @@ def evaluate(
         print_evaluation(evaluation)
     note(f"The report is {out / 'report.html'}")
     for warning in evaluation.warnings:
-        note(f"warning: {warning}")
+        warn(warning)

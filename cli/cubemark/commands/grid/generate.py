@@ -1,21 +1,19 @@
 """`cubemark grid generate`."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from cubemark.terminal import JsonFlag, console, note, print_json
+from cubemark.commands.options import out_option
+from cubemark.display.counting import counting
+from cubemark.terminal import JsonFlag, note, print_json, warn
 from cubemark_schema.errors import BadInput
-
-_PROGRESS_LINES = 10
 
 
 def generate(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    out: Annotated[Path, out_option("The folder to write.", "DIR")],
     seed: Annotated[int, typer.Option(help="0 gives the public set. For a private one, use a long random number.")] = 0,
     family: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Such as `metric_paint` or `paint`. Repeat it for more.")
@@ -44,9 +42,9 @@ def generate(
 ) -> None:
     """Generate a set in Grid-Bench's design and layout. The same options always give the same bytes.
 
-    A private, harder set: `cubemark grid generate --out hard --seed 804716253398174 --shape 24x24 --history 256`
+    Example, private and harder: `cubemark grid generate --out hard --seed 804716253398174 --shape 24x24 --history 256`
 
-    Training examples: `cubemark grid generate --out lessons --split train --intermediate-states`
+    Example, for training: `cubemark grid generate --out lessons --split train --intermediate-states`
     """
     from cubemark_simulation.design import Design, doubling_lengths
     from cubemark_simulation.release import write_set
@@ -62,12 +60,12 @@ def generate(
         history_lengths=tuple(sorted(set(lengths))) if "," in history or lengths[1:] else doubling_lengths(lengths[0]),
         repeats=trajectories,
     )
-    with _progress(design.trajectory_count) as advance:
+    with counting(design.trajectory_count, "trajectories") as advance:
         manifest = write_set(design, out, intermediate_states=intermediate_states, replace=force, advance=advance)
     if failed := manifest["failed_filters"]:
         name, faults = next(iter(failed.items()))
-        note(
-            f"warning: {len(failed)} of the trajectories failed a filter on every try, such as {name}: {faults[0]}. "
+        warn(
+            f"{len(failed)} of the trajectories failed a filter on every try, such as {name}: {faults[0]}. "
             "They are kept, their answers are right, and the manifest lists them. A larger shape avoids this."
         )
     if as_json:
@@ -90,24 +88,6 @@ def _families(given: list[str]) -> tuple[str, ...]:
     names = [name.strip().lower() for text in given for name in text.split(",")]
     chosen = {family_named(by_operation.get(name, name)).id for name in names}
     return tuple(name for name in FAMILIES if name in chosen)
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal, and a few plain lines elsewhere."""
-    from rich.progress import Progress
-
-    screen = console(stderr=True)
-    with Progress(console=screen, transient=True, redirect_stdout=False, disable=not screen.is_terminal) as bar:
-        task = bar.add_task(f"Generating {total:,} trajectories", total=total)
-
-        def advance() -> None:
-            bar.advance(task)
-            done = int(bar.tasks[0].completed)
-            if bar.disable and done * _PROGRESS_LINES % total < _PROGRESS_LINES:
-                note(f"{done:,}/{total:,} trajectories")
-
-        yield advance
 
 
 def _describe(manifest: dict[str, Any], folder: Path) -> None:

@@ -8,8 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from cubemark.outputs import OutputOption, as_json_text, check_writable, warn, write
-from cubemark.terminal import JsonFlag, console, printable, table
+from cubemark.commands.options import OutOption
+from cubemark.display.figures import UNKNOWN, score
+from cubemark.outputs import check_writable, write
+from cubemark.terminal import JsonFlag, console, json_text, printable, table, warn
 from cubemark_schema.csv_text import write_csv
 
 
@@ -25,7 +27,7 @@ def aggregate(
     model: Annotated[str | None, typer.Option(metavar="LABEL", help="The model of results that name none.")] = None,
     missing_as_zero: Annotated[bool, typer.Option(help="Count a case with no result as 0, not as unresolved.")] = True,
     output_format: Annotated[Format, typer.Option("--format", help="How to write it.")] = Format.json,
-    output: OutputOption = None,
+    output: OutOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Average case scores by model, with 95% intervals, ranks, sub-scores and the cost frontier.
@@ -45,11 +47,11 @@ def aggregate(
     rows = [row_of(standing, warnings) for standing in standings(results, cases, missing_as_zero=missing_as_zero)]
     for warning in warnings:
         warn(warning)
-    text = {Format.json: as_json_text, Format.csv: _csv, Format.table: _table}[output_format](rows)
+    text = {Format.json: json_text, Format.csv: _csv, Format.table: _table}[output_format](rows)
     if output:
         write(output, text)
     if as_json or not output:
-        sys.stdout.buffer.write((as_json_text(rows) if as_json else text).encode())
+        sys.stdout.buffer.write((json_text(rows) if as_json else text).encode())
 
 
 def _csv(rows: list[dict[str, Any]]) -> str:
@@ -60,22 +62,19 @@ def _csv(rows: list[dict[str, Any]]) -> str:
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
-    def figure(value: float | None) -> str:
-        return "–" if value is None else f"{value:.3f}"
-
     board = table(
         ">Rank", "Model", ">Score", "95% interval", ">Detailed", ">Overview", ">Physics", ">USD/case", "Judge"
     )
     for row in sorted(rows, key=lambda row: row["t2s_rank"] or len(rows) + 1):
-        interval = "–" if row["t2s_lower"] is None else f"{row['t2s_lower']:.3f} to {row['t2s_upper']:.3f}"
+        interval = UNKNOWN if row["t2s_lower"] is None else f"{row['t2s_lower']:.3f} to {row['t2s_upper']:.3f}"
         board.add_row(
-            str(row["t2s_rank"] or "–"),
+            str(row["t2s_rank"] or UNKNOWN),
             printable(row["model"]),
-            figure(row["t2s_score"]),
+            score(row["t2s_score"]),
             f"{len(row['unresolved_cases'])} unresolved" if row["unresolved_cases"] else interval,
-            *(figure(row[f"t2s_{part}"]) for part in ("detailed", "overview", "physics")),
-            ("★ " if row["on_cost_frontier"] else "") + figure(row["cost_per_case_usd"]),
-            printable("; ".join(row["judges"])) or "–",
+            *(score(row[f"t2s_{part}"]) for part in ("detailed", "overview", "physics")),
+            ("★ " if row["on_cost_frontier"] else "") + score(row["cost_per_case_usd"]),
+            printable("; ".join(row["judges"])) or UNKNOWN,
         )
     if any(row["on_cost_frontier"] for row in rows):
         board.caption = "★ on the cost frontier"

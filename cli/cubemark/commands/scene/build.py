@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cubemark.outputs import check_folder, check_writable, warn
-from cubemark.terminal import JsonFlag, note, print_json, printable
+from cubemark.commands.options import out_option
+from cubemark.outputs import check_folder, check_writable
+from cubemark.terminal import JsonFlag, note, print_json, printable, warn
 from cubemark_schema.errors import BadInput
 
 if TYPE_CHECKING:
@@ -25,8 +26,7 @@ def build(
         Path | None, typer.Option(metavar="TASK.yaml", help="A case file, a built-in case's id, or a Code4Scene task.")
     ] = None,
     outputs: Annotated[
-        list[Path] | None,
-        typer.Option("--output", "--out", "-o", help="A bundle's folder, or a .json, .glb or .png. May be repeated."),
+        list[Path] | None, out_option("A bundle's folder, or a .json, .glb or .png. May be repeated.", "PATH")
     ] = None,
     packs: Annotated[
         list[str] | None,
@@ -45,6 +45,7 @@ def build(
 
     Examples: `cubemark scene build farm.js --task farm.yaml -o bundle`, `cubemark scene build farm.js -o farm.png`
     """
+    from cubemark.scene.tasks import STAND_IN_WARNING
     from cubemark_tracks.scene import rules
 
     outputs = outputs or []
@@ -74,7 +75,7 @@ def build(
         if seed is not None:
             print(f"Seed: {seed}")
     if not catalog.comparable:
-        warn("Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's.")
+        warn(STAND_IN_WARNING)
 
 
 def _check_output(path: Path, *sources: Path | None) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from cubemark.outputs import warn
-from cubemark.terminal import JsonFlag, console, print_json, printable, table
+from cubemark.display.figures import score
+from cubemark.terminal import JsonFlag, console, print_json, printable, table, warn
 from cubemark_schema.errors import BadInput
 
 FEW_SCENES = 10
@@ -46,9 +46,6 @@ def calibrate(
 
 
 def _print(result: dict[str, Any]) -> None:
-    def figure(value: float | None) -> str:
-        return "–" if value is None else f"{value:.3f}"
-
     screen = console()
     sides = " against ".join("; ".join(result[side]) for side in ("judges", "against"))
     screen.print(printable(f"{sides}. Scenes: {result['scenes']} paired, {result['unpaired_scenes']} unpaired.\n"))
@@ -56,10 +53,10 @@ def _print(result: dict[str, Any]) -> None:
         rows = table("Measure", ">Scenes", ">Bias", ">Mean gap", ">Lower", ">Upper", ">Pearson", ">Spearman")
         for measure, found in result["ratings"].items():
             keys = ("bias", "mean_absolute_difference", "lower", "upper", "pearson", "spearman")
-            rows.add_row(measure, str(found["count"]), *(figure(found[key]) for key in keys))
+            rows.add_row(measure, str(found["count"]), *(score(found[key]) for key in keys))
         screen.print(rows)
     if found := result["verdicts"]:
-        screen.print(f"Of {found['count']} verdicts, {found['agreement']:.0%} agree (kappa {figure(found['kappa'])}).")
+        screen.print(f"Of {found['count']} verdicts, {found['agreement']:.0%} agree (kappa {score(found['kappa'])}).")
     for gap in result["widest_gaps"]:
         scene = printable(" on ".join(filter(None, (gap["model"], gap["case_id"]))))
         screen.print(f"Wide gap: {scene}, {gap['measure']}, {gap['judge']:.2f} against {gap['against']:.2f}")

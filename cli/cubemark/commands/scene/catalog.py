@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cubemark.outputs import check_writable
-from cubemark.terminal import JsonFlag, console, note, print_json, printable, table
+from cubemark.terminal import JsonFlag, console, print_json, printable, table, warn
 from cubemark_schema.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def catalog(
 
     Examples: `cubemark scene catalog farm --kind animal`, `cubemark scene catalog harbour --sheet harbour.png`
     """
-    from cubemark.scene.tasks import read_pack
+    from cubemark.scene.tasks import STAND_IN_WARNING, read_pack
     from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog
 
     chosen = Catalog(map(read_pack, dict.fromkeys(packs or PACK_NAMES)))
@@ -48,7 +48,7 @@ def catalog(
     else:
         _list(assets)
     if not chosen.comparable:
-        note("Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's.")
+        warn(STAND_IN_WARNING)
 
 
 def _list(assets: "list[Asset]") -> None:

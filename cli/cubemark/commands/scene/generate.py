@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cubemark.commands.options import out_option
 from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, print_json, printable
 from cubemark_schema.errors import BadInput
@@ -12,9 +13,7 @@ from cubemark_schema.errors import BadInput
 
 def generate(
     seed: Annotated[int, typer.Option(min=0, max=10**38, help="Whoever knows it can make the same cases.")],
-    output: Annotated[
-        Path, typer.Option("--output", "--out", "-o", metavar="FILE.yaml", help="The suite takes this file's name.")
-    ] = Path("scene-private.yaml"),
+    output: Annotated[Path, out_option("The suite takes this file's name.", "FILE.yaml")] = Path("scene-private.yaml"),
     count: Annotated[int, typer.Option(min=1, max=1000, help="How many cases.")] = 140,
     as_json: JsonFlag = False,
 ) -> None:

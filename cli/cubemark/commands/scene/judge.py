@@ -1,17 +1,18 @@
-"""`cubemark scene judge`"""
+"""`cubemark scene judge`."""
 
 from typing import Annotated
 
 import typer
 
+from cubemark.commands.options import BudgetOption, QuoteFlag, SuiteArgument
 from cubemark.terminal import JsonFlag, note, print_json
 
 
 def judge(
-    suite: Annotated[str, typer.Argument(metavar="SUITE", help="A name from `cubemark suites`.")],
+    suite: SuiteArgument,
     model: Annotated[str | None, typer.Option(metavar="LABEL", help="Only this entrant's scenes.")] = None,
-    budget: Annotated[float | None, typer.Option(metavar="USD", help="The most that this command may spend.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the calls and their cost; call nothing.")] = False,
+    budget: BudgetOption = None,
+    dry_run: QuoteFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Judge a suite's saved scenes, without their agents. Each judge gets a leaderboard of its own.
@@ -20,8 +21,8 @@ def judge(
 
     Example: `cubemark scene judge scene-quick --budget 2`
     """
-    from cubemark.display.runs import span, usd
-    from cubemark.display.scene_board import note_judging
+    from cubemark.display.figures import span, usd
+    from cubemark.display.runs import note_judging
     from cubemark.platform import LEADERBOARD_SERVICES, Platform
     from cubemark_schema.base import checked
     from cubemark_schema.errors import CubemarkError
@@ -34,7 +35,7 @@ def judge(
         rejudging = Rejudging(platform.runtime, suite, model, budget)
         quote = rejudging.quote
         if dry_run and as_json:
-            print_json(quote.model_dump(mode="json"))
+            print_json(quote)
             return
         calls = span(quote.calls, quote.most_calls)
         note(f"Scenes for {quote.judge} to judge: {quote.scenes}, in {calls} calls, cost up to {usd(quote.most_usd)}.")
@@ -42,7 +43,7 @@ def judge(
             return
         spending = rejudging.run(note)
     if as_json:
-        print_json(spending.model_dump(mode="json"))
+        print_json(spending)
     note_judging(spending, "repeat the command")
     if rejudging.failed:
         raise CubemarkError(spending.detail)

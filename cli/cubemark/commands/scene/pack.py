@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from cubemark.outputs import check_writable, warn, write
-from cubemark.terminal import JsonFlag, print_json, printable
+from cubemark.commands.options import out_option
+from cubemark.outputs import check_writable, write
+from cubemark.terminal import JsonFlag, print_json, printable, warn
 from cubemark_schema.errors import BadInput, TooLarge
 
 _USUAL_METRES = 200
@@ -15,9 +16,7 @@ _USUAL_METRES = 200
 
 def pack(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Holds .glb or .gltf files, one for each asset.")],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The pack file to write.", show_default="NAME.pack.json")
-    ] = None,
+    output: Annotated[Path | None, out_option("The pack file to write.", show_default="NAME.pack.json")] = None,
     name: Annotated[str | None, typer.Option(help="The pack's name.", show_default="the folder's")] = None,
     scale: Annotated[float, typer.Option(help="Metres in one of the files' units: 0.01 for centimetres.")] = 1,
     overrides: Annotated[

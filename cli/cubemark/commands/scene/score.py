@@ -1,14 +1,15 @@
 """`cubemark scene score`."""
 
-import gc
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cubemark.outputs import OutputOption, as_json_text, check_writable, warn, write
-from cubemark.terminal import JsonFlag, note
+from cubemark.commands.options import OutOption
+from cubemark.garbage import kept_until_exit
+from cubemark.outputs import check_writable, write
+from cubemark.terminal import JsonFlag, json_text, note, print_json, warn
 from cubemark_schema.errors import BadInput
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def score(
     judge: Annotated[Mode, typer.Option(help="Ask a judge, use the stored verdicts, or use neither.")] = Mode.live,
     no_vlm: Annotated[bool, typer.Option("--no-vlm", help="The same as `--judge none`.")] = False,
     no_verify: Annotated[bool, typer.Option("--no-verify", help="Do not compare files with their hashes.")] = False,
-    output: OutputOption = None,
+    output: OutOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also explain the score in a page.")] = None,
     vlm_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The judge's server.")] = None,
     vlm_model: Annotated[str | None, typer.Option(metavar="NAME", help="The judge's name on that server.")] = None,
@@ -69,11 +70,8 @@ def score(
     for path in (output, report):
         check_writable(path, bundle, bundle / "bundle.json", task, verdicts)
 
-    # A snapshot is millions of objects that live until exit, so searching them for garbage only costs time.
-    gc.disable()
-    read = read_bundle(bundle, verify=not no_verify)
-    gc.freeze()
-    gc.enable()
+    with kept_until_exit():
+        read = read_bundle(bundle, verify=not no_verify)
     if rules is Rules.cubemark:
         from cubemark.scene.own_rules import own_record
 
@@ -152,6 +150,6 @@ def _replayed(case: "Case", views: list[bytes], path: Path) -> dict[str, Any]:
 
 def _hand_over(record: dict[str, Any], output: Path | None, as_json: bool) -> None:
     if output:
-        write(output, as_json_text(record))
+        write(output, json_text(record))
     if as_json or not output:
-        print(as_json_text(record), end="")
+        print_json(record)

@@ -1,0 +1,43 @@
+import re
+import shlex
+from importlib import import_module
+
+import pytest
+import typer
+
+from cubemark.main import COMMANDS
+
+
+def walk(words, command):
+    yield words, command
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from walk(f"{words} {name}", subcommand)
+
+
+EVERY = dict(
+    found
+    for name in COMMANDS
+    for found in walk(f"cubemark {name}", typer.main.get_command(import_module(f"cubemark.commands.{name}").app))
+)
+
+
+@pytest.mark.parametrize("words", EVERY)
+def test_help_has_an_example_that_the_command_would_accept(words):
+    examples = re.findall(rf"`(?:\w+=\S+ )?({words}\b[^`>]*)", EVERY[words].help.partition("Example")[2])
+
+    assert examples
+    for example in examples:
+        called = max((known for known in EVERY if f"{example} ".startswith(f"{known} ")), key=len)
+        EVERY[called].make_context(called, shlex.split(example.removeprefix(called)))
+
+
+def test_every_argument_and_option_is_explained():
+    assert [(words, each.name) for words in EVERY for each in EVERY[words].params if not each.help] == []
+
+
+def test_an_output_is_named_by_the_same_flags_everywhere():
+    flags = {"--out", "--output", "-o"}
+    spellings = [set(each.opts) for command in EVERY.values() for each in command.params if flags & set(each.opts)]
+
+    assert len(spellings) > 10
+    assert all(spelling == flags for spelling in spellings)
