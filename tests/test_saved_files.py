@@ -8,7 +8,7 @@ import pytest
 from cubemark.commands.grid.simulate import read_lines
 from cubemark.scene.tasks import open_task
 from cubemark.voxel.building import build_file
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_models.models_file import read_models_file
 from cubemark_runtime.settings import read_environment
 from cubemark_schema.errors import BadInput

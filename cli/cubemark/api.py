@@ -8,9 +8,9 @@ from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.voxel.building import build_file, build_text
 from cubemark.voxel.saving import check_output, save
-from cubemark_generation import estimates
-from cubemark_generation.batches import Batch, Watcher
-from cubemark_generation.reports import Reports
+from cubemark_generation.runs import estimates
+from cubemark_generation.runs.batches import Batch, Watcher
+from cubemark_generation.runs.reports import Reports
 from cubemark_schema.base import checked
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.errors import BadInput

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark_generation.catalog import Catalog
+from cubemark_generation.suites.catalog import Catalog
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import LOAD_TEST_SUITE
 from cubemark_schema.base import Provenance

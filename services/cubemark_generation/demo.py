@@ -1,8 +1,8 @@
 """The demo's builds and scenes, which make the site worth a visit before any model has run."""
 
-from cubemark_generation.batches import Batch
-from cubemark_generation.plans import make_plan
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.runs.batches import Batch
+from cubemark_generation.runs.plans import make_plan
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.tracks.scene import demo as scene_demo
 from cubemark_generation.tracks.scene.suites import QUICK_SUITE, load_suite
 from cubemark_generation.tracks.voxel import track as voxel

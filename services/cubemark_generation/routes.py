@@ -5,14 +5,14 @@ import secrets
 from flask import Response, request
 from pydantic import BaseModel, Field
 
-from cubemark_generation.blinding import without_blind_builds
-from cubemark_generation.callers import Callers
-from cubemark_generation.catalog import Catalog
-from cubemark_generation.entrants import official_names
-from cubemark_generation.estimates import estimate
 from cubemark_generation.jobs import RUN_REQUESTED, plan_request
-from cubemark_generation.plans import enrol
-from cubemark_generation.reports import Reports
+from cubemark_generation.runs.blinding import without_blind_builds
+from cubemark_generation.runs.callers import Callers
+from cubemark_generation.runs.entrants import official_names
+from cubemark_generation.runs.estimates import estimate
+from cubemark_generation.runs.plans import enrol
+from cubemark_generation.runs.reports import Reports
+from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.tracks import TRACKS
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.keys import Keys, check_allowed, is_allowed

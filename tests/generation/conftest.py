@@ -2,8 +2,8 @@ import pytest
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.batches import Batch, Watcher
-from cubemark_generation.reports import Reports
+from cubemark_generation.runs.batches import Batch, Watcher
+from cubemark_generation.runs.reports import Reports
 from cubemark_schema.runs import RunOptions
 from tests.support.fake_providers import FakeProvider
 from tests.support.labs import GOOD

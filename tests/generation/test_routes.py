@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from werkzeug.test import Client
 
-from cubemark_generation.catalog import Catalog
 from cubemark_generation.jobs import RUN_REQUESTED, handlers
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.keys import Keys
 from tests.support.labs import BROKEN, GOOD, PROGRAM, write_suite
 

@@ -5,7 +5,7 @@ from werkzeug.test import Client
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.batches import Batch, Watcher
+from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_runtime.backups import back_up, restore
 from cubemark_runtime.keys import Keys
 from cubemark_schema.base import Shape

@@ -3,7 +3,7 @@
 import json
 
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.batches import Batch, Watcher
+from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_schema.runs import RunOptions
 from cubemark_tracks.grid.instances import instances
 from cubemark_tracks.grid.trajectories import Trajectory

@@ -1,7 +1,7 @@
 """Small grid suites whose results can be worked out by eye."""
 
-from cubemark_generation.catalog import Catalog
-from cubemark_generation.suites import make_suite, make_task
+from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.making import make_suite, make_task
 from cubemark_schema.grid_boards import GridReference
 from cubemark_tracks.grid.trajectories import Trajectory
 

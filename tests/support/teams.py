@@ -4,8 +4,8 @@ import json
 
 from werkzeug.test import Client
 
-from cubemark_generation.catalog import Catalog, store_files
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites.catalog import Catalog, store_files
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.keys import Keys
 from cubemark_schema.keys import Terms
 

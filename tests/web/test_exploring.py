@@ -9,7 +9,7 @@ from werkzeug.test import Client
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.batches import Batch, Watcher
+from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
 from cubemark_web.pages import gallery

@@ -16,9 +16,9 @@ from cubemark.display.runs import NO_JUDGE, estimate_table, note_judging, runs_t
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
-from cubemark_generation.batches import Batch
-from cubemark_generation.estimates import estimate
-from cubemark_generation.plans import Plan
+from cubemark_generation.runs.batches import Batch
+from cubemark_generation.runs.estimates import estimate
+from cubemark_generation.runs.plans import Plan
 from cubemark_models.models_file import read_models_file
 from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput

@@ -11,9 +11,9 @@ from rich.table import Table
 
 from cubemark.display.figures import duration, usd
 from cubemark.terminal import console, printable
-from cubemark_generation.batches import Watcher
-from cubemark_generation.plans import Plan, PlannedSample
-from cubemark_generation.spending import total_usd
+from cubemark_generation.runs.batches import Watcher
+from cubemark_generation.runs.plans import Plan, PlannedSample
+from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tracks.base import Verdict
 
 

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from cubemark.platform import Platform
 from cubemark.submissions.submitting import file_hash, packed
-from cubemark_generation.catalog import Catalog, store_files
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites.catalog import Catalog, store_files
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.submissions import Cover, Receipt, TaskResult, Verification

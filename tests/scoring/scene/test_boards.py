@@ -7,8 +7,8 @@ import pytest
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.batches import Batch, Watcher
-from cubemark_generation.estimates import estimate
+from cubemark_generation.runs.batches import Batch, Watcher
+from cubemark_generation.runs.estimates import estimate
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.keys import Keys

@@ -14,8 +14,8 @@ from cubemark.running import find_suite
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark.voxel.archives.importing import ArchiveImport
 from cubemark.voxel.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
-from cubemark_generation.catalog import Catalog
-from cubemark_generation.suites import make_suite
+from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.voxel.suites import read_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.archives import ArchiveReport, Remark

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cubemark.voxel.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
 from cubemark.voxel.building import MAX_FILE_BYTES, build_text
-from cubemark_generation.catalog import Catalog
+from cubemark_generation.suites.catalog import Catalog
 from cubemark_runtime.builds import build_key
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.archives import ArchiveReport, Remark, Tally

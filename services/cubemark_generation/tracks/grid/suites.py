@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from cubemark_generation.suites import make_suite
+from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.base import BuiltIn
 from cubemark_generation.tracks.grid.tasks import DATA, Selection, dataset_questions, select_tasks, shipped_questions
 from cubemark_schema.base import JsonObject

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, field_validator
 
-from cubemark_generation.suites import make_task
+from cubemark_generation.suites.making import make_task
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid_boards import GridReference

@@ -3,7 +3,7 @@
 import json
 from functools import cache, partial
 
-from cubemark_generation.suites import make_suite
+from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.base import BuiltIn
 from cubemark_generation.tracks.scene.generator import generate_cases
 from cubemark_generation.tracks.scene.tasks import DATA, scene_conditions, scene_task

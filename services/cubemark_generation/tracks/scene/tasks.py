@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from cubemark_generation.suites import make_task
+from cubemark_generation.suites.making import make_task
 from cubemark_generation.tracks.scene.case_files import CaseReader, is_code4scene_task
 from cubemark_schema.base import JsonObject, Shape, checked
 from cubemark_schema.scene_cases import SceneCase

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field, field_validator
 
-from cubemark_generation.suites import make_suite, make_task
+from cubemark_generation.suites.making import make_suite, make_task
 from cubemark_generation.tracks.base import BuiltIn
 from cubemark_schema.base import JsonObject, Shape, content_hash
 from cubemark_schema.suites import Task

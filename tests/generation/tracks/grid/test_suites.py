@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from cubemark_generation.catalog import Catalog
-from cubemark_generation.suite_files import read_suite_file
-from cubemark_generation.suites import stratified
+from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.files import read_suite_file
+from cubemark_generation.suites.making import stratified
 from cubemark_generation.tracks.grid.suites import built_in_suites, dataset_suite
 from cubemark_schema.errors import BadInput
 from tests.support.grid_labs import write_grid_suite, write_set

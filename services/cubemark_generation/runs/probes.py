@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from cubemark_generation.callers import Callers
-from cubemark_generation.entrants import Entrant
-from cubemark_generation.gate import Call, Gate
-from cubemark_generation.plans import PlannedRun
-from cubemark_generation.side_calls import findings, keep_side_call, probes_of
+from cubemark_generation.runs.callers import Callers
+from cubemark_generation.runs.entrants import Entrant
+from cubemark_generation.runs.gate import Call, Gate
+from cubemark_generation.runs.plans import PlannedRun
+from cubemark_generation.runs.side_calls import findings, keep_side_call, probes_of
 from cubemark_generation.tables import SideCallRow
 from cubemark_models.errors import RequestRefused
 from cubemark_runtime.database import Database

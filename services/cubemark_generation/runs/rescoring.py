@@ -5,9 +5,9 @@ from typing import NoReturn
 
 from sqlmodel import col, select
 
-from cubemark_generation.conversations import StoredConversation
-from cubemark_generation.ledger import Ledger
-from cubemark_generation.reports import find_run
+from cubemark_generation.runs.conversations import StoredConversation
+from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.reports import find_run
 from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.runtime import Runtime

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
-from cubemark_generation.suites import make_suite
+from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.scene.tasks import as_suite
 from cubemark_schema.base import Shape, explain

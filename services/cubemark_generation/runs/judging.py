@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from cubemark_generation.gate import Call, Gate
-from cubemark_generation.judge_quotes import quote, scene_id_of
-from cubemark_generation.ledger import Ledger
-from cubemark_generation.plans import Plan, PlannedSample
-from cubemark_generation.side_calls import keep_side_call
-from cubemark_generation.spending import total_usd
+from cubemark_generation.runs.gate import Call, Gate
+from cubemark_generation.runs.judge_quotes import quote, scene_id_of
+from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.plans import Plan, PlannedSample
+from cubemark_generation.runs.side_calls import keep_side_call
+from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tables import SideCallRow
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.clients.scoring import ScoringClient

@@ -1,8 +1,8 @@
 import pytest
 
-from cubemark_generation.catalog import Catalog
-from cubemark_generation.suite_files import read_suite_file
-from cubemark_generation.suites import stratified
+from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.files import read_suite_file
+from cubemark_generation.suites.making import stratified
 from cubemark_schema.errors import BadInput, Conflict, NotFound
 from tests.support.labs import write_suite
 

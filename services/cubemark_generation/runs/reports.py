@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from sqlmodel import Session, col, select
 
-from cubemark_generation.plans import Plan
-from cubemark_generation.side_calls import findings, probes_of
-from cubemark_generation.spending import total_spending
+from cubemark_generation.runs.plans import Plan
+from cubemark_generation.runs.side_calls import findings, probes_of
+from cubemark_generation.runs.spending import total_spending
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SuiteRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.database import Database

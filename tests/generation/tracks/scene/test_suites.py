@@ -3,7 +3,7 @@ import itertools
 
 import pytest
 
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
 from cubemark_generation.tracks.scene.suites import built_in_cases, built_in_suites, load_suite
 from cubemark_schema.scene_cases import Requirement

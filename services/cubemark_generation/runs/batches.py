@@ -12,15 +12,15 @@ from functools import partial
 
 import structlog
 
-from cubemark_generation.callers import Callers
-from cubemark_generation.conversations import StoredConversation
-from cubemark_generation.gate import Call, Gate, GateClosed, OverBudget
-from cubemark_generation.judging import Judging
-from cubemark_generation.ledger import Ledger
-from cubemark_generation.plans import Plan, PlannedSample, enrol
-from cubemark_generation.probes import Probing
-from cubemark_generation.reports import Reports
-from cubemark_generation.spending import total_usd
+from cubemark_generation.runs.callers import Callers
+from cubemark_generation.runs.conversations import StoredConversation
+from cubemark_generation.runs.gate import Call, Gate, GateClosed, OverBudget
+from cubemark_generation.runs.judging import Judging
+from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.plans import Plan, PlannedSample, enrol
+from cubemark_generation.runs.probes import Probing
+from cubemark_generation.runs.reports import Reports
+from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.base import Verdict
 from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown

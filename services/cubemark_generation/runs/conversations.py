@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cubemark_generation.ledger import Ledger
+from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.blobs import BlobStore
 from cubemark_schema.models import Prompt, Reply

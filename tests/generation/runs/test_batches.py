@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from cubemark_generation.estimates import estimate
+from cubemark_generation.runs.estimates import estimate
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec, Price

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cubemark_generation.gate import Call, Gate, GateClosed, OverBudget
+from cubemark_generation.runs.gate import Call, Gate, GateClosed, OverBudget
 
 
 @pytest.mark.parametrize("seed", range(15))

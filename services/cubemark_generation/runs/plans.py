@@ -7,10 +7,10 @@ from importlib.metadata import version
 
 from sqlmodel import Session, col, func, select
 
-from cubemark_generation.catalog import Catalog, store_files
-from cubemark_generation.entrants import Entrant, make_entrant, register
-from cubemark_generation.judge_quotes import quote
-from cubemark_generation.suites import stratified
+from cubemark_generation.runs.entrants import Entrant, make_entrant, register
+from cubemark_generation.runs.judge_quotes import quote
+from cubemark_generation.suites.catalog import Catalog, store_files
+from cubemark_generation.suites.making import stratified
 from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.database import Database

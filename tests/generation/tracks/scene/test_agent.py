@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from cubemark_generation.estimates import estimate
-from cubemark_generation.rescoring import rescore
+from cubemark_generation.runs.estimates import estimate
+from cubemark_generation.runs.rescoring import rescore
 from cubemark_generation.tracks.scene import history as scene_history
 from cubemark_generation.tracks.scene.fences import fenced_calls
 from cubemark_schema.models import ModelSpec, Price

@@ -5,7 +5,7 @@ import pytest
 from sqlmodel import update
 
 from cubemark.platform import LEADERBOARD_SERVICES
-from cubemark_generation.rescoring import rescore
+from cubemark_generation.runs.rescoring import rescore
 from cubemark_generation.tables import AttemptRow
 from cubemark_runtime.clients.voting import VotingClient
 from tests.support.fake_providers import Answer

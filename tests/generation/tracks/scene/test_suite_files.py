@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cubemark_generation.suite_files import read_suite_file
+from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import CubemarkError
 from cubemark_tracks.scene.catalog import builtin_catalog

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable, Iterable, Mapping
 
-from cubemark_generation.entrants import Entrant
-from cubemark_generation.plans import PlannedSample
+from cubemark_generation.runs.entrants import Entrant
+from cubemark_generation.runs.plans import PlannedSample
 from cubemark_generation.tracks import TRACKS
 from cubemark_models.client import connect
 from cubemark_schema.models import Prompt, Reply, Usage

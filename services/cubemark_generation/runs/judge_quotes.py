@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cubemark_generation.spending import total_usd
+from cubemark_generation.runs.spending import total_usd
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject

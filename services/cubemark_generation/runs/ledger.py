@@ -10,8 +10,8 @@ from sqlalchemy import bindparam, insert
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
 
-from cubemark_generation.side_calls import abilities_of, findings, probes_of
-from cubemark_generation.spending import total_usd
+from cubemark_generation.runs.side_calls import abilities_of, findings, probes_of
+from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow, SideCallRow
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs import LEASE_SECONDS

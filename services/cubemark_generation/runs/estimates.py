@@ -6,12 +6,12 @@ from itertools import groupby
 
 from sqlmodel import col, func, select
 
-from cubemark_generation.judge_quotes import quote, scene_id_of
-from cubemark_generation.ledger import Ledger
-from cubemark_generation.plans import Plan, PlannedRun, PlannedSample
-from cubemark_generation.probes import probes_due
-from cubemark_generation.side_calls import findings, probes_of
-from cubemark_generation.spending import total_usd
+from cubemark_generation.runs.judge_quotes import quote, scene_id_of
+from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
+from cubemark_generation.runs.probes import probes_due
+from cubemark_generation.runs.side_calls import findings, probes_of
+from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tables import AttemptRow, SampleRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.runtime import Runtime

@@ -9,8 +9,8 @@ from sqlalchemy import event, update
 
 from cubemark.platform import Platform
 from cubemark.running import plan_runs
-from cubemark_generation.batches import Batch
-from cubemark_generation.ledger import Ledger
+from cubemark_generation.runs.batches import Batch
+from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.tables import SampleRow
 from cubemark_runtime.jobs import LEASE_SECONDS
 from cubemark_schema.errors import Unavailable
