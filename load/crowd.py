@@ -5,7 +5,7 @@ from sqlalchemy import insert, text
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import content_hash
 from cubemark_schema.suites import SuiteWithTasks
-from cubemark_voting.pools import pool_of
+from cubemark_voting.log.pools import pool_of
 from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
 
 VOTES_PER_VOTER = 20

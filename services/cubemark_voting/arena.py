@@ -12,13 +12,13 @@ from cubemark_runtime.rate_limits import RateLimiter
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
-from cubemark_voting.ballot_box import Ballot, BallotBox
 from cubemark_voting.boards import TRACK, Boards
 from cubemark_voting.entropy import BufferedRandom
 from cubemark_voting.fits import Fits
 from cubemark_voting.fitting import Fit, Inputs
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
-from cubemark_voting.pools import pool_of
+from cubemark_voting.log.ballot_box import Ballot, BallotBox
+from cubemark_voting.log.pools import pool_of
 from cubemark_voting.rating.pairing import PairSampler, count_build_pairs
 from cubemark_voting.recent import Recent
 from cubemark_voting.rulings import Rulings

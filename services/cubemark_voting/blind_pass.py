@@ -19,8 +19,8 @@ from cubemark_schema.comparisons import Measure
 from cubemark_schema.errors import NotFound
 from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_tracks.paired import Pair, paired_measure, win_interval
-from cubemark_voting.ballot_box import Ballot
-from cubemark_voting.log_order import join_writers
+from cubemark_voting.log.ballot_box import Ballot
+from cubemark_voting.log.order import join_writers
 from cubemark_voting.records import Entry
 from cubemark_voting.store import Store
 from cubemark_voting.tables import VoteRow

@@ -2,8 +2,8 @@
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_voting.gallery import may_name
-from cubemark_voting.log_copy import LogCopy
-from cubemark_voting.pools import pool_of
+from cubemark_voting.log.copy import LogCopy
+from cubemark_voting.log.pools import pool_of
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rulings import Rulings
 from cubemark_voting.statistics import Statistics

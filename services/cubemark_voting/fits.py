@@ -12,8 +12,8 @@ from cubemark_schema.arena import RefitRequested
 from cubemark_schema.base import content_hash
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.fitting import Fit, Inputs
-from cubemark_voting.log_order import last_vote
-from cubemark_voting.pools import pool_of
+from cubemark_voting.log.order import last_vote
+from cubemark_voting.log.pools import pool_of
 from cubemark_voting.tables import ContenderRow, FitRow, RevisionRow, RulingRow, VoteRow
 
 REFIT = "voxel.refit"

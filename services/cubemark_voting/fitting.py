@@ -17,9 +17,9 @@ from cubemark_schema.rulings import Finding, Suspect
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.breakdowns import Breakdowns, break_down
 from cubemark_voting.leaderboard import build_leaderboard
-from cubemark_voting.log_copy import LogCopy, Numbering
-from cubemark_voting.log_order import complete_until
-from cubemark_voting.pools import pool_of
+from cubemark_voting.log.copy import LogCopy, Numbering
+from cubemark_voting.log.order import complete_until
+from cubemark_voting.log.pools import pool_of
 from cubemark_voting.rating.pairing import PairTable, pair_table
 from cubemark_voting.rating.ratings import FittedVotes, fit_votes
 from cubemark_voting.rating.suspects import find_suspects

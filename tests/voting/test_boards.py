@@ -7,11 +7,12 @@ from cubemark.platform import Platform
 from cubemark_runtime.jobs import Queue
 from cubemark_runtime.worker import Worker
 from cubemark_schema.arena import LOAD_TEST_SUITE
-from cubemark_voting import boards, log_reader
+from cubemark_voting import boards
 from cubemark_voting.arena import FRESH_SECONDS
 from cubemark_voting.jobs import handlers
-from cubemark_voting.log_copy import Numbering
-from cubemark_voting.log_order import complete_until, join_writers
+from cubemark_voting.log import reader as log_reader
+from cubemark_voting.log.copy import Numbering
+from cubemark_voting.log.order import complete_until, join_writers
 from load import crowd
 from tests.support.back_ends import wait_for
 

@@ -2,8 +2,8 @@ import pytest
 
 from cubemark_runtime.rate_limits import Limit
 from cubemark_voting import arena as arena_module
-from cubemark_voting import ballot_box
 from cubemark_voting.limits import BLOCK
+from cubemark_voting.log import ballot_box
 from cubemark_voting.routes import VOTER_COOKIE
 
 MATCHUP = "/api/v1/arena/matchup"

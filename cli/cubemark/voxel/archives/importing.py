@@ -25,7 +25,7 @@ from cubemark_scoring.submissions.names import tidy
 from cubemark_tracks.voxel import codec
 from cubemark_tracks.voxel.replies import Program
 from cubemark_tracks.voxel.sources import identify
-from cubemark_voting.archives import ArchivedVote, VoteImport
+from cubemark_voting.log.archives import ArchivedVote, VoteImport
 from cubemark_voting.rating import vote_files
 from cubemark_voting.store import Store
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubemark_runtime.database import Database
-from cubemark_voting.log_reader import read_stretches
+from cubemark_voting.log.reader import read_stretches
 from cubemark_voting.rating.log import Integers, VoteLog
 from cubemark_voting.rulings import Barred
 from cubemark_voting.store import Contender

@@ -13,9 +13,9 @@ from sqlmodel import col
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import Choice
 from cubemark_schema.suites import Suite
-from cubemark_voting.ballot_box import Ballot
-from cubemark_voting.log_order import join_writers
-from cubemark_voting.pools import pool_of
+from cubemark_voting.log.ballot_box import Ballot
+from cubemark_voting.log.order import join_writers
+from cubemark_voting.log.pools import pool_of
 from cubemark_voting.store import Store
 from cubemark_voting.tables import VoteRow
 from cubemark_voting.tokens import ID_BITS

@@ -10,9 +10,9 @@ from cubemark_runtime.database import Database
 from cubemark_runtime.rate_limits import Charge, RateLimiter
 from cubemark_schema.arena import Choice
 from cubemark_schema.errors import RateLimited
-from cubemark_voting.group_commit import GroupCommit
 from cubemark_voting.limits import ADDRESS_VOTES, VOTER_VOTES
-from cubemark_voting.log_order import join_writers
+from cubemark_voting.log.group_commit import GroupCommit
+from cubemark_voting.log.order import join_writers
 from cubemark_voting.tables import VoteRow
 from cubemark_voting.tokens import id_text
 

@@ -1,0 +1,1 @@
+"""The log of votes, which only grows: appending to it, and reading it back."""
