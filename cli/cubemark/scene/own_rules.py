@@ -8,10 +8,10 @@ from cubemark_export.scenes.pictures import render_views
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene_bundles import Manifest
 from cubemark_schema.scenes import MAX_SCENE_BYTES
-from cubemark_scoring.scene.archives import open_archive
-from cubemark_scoring.scene.bundles import MANIFEST
-from cubemark_scoring.scene.json_files import parse_json
-from cubemark_scoring.scene.judge import Judge
+from cubemark_scoring.scene.files.archives import open_archive
+from cubemark_scoring.scene.files.bundles import MANIFEST
+from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.scene.judging.judge import Judge
 from cubemark_tracks.scene import rules
 from cubemark_tracks.scene.building import catalog_of, parse_scene
 from cubemark_tracks.scene.cases import parse_case

@@ -1,1 +1,1 @@
-"""Scoring scenes: reading evidence bundles and results, the judge, and the report."""
+"""The scene track's scores and leaderboards."""

@@ -20,8 +20,8 @@ from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, Sce
 from cubemark_schema.scene_runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_scoring.provenance import served
 from cubemark_scoring.routes import guard_tasks
-from cubemark_scoring.scene.allowance import Allowance
 from cubemark_scoring.scene.boards import SceneBoards
+from cubemark_scoring.scene.judging.allowance import Allowance
 from cubemark_scoring.scene.scores import SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
 

@@ -19,9 +19,9 @@ from cubemark_schema.scene_runs import JudgeQuote, JudgeReport, SceneReference
 from cubemark_schema.scene_scores import SceneScore
 from cubemark_schema.scenes import RenderRequest, Scene
 from cubemark_schema.suites import Task
-from cubemark_scoring.scene.allowance import Allowance, OverAllowance
-from cubemark_scoring.scene.judge import TRIES, Judge, JudgeFailed
-from cubemark_scoring.scene.judge_settings import judge_settings
+from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
+from cubemark_scoring.scene.judging.judge import TRIES, Judge, JudgeFailed
+from cubemark_scoring.scene.judging.settings import judge_settings
 from cubemark_scoring.store import revise_entrants_of
 from cubemark_scoring.tables import SceneScoreRow
 from cubemark_tracks.scene.rules import RULE_SET, claims, score

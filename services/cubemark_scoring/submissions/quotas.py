@@ -11,7 +11,7 @@ from cubemark_schema.errors import RateLimited
 from cubemark_schema.keys import Key
 from cubemark_schema.models import Reply
 from cubemark_schema.text import MEGABYTE
-from cubemark_scoring.scene.allowance import Allowance, OverAllowance
+from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
 
 DAILY_BYTES = 5000 * MEGABYTE

@@ -15,7 +15,7 @@ from cubemark_runtime.keys import Keys
 from cubemark_schema.errors import BadInput, NotFound, Unavailable
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
-from cubemark_scoring.scene.rejudging import Rejudging
+from cubemark_scoring.scene.judging.rejudging import Rejudging
 from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.scene_labs import (
     BARN,

@@ -4,8 +4,8 @@ from dataclasses import asdict
 import pytest
 
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.aggregates import results_of, row_of
-from cubemark_scoring.scene.bundles import read_requirements, read_task
+from cubemark_scoring.scene.files.aggregates import results_of, row_of
+from cubemark_scoring.scene.files.bundles import read_requirements, read_task
 from cubemark_tracks.scene.aggregation import standings
 from cubemark_tracks.scene.cameras import plan_cameras
 from cubemark_tracks.scene.code4scene.actors import Actors

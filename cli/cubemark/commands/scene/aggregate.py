@@ -36,8 +36,8 @@ def aggregate(
 
     Example: `cubemark scene aggregate scores --t2s-cases cases.txt --format csv -o board.csv`
     """
-    from cubemark_scoring.scene.aggregates import results_of, row_of
-    from cubemark_scoring.scene.item_files import read_case_list, read_items
+    from cubemark_scoring.scene.files.aggregates import results_of, row_of
+    from cubemark_scoring.scene.files.items import read_case_list, read_items
     from cubemark_tracks.scene.aggregation import mismatches, standings
 
     check_writable(output, t2s_cases, *paths)

@@ -30,8 +30,8 @@ def calibrate(
 
     Example: `cubemark scene calibrate scores --against my-ratings.csv --scale 1 5`
     """
-    from cubemark_scoring.scene import calibration
-    from cubemark_scoring.scene.item_files import read_items
+    from cubemark_scoring.scene.files import calibration
+    from cubemark_scoring.scene.files.items import read_items
 
     if not -math.inf < scale[0] < scale[1] < math.inf:
         raise BadInput("--scale takes the lowest rating and then the highest, such as --scale 1 5.")

@@ -27,7 +27,7 @@ def judge(
     from cubemark_schema.base import checked
     from cubemark_schema.errors import CubemarkError
     from cubemark_schema.runs import RunOptions
-    from cubemark_scoring.scene.rejudging import Rejudging
+    from cubemark_scoring.scene.judging.rejudging import Rejudging
 
     checked(RunOptions, budget_usd=budget)
     with Platform() as platform:

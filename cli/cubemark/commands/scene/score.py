@@ -13,7 +13,7 @@ from cubemark.terminal import JsonFlag, json_text, note, print_json, warn
 from cubemark_schema.errors import BadInput
 
 if TYPE_CHECKING:
-    from cubemark_scoring.scene.judge import Judge
+    from cubemark_scoring.scene.judging.judge import Judge
     from cubemark_tracks.scene.code4scene.case import Case
 
 _OFFLINE = "or score offline with --judge recorded or --no-vlm."
@@ -57,7 +57,7 @@ def score(
     Example: `cubemark scene score my-bundle --task task.yaml --judge recorded --report score.html`
     """
     from cubemark.scene.tasks import open_task
-    from cubemark_scoring.scene.bundles import read_bundle
+    from cubemark_scoring.scene.files.bundles import read_bundle
     from cubemark_tracks.scene.code4scene.case import Case
 
     live = judge is Mode.live and not no_vlm and not verdicts
@@ -103,8 +103,8 @@ def score(
 def _judge(base_url: str | None, model: str | None) -> "Judge":
     from cubemark_runtime.blobs import Blobs
     from cubemark_runtime.settings import load_settings, read_environment
-    from cubemark_scoring.scene.judge import Judge
-    from cubemark_scoring.scene.judge_settings import judge_settings
+    from cubemark_scoring.scene.judging.judge import Judge
+    from cubemark_scoring.scene.judging.settings import judge_settings
 
     environ = read_environment()
     if not (settings := judge_settings(environ, base_url, model)):
@@ -118,8 +118,8 @@ def _judge(base_url: str | None, model: str | None) -> "Judge":
 def _judged(
     case: "Case", views: list[bytes], judge: "Judge", repeats: int, overview_only: bool, output: Path | None
 ) -> dict[str, Any]:
-    from cubemark_scoring.scene.judge import JudgeFailed
-    from cubemark_scoring.scene.judging import judged_record
+    from cubemark_scoring.scene.judging.judge import JudgeFailed
+    from cubemark_scoring.scene.judging.records import judged_record
 
     if not views:
         warn("The bundle does not have exactly four overview views, so the judge was not asked.")
@@ -142,8 +142,8 @@ def _judged(
 
 def _replayed(case: "Case", views: list[bytes], path: Path) -> dict[str, Any]:
     from cubemark_schema.text import read_bytes
-    from cubemark_scoring.scene.json_files import MAX_JSON_BYTES, parse_json
-    from cubemark_scoring.scene.judging import replayed_record
+    from cubemark_scoring.scene.files.json_text import MAX_JSON_BYTES, parse_json
+    from cubemark_scoring.scene.judging.records import replayed_record
 
     return replayed_record(case, views, parse_json(read_bytes(path, MAX_JSON_BYTES), str(path)), str(path))
 

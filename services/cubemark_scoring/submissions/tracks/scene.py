@@ -16,9 +16,9 @@ from cubemark_schema.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, Scene
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.text import decode_text
-from cubemark_scoring.scene.archives import open_archive
-from cubemark_scoring.scene.bundles import MANIFEST, read_bundle, read_manifest
-from cubemark_scoring.scene.json_files import parse_json
+from cubemark_scoring.scene.files.archives import open_archive
+from cubemark_scoring.scene.files.bundles import MANIFEST, read_bundle, read_manifest
+from cubemark_scoring.scene.files.json_text import parse_json
 from cubemark_scoring.scene.scores import SceneScores, SceneTask
 from cubemark_scoring.store import Store
 from cubemark_scoring.submissions.tracks.base import Answer, Scored, Sitting, Track, seed_of

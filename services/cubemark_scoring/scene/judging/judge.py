@@ -20,9 +20,8 @@ from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, Usage
 from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
-from cubemark_scoring.scene.allowance import Allowance, OverAllowance
-from cubemark_scoring.scene.judge_settings import JudgeSettings
-from cubemark_scoring.scene.questions import (
+from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
+from cubemark_scoring.scene.judging.questions import (
     PROTOCOL,
     ClaimForm,
     Form,
@@ -33,6 +32,7 @@ from cubemark_scoring.scene.questions import (
     overview_question,
     structure_question,
 )
+from cubemark_scoring.scene.judging.settings import JudgeSettings
 from cubemark_scoring.scene.views import VIEW_COUNT, picture_of, plain_pictures
 from cubemark_tracks.scene.formulas import DIMENSIONS, severe_cap_eligible
 

@@ -6,10 +6,10 @@ import pytest
 from cubemark_runtime.blobs import Blobs
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene_judging import Claim
-from cubemark_scoring.scene.bundles import read_bundle, read_requirements, read_task
-from cubemark_scoring.scene.judge import Judge, JudgeFailed
-from cubemark_scoring.scene.judge_settings import judge_settings
-from cubemark_scoring.scene.judging import judged_record, replayed_record
+from cubemark_scoring.scene.files.bundles import read_bundle, read_requirements, read_task
+from cubemark_scoring.scene.judging.judge import Judge, JudgeFailed
+from cubemark_scoring.scene.judging.records import judged_record, replayed_record
+from cubemark_scoring.scene.judging.settings import judge_settings
 from cubemark_tracks.scene.code4scene.case import Case
 from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.scenes import BUNDLE, TASK, copy_bundle, scripted_judge

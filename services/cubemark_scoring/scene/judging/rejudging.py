@@ -7,8 +7,8 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput
 from cubemark_schema.runs import JudgeSpending
 from cubemark_schema.scene_runs import SceneResult, unpriced_judge
-from cubemark_scoring.scene.allowance import Allowance
 from cubemark_scoring.scene.boards import SceneBoards
+from cubemark_scoring.scene.judging.allowance import Allowance
 
 FAILURES_IN_AN_OUTAGE = 3
 """In a row. One scene that the judge chokes on must not block the rest."""

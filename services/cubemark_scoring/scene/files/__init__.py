@@ -1,0 +1,1 @@
+"""Scenes and scores as files hold them: evidence bundles, score records, and tables of results or ratings."""
