@@ -11,7 +11,7 @@ from tests.support.needs import lacking
 from tests.support.processes import cubemark, environment, server
 from tests.support.teams import lines
 
-MANUAL = Path(__file__).parents[2] / "docs" / "submissions.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "submissions.md"
 
 pytestmark = pytest.mark.slow
 

@@ -16,7 +16,7 @@ from cubemark_tracks.grid.dataset import read_dataset
 from tests.support.browser import PHONE, chromium, scrolls_sideways
 from tests.support.processes import cubemark
 
-VECTORS = Path(__file__).parents[1] / "vectors" / "grid"
+VECTORS = Path(__file__).parents[3] / "vectors" / "grid"
 DATA, PREDICTIONS = VECTORS / "dataset", VECTORS / "predictions.jsonl"
 RELEASE = (DATA / "data" / "benchmark.jsonl").read_bytes()
 
