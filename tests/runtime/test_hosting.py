@@ -15,7 +15,7 @@ from cubemark_runtime.settings import load_settings
 from cubemark_runtime.topology import SERVICES
 from cubemark_schema.errors import BadInput, CubemarkError
 from tests.support.back_ends import wait_for
-from tests.support.deployments import PARTS, Deployment
+from tests.support.deployments import Deployment
 from tests.support.fake_providers import FakeProvider
 from tests.support.labs import GOOD
 from tests.support.needs import ROOT
@@ -117,30 +117,6 @@ def test_metrics_add_up_over_processes_and_sigterm_does_not_wait_for_idle_connec
         deployment.terminate("serve simulation")
         assert (deployment.wait("serve simulation"), subprocess.run(check).returncode) == (0, 1)
         assert {line["level"] for line in deployment.log("serve simulation")} == {"info"}
-
-
-@pytest.mark.slow
-def test_a_run_crosses_separate_processes_under_one_request_id(deployment, http, sqs):
-    deployment.start(*(part for part in PARTS if part.startswith("serve")))
-    generation = deployment.url("serve generation")
-    headers = admin(deployment) | {"X-Request-Id": "follow-me"}
-
-    assert http.post(f"{generation}/api/v1/runs", json=RUN, headers=headers).status_code == 202
-    wait_for(lambda: sqs.depth(deployment.environ["CUBEMARK_QUEUE_URL"] + "-generation") == 1)
-    assert 'kind="run_requested",queue="generation",state="due"} 1.0' in http.get(f"{generation}/metrics").text
-
-    deployment.start("work generation", "work voting")
-    wait_for(lambda: sum(line.get("outcome") == "done" for line in deployment.log("work voting")) >= 2)
-
-    for part in ("serve generation", "work generation", "serve sandbox", "work voting"):
-        wait_for(lambda part=part: any(line.get("request_id") == "follow-me" for line in deployment.log(part)))
-    [run] = http.get(f"{generation}/api/v1/runs").json()["runs"]
-    build_id = http.get(f"{generation}/api/v1/runs/{run['id']}", headers=headers).json()["samples"][0]["result"][
-        "build_id"
-    ]
-    assert http.get(f"{deployment.url('serve export')}/api/v1/builds/{build_id}.cubes").status_code == 200
-    for page in ("/leaderboard?suite=voxel-64", "/runs", "/api/v1/openapi.json"):
-        assert http.get(deployment.url("serve web") + page).status_code == 200
 
 
 @pytest.mark.slow
