@@ -43,8 +43,16 @@ def _replace_dist(source: Path) -> None:
         shutil.copyfile(new, DIST / new.name)
 
 
+def _deno_binary() -> str:
+    try:
+        return str(find_deno_bin())
+    except FileNotFoundError:
+        # pip's isolated build keeps programs where `deno` does not look, but puts them first on PATH.
+        return shutil.which("deno") or sys.exit("Cannot bundle the pages' scripts without Deno: pip install deno")
+
+
 def _deno(*arguments: str | Path) -> None:
-    result = subprocess.run([find_deno_bin(), *arguments], cwd=ROOT, capture_output=True, text=True)
+    result = subprocess.run([_deno_binary(), *arguments], cwd=ROOT, capture_output=True, text=True)
     if result.returncode:
         sys.exit(
             f"{result.stderr}\nCannot bundle the pages' scripts: `deno {arguments[0]}` failed. "

@@ -1,5 +1,6 @@
 """The project as people install it: into an empty environment, away from this checkout."""
 
+import json
 import re
 import subprocess
 import sys
@@ -7,11 +8,15 @@ import venv
 
 import httpx
 import pytest
+from PIL import Image
 
 from tests.support.needs import ROOT
-from tests.support.processes import server
+from tests.support.processes import cubemark, server
 
 pytestmark = pytest.mark.slow
+
+SUITES = {"voxel": "voxel-64", "grid": "grid-quick", "scene": "scene-quick"}
+PAGES = ("/", "/arena", "/gallery", "/grid", "/scene", "/method", "/docs")
 
 
 def _wheel(folder):
@@ -19,17 +24,46 @@ def _wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-@pytest.mark.parametrize("source", [_wheel, lambda _: f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
-def test_an_installed_copy_serves_the_arena_with_its_viewer(tmp_path, home, source):
-    venv.create(tmp_path / "venv", with_pip=True)
-    subprocess.run([tmp_path / "venv/bin/pip", "install", "--quiet", source(tmp_path)], cwd=tmp_path, check=True)
+def _git_url(_folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+def _install(source, folder):
+    """The installed command. Most of an installation's time would go on compiling modules that are never imported."""
+    venv.create(folder / "venv", symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "venv/bin/python"]
+    subprocess.run([*pip, "install", "--quiet", "--no-compile", source], cwd=folder, check=True)
+    return [folder / "venv/bin/cubemark"]
+
+
+@pytest.mark.parametrize("source", [_wheel, _git_url], ids=["wheel", "git"])
+def test_an_installed_copy_runs_every_track_and_serves_the_site(tmp_path, home, monkeypatch, source):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    command = _install(source(tmp_path), tmp_path)
+
+    ran = cubemark(home, "run", *SUITES.values(), "--model", "mock/good", "--limit", 1, "--json", command=command)
+    assert ran.returncode == 0, ran.stderr
+    succeeded = {run["suite"]: run["succeeded"] for run in json.loads(ran.stdout)["runs"]}
+    assert succeeded == dict.fromkeys(SUITES.values(), 1)
+
+    (tmp_path / "cube.js").write_text('box(0, 0, 0, 9, 9, 9, "stone");')
+    drawn = cubemark(home, "build", tmp_path / "cube.js", "-o", tmp_path / "cube.png", command=command)
+    assert drawn.returncode == 0, drawn.stderr
+    with Image.open(tmp_path / "cube.png") as picture:
+        assert picture.entropy() > 2
 
     with (
-        server(home, command=[tmp_path / "venv/bin/cubemark"]) as address,
-        httpx.Client(base_url=address, trust_env=False) as client,
+        server(home, command=command) as address,
+        httpx.Client(base_url=address, trust_env=False, timeout=60) as client,
     ):
-        scripts = [client.get(path) for path in re.findall(r'src="([^"]+\.js[^"]*)"', client.get("/arena").text)]
+        pages = [client.get(path).raise_for_status().text for path in PAGES]
+        boards = [client.get(f"/leaderboard?track={track}&suite={suite}").text for track, suite in SUITES.items()]
+        linked = set(re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css|svg)\b[^"]*)"', "".join(pages + boards)))
+        assets = {path: client.get(path).raise_for_status().text for path in linked}
+        chunks = set(re.findall(r"chunk-\w+\.js", "".join(assets.values())))
+        scripts = [client.get(f"/static/dist/{name}").raise_for_status().text for name in chunks]
         build = client.get(client.get("/api/v1/arena/matchup?suite=demo").json()["left"]["url"])
 
-    assert any("WebGLRenderer" in script.text for script in scripts)
+    assert all("mock/good" in board for board in boards)
+    assert any("WebGLRenderer" in text for text in [*assets.values(), *scripts])
     assert build.status_code == 200
