@@ -6,6 +6,7 @@ from pydantic import Field
 
 from cubemark_schema.base import Shape
 from cubemark_schema.models import Usage
+from cubemark_schema.totals import total_usd
 
 Unit = Annotated[float, Field(ge=0, le=1, strict=True)]
 
@@ -64,14 +65,9 @@ class Judgement(Shape):
 
     @property
     def cost_usd(self) -> float | None:
-        return _total(self.calls)
+        return total_usd(call.cost_usd for call in self.calls)
 
     @property
     def spent_usd(self) -> float | None:
         """The cost of the calls that were not in the cache."""
-        return _total([call for call in self.calls if not call.cached])
-
-
-def _total(calls: list[JudgeCall]) -> float | None:
-    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
-    return sum(costs, 0.0) if len(costs) == len(calls) else None
+        return total_usd(call.cost_usd for call in self.calls if not call.cached)

@@ -13,8 +13,8 @@ from cubemark.display.figures import duration, usd
 from cubemark.terminal import console, printable
 from cubemark_generation.runs.batches import Watcher
 from cubemark_generation.runs.plans import Plan, PlannedSample
-from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tracks.base import Verdict
+from cubemark_schema.totals import total_usd
 
 
 class Progress(Watcher):

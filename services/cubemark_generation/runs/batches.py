@@ -20,7 +20,6 @@ from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedSample, enrol
 from cubemark_generation.runs.probes import Probing
 from cubemark_generation.runs.reports import Reports
-from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.base import Verdict
 from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown
@@ -30,6 +29,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.runs import RunReport, StopReason
+from cubemark_schema.totals import total_usd
 
 log = structlog.get_logger()
 

@@ -11,13 +11,13 @@ from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
 from cubemark_generation.runs.probes import probes_due
 from cubemark_generation.runs.side_calls import findings, probes_of
-from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tables import AttemptRow, SampleRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.models import Prompt
 from cubemark_schema.runs import Estimate, RunEstimate
 from cubemark_schema.scene_runs import JudgeQuote
+from cubemark_schema.totals import total_usd
 
 _CHARACTERS_PER_TOKEN = 4
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from cubemark_generation.runs.spending import total_usd
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.scene_runs import JudgeQuote, JudgeQuoteRequest
 from cubemark_schema.suites import Task
+from cubemark_schema.totals import total_usd
 
 _TASKS_IN_A_REQUEST = 10
 

@@ -7,7 +7,6 @@ from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedSample
 from cubemark_generation.runs.side_calls import keep_side_call
-from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tables import SideCallRow
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.clients.scoring import ScoringClient
@@ -16,6 +15,7 @@ from cubemark_schema.base import content_hash
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.runs import JudgeSpending
 from cubemark_schema.scene_runs import JudgeReport, JudgeRequest
+from cubemark_schema.totals import total_usd
 
 
 class Judging:

@@ -11,7 +11,6 @@ from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
 
 from cubemark_generation.runs.side_calls import abilities_of, findings, probes_of
-from cubemark_generation.runs.spending import total_usd
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow, SideCallRow
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs import LEASE_SECONDS
@@ -22,6 +21,7 @@ from cubemark_schema.models import ModelSpec, Prompt, Reply
 from cubemark_schema.runs import StopReason
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_schema.scene_runs import Abilities
+from cubemark_schema.totals import total_usd
 
 KEEP_TRIES = 5
 """To store a paid reply. Each waits a while for a database that is restarting."""

@@ -2,18 +2,18 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sqlmodel import Session, col, select
 
 from cubemark_generation.runs.plans import Plan
 from cubemark_generation.runs.side_calls import findings, probes_of
-from cubemark_generation.runs.spending import total_spending
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SuiteRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.database import Database
 from cubemark_schema.errors import NotFound
 from cubemark_schema.runs import Attempt, Result, Run, RunDetail, Sample, Spending
+from cubemark_schema.totals import total_usage, total_usd
 
 _SPENT = ("usage", "seconds", "cost_usd")
 _CITED = {"suite", "fingerprint", "model", "settings", "provenance", "version"}
@@ -90,7 +90,7 @@ class Reports:
         replies = [probe.reply for probe in probes if probe.reply]
         probing = [Spending(calls=1, **{name: reply[name] for name in _SPENT}) for reply in replies]
         return Run(
-            **dict(total_spending([*samples, *probing])),
+            **dict(_total([*samples, *probing])),
             **row.model_dump(
                 include={"id", "suite", "track", "fingerprint", "conditions_hash", "version", "started_at"}
             ),
@@ -124,9 +124,18 @@ def _samples(session: Session, run_id: str) -> list[Sample]:
     )
     return [
         Sample(
-            **dict(total_spending(calls[row.id])),
+            **dict(_total(calls[row.id])),
             **row.model_dump(include={"id", "repeat", "outcome", "failure", "result"}),
             task_id=task_id,
         )
         for row, task_id in rows
     ]
+
+
+def _total(parts: Sequence[Spending]) -> Spending:
+    return Spending(
+        calls=sum(part.calls for part in parts),
+        usage=total_usage([part.usage for part in parts]),
+        seconds=round(sum(part.seconds for part in parts), 3),
+        cost_usd=total_usd(part.cost_usd for part in parts),
+    )

@@ -18,8 +18,9 @@ from cubemark_models.errors import Interrupted
 from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
-from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply, Usage
+from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply
 from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
+from cubemark_schema.totals import total_usage, total_usd
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.scene.judging.questions import (
     PROTOCOL,
@@ -205,14 +206,11 @@ def _filled(question: Question[Form], reply: Reply) -> Form | str:
 
 
 def _call(key: str, replies: list[Reply], *, cached: bool) -> JudgeCall:
-    usages = [reply.usage for reply in replies if reply.usage]
-    costs = [reply.cost_usd for reply in replies if reply.cost_usd is not None]
-    usage = Usage(**{name: sum(getattr(each, name) for each in usages) for name in Usage.model_fields})
     return JudgeCall(
         key=key,
         cached=cached,
-        usage=usage if len(usages) == len(replies) else None,
-        cost_usd=sum(costs) if len(costs) == len(replies) else None,
+        usage=total_usage([reply.usage for reply in replies]),
+        cost_usd=total_usd(reply.cost_usd for reply in replies),
     )
 
 

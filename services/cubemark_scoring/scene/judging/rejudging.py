@@ -1,12 +1,12 @@
 """Judging a suite's saved scenes with this process's judge, and with no agent."""
 
-import math
 from collections.abc import Callable
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput
 from cubemark_schema.runs import JudgeSpending
 from cubemark_schema.scene_runs import SceneResult, unpriced_judge
+from cubemark_schema.totals import total_usd
 from cubemark_scoring.scene.boards import SceneBoards
 from cubemark_scoring.scene.judging.allowance import Allowance
 
@@ -51,11 +51,10 @@ class Rejudging:
             elif len(costs) > calls_before:
                 in_a_row = 0
                 notice(f"Judged a scene of {task.id}.")
-        known = [cost for cost in costs if cost is not None]
         return JudgeSpending(
             judge=self.quote.judge,
             calls=len(costs),
-            spent_usd=math.fsum(known) if len(known) == len(costs) else None,
+            spent_usd=total_usd(costs),
             unresolved=self._scores.quote(self._scenes).scenes,
             detail=detail,
         )
