@@ -1,7 +1,9 @@
 """What a track gives the run machinery, which knows nothing else about it."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +13,14 @@ from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene_runs import Abilities
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+
+ENDING_ERRORS = {
+    "cut_off": "The reply was cut off at the token limit.",
+    "refused": "The model refused.",
+    "empty": "The reply was empty.",
+    "context_overflow": "The request did not fit in the model's context window.",
+}
+"""What is recorded of a reply that is not complete."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,24 @@ class BuiltIn:
     @classmethod
     def ready(cls, found: SuiteWithTasks) -> "BuiltIn":
         return cls(found.suite, lambda: found)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A file of built-in suites without their tasks, for a track whose tasks take long to make."""
+
+    file: Path
+    names: Collection[str]
+    load: Callable[[str], SuiteWithTasks]
+
+    def read(self) -> list[BuiltIn]:
+        listed = map(Suite.model_validate, json.loads(self.file.read_bytes()))
+        return [BuiltIn(suite, partial(self.load, suite.name)) for suite in listed]
+
+    def write(self) -> None:
+        """Bring the file up to date."""
+        listed = [self.load(name).suite.model_dump() for name in self.names]
+        self.file.write_text(json.dumps(listed, indent=2) + "\n", encoding="utf-8")
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,17 @@
 """Grid suites: the built-in ones, those of a data set, and the keys of a suite file."""
 
-import json
 import re
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from pydantic import Field
 
 from cubemark_generation.suites.making import make_suite
-from cubemark_generation.tracks.base import BuiltIn
+from cubemark_generation.tracks.base import Listing
 from cubemark_generation.tracks.grid.tasks import DATA, Selection, dataset_questions, select_tasks, shipped_questions
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
-from cubemark_schema.suites import Suite, SuiteWithTasks, Task
-
-LISTING = DATA / "suites.json"
-"""The built-in suites without their tasks, which take a second to make. `write_listing` brings it up to date."""
+from cubemark_schema.suites import SuiteWithTasks, Task
 
 CONDITIONS: JsonObject = {"attempts": 1, "tools": False}
 """A task's hash covers its whole prompt, so the wording is no condition."""
@@ -55,18 +51,11 @@ def dataset_suite(path: Path, like: str = "grid-main") -> SuiteWithTasks:
     return SuiteWithTasks(suite=found.suite.model_copy(update={"name": name}), tasks=found.tasks)
 
 
-def built_in_suites() -> list[BuiltIn]:
-    listed = map(Suite.model_validate, json.loads(LISTING.read_bytes()))
-    return [BuiltIn(suite, partial(_load, suite.name)) for suite in listed]
-
-
-def write_listing() -> None:
-    listed = [_load(name).suite.model_dump() for name in _BUILT_IN]
-    LISTING.write_text(json.dumps(listed, indent=2) + "\n", encoding="utf-8")
-
-
 @cache
 def _load(name: str) -> SuiteWithTasks:
     selection, description = _BUILT_IN[name]
     tasks = select_tasks(shipped_questions(selection.view), selection)
     return make_suite(name, "grid", f"{description} {_NOT_THEIRS}", CONDITIONS, tasks)
+
+
+LISTING = Listing(DATA / "suites.json", _BUILT_IN, _load)

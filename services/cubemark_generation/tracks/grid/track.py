@@ -1,7 +1,7 @@
 """The grid track in a run: one question, one answer, no tools and no repair."""
 
-from cubemark_generation.tracks.base import Conversation, Track, Verdict
-from cubemark_generation.tracks.grid.suites import built_in_suites, read_suite
+from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Track, Verdict
+from cubemark_generation.tracks.grid.suites import LISTING, read_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.grid_boards import GridReference
@@ -9,13 +9,6 @@ from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Suite, Task
 from cubemark_tracks.grid.results import failure_name, result_of
 from cubemark_tracks.grid.worlds import World
-
-_ENDINGS = {
-    "cut_off": "The reply was cut off at the token limit.",
-    "refused": "The model refused.",
-    "empty": "The reply was empty.",
-    "context_overflow": "The request did not fit in the model's context window.",
-}
 
 
 def solve(_runtime: Runtime, conditions: JsonObject, task: Task, conversation: Conversation) -> Verdict:
@@ -28,7 +21,7 @@ def solve(_runtime: Runtime, conditions: JsonObject, task: Task, conversation: C
         verdict = Verdict("invalid", failure_name(result), result)
     else:
         verdict = Verdict(reply.ending, reply.ending, result)
-    conversation.reject(verdict, _ENDINGS.get(reply.ending) or error or "")
+    conversation.reject(verdict, ENDING_ERRORS.get(reply.ending) or error or "")
     return verdict
 
 
@@ -54,4 +47,4 @@ def _read(task: Task) -> tuple[GridReference, World]:
     return reference, World(tuple(reference.shape), tuple(reference.values))
 
 
-TRACK = Track(built_in_suites, read_suite, first_prompt, longest_prompts, solve, mock_names, mock_reply)
+TRACK = Track(LISTING.read, read_suite, first_prompt, longest_prompts, solve, mock_names, mock_reply)

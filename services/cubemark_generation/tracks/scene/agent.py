@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from cubemark_generation.tracks.base import Conversation, Verdict
+from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Verdict
 from cubemark_generation.tracks.scene.fences import fence_instructions, fenced_calls
 from cubemark_generation.tracks.scene.history import History
 from cubemark_generation.tracks.scene.tools import TOOLS, Done, Workbench
@@ -12,12 +12,6 @@ from cubemark_schema.scene_runs import Abilities, AgentBudget, Ending, SceneResu
 
 MOST_IDLE_REPLIES = 3
 """In a row, with no call of a tool that exists."""
-
-_FINAL_ENDINGS = {
-    "cut_off": "The reply was cut off at the token limit.",
-    "refused": "The model refused.",
-    "context_overflow": "The request did not fit in the model's context window.",
-}
 
 
 def opening(instructions: str, brief: str, budget: AgentBudget, abilities: Abilities) -> Prompt:
@@ -48,7 +42,7 @@ class Agent:
             self._replies.append(reply)
             if reply.ending != "complete" and reply.ending != "empty":
                 verdict = Verdict(reply.ending, reply.ending, self._result(reply.ending))
-                self._conversation.reject(verdict, _FINAL_ENDINGS[reply.ending])
+                self._conversation.reject(verdict, ENDING_ERRORS[reply.ending])
                 return verdict
             if not self._abilities.tool_calling and reply.tool_calls:
                 reply = reply.model_copy(update={"tool_calls": (), "echo": ()})

@@ -1,20 +1,16 @@
 """The built-in scene suites."""
 
-import json
-from functools import cache, partial
+from functools import cache
 
 from cubemark_generation.suites.making import make_suite
-from cubemark_generation.tracks.base import BuiltIn
+from cubemark_generation.tracks.base import Listing
 from cubemark_generation.tracks.scene.generator import generate_cases
 from cubemark_generation.tracks.scene.tasks import DATA, scene_conditions, scene_task
 from cubemark_schema.scene_cases import SceneCase
 from cubemark_schema.scene_runs import AgentBudget
-from cubemark_schema.suites import Suite, SuiteWithTasks
+from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.yaml_text import parse_yaml
 from cubemark_tracks.scene.cases import parse_case
-
-LISTING = DATA / "suites.json"
-"""The suites without their tasks, whose hashes need every mesh to be made. `write_listing` brings it up to date."""
 
 QUICK_SUITE = "scene-quick"
 PUBLIC_SEED = 0
@@ -36,18 +32,11 @@ def built_in_cases() -> dict[str, SceneCase]:
     return {case.id: case for case in cases}
 
 
-def built_in_suites() -> list[BuiltIn]:
-    listed = map(Suite.model_validate, json.loads(LISTING.read_bytes()))
-    return [BuiltIn(suite, partial(load_suite, suite.name)) for suite in listed]
-
-
-def write_listing() -> None:
-    listed = [load_suite(name).suite.model_dump() for name in _BUILT_IN]
-    LISTING.write_text(json.dumps(listed, indent=2) + "\n", encoding="utf-8")
-
-
 @cache
 def load_suite(name: str) -> SuiteWithTasks:
     size, budget, description = _BUILT_IN[name]
     tasks = [scene_task(case, stratum=case.packs[0]) for case in list(built_in_cases().values())[:size]]
     return make_suite(name, "scene", description, scene_conditions(budget), tasks)
+
+
+LISTING = Listing(DATA / "suites.json", _BUILT_IN, load_suite)

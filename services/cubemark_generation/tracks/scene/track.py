@@ -7,7 +7,7 @@ from cubemark_generation.tracks.base import Conversation, Track, Verdict
 from cubemark_generation.tracks.scene.agent import Agent, opening
 from cubemark_generation.tracks.scene.demo import DEMO_ENTRANTS, demo_programs
 from cubemark_generation.tracks.scene.history import MOST_CHARACTERS, MOST_PICTURES
-from cubemark_generation.tracks.scene.suites import QUICK_SUITE, built_in_suites
+from cubemark_generation.tracks.scene.suites import LISTING, QUICK_SUITE
 from cubemark_generation.tracks.scene.tasks import DATA, HARNESS, read_suite
 from cubemark_generation.tracks.scene.tools import Workbench
 from cubemark_runtime.runtime import Runtime
@@ -88,7 +88,7 @@ def _brief(task: Task) -> str:
 
 
 TRACK = Track(
-    built_in_suites,
+    LISTING.read,
     read_suite,
     first_prompt,
     longest_prompts,

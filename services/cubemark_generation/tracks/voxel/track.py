@@ -2,7 +2,7 @@
 
 import json
 
-from cubemark_generation.tracks.base import Conversation, Track, Verdict
+from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Track, Verdict
 from cubemark_generation.tracks.voxel.suites import DATA, built_in_suites, read_suite
 from cubemark_runtime.builds import build_key
 from cubemark_runtime.clients.sandbox import SandboxClient
@@ -21,11 +21,7 @@ _MOCKS = ("good", "plain")
 _REPAIR_ROOM = "x" * 2000
 """Stands for the error and the words around it."""
 
-_FINAL_ENDINGS = {
-    "cut_off": "The reply was cut off at the token limit.",
-    "refused": "The model refused.",
-    "context_overflow": "The request did not fit in the model's context window.",
-}
+_FINAL_ENDINGS = ("cut_off", "refused", "context_overflow")
 """Asking again would cost as much and end the same way."""
 
 
@@ -36,7 +32,7 @@ def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Convers
         reply = conversation.ask(prompt)
         if reply.ending != "complete":
             verdict = Verdict(reply.ending, reply.ending)
-            error = _FINAL_ENDINGS.get(reply.ending, "The reply was empty.")
+            error = ENDING_ERRORS[reply.ending]
         else:
             try:
                 return Verdict("succeeded", result=_build(runtime, conditions, reply.text, conversation.seed))
