@@ -1,13 +1,12 @@
 """A suite's leaderboard, from its entries and fitted votes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from statistics import fmean
-from typing import get_args
 
 from cubemark_schema.base import Provenance
 from cubemark_schema.leaderboards import Interval, PromptRow, RatingRow, VoxelLeaderboard, VoxelRow
-from cubemark_schema.samples import Outcome
+from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_tracks.frontier import Point, frontier
 from cubemark_voting.rating.forfeits import forfeit_ratings
@@ -55,7 +54,7 @@ def build_leaderboard(
 def _row(
     rating: RatingRow, forfeit: Estimate | None, provenance: Provenance, samples: Sequence[Entry], task_count: int
 ) -> VoxelRow:
-    outcomes = Counter(sample.outcome for sample in samples)
+    outcomes = count_outcomes(sample.outcome for sample in samples)
     passed_at_once = sum(sample.outcome == "succeeded" and sample.attempts == 1 for sample in samples)
     costs = [sample.cost_usd for sample in samples if sample.cost_usd is not None]
     # An archive holds only what succeeded, and does not say at which attempt.
@@ -66,7 +65,7 @@ def _row(
         samples=len(samples),
         coverage=len({sample.slot.task_hash for sample in samples}) / task_count if samples else 0,
         failure_rate=(tried - outcomes["succeeded"]) / tried if tried else None,
-        outcomes={outcome: outcomes[outcome] for outcome in get_args(Outcome)},
+        outcomes=outcomes,
         first_attempt_pass_rate=passed_at_once / tried if tried else None,
         forfeit_rating=forfeit.rating if forfeit else None,
         forfeit_lower=forfeit.lower if forfeit else None,

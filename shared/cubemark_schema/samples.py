@@ -1,6 +1,8 @@
 """What became of one task of one run."""
 
-from typing import Literal
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, get_args
 
 from pydantic import AwareDatetime
 
@@ -39,3 +41,9 @@ class SampleFinished(Shape):
 def sample_finished_job(track: str) -> str:
     """The kind of job that carries a track's `SampleFinished`."""
     return f"{track}.sample_finished"
+
+
+def count_outcomes(outcomes: Iterable[Outcome]) -> dict[Outcome, int]:
+    """With a count for every outcome, even if it is 0."""
+    counts = Counter(outcomes)
+    return {outcome: counts[outcome] for outcome in get_args(Outcome)}

@@ -1,19 +1,18 @@
 """A grid suite's leaderboard, from its entrants' results."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import get_args
 
 from cubemark_schema.grid import Figures, GridSummary
 from cubemark_schema.grid_boards import GridLeaderboard, GridResult, GridRow
-from cubemark_schema.samples import Outcome
+from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import Suite
 from cubemark_scoring.boards import Rules
 from cubemark_scoring.grid.published import PUBLISHED
 from cubemark_scoring.grid.tasks import GridTask
+from cubemark_scoring.ranks import ranked
 from cubemark_scoring.store import Result
-from cubemark_tracks.frontier import Point, frontier
 from cubemark_tracks.grid.summaries import POOLED_LENGTHS, summarise
 
 Tasks = Mapping[str, GridTask]
@@ -28,7 +27,7 @@ def make_row(tasks: Tasks, results: Sequence[Result]) -> GridRow:
         # With several tries at each prefix, one failure and one success would nearly always be found.
         summary = summary.model_copy(update={"recovery": summarise(scores[::repeats]).recovery})
     headline = _headline(tasks, summary)
-    outcomes = Counter(result.outcome for result in counted)
+    outcomes = count_outcomes(result.outcome for result in counted)
     costs = [result.cost_usd for result in counted if result.cost_usd is not None]
     return GridRow(
         **counted[0].entrant._asdict(),
@@ -40,7 +39,7 @@ def make_row(tasks: Tasks, results: Sequence[Result]) -> GridRow:
         samples=len(counted),
         repeats=repeats,
         coverage=len(answered) / len(tasks),
-        outcomes={outcome: outcomes[outcome] for outcome in get_args(Outcome)},
+        outcomes=outcomes,
         cost_per_task_usd=fmean(costs) if len(costs) == len(counted) else None,
         on_frontier=False,
         summary=summary,
@@ -58,7 +57,7 @@ def make_board(suite: Suite, tasks: Tasks, rows: Sequence[GridRow]) -> GridLeade
         task_count=len(tasks),
         history_lengths=lengths,
         pooled_lengths=[length for length in lengths if length in POOLED_LENGTHS] or lengths,
-        rows=_ranked(ordered),
+        rows=ranked(ordered),
         published=PUBLISHED,
     )
 
@@ -75,19 +74,6 @@ def equal_repeats(tasks: Tasks, results: Sequence[Result]) -> list[list[Result]]
 def _headline(tasks: Tasks, summary: GridSummary) -> Figures | None:
     can_pool = any(task.history_length in POOLED_LENGTHS for task in tasks.values())
     return summary.pooled if can_pool else summary.overall
-
-
-def _ranked(rows: Sequence[GridRow]) -> list[GridRow]:
-    contenders = {place: row for place, row in enumerate(rows) if row.coverage == 1 and row.provenance != "demo"}
-    scores = [row.score for row in contenders.values()]
-    # By place, since one model may stand under two provenances.
-    best_value = frontier(Point(str(place), row.score, row.cost_per_task_usd) for place, row in contenders.items())
-    return [
-        row.model_copy(update={"rank": scores.index(row.score) + 1, "on_frontier": str(place) in best_value})
-        if place in contenders
-        else row
-        for place, row in enumerate(rows)
-    ]
 
 
 RULES = Rules("grid", GridTask.read, make_row, make_board)

@@ -1,19 +1,19 @@
 """A scene suite's leaderboard under one judge, from its entrants' scenes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import get_args
 
-from cubemark_schema.samples import Outcome
+from cubemark_schema.samples import count_outcomes
 from cubemark_schema.scene_boards import JudgeName, SceneLeaderboard, SceneRow
 from cubemark_schema.scene_cases import Family
 from cubemark_schema.scene_runs import Abilities
 from cubemark_schema.suites import Suite
+from cubemark_scoring.ranks import ranked
 from cubemark_scoring.scene.entries import Entry
 from cubemark_scoring.scene.published import PUBLISHED
 from cubemark_tracks.bootstrap import Observation, bootstrap_interval
-from cubemark_tracks.frontier import Point, frontier
 from cubemark_tracks.scene.rules import RULE_SET
 
 
@@ -40,7 +40,7 @@ def make_row(task_count: int, entries: Sequence[Entry]) -> SceneRow:
     scores = {} if unjudged else by_case(each.score for each in shown)
     interval = bootstrap_interval(Observation(score, task) for task, score in scores.items())
     families = {family: mean(each.families.get(family) for each in shown) for family in get_args(Family)}
-    outcomes = Counter(each.outcome for each in shown)
+    outcomes = count_outcomes(each.outcome for each in shown)
     return SceneRow(
         **entries[0].sample.entrant._asdict(),
         rank=None,
@@ -58,7 +58,7 @@ def make_row(task_count: int, entries: Sequence[Entry]) -> SceneRow:
         families={family: score for family, score in families.items() if score is not None},
         samples=len(shown),
         coverage=len(set(tasks)) / task_count,
-        outcomes={outcome: outcomes[outcome] for outcome in get_args(Outcome)},
+        outcomes=outcomes,
         abilities=_in_common([each.abilities for each in shown if each.abilities]),
         cost_per_task_usd=cost([each.cost_usd for each in shown]),
         judge_cost_per_task_usd=None
@@ -90,7 +90,7 @@ def make_board(suite: Suite, judge: JudgeName | None, rows: Sequence[SceneRow]) 
         rule_set=RULE_SET,
         judge=judge,
         judges=[],
-        rows=_ranked(ordered) if judge else ordered,
+        rows=ranked(ordered, lambda row: row.comparable) if judge else ordered,
         published=PUBLISHED,
     )
 
@@ -98,19 +98,3 @@ def make_board(suite: Suite, judge: JudgeName | None, rows: Sequence[SceneRow]) 
 def _in_common(abilities: Sequence[Abilities]) -> Abilities | None:
     kept = {name: all(getattr(each, name) for each in abilities) for name in Abilities.model_fields}
     return Abilities(**kept) if abilities else None
-
-
-def _ranked(rows: Sequence[SceneRow]) -> list[SceneRow]:
-    contenders = {
-        place: row
-        for place, row in enumerate(rows)
-        if row.coverage == 1 and row.comparable and row.provenance != "demo"
-    }
-    scores = [row.score for row in contenders.values()]
-    best_value = frontier(Point(str(place), row.score, row.cost_per_task_usd) for place, row in contenders.items())
-    return [
-        row.model_copy(update={"rank": scores.index(row.score) + 1, "on_frontier": str(place) in best_value})
-        if place in contenders
-        else row
-        for place, row in enumerate(rows)
-    ]
