@@ -8,6 +8,7 @@ import pytest
 from cubemark.commands.grid.simulate import read_lines
 from cubemark.scene.tasks import open_task
 from cubemark.voxel.building import build_file
+from cubemark_generation.datasets import read_dataset
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_models.models_file import read_models_file
 from cubemark_runtime.settings import read_environment
@@ -16,7 +17,6 @@ from cubemark_schema.text import MEGABYTE, read_text
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import read_manifest, read_requirements, read_task
 from cubemark_scoring.scene.files.items import read_case_list, read_items
-from cubemark_tracks.grid.dataset import read_dataset
 from cubemark_tracks.grid.predictions import read_predictions
 from cubemark_tracks.voxel.sources import identify
 from cubemark_voting.rating.ratings import fit_votes, rank

@@ -11,10 +11,11 @@ from typing import Any
 
 from cubemark.display.counting import counted
 from cubemark.reports.grid import grid_report
+from cubemark_generation.datasets import MAX_FILE_BYTES, read_dataset
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import GridComparison, GridScore, GridSummary
 from cubemark_schema.text import read_text
-from cubemark_tracks.grid.dataset import MAX_FILE_BYTES, View, in_view, read_dataset, verify_reference
+from cubemark_tracks.grid.dataset import View, in_view, verify_reference
 from cubemark_tracks.grid.evaluation import (
     OUR_SCORE_KEYS,
     QUICK_SEARCH_EVENTS,

@@ -1,4 +1,4 @@
-"""Reading and checking a dataset in Grid-Bench's released layout, or in the layout of its generator."""
+"""Parsing and checking a dataset in Grid-Bench's released layout, or in the layout of its generator."""
 
 import functools
 import hashlib
@@ -6,14 +6,13 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import msgspec
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid import GridScore
-from cubemark_schema.text import MEGABYTE, numbered_lines, read_text
+from cubemark_schema.text import numbered_lines
 from cubemark_tracks.grid import plain
 from cubemark_tracks.grid.bulk_states import state_from_text
 from cubemark_tracks.grid.events import Event
@@ -23,7 +22,6 @@ from cubemark_tracks.grid.scores import score_answer
 from cubemark_tracks.grid.simulator import steps
 from cubemark_tracks.grid.worlds import State, World, quoted
 
-MAX_FILE_BYTES = 2000 * MEGABYTE
 RELEASED_FILE = "data/benchmark.jsonl"
 
 View = Literal["main", "workload", "all"]
@@ -98,26 +96,42 @@ class _Reference(msgspec.Struct, forbid_unknown_fields=True):
     workloads: list[dict[str, int]]
 
 
-def read_dataset(path: Path) -> list[Row]:
-    """Every row of a JSONL file or of a folder, in order."""
-    candidates = [path / RELEASED_FILE, path / "benchmark.jsonl"] if path.is_dir() else [path]
-    if file := next(filter(Path.exists, candidates), None):
-        return parse_dataset(read_text(file, MAX_FILE_BYTES), str(file))
-    if not (files := sorted(path.rglob("instances.jsonl"))):
-        raise BadInput(
-            f"Found no {RELEASED_FILE}, benchmark.jsonl or instances.jsonl at {path}. "
-            "Make a set with `cubemark grid generate`, or fetch one with `cubemark grid download`."
-        )
-    return _unique([row for file in files for row in _generated_rows(file)], str(path))
-
-
 def parse_dataset(text: str, source: str) -> list[Row]:
     """The rows of a released `benchmark.jsonl`. `source` names it in errors."""
     rows = []
     for number, line in numbered_lines(text):
         with _reading(source, number):
             rows.append(_released_row(_decode(line, _Released, "The row")))
-    return _unique(rows, source)
+    return distinct_rows(rows, source)
+
+
+def generated_rows(text: str, source: str, gold_text: str, gold: str) -> Iterator[Row]:
+    """The rows of a generator's `instances.jsonl` and `gold.jsonl`. `source` and `gold` name them in errors."""
+    references = {}
+    for number, line in numbered_lines(gold_text):
+        with _reading(gold, number):
+            reference = _decode(line, _Reference, "The reference")
+            if reference.instance_id in references:
+                raise BadInput(f"{quoted(reference.instance_id)} has two references. Keep one.")
+            references[reference.instance_id] = reference
+    for number, line in numbered_lines(text):
+        with _reading(source, number):
+            instance = _decode(line, _Instance, "The instance")
+            if instance.id not in references:
+                raise BadInput(f"{quoted(instance.id)} has no reference in {gold}.")
+            trajectory_id = str(instance.metadata.get("prefix_of") or instance.id)
+            yield _row(instance, references[instance.id], instance.id, trajectory_id)
+
+
+def distinct_rows(rows: list[Row], source: str) -> list[Row]:
+    if not rows:
+        raise BadInput(f"{source} holds no instances.")
+    seen = set()
+    for row in rows:
+        if row.public_id in seen:
+            raise BadInput(f"{source} has two rows for {row.public_id}. Keep one.")
+        seen.add(row.public_id)
+    return rows
 
 
 def in_view(rows: Sequence[Row], view: View) -> list[Row]:
@@ -169,23 +183,6 @@ def _released_row(record: _Released) -> Row:
     return row
 
 
-def _generated_rows(file: Path) -> Iterator[Row]:
-    gold, references = file.with_name("gold.jsonl"), {}
-    for number, line in numbered_lines(read_text(gold, MAX_FILE_BYTES)):
-        with _reading(str(gold), number):
-            reference = _decode(line, _Reference, "The reference")
-            if reference.instance_id in references:
-                raise BadInput(f"{quoted(reference.instance_id)} has two references. Keep one.")
-            references[reference.instance_id] = reference
-    for number, line in numbered_lines(read_text(file, MAX_FILE_BYTES)):
-        with _reading(str(file), number):
-            instance = _decode(line, _Instance, "The instance")
-            if instance.id not in references:
-                raise BadInput(f"{quoted(instance.id)} has no reference in {gold}.")
-            trajectory_id = str(instance.metadata.get("prefix_of") or instance.id)
-            yield _row(instance, references[instance.id], instance.id, trajectory_id)
-
-
 def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_id: str, **columns: Any) -> Row:
     if {instance.schema_version, reference.schema_version} != {SCHEMA_VERSION}:
         raise BadInput(f"schema_version must be {SCHEMA_VERSION}, in the instance and in its reference.")
@@ -233,14 +230,3 @@ def _reading(source: str, line: int) -> Iterator[None]:
         yield
     except (BadInput, msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"{source}, line {line}: {error}") from None
-
-
-def _unique(rows: list[Row], source: str) -> list[Row]:
-    if not rows:
-        raise BadInput(f"{source} holds no instances.")
-    seen = set()
-    for row in rows:
-        if row.public_id in seen:
-            raise BadInput(f"{source} has two rows for {row.public_id}. Keep one.")
-        seen.add(row.public_id)
-    return rows

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from cubemark_generation.datasets import read_dataset
 from cubemark_schema.errors import BadInput
-from cubemark_tracks.grid.dataset import in_view, parse_dataset, read_dataset, verify_reference
+from cubemark_tracks.grid.dataset import in_view, parse_dataset, verify_reference
 
 DATA = Path(__file__).parents[2] / "vectors" / "grid" / "dataset"
 RECORDS = [json.loads(line) for line in (DATA / "data" / "benchmark.jsonl").read_bytes().splitlines()[:6]]

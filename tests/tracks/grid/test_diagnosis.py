@@ -1,8 +1,8 @@
 import math
 from pathlib import Path
 
+from cubemark_generation.datasets import read_dataset
 from cubemark_tracks.grid import plain
-from cubemark_tracks.grid.dataset import read_dataset
 from cubemark_tracks.grid.diagnosis import diagnose
 from cubemark_tracks.grid.evaluation import diagnose_rows
 from cubemark_tracks.grid.summaries import compare, summarise

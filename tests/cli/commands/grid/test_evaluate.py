@@ -9,10 +9,10 @@ from werkzeug.serving import make_server
 from werkzeug.utils import redirect
 
 from cubemark.commands.grid import app
+from cubemark_generation.datasets import read_dataset
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_simulation.design import Design
 from cubemark_simulation.release import write_set
-from cubemark_tracks.grid.dataset import read_dataset
 from tests.support.browser import PHONE, chromium, scrolls_sideways
 from tests.support.processes import cubemark
 
