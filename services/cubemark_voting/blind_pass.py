@@ -19,8 +19,7 @@ from cubemark_schema.comparisons import Measure
 from cubemark_schema.errors import NotFound
 from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_tracks.paired import Pair, paired_measure, win_interval
-from cubemark_voting.log.ballot_box import Ballot
-from cubemark_voting.log.order import join_writers
+from cubemark_voting.log.ballot_box import Ballot, append_ballots
 from cubemark_voting.records import Entry
 from cubemark_voting.store import Store
 from cubemark_voting.tables import VoteRow
@@ -82,14 +81,11 @@ class BlindPass:
         """Only the first vote on a matchup counts."""
         if token not in self._sides:
             raise NotFound("This matchup is not part of the pass. Reload the page.")
-        (left, right), now, database = self._sides[token], time.time(), self._runtime.database
+        (left, right), now = self._sides[token], time.time()
         assert left.contender_id
         assert right.contender_id
         ballot = Ballot(token, POOL, self.suite.name, 0, 0, left.contender_id, right.contender_id, choice, 1, now, now)
-        with database.begin(alone=False) as transaction:
-            join_writers(transaction)
-            append = database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"])
-            transaction.execute(append, ballot._asdict())
+        append_ballots(self._runtime.database, [ballot])
 
     def measure(self) -> Measure | None:
         """None until the pass is over: a look at the score would unblind it, and invite stopping while ahead."""

@@ -13,8 +13,7 @@ from sqlmodel import col
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena import Choice
 from cubemark_schema.suites import Suite
-from cubemark_voting.log.ballot_box import Ballot
-from cubemark_voting.log.order import join_writers
+from cubemark_voting.log.ballot_box import Ballot, append_ballots
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.store import Store
 from cubemark_voting.tables import VoteRow
@@ -56,22 +55,15 @@ class VoteImport:
         entries = Store(database).entries(self._suite.conditions_hash)
         contenders = {entry.slot[:2]: entry.contender_id for entry in entries if entry.contender_id}
 
-        def row(matchup: str, vote: ArchivedVote) -> dict[str, object]:
+        def ballot(matchup: str, vote: ArchivedVote) -> Ballot:
             # An unknown voter or address is one that no other vote shares, or the cap would fall on the whole archive.
             voter = self._number("voter", vote.voter or matchup)
             address = self._number("address", vote.address) if vote.address else voter
             left, right = contenders[vote.task_hash, vote.left], contenders[vote.task_hash, vote.right]
-            ballot = Ballot(
-                matchup, self._pool, self._suite.name, voter, address, left, right, vote.choice, 1, now, now
-            )
-            return ballot._asdict() | {"source": self._source}
+            return Ballot(matchup, self._pool, self._suite.name, voter, address, left, right, vote.choice, 1, now, now)
 
-        append = database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"])
         for start in range(0, len(votes), _BATCH):
-            rows = [row(*each) for each in votes[start : start + _BATCH]]
-            with database.begin(alone=False) as transaction:
-                join_writers(transaction)
-                transaction.execute(append, rows)
+            append_ballots(database, [ballot(*each) for each in votes[start : start + _BATCH]], self._source)
 
     def _identified(self, votes: Iterable[ArchivedVote]) -> Iterator[tuple[str, ArchivedVote]]:
         """An id is made of what a vote says and how many before it said the same, so no row's place matters."""

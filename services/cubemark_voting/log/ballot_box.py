@@ -35,6 +35,14 @@ class Ballot(NamedTuple):
     cast_at: float
 
 
+def append_ballots(database: Database, ballots: Sequence[Ballot], source: str | None = None) -> None:
+    """In one transaction, and under no rate limit. A matchup that has a vote keeps it. `source` names an archive."""
+    append = database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"])
+    with database.begin(alone=False) as transaction:
+        join_writers(transaction)
+        transaction.execute(append, [ballot._asdict() | {"source": source} for ballot in ballots])
+
+
 class BallotBox:
     """Votes that arrive together share one transaction, which also charges their rate limits."""
 

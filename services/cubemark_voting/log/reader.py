@@ -33,7 +33,7 @@ Logged = NDArray[np.void]
 
 
 def read_stretches(database: Database, pool: str, suite: str, after: int, until: int) -> Iterator[Logged]:
-    """A pool's votes with ids above `after` and up to `until`, in order. `log_order` says how far is safe."""
+    """A pool's votes with ids above `after` and up to `until`, in order. `order` says how far is safe."""
     vote_id = col(VoteRow.id)
     fields: dict[str, Any] = {
         "id": vote_id,
