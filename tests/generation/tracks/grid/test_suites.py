@@ -7,13 +7,13 @@ import pytest
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.suites.making import stratified
-from cubemark_generation.tracks.grid.suites import built_in_suites, dataset_suite
+from cubemark_generation.tracks.grid.suites import LISTING, dataset_suite
 from cubemark_schema.errors import BadInput
 from tests.support.grid_labs import write_grid_suite, write_set
 
 
 def test_the_listing_is_that_of_the_tasks():
-    listed = built_in_suites()
+    listed = LISTING.read()
 
     assert [found.suite for found in listed] == [found.load().suite for found in listed], "see CONTRIBUTING.md"
     assert [found.suite.task_count for found in listed] == [1152, 1488, 144]

@@ -5,7 +5,7 @@ import pytest
 
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
-from cubemark_generation.tracks.scene.suites import built_in_cases, built_in_suites, load_suite
+from cubemark_generation.tracks.scene.suites import LISTING, built_in_cases, load_suite
 from cubemark_schema.scene_cases import Requirement
 from cubemark_schema.scenes import Actor
 from cubemark_tracks.scene.building import empty_scene
@@ -39,7 +39,7 @@ def asset_of(case, terms):
 
 
 def test_the_listing_is_up_to_date():
-    assert [found.suite for found in built_in_suites()] == [found.load().suite for found in built_in_suites()]
+    assert [found.suite for found in LISTING.read()] == [found.load().suite for found in LISTING.read()]
 
 
 def test_each_suite_starts_with_the_tasks_of_the_smaller_ones():
