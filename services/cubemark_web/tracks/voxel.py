@@ -63,7 +63,9 @@ def overview() -> Overview:
     leaders = [_headline(suite, row) for row in board.rows if row.group == 1][:MOST_LEADERS]
     entries = voting.entries(EntryQuery(suite=suite, limit=_EXAMPLES_CONSIDERED)).entries
     largest = max(entries, key=lambda entry: entry.block_count or 0, default=None)
-    return Overview(suite, leaders, len(board.rows), board.demo, largest.build_id if largest else None)
+    if largest is None:
+        return Overview(suite, leaders, len(board.rows))
+    return Overview(suite, leaders, len(board.rows), largest.provenance == "demo", largest.build_id)
 
 
 def _headline(suite: str, row: VoxelRow) -> Headline:
