@@ -112,7 +112,7 @@ def _environment() -> dict[str, str]:
 
 def _require(environ: Mapping[str, str], subject: str, *names: str) -> None:
     if missing := [name for name in names if name not in environ]:
-        raise BadInput(f"{subject} needs {', '.join(missing)}. docs/operations.md says what to set each to.")
+        raise BadInput(f"{subject} needs {', '.join(missing)}. docs/settings.md says what to set each to.")
 
 
 def _open(environ: Mapping[str, str], service: str | None) -> Runtime:
