@@ -3,10 +3,12 @@
 import json
 from collections.abc import Sequence
 from functools import cache
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from cubemark_runtime.problems import PROBLEM_TYPE
+from cubemark_schema.base import Problem
 
 Document = dict[str, Any]
 
@@ -38,16 +40,16 @@ _SECURITY_SCHEMES = {
     "voter": {"type": "apiKey", "in": "cookie", "name": "cubemark_voter", "description": "Set by the first matchup."},
 }
 _ERRORS = {
-    "401": "The key is missing, unknown or revoked.",
-    "403": "The caller may not do this.",
-    "404": "There is no such thing, or none that the caller may see.",
-    "409": "It clashes with what is already there.",
-    "410": "It has expired.",
-    "413": "It is over a limit of size, which `detail` states.",
-    "422": "A parameter or the body is wrong. `detail` says which.",
-    "429": "The caller has asked too often.",
-    "500": "A fault of the server's. Its log has the details, under the reply's `X-Request-Id`.",
-    "503": "A part of the server is busy or down.",
+    "401": ("unauthorized", "The key is missing, unknown or revoked."),
+    "403": ("forbidden", "The caller may not do this."),
+    "404": ("not_found", "There is no such thing, or none that the caller may see."),
+    "409": ("conflict", "It clashes with what is already there."),
+    "410": ("matchup_expired", "The matchup has expired."),
+    "413": ("too_large", "It is over a limit of size."),
+    "422": ("bad_input", "A parameter or the body is wrong."),
+    "429": ("rate_limited", "The caller has asked too often."),
+    "500": ("failed", "A fault of the server's. Its log has the details, under the reply's X-Request-Id."),
+    "503": ("unavailable", "A part of the server is busy or down."),
 }
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}}
 _PROBLEM = {"$ref": "#/components/schemas/Problem"}
@@ -113,7 +115,9 @@ def _add_errors(operation: Document) -> None:
 
 def _error(status: str, schema: Document) -> Document:
     headers = {"headers": _RETRY_AFTER} if status in ("429", "503") else {}
-    return {"description": _ERRORS[status], "content": {PROBLEM_TYPE: {"schema": schema}}, **headers}
+    code, meaning = _ERRORS[status]
+    example = Problem(title=HTTPStatus(int(status)).phrase, status=int(status), code=code, detail=meaning).model_dump()
+    return {"description": meaning, "content": {PROBLEM_TYPE: {"schema": schema, "example": example}}, **headers}
 
 
 def _add_examples(operation: Document) -> None:

@@ -9,6 +9,8 @@ from flask import Response
 from cubemark_schema.base import Shape
 from cubemark_schema.csv_text import write_csv
 
+_LEADING = ("model", "provenance", "rank", "rating", "score", "lower", "upper")
+
 CSV_RESPONSE: dict[Any, Any] = {
     200: {"description": "UTF-8, with a header row.", "content": {"text/csv": {"schema": {"type": "string"}}}}
 }
@@ -25,5 +27,5 @@ def leaderboard_csv(
 
 
 def columns_of(row: type[Shape], *, without: Sequence[str] = ()) -> list[str]:
-    """The model first. A field that holds a mapping is one cell of JSON."""
-    return ["model", *(name for name in row.model_fields if name not in ("model", *without))]
+    """A field that holds a mapping is one cell of JSON."""
+    return [name for name in dict.fromkeys([*_LEADING, *row.model_fields]) if name in row.model_fields.keys() - without]

@@ -24,6 +24,8 @@ def describe(error: Exception) -> Problem:
         status, code, detail = error.code, error.name.lower().replace(" ", "_"), error.description or error.name
         if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
             code, detail = "too_large", f"The body is over this route's limit of {request.max_content_length:,} bytes."
+        elif status == HTTPStatus.NOT_FOUND and request.path.startswith("/api/"):
+            detail = "No route has this address. /docs lists them."
     else:
         log.error("request failed", exc_info=error)
         status, code, detail = 500, "failed", "Something went wrong on our side. The server's log has the details."

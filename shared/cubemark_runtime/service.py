@@ -81,7 +81,8 @@ def create_service(
     app.add_url_rule("/healthz", "healthz", lambda: {"status": "ok"})
     app.add_url_rule("/readyz", "readyz", lambda: _check_ready(ready))
     app.add_url_rule("/metrics", "metrics", lambda: Response(render_metrics(runtime), content_type=CONTENT_TYPE_LATEST))
-    app.add_url_rule(OPENAPI_PATH, "own_openapi", lambda: app.api_doc)
+    if blueprints:
+        app.add_url_rule(OPENAPI_PATH, "own_openapi", lambda: app.api_doc)
     for blueprint in blueprints:
         app.register_api(blueprint)
     return app

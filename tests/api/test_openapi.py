@@ -69,7 +69,7 @@ def test_every_operation_has_a_name_of_its_own_a_described_tag_and_an_example(do
 
 
 def test_every_example_fits_its_schema(document, operations):
-    holders = list(holders_of_examples(document["paths"]))
+    holders = list(holders_of_examples([document["paths"], document["components"]["responses"]]))
 
     assert len(holders) > 2 * len(operations)
     for holder in holders:
