@@ -2,7 +2,7 @@
 
 import secrets
 
-from flask import Response, request
+from flask import Response
 from pydantic import BaseModel, Field
 
 from cubemark_generation.jobs import RUN_REQUESTED, plan_request
@@ -15,7 +15,8 @@ from cubemark_generation.runs.reports import Reports
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.tracks import TRACKS
 from cubemark_models.errors import ModelUnusable
-from cubemark_runtime.keys import Keys, check_allowed, is_allowed
+from cubemark_runtime.access import is_operator, presented_key, require_key
+from cubemark_runtime.keys import check_allowed, is_allowed
 from cubemark_runtime.paging import next_url, respond_with_page
 from cubemark_runtime.service import (
     NEEDS_ADMIN_KEY,
@@ -67,8 +68,8 @@ def show_suite(path: SuitePath) -> Response:
 
     A private suite's conditions need a key that it allows.
     """
-    suite, keys = _catalog().describe(path.name), Keys(current_runtime().database)
-    key = keys.presented(request.headers.get("Authorization")) if suite.private else None
+    suite = _catalog().describe(path.name)
+    key = presented_key() if suite.private else None
     return respond(suite if is_allowed(key, suite) else suite.in_public())
 
 
@@ -79,7 +80,7 @@ def list_tasks(path: SuitePath, query: TaskQuery) -> Response:
     A private suite's need a key that it allows.
     """
     if (suite := _catalog().describe(path.name)).private:
-        check_allowed(Keys(current_runtime().database).require(request.headers.get("Authorization"), "submit"), suite)
+        check_allowed(require_key("submit"), suite)
     found = _catalog().get(path.name)
     page = found.tasks[query.offset : query.end]
     tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
@@ -112,7 +113,7 @@ def start_runs(body: RunRequest) -> Response:
     Needs an `admin` key, and spends the server's provider keys. Poll each run until it is no longer `running`.
     A dry run answers 200 with an estimate.
     """
-    _require_admin()
+    require_key("admin")
     runtime = current_runtime()
     for model in body.models:
         if isinstance(model, ModelSpec):
@@ -146,7 +147,7 @@ def show_run(path: IdPath) -> Response:
     Without an `admin` key, a build that the arena still keeps blind has no `result`.
     """
     detail = _reports().detail(path.id)
-    return respond(detail if _is_operator() else without_blind_builds(current_runtime(), detail))
+    return respond(detail if is_operator() else without_blind_builds(current_runtime(), detail))
 
 
 @runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=NEEDS_ADMIN_KEY)
@@ -155,14 +156,14 @@ def list_attempts(path: IdPath, query: Paging) -> Response:
 
     Needs an `admin` key.
     """
-    _require_admin()
+    require_key("admin")
     return respond_with_page(AttemptList(attempts=_reports().attempts(path.id)), "attempts", query)
 
 
 @runs.get("/operator", responses={200: Key}, security=NEEDS_ADMIN_KEY)
 def show_operator() -> Response:
     """Check an `admin` key"""
-    return respond(_require_admin())
+    return respond(require_key("admin"))
 
 
 def _catalog() -> Catalog:
@@ -170,16 +171,7 @@ def _catalog() -> Catalog:
 
 
 def _reports() -> Reports:
-    return Reports(current_runtime().database, operator=_is_operator())
-
-
-def _is_operator() -> bool:
-    authorization = request.headers.get("Authorization")
-    return bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
-
-
-def _require_admin() -> Key:
-    return Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")
+    return Reports(current_runtime().database, operator=is_operator())
 
 
 def _refuse_secrets(model: ModelSpec) -> None:

@@ -1,10 +1,10 @@
 """The routes that every scored track shares."""
 
-from flask import Response, request
+from flask import Response
 from pydantic import Field
 
+from cubemark_runtime.access import require_key
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_runtime.keys import Keys
 from cubemark_runtime.paging import respond_with_page
 from cubemark_runtime.service import current_runtime, public_api
 from cubemark_schema.paging import Paging
@@ -34,4 +34,4 @@ def list_scored_suites(query: ModelQuery) -> Response:
 def guard_tasks(suite: Suite) -> None:
     """Call before showing anything finer than an aggregate, or even whether a task exists."""
     if suite.private:
-        Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")
+        require_key("admin")

@@ -1,8 +1,8 @@
 """The routes for an operator, and for other services."""
 
-from flask import Response, request
+from flask import Response
 
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.access import require_key
 from cubemark_runtime.service import (
     NEEDS_ADMIN_KEY,
     current_runtime,
@@ -11,7 +11,6 @@ from cubemark_runtime.service import (
     respond,
 )
 from cubemark_schema.entries import NamedBuilds
-from cubemark_schema.keys import Key
 from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_voting.gallery import may_name
 from cubemark_voting.routes import ModelQuery, SuiteQuery, current_arena, forbid_caching
@@ -29,7 +28,7 @@ def show_voter_report(query: SuiteQuery) -> Response:
 
     Needs an `admin` key.
     """
-    _require_admin()
+    require_key("admin")
     rulings = Rulings(current_runtime().database).in_force()
     return respond(voter_report(current_arena().statistics(query.suite), rulings))
 
@@ -40,7 +39,7 @@ def make_ruling(body: RulingRequest) -> Response:
 
     Needs an `admin` key. No vote is changed, and a repeat gives the ruling that already stands.
     """
-    [ruling] = Rulings(current_runtime().database).make([body], operator=_require_admin().name)
+    [ruling] = Rulings(current_runtime().database).make([body], operator=require_key("admin").name)
     return respond(ruling)
 
 
@@ -51,7 +50,3 @@ def list_named_builds(query: ModelQuery) -> Response:
     return respond(
         NamedBuilds(build_ids=[each for each in voted_on if may_name(statistics, query.model, each, needed)])
     )
-
-
-def _require_admin() -> Key:
-    return Keys(current_runtime().database).require(request.headers.get("Authorization"), "admin")

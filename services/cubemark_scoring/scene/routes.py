@@ -1,14 +1,13 @@
 """The scene leaderboard's routes, those of the results behind it, and judging for other services."""
 
-from flask import Response, current_app, request
+from flask import Response, current_app
 from pydantic import BaseModel, Field
 
+from cubemark_runtime.access import is_operator
 from cubemark_runtime.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
-from cubemark_runtime.keys import Keys
 from cubemark_runtime.paging import respond_with_page
 from cubemark_runtime.service import (
     OPTIONAL_KEY,
-    current_runtime,
     internal_api,
     public_api,
     respond,
@@ -95,7 +94,7 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
     task = next((task for task in boards.tasks(suite).values() if task.id == query.task), None)
     if task is None:
         raise NotFound(f"{suite.name} has no case {query.task[:120]!r}. /api/v1/suites/{suite.name}/tasks lists them.")
-    judge, operator = boards.judge(suite, query.judge), _is_operator()
+    judge, operator = boards.judge(suite, query.judge), is_operator()
     entries = [
         boards.entry(task, each, judge).detail(operator=operator) for each in boards.samples_of_case(suite, task)
     ]
@@ -124,11 +123,6 @@ def judge_scene(body: JudgeRequest) -> Response:
 @internal.post("/scene/quotes")
 def quote_judging(body: JudgeQuoteRequest) -> Response:
     return respond(_boards().scores.quote(zip(map(SceneTask.read, body.tasks), body.scene_ids, strict=True)))
-
-
-def _is_operator() -> bool:
-    authorization = request.headers.get("Authorization")
-    return bool(authorization) and Keys(current_runtime().database).require(authorization, "submit").scope == "admin"
 
 
 def _board(query: SceneBoardQuery) -> SceneLeaderboard:

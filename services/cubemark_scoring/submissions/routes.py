@@ -11,13 +11,13 @@ from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
+from cubemark_runtime.access import presented_key, require_key
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_runtime.keys import Keys
 from cubemark_runtime.paging import next_url, respond_with_page
 from cubemark_runtime.rate_limits import Limit
 from cubemark_runtime.service import NEEDS_ADMIN_KEY, NEEDS_KEY, OPTIONAL_KEY, current_runtime, public_api, respond
 from cubemark_schema.errors import BadInput, Conflict
-from cubemark_schema.keys import Key, Scope
+from cubemark_schema.keys import Key
 from cubemark_schema.paging import Paging
 from cubemark_schema.submissions import (
     MAX_UPLOAD_BYTES,
@@ -66,7 +66,7 @@ def submit() -> Response:
     The body is a JSON document, or a file: JSON Lines, or a zip with a file or a bundle for each task. Any of them
     may be gzipped. A 202 means that it is stored; poll its `Location` until `status` is `scored` or `rejected`.
     """
-    key, idempotency_key = _require("submit"), request.headers.get("Idempotency-Key")
+    key, idempotency_key = require_key("submit"), request.headers.get("Idempotency-Key")
     current_runtime().limiter.spend(UPLOADS, key.id)
     if idempotency_key is not None and not re.fullmatch(r"[ -~]{1,255}", idempotency_key):
         raise BadInput("An Idempotency-Key is 1 to 255 ASCII characters, such as a UUID.")
@@ -94,7 +94,7 @@ def list_submissions(query: SubmissionQuery) -> Response:
 
     A team's key gives its own, an `admin` key all, and no key those that are published.
     """
-    key, wanted = _presented(), query.model_dump(include={"suite", "publication"}, exclude_none=True)
+    key, wanted = presented_key(), query.model_dump(include={"suite", "publication"}, exclude_none=True)
     filters = [getattr(SubmissionRow, name) == value for name, value in wanted.items()]
     if key is None:
         filters.append(col(SubmissionRow.publication) == "published")
@@ -111,7 +111,7 @@ def show_submission(path: SubmissionPath) -> Response:
 
     Until it is published, it needs its team's key or an `admin` key.
     """
-    return _show(_presented(), path.id)
+    return _show(presented_key(), path.id)
 
 
 @api.get("/submissions/<id>/receipt", responses={200: Receipt, 409: None}, security=OPTIONAL_KEY)
@@ -120,7 +120,7 @@ def show_receipt(path: SubmissionPath) -> Response:
 
     On a private suite, only an `admin` key gets the result of each task.
     """
-    key, runtime = _presented(), current_runtime()
+    key, runtime = presented_key(), current_runtime()
     submission = _store().seen_by(key, path.id)
     if submission.status != "scored":
         raise Conflict(f"This submission is {submission.status}. Only one that is scored has a receipt.")
@@ -138,7 +138,7 @@ def publish_submission(path: SubmissionPath) -> Response:
 
     It stays private until an operator approves.
     """
-    key = _require("submit")
+    key = require_key("submit")
     publishing.ask_to_publish(current_runtime(), key, _store().seen_by(key, path.id))
     return _show(key, path.id)
 
@@ -149,7 +149,7 @@ def review_submission(path: SubmissionPath, body: Review) -> Response:
 
     Needs an `admin` key. Approval is final.
     """
-    key = _require("admin")
+    key = require_key("admin")
     publishing.decide(current_runtime(), _store().seen_by(key, path.id), body)
     return _show(key, path.id)
 
@@ -199,11 +199,3 @@ def _forbid_caching(response: Response) -> Response:
 
 def _store() -> Submissions:
     return Submissions(current_runtime().database)
-
-
-def _require(scope: Scope) -> Key:
-    return Keys(current_runtime().database).require(request.headers.get("Authorization"), scope)
-
-
-def _presented() -> Key | None:
-    return Keys(current_runtime().database).presented(request.headers.get("Authorization"))
