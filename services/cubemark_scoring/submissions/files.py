@@ -9,10 +9,19 @@ from typing import BinaryIO, cast
 from cubemark_runtime.blobs import BlobStore
 from cubemark_schema.base import Shape, ShapeT
 from cubemark_schema.errors import CubemarkError
+from cubemark_schema.submissions import Receipt
 from cubemark_schema.text import MEGABYTE
+from cubemark_scoring.submissions.tracks.base import Scored
 
 PART_BYTES = 8 * MEGABYTE
 """An upload is kept in parts, so that neither the blob store nor a backup holds more than one in memory."""
+
+
+class Results(Shape):
+    scored: list[Scored]
+
+
+_NAMES: dict[type[Shape], str] = {Receipt: "receipt.json", Results: "results.json"}
 
 
 class Files:
@@ -47,4 +56,4 @@ class Files:
             self._blobs.delete(key)
 
     def _key(self, shape: type[Shape]) -> str:
-        return f"{self._prefix}{shape.__name__.lower()}.json"
+        return self._prefix + _NAMES[shape]

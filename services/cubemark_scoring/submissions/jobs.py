@@ -6,23 +6,18 @@ from importlib.metadata import version
 from cubemark_runtime.jobs import Handler
 from cubemark_runtime.keys import Keys
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.base import Shape
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED, SUBMISSION_APPROVED, Cover, Fault, Receipt, SubmissionJob
-from cubemark_scoring.submissions.files import Files
+from cubemark_scoring.submissions.files import Files, Results
 from cubemark_scoring.submissions.marking import mark
 from cubemark_scoring.submissions.quotas import JudgeAccount
 from cubemark_scoring.submissions.receipts import tasks_hash, totals_of
 from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.submissions.suites import Suites, WrongFingerprint
 from cubemark_scoring.submissions.tracks import track_named
-from cubemark_scoring.submissions.tracks.base import Scored, Sitting
+from cubemark_scoring.submissions.tracks.base import Sitting
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
-
-
-class Results(Shape):
-    scored: list[Scored]
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
