@@ -13,6 +13,13 @@ def _notebook(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def test_the_public_names_are_the_promised_ones_and_each_is_documented():
+    names = "build compare estimate export fetch_tasks grid_reward load_results run submit validate_submission verify"
+
+    assert cubemark.__all__ == ["BadInput", "CubemarkError", "ModelSpec", "Price", *names.split()]
+    assert all(getattr(cubemark, name).__doc__ for name in cubemark.__all__)
+
+
 def test_a_notebook_can_estimate_run_and_load_results():
     assert cubemark.estimate("voxel-64", "mock/good", limit=2).calls == 2
 
