@@ -25,16 +25,19 @@ def served_home(tmp_path_factory):
     return home
 
 
+@pytest.fixture(scope="package", autouse=True)
+def stocked(served_home, pytestconfig):
+    """Only slow tests can afford the showroom, so every test names the suite that it means.
+
+    It is filled before the server starts, whose workers would race for its jobs.
+    """
+    return showroom.stock(served_home, served_home.parent) if pytestconfig.getoption("--slow") else None
+
+
 @pytest.fixture(scope="package")
 def address(served_home):
     with processes.server(served_home, "--no-demo") as served:
         yield served
-
-
-@pytest.fixture(scope="package")
-def stocked(served_home):
-    """Fills the served home further, which only slow tests can afford. So every test names the suite that it means."""
-    return showroom.stock(served_home, served_home.parent)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, scrolls_sideways
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stocked")]
+pytestmark = pytest.mark.slow
 
 ROOMY = {"viewport": {"width": 1100, "height": 900}}
 PAINTING = "#easel .world-view td"

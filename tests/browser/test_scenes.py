@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, scrolls_sideways
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stocked")]
+pytestmark = pytest.mark.slow
 
 CASE = "/scene/case?suite=scene-quick&task=living-room"
 

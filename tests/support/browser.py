@@ -15,6 +15,8 @@ PATIENCE_MS = 120_000
 
 _AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 _RUN_AXE = """async (options) => {
+  // A script hears of a new colour scheme only with the next frame.
+  await new Promise(requestAnimationFrame);
   const { violations } = await axe.run({ ...options, preload: false, resultTypes: ["violations"] });
   return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
