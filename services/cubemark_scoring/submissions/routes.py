@@ -173,6 +173,8 @@ def _received() -> Iterator[tuple[BinaryIO, dict[str, str]]]:
         files = [file for _, file in request.files.items(multi=True)]
         if len(files) != 1:
             raise BadInput("The form needs exactly one file. Zip them if there are several.")
+        if not all(request.form):
+            raise BadInput("A field of the form has no name. Name it, or leave it out.")
         source, beside = files[0].stream, request.args.to_dict() | request.form.to_dict()
     else:
         source, beside = request.stream, request.args.to_dict()

@@ -198,3 +198,13 @@ def test_the_operator_reviews_on_a_page_and_a_team_opens_its_own(acme, rival, op
     [mine] = acme.get(SUBMISSIONS).json["submissions"]
     assert (mine["publication"], mine["review_note"]) == ("declined", "Name the checkpoint.")
     assert "Nothing waits" in site.get("/submissions/review").text
+
+
+def test_a_form_field_with_no_name_is_refused(acme):
+    parts = [f"--x\r\nContent-Disposition: form-data{part}\r\n\r\n1\r\n" for part in ("", "; name=file; filename=a")]
+
+    sent = acme.post(
+        "/api/v1/submissions", data="".join(parts) + "--x--", content_type="multipart/form-data; boundary=x"
+    )
+
+    assert (sent.status_code, "no name" in sent.json["detail"]) == (422, True)
