@@ -6,6 +6,7 @@ import pytest
 import typer
 
 from cubemark.main import COMMANDS
+from tests.support.needs import ROOT
 
 
 def walk(words, command):
@@ -29,6 +30,17 @@ def test_help_has_an_example_that_the_command_would_accept(words):
     for example in examples:
         called = max((known for known in EVERY if f"{example} ".startswith(f"{known} ")), key=len)
         EVERY[called].make_context(called, shlex.split(example.removeprefix(called)))
+
+
+def test_the_manual_gives_each_command_only_flags_that_it_has():
+    manual = "".join(page.read_text(encoding="utf-8") for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+    examples = re.findall(r"(?:^|`|\$ )(cubemark [a-z][^`#>|\n]*)", manual, re.MULTILINE)
+
+    assert len(examples) > 100
+    for example in examples:
+        called = max((known for known in EVERY if f"{example} ".startswith(f"{known} ")), key=len)
+        flags = {flag for each in EVERY[called].params for flag in each.opts + each.secondary_opts}
+        assert set(re.findall(r"(?<= )--?[a-z][\w-]*", example)) <= flags, example
 
 
 def test_every_argument_and_option_is_explained():
