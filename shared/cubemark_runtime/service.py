@@ -73,7 +73,7 @@ def create_service(
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, SERVICE=name)
     app.extensions["runtime"] = runtime
     if runtime.settings.trusted_proxies:
-        app.wsgi_app = BehindProxies(app.wsgi_app, runtime.settings.trusted_proxies)
+        app.wsgi_app = BehindProxies(app.wsgi_app, runtime.settings.trusted_proxies)  # type: ignore[method-assign]
     app.before_request(_begin_request)
     app.after_request(_end_request)
     app.register_error_handler(Exception, problem_response)
