@@ -199,7 +199,7 @@ def test_the_default_is_the_demo_until_a_real_suite_has_a_pair(arena):
 def test_with_no_suite_there_is_no_default(arena):
     arena.generation.suites.clear()
 
-    assert arena.voter.get(SUITES).json == {"suites": [], "default": None}
+    assert arena.voter.get(SUITES).json == {"suites": [], "default": None, "next": None}
     assert "cubemark serve" in arena.voter.get(MATCHUP).json["detail"]
 
 
