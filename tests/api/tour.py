@@ -12,7 +12,6 @@ from cubemark_web.openapi import EXAMPLES
 from tests.support.grid_labs import run_models
 from tests.support.teams import Team, work
 
-GRID = "grid-main"
 SCENES = "scene-quick"
 _LONGEST_TEXT = 240
 _LONGEST_LIST = 16
@@ -28,7 +27,8 @@ class Visit:
 class Tour:
     """Fills a home with the demo, a run and a submission. `visits` has each operation's last request and reply."""
 
-    def __init__(self, platform):
+    def __init__(self, platform, grid="grid-main"):
+        self.grid = grid
         self.platform, self.client, self.visits = platform, Client(platform), {}
         self.team, self.operator = Team(platform, "demo-team"), Team(platform, "operator", "admin")
         self.document = self.client.get("/api/v1/openapi.json").json
@@ -38,7 +38,7 @@ class Tour:
             for method, operation in operations.items()
         }
         add_demo(platform.runtime)
-        [self.run] = run_models(platform, GRID, "mock/good", limit=3)
+        [self.run] = run_models(platform, self.grid, "mock/good", limit=3)
         work(platform)
         for part in (self._voxel, self._grid, self._scene, self._submission, self._runs):
             part()
@@ -75,14 +75,14 @@ class Tour:
 
     def _grid(self):
         call = self.call
-        call("show_grid_leaderboard", suite=GRID)
-        call("download_grid_leaderboard", suite=GRID)
-        task = call("list_grid_results", suite=GRID, model="mock/good")["results"][0]["task_id"]
-        call("list_grid_answers", suite=GRID, task=task)
+        call("show_grid_leaderboard", suite=self.grid)
+        call("download_grid_leaderboard", suite=self.grid)
+        task = call("list_grid_results", suite=self.grid, model="mock/good")["results"][0]["task_id"]
+        call("list_grid_answers", suite=self.grid, task=task)
         call("list_scored_suites", model="mock/good")
         call("list_families")
-        call("list_replays", suite=GRID)
-        call("show_replay", suite=GRID, task=task)
+        call("list_replays", suite=self.grid)
+        call("show_replay", suite=self.grid, task=task)
         call("show_practice", family="metric_paint", dimension=2, length=1, seed=0)
 
     def _scene(self):
@@ -97,10 +97,10 @@ class Tour:
     def _submission(self):
         call, team = self.call, self.team
         call("list_suites")
-        call("show_suite", name=GRID)
-        page = call("list_tasks", name=GRID, limit=1)
+        call("show_suite", name=self.grid)
+        page = call("list_tasks", name=self.grid, limit=1)
         answers = [{"id": page["tasks"][0]["id"], "response": '{"cells": []}'}]
-        cover = {"suite": GRID, "fingerprint": page["fingerprint"], "model": "demo-team/model"}
+        cover = {"suite": self.grid, "fingerprint": page["fingerprint"], "model": "demo-team/model"}
         sent = call("submit", team, cover | {"answers": answers})["id"]
         work(self.platform)
         call("show_submission", team, id=sent)
@@ -108,13 +108,13 @@ class Tour:
         call("publish_submission", team, id=sent)
         call("review_submission", self.operator, {"decision": "approve"}, id=sent)
         work(self.platform)
-        call("list_submissions", team, suite=GRID)
-        call("list_submitted_entries", suite=GRID)
+        call("list_submissions", team, suite=self.grid)
+        call("list_submitted_entries", suite=self.grid)
 
     def _runs(self):
         call, operator = self.call, self.operator
         call("show_operator", operator)
-        call("list_runs", suite=GRID)
+        call("list_runs", suite=self.grid)
         call("list_attempts", operator, id=call("show_run", id=self.run.id)["samples"][0]["id"])
         call("start_runs", operator, {"suites": ["demo"], "models": ["mock/good"], "limit": 1, "dry_run": True})
 
