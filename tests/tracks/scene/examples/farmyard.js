@@ -15,4 +15,6 @@ for (const along of [-3, 0, 3]) {
     spawn("fence", [13 + side, 2 + along], { rotation: 90 });
   }
 }
-for (const [x, y] of [[11, 0], [14, -1], [13, 2], [15.5, 4], [11, 4.5]]) spawn("sheep", [x, y], { rotation: 360 * rng() });
+for (const [x, y] of [[11, 0], [14, -1], [13, 2], [15.5, 4], [11, 4.5]]) {
+  spawn("sheep", [x, y], { rotation: 360 * rng() });
+}
