@@ -10,7 +10,7 @@ export class Player {
   answer: number[] | null = null;
   #at = 0;
   #overlaid = false;
-  #timer?: number;
+  #timer?: ReturnType<typeof setInterval>;
   readonly #view: WorldView;
   readonly #slider: HTMLInputElement;
   readonly #events: HTMLElement[];

@@ -8,7 +8,7 @@ const replay: Replay = JSON.parse(root.dataset.replay!);
 const linkedEvent = /^#event-(\d+)$/.exec(location.hash);
 
 // Browsers limit how often an address may be rewritten, and a held key would pass that limit.
-let rewriting: number | undefined;
+let rewriting: ReturnType<typeof setTimeout> | undefined;
 const player = new Player(root, replay, (eventCount) => {
   clearTimeout(rewriting);
   const hash = root.hasAttribute("data-overlaid") || !eventCount ? "" : `#event-${eventCount}`;
