@@ -44,6 +44,8 @@ _WRONG_PATH = (errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.ELOOP)
 
 def main() -> None:
     """Exit 0 on success, 2 on wrong usage or bad input, and 1 on any other failure, always with a message."""
+    # The matrices here are small, and NumPy's idle threads would spin on the cores that requests and programs need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal's encoding has × or a model's name.
     try:

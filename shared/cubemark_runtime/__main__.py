@@ -15,6 +15,8 @@ _CHECK_SECONDS = 4
 
 def main() -> None:
     arguments = _parser().parse_args()
+    # NumPy would start a thread for each of the host's cores, however few of them the container may use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         if arguments.command == "check":
             _check(arguments.port)

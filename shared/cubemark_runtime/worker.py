@@ -29,6 +29,7 @@ class Worker:
         self._queue = queue
         self._handlers = handlers
         self._stopping = threading.Event()
+        self._polling = threading.Lock()
         self._in_hand: dict[str, Job] = {}
         self._threads = [threading.Thread(target=self._serve, name="worker", daemon=True) for _ in range(threads)]
 
@@ -56,15 +57,17 @@ class Worker:
                 return
             time.sleep(POLL_SECONDS / 4)
 
-    def work_once(self, wait_seconds: int = 0) -> bool:
+    def work_once(self) -> bool:
         """Handle one job, if any is due."""
-        job = self._queue.claim(self._handlers.keys(), wait_seconds)
-        if job is None:
-            return False
+        if job := self._queue.claim(self._handlers.keys()):
+            self._work(job)
+        return job is not None
+
+    def _work(self, job: Job) -> None:
         if self._stopping.is_set():
             # It arrived during a long poll.
             self._queue.release(job)
-            return False
+            return
         self._in_hand[job.lease] = job
         started = time.perf_counter()
         with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind, job_id=job.id):
@@ -75,7 +78,6 @@ class Worker:
             seconds = time.perf_counter() - started
             _JOB_SECONDS.labels(job.kind, outcome).observe(seconds)
             log.info("job", outcome=outcome, delivery=job.deliveries, seconds=round(seconds, 4))
-        return True
 
     def _handle(self, job: Job) -> str:
         try:
@@ -94,8 +96,17 @@ class Worker:
     def _serve(self) -> None:
         while not self._stopping.is_set():
             try:
-                if not self.work_once(LONG_POLL_SECONDS):
-                    self._stopping.wait(POLL_SECONDS)
+                if job := self._await_job():
+                    self._work(job)
             except Exception:
                 log.exception("could not reach the queue")
                 self._stopping.wait(OUTAGE_PAUSE_SECONDS)
+
+    def _await_job(self) -> Job | None:
+        """One idle thread asks on behalf of all, so that idling takes little from the requests in the same process."""
+        with self._polling:
+            while not self._stopping.is_set():
+                if job := self._queue.claim(self._handlers.keys(), LONG_POLL_SECONDS):
+                    return job
+                self._stopping.wait(POLL_SECONDS)
+        return None
