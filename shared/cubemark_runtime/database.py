@@ -4,7 +4,7 @@ import math
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -52,6 +52,14 @@ class Database(ABC):
     @abstractmethod
     def insert(self, table: type[SQLModel]) -> Insert:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`, with `index_elements` by name."""
+
+    def insert_batch(self, table: type[SQLModel], columns: Sequence[str]) -> Insert:
+        """`insert`, for a hot path that writes these columns of several rows. Execute it with `batch(rows)`."""
+        return self.insert(table)
+
+    def batch(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]] | dict[str, Any]:
+        """The rows hold only finite numbers and text with no NUL, such as ids and hashes."""
+        return rows
 
     @abstractmethod
     def ping(self) -> None:

@@ -1,9 +1,10 @@
 """The database on PostgreSQL, made to keep the promises that SQLite keeps."""
 
+import json
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -11,7 +12,7 @@ import psycopg
 import structlog
 from psycopg.abc import Buffer
 from psycopg.adapt import Dumper, Loader
-from sqlalchemy import BigInteger, Connection, Integer, Table, create_engine, event, func, make_url, select
+from sqlalchemy import BigInteger, Connection, Integer, Table, create_engine, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 from sqlalchemy.exc import DBAPIError, OperationalError
@@ -71,6 +72,15 @@ class Postgres(Database):
 
     def insert(self, table: type[SQLModel]) -> Insert:
         return postgresql.insert(table)
+
+    def insert_batch(self, table: type[SQLModel], columns: Sequence[str]) -> Insert:
+        # One parameter whatever the number of rows, so the statement is parsed and planned once, not for each batch.
+        arguments = text(f"NULL::{table.__tablename__}, CAST(:batch AS json)")
+        rows = func.json_populate_recordset(arguments).table_valued(*columns)
+        return postgresql.insert(table).from_select(columns, select(rows))
+
+    def batch(self, rows: list[dict[str, Any]]) -> dict[str, Any]:
+        return {"batch": json.dumps(rows)}
 
     def ping(self) -> None:
         with self._connection(patience=0) as connection:

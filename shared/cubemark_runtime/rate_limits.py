@@ -41,7 +41,7 @@ class RateLimiter:
         self.enabled = enabled
         self._clock = clock
         self._swept_at = -math.inf
-        rows = database.insert(AllowanceRow)
+        rows = database.insert_batch(AllowanceRow, ("key", "whole_at"))
         key, whole_at = col(AllowanceRow.key), col(AllowanceRow.whole_at)
         self._lock = rows.on_conflict_do_update(index_elements=["key"], set_={"whole_at": whole_at}).returning(
             key, whole_at
@@ -70,7 +70,7 @@ class RateLimiter:
         now = self._clock()
         # Rows are locked in one order everywhere, so two replicas never wait for each other.
         keys = sorted({_key(*charge) for charges in uses for charge in charges})
-        locked = transaction.execute(self._lock, [{"key": key, "whole_at": now} for key in keys])
+        locked = transaction.execute(self._lock, self._database.batch([{"key": key, "whole_at": now} for key in keys]))
         whole_at = {key: max(known, now) for key, known in locked}
         refusals = []
         for charges in uses:
@@ -78,7 +78,9 @@ class RateLimiter:
             refusals.append(max(filter(None, found), key=lambda refusal: refusal.retry_after, default=None))
             for limit, caller in () if refusals[-1] else charges:
                 whole_at[_key(limit, caller)] += limit.seconds / limit.count
-        transaction.execute(self._store, [{"key": key, "whole_at": whole_at[key]} for key in keys])
+        transaction.execute(
+            self._store, self._database.batch([{"key": key, "whole_at": whole_at[key]} for key in keys])
+        )
         if now - self._swept_at > SWEEP_SECONDS:
             self._swept_at = now
             whole = select(col(AllowanceRow.key)).where(col(AllowanceRow.whole_at) < now)

@@ -50,7 +50,9 @@ class BallotBox:
         self._database = database
         self._limiter = limiter
         self._append = (
-            database.insert(VoteRow).on_conflict_do_nothing(index_elements=["matchup"]).returning(col(VoteRow.matchup))
+            database.insert_batch(VoteRow, Ballot._fields)
+            .on_conflict_do_nothing(index_elements=["matchup"])
+            .returning(col(VoteRow.matchup))
         )
         self._commit = GroupCommit(self._write)
 
@@ -75,7 +77,7 @@ class BallotBox:
                     firsts.setdefault(ballot.matchup, ballot)
             # In one order everywhere, so that two replicas with the same repeats never wait for each other.
             rows = [firsts[matchup]._asdict() for matchup in sorted(firsts)]
-            stored = set(transaction.scalars(self._append, rows)) if rows else set()
+            stored = set(transaction.scalars(self._append, self._database.batch(rows))) if rows else set()
         return [
             refusal or (ballot.matchup in stored and firsts[ballot.matchup] is ballot)
             for ballot, refusal in zip(ballots, refusals, strict=True)
