@@ -52,9 +52,9 @@ def test_a_saved_build_reads_back_whatever_its_grid_and_palette(tmp_path, suffix
     assert (build, result.warnings) == (build_of(blocks), [])
 
 
-def test_the_files_own_palette_wins_and_other_tools_keys_are_ignored():
+def test_the_files_own_palette_is_used_and_other_tools_keys_are_ignored():
     document = json.loads(convert(build_of({(0, 0, 0): "stone", (1, 0, 0): "clay"}), "json").data)
     foreign = document | {"palette": ["stone"], "gridSize": {"x": 9}}
 
-    assert read_build_json(json.dumps(document), palette="simple")[1].counts == {"stone": 1, "clay": 1}
+    assert read_build_json(json.dumps(document))[1].counts == {"stone": 1, "clay": 1}
     assert read_build_json(json.dumps(foreign))[1].counts == {"stone": 1}

@@ -105,5 +105,5 @@ def test_prepare_makes_the_bucket_and_the_demo_and_can_run_again(tmp_path, secre
 
     assert list(tmp_path.iterdir()) == [], "its working folder is read-only in compose"
     with Platform(environ) as platform:
-        assert "demo" in platform.runtime.client(GenerationClient).suites().model_dump_json()
+        assert "demo" in [suite.name for suite in platform.runtime.client(GenerationClient).suites()]
         assert platform.runtime.blobs.keys("builds/")
