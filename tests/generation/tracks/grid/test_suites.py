@@ -39,8 +39,8 @@ def test_the_first_tasks_are_whole_trajectories_of_every_family_and_dimension(ru
 @pytest.mark.slow
 def test_listing_suites_makes_no_grid_task():
     program = (
-        "from cubemark_generation import catalog; from cubemark_generation.tracks import grid_tasks;"
-        "assert 'grid-main' in catalog._built_in(); assert not grid_tasks._shipped.cache_info().misses"
+        "from cubemark_generation.suites import catalog; from cubemark_generation.tracks.grid import tasks;"
+        "assert 'grid-main' in catalog._built_in(); assert not tasks._shipped.cache_info().misses"
     )
 
     subprocess.run([sys.executable, "-c", program], check=True)
