@@ -43,17 +43,19 @@ def _bundle(scene: str, folder: Path) -> Iterator[Result]:
 def _screenshot(bundle: Path) -> Result:
     """In a process that is already up, as the export service is."""
     from cubemark_export.scenes.pictures import render_views
+    from cubemark_generation.tracks.scene.tools import SCREENSHOT_SIZE
     from cubemark_schema.scenes import Viewpoint
     from cubemark_tracks.scene.building import parse_scene
     from cubemark_tracks.scene.catalog import builtin_catalog
     from cubemark_tracks.scene.evidence import SCENE_PATH
 
     scene, times = parse_scene((bundle / SCENE_PATH).read_bytes(), SCENE_PATH), []
+    width, height = SCREENSHOT_SIZE["width"], SCREENSHOT_SIZE["height"]
     for _ in range(5):
         start = time.perf_counter()
-        render_views(scene, builtin_catalog(), [Viewpoint(eye=(60, -110, 50), target=(0, 0, 0))])
+        render_views(scene, builtin_catalog(), [Viewpoint(eye=(60, -110, 50), target=(0, 0, 0))], width, height)
         times.append(time.perf_counter() - start)
-    return _against_numpy("a 1280 × 720 screenshot of the town", statistics.median(times), 10)
+    return _against_numpy(f"an agent's {width} × {height} screenshot of the town", statistics.median(times), 10)
 
 
 def _against_numpy(name: str, seconds: float, limit: float) -> Result:
