@@ -44,7 +44,7 @@ def _screenshot(bundle: Path) -> Result:
     """In a process that is already up, as the export service is."""
     from cubemark_export.scenes.pictures import render_views
     from cubemark_generation.tracks.scene.tools import SCREENSHOT_SIZE
-    from cubemark_schema.scenes import Viewpoint
+    from cubemark_schema.scene.scenes import Viewpoint
     from cubemark_tracks.scene.building import parse_scene
     from cubemark_tracks.scene.catalog import builtin_catalog
     from cubemark_tracks.scene.evidence import SCENE_PATH

@@ -11,7 +11,7 @@ from typing import Any
 
 import cubemark
 from benchmarks.measure import CUBEMARK, Result, measure
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 from tests.support import processes
 
 AT_ONCE = 20

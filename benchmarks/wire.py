@@ -8,7 +8,7 @@ from werkzeug.test import Client
 
 from benchmarks.measure import CUBEMARK, VECTORS, Result
 from cubemark.platform import Platform
-from cubemark_runtime.builds import build_key, make_alias
+from cubemark_runtime.storage.builds import build_key, make_alias
 from cubemark_tracks.voxel.codec import build_id, decode
 
 

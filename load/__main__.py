@@ -14,7 +14,7 @@ from typing import Any
 
 import httpx
 
-from cubemark_schema.arena import LOAD_TEST_SUITE
+from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 from load.stack import PREPARE, prepare, serving
 
 MODES = {"visitors": "Visitor", "votes": "Voter"}

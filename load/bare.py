@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from cubemark_runtime.serving import Gunicorn, listen
+from cubemark_runtime.hosting.gunicorn_server import Gunicorn, listen
 
 
 class Bare(Gunicorn):

@@ -10,7 +10,7 @@ from typing import Any
 
 from locust import FastHttpUser, between, constant, events, task
 
-from cubemark_schema.arena import LOAD_TEST_SUITE
+from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 
 CHOICES = {"left": 4, "right": 4, "tie": 1, "both_bad": 1}
 LEADERBOARD_SHARE = 0.1

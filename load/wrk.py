@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from cubemark_runtime.sealing import Sealer
+from cubemark_runtime.auth.sealing import Sealer
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.routes import VOTER_COOKIE
 from cubemark_voting.tokens import Ticket, new_id, seal_ticket, seal_voter

@@ -13,7 +13,7 @@ from cubemark_generation.suites.files import read_suite_file
 from cubemark_models.models_file import read_models_file
 from cubemark_runtime.settings import read_environment
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import read_manifest, read_requirements, read_task
 from cubemark_scoring.scene.files.items import read_case_list, read_items

@@ -14,10 +14,10 @@ from cubemark_generation.runs.reports import Reports
 from cubemark_schema.base import checked
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.errors import BadInput
-from cubemark_schema.exports import ExportedFile, ExportOptions
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, Result, RunOptions, RunReport
-from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelConditions, VoxelResult
+from cubemark_schema.voxel.builds import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelConditions, VoxelResult
+from cubemark_schema.voxel.exports import ExportedFile, ExportOptions
 
 Suites = str | Path | Sequence[str | Path]
 Models = str | ModelSpec | Sequence[str | ModelSpec]

@@ -20,7 +20,7 @@ from cubemark_sandbox.runner import run_program
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec, Prompt
 from cubemark_schema.sandbox import BuildRequest, ProgramFailed
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.scene.judging.settings import judge_settings
 from cubemark_web.assets import STATIC
 

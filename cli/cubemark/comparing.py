@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import LOAD_TEST_SUITE
+from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 from cubemark_schema.base import Provenance
 from cubemark_schema.comparisons import Comparison, Measure, SuiteComparison
 from cubemark_schema.errors import BadInput, NotFound

@@ -8,10 +8,10 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import httpx
 
+from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.logs import configure_logs
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import read_environment
-from cubemark_runtime.worker import Worker
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED
 
 ROUTES = {

@@ -4,8 +4,8 @@ import socket
 from collections.abc import Callable
 
 from cubemark.platform import LEADERBOARD_SERVICES, ROUTES, Platform
-from cubemark_runtime.serving import Gunicorn
-from cubemark_runtime.worker import Worker
+from cubemark_runtime.hosting.gunicorn_server import Gunicorn
+from cubemark_runtime.jobs.worker import Worker
 
 STOP_SECONDS = 5
 RUN_THREADS = 4

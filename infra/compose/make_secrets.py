@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from cubemark_runtime.files import write_durably
+from cubemark_runtime.storage.files import write_durably
 from cubemark_runtime.topology import SERVICES, Needs
 
 DATABASE_PASSWORD = "CUBEMARK_DATABASE_PASSWORD"

@@ -4,9 +4,9 @@ from flask import Flask
 
 from cubemark_export.routes import api
 from cubemark_export.scenes import routes as scenes
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
-from cubemark_schema.scenes import MAX_SCENE_BYTES
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
 
 
 def create_app(runtime: Runtime) -> Flask:

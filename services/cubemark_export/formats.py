@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.exports import ExportOptions
+from cubemark_schema.voxel.exports import ExportOptions
 
 if TYPE_CHECKING:
     from cubemark_tracks.voxel.build import Build

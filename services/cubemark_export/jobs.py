@@ -1,10 +1,10 @@
 """Making the exports that are too large for a request to wait for."""
 
 from cubemark_export.store import KeptExport
-from cubemark_runtime.builds import find_any_build
-from cubemark_runtime.jobs import Handler
+from cubemark_runtime.jobs.queue import Handler
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.exports import EXPORT_JOB, ExportRequest
+from cubemark_runtime.storage.builds import find_any_build
+from cubemark_schema.voxel.exports import EXPORT_JOB, ExportRequest
 from cubemark_tracks.voxel.codec import decode
 
 

@@ -13,11 +13,18 @@ from pydantic import BaseModel, Field
 
 from cubemark_export.formats import EXTENSIONS, FORMATS, Export, Format, settle_options
 from cubemark_export.store import KeptExport, variant
-from cubemark_runtime.builds import ALIAS_PREFIX, StoredBuild, blobs_seen_by, find_build, find_unpublished, open_alias
-from cubemark_runtime.rate_limits import Limit
-from cubemark_runtime.service import OPTIONAL_KEY, caller_hash, current_runtime, public_api
+from cubemark_runtime.auth.rate_limits import Limit
+from cubemark_runtime.http.service import OPTIONAL_KEY, caller_hash, current_runtime, public_api
+from cubemark_runtime.storage.builds import (
+    ALIAS_PREFIX,
+    StoredBuild,
+    blobs_seen_by,
+    find_build,
+    find_unpublished,
+    open_alias,
+)
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
-from cubemark_schema.exports import ExportOptions, ExportRequest
+from cubemark_schema.voxel.exports import ExportOptions, ExportRequest
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.codec import decode
 

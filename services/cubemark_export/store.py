@@ -7,10 +7,10 @@ import time
 from dataclasses import dataclass
 
 from cubemark_export.formats import FORMATS, Export, convert, settle_options
-from cubemark_runtime.builds import exports_prefix, find_any_build
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import exports_prefix, find_any_build
 from cubemark_schema.errors import BadInput
-from cubemark_schema.exports import EXPORT_JOB, ExportRequest
+from cubemark_schema.voxel.exports import EXPORT_JOB, ExportRequest
 from cubemark_tracks.voxel.build import Build
 
 ORDER_SECONDS = 15 * 60

@@ -5,8 +5,8 @@ from threading import BoundedSemaphore
 from flask import Flask
 
 from cubemark_generation import import_routes, routes
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
 
 
 def create_app(runtime: Runtime) -> Flask:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_tracks.grid.dataset import RELEASED_FILE, Row, distinct_rows, generated_rows, parse_dataset
 
 MAX_FILE_BYTES = 2000 * MEGABYTE

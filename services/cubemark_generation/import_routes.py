@@ -3,11 +3,12 @@
 from flask import Response, current_app, request
 
 from cubemark_generation.imports import ImportFailed, import_build
-from cubemark_runtime.problems import PROBLEM_TYPE, describe
-from cubemark_runtime.rate_limits import Limit
-from cubemark_runtime.service import caller_hash, current_runtime, public_api, respond
+from cubemark_runtime.auth.rate_limits import Limit
+from cubemark_runtime.http.problems import PROBLEM_TYPE, describe
+from cubemark_runtime.http.service import caller_hash, current_runtime, public_api, respond
 from cubemark_schema.errors import Unavailable
-from cubemark_schema.imports import (
+from cubemark_schema.voxel.builds import VoxelConditions
+from cubemark_schema.voxel.imports import (
     MAX_IMPORT_BYTES,
     Import,
     ImportProblem,
@@ -15,7 +16,6 @@ from cubemark_schema.imports import (
     Instructions,
     InstructionsRequest,
 )
-from cubemark_schema.voxel import VoxelConditions
 from cubemark_tracks.voxel import instructions
 
 IMPORT_LIMIT = Limit("imports", count=30, seconds=600)

@@ -13,15 +13,15 @@ from sqlalchemy import Connection, delete, func, select
 from sqlmodel import col
 
 from cubemark_generation.tables import ImportRow
-from cubemark_runtime.builds import forget_import, import_key
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import forget_import, import_key
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput, TooLarge, Unavailable
-from cubemark_schema.imports import Import, ImportExpired, ImportRequest
 from cubemark_schema.sandbox import BuildRequest, ProgramFailed
-from cubemark_schema.text import MEGABYTE, decode_text
-from cubemark_schema.voxel import VoxelResult
+from cubemark_schema.text.reading import MEGABYTE, decode_text
+from cubemark_schema.voxel.builds import VoxelResult
+from cubemark_schema.voxel.imports import Import, ImportExpired, ImportRequest
 from cubemark_tracks.voxel import codec
 from cubemark_tracks.voxel.build_json import expand_parsed, parse_build_json
 from cubemark_tracks.voxel.expansion import line_lengths

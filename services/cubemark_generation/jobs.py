@@ -6,7 +6,7 @@ from cubemark_generation.imports import IMPORT_EXPIRED, expire
 from cubemark_generation.runs.batches import Batch
 from cubemark_generation.runs.plans import Plan, make_plan
 from cubemark_generation.suites.catalog import Catalog
-from cubemark_runtime.jobs import HandBack, Handler
+from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import CubemarkError

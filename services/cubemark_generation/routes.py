@@ -15,10 +15,10 @@ from cubemark_generation.runs.reports import Reports
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.tracks import TRACKS
 from cubemark_models.errors import ModelUnusable
-from cubemark_runtime.access import is_operator, presented_key, require_key
-from cubemark_runtime.keys import check_allowed, is_allowed
-from cubemark_runtime.paging import next_url, respond_with_page
-from cubemark_runtime.service import (
+from cubemark_runtime.auth.access import is_operator, presented_key, require_key
+from cubemark_runtime.auth.keys import check_allowed, is_allowed
+from cubemark_runtime.http.paging import next_url, respond_with_page
+from cubemark_runtime.http.service import (
     NEEDS_ADMIN_KEY,
     OPTIONAL_KEY,
     current_runtime,

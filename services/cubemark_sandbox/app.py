@@ -5,11 +5,11 @@ import threading
 from deno import find_deno_bin
 from flask import Flask
 
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
 from cubemark_sandbox.routes import internal
 from cubemark_schema.sandbox import MAX_CODE_CHARACTERS
-from cubemark_schema.scenes import MAX_SCENE_BYTES
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
 
 _LONGEST_JSON_ESCAPE = 6
 

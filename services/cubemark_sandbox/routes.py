@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from flask import Response, current_app
 
-from cubemark_runtime.problems import PROBLEM_TYPE, describe
-from cubemark_runtime.service import current_runtime, internal_api, respond
+from cubemark_runtime.http.problems import PROBLEM_TYPE, describe
+from cubemark_runtime.http.service import current_runtime, internal_api, respond
 from cubemark_sandbox.runner import run_program
 from cubemark_sandbox.scene_runner import run_edit
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed
-from cubemark_schema.scenes import EditRequest
+from cubemark_schema.scene.scenes import EditRequest
 from cubemark_tracks.voxel import codec
 
 QUEUE_SECONDS = 1

@@ -14,7 +14,7 @@ from pydantic import NonNegativeInt, ValidationError
 from cubemark_sandbox.confinement import Output, SandboxFault, run_confined
 from cubemark_schema.base import Shape
 from cubemark_schema.sandbox import BuildRequest, check_length
-from cubemark_schema.voxel import VoxelResult
+from cubemark_schema.voxel.builds import VoxelResult
 from cubemark_tracks.voxel.palette import PALETTES, cell_values
 from cubemark_tracks.voxel.tallies import Dropped, budget, budget_rule
 

@@ -7,10 +7,10 @@ from typing import get_args
 from pydantic import Field, ValidationError
 
 from cubemark_sandbox.confinement import SandboxFault, run_confined
-from cubemark_schema import scenes
 from cubemark_schema.base import Shape
 from cubemark_schema.sandbox import check_length
-from cubemark_schema.scenes import Actor, EditRequest, EditResult, GroundName, LightName, Scene
+from cubemark_schema.scene import scenes
+from cubemark_schema.scene.scenes import Actor, EditRequest, EditResult, GroundName, LightName, Scene
 from cubemark_tracks.scene.looks import TINTS, to_hex
 
 HARNESS = Path(__file__).with_name("harness") / "scene.ts"

@@ -2,8 +2,8 @@
 
 from flask import Flask
 
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
 from cubemark_scoring import routes
 from cubemark_scoring.boards import Boards
 from cubemark_scoring.grid import leaderboard as grid_leaderboard

@@ -1,6 +1,6 @@
 """Entering finished samples in the results, and scoring submissions."""
 
-from cubemark_runtime.jobs import Handler
+from cubemark_runtime.jobs.queue import Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_scoring.store import Store

@@ -2,10 +2,10 @@
 
 from typing import TypeVar
 
-from cubemark_runtime.service import current_runtime
+from cubemark_runtime.http.service import current_runtime
 from cubemark_schema.base import Provenance
-from cubemark_schema.grid_boards import GridLeaderboard
-from cubemark_schema.scene_boards import SceneLeaderboard
+from cubemark_schema.grid.boards import GridLeaderboard
+from cubemark_schema.scene.boards import SceneLeaderboard
 from cubemark_schema.suites import Suite
 from cubemark_scoring.submissions.store import Submissions
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from cubemark_schema.grid_boards import GridRow
-from cubemark_schema.scene_boards import SceneRow
+from cubemark_schema.grid.boards import GridRow
+from cubemark_schema.scene.boards import SceneRow
 from cubemark_tracks.frontier import Point, frontier
 
 RowT = TypeVar("RowT", GridRow, SceneRow)

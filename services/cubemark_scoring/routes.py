@@ -3,10 +3,10 @@
 from flask import Response
 from pydantic import Field
 
-from cubemark_runtime.access import require_key
+from cubemark_runtime.auth.access import require_key
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_runtime.paging import respond_with_page
-from cubemark_runtime.service import current_runtime, public_api
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import current_runtime, public_api
 from cubemark_schema.paging import Paging
 from cubemark_schema.suites import Suite, SuiteList
 from cubemark_scoring.store import Store

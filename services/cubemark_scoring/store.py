@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, select, tuple_, update
 from sqlmodel import col
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import JsonObject, Provenance
 from cubemark_schema.samples import Outcome, SampleFinished
 from cubemark_scoring.tables import EntrantRow, ResultRow

@@ -3,8 +3,8 @@
 from flask import Flask
 
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
 from cubemark_simulation.public_suites import PublicSuites
 from cubemark_simulation.routes import api
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_schema.errors import Forbidden, NotFound
-from cubemark_schema.grid_boards import GridReference
-from cubemark_schema.grid_play import ReplayEntry, ReplayIndex
+from cubemark_schema.grid.boards import GridReference
+from cubemark_schema.grid.play import ReplayEntry, ReplayIndex
 from cubemark_schema.suites import Suite
 from cubemark_tracks.grid.families import FAMILIES
 from cubemark_tracks.grid.trajectories import Trajectory

@@ -1,7 +1,7 @@
 """Trajectories, laid out for a person to step through."""
 
 from cubemark_schema.errors import TooLarge
-from cubemark_schema.grid_play import FamilyCard, Replay, ReplayStep
+from cubemark_schema.grid.play import FamilyCard, Replay, ReplayStep
 from cubemark_simulation.narration import narrate
 from cubemark_tracks.grid.families import FAMILIES, Family
 from cubemark_tracks.grid.prompts import worked_example

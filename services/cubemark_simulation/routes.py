@@ -3,9 +3,9 @@
 from flask import Response, current_app
 from pydantic import BaseModel
 
-from cubemark_runtime.paging import respond_with_page
-from cubemark_runtime.service import public_api, respond
-from cubemark_schema.grid_play import FamilyCards, PracticeChoice, Replay, ReplayIndex
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import public_api, respond
+from cubemark_schema.grid.play import FamilyCards, PracticeChoice, Replay, ReplayIndex
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_simulation.generator import practice_trajectory
 from cubemark_simulation.public_suites import PublicSuites

@@ -6,8 +6,8 @@ from random import Random
 
 from flask import Flask
 
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
 from cubemark_voting import operator_routes, routes
 from cubemark_voting.arena import Arena
 from cubemark_voting.entropy import BufferedRandom

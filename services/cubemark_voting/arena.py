@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple
 
-from cubemark_runtime.addresses import subscriber
-from cubemark_runtime.builds import make_alias
+from cubemark_runtime.auth.rate_limits import RateLimiter
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_runtime.rate_limits import RateLimiter
+from cubemark_runtime.http.addresses import subscriber
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
+from cubemark_runtime.storage.builds import make_alias
+from cubemark_schema.arena.votes import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
 from cubemark_voting.boards import TRACK, Boards
 from cubemark_voting.entropy import BufferedRandom

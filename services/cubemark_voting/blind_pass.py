@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import select
 from sqlmodel import col
 
-from cubemark_runtime.builds import make_alias
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import BlindSide, Choice, Matchup
+from cubemark_runtime.storage.builds import make_alias
+from cubemark_schema.arena.votes import BlindSide, Choice, Matchup
 from cubemark_schema.comparisons import Measure
 from cubemark_schema.errors import NotFound
 from cubemark_schema.suites import SuiteWithTasks, Task

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import RefitRequested
+from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.fits import Fits, Present

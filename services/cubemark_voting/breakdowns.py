@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubemark_schema.entries import HeadToHead, ModelRecord, PromptStrength, VoteRecord
+from cubemark_schema.arena.entries import HeadToHead, ModelRecord, PromptStrength, VoteRecord
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
 from cubemark_schema.errors import NotFound
-from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.rating.bradley_terry import MEAN_RATING, POINTS_PER_LOGIT, Comparisons, expected_score
 from cubemark_voting.rating.intervals import Z_95

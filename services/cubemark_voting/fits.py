@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Executable, func, select, update
 from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import RefitRequested
+from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.base import content_hash
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.fitting import Fit, Inputs

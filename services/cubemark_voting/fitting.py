@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from cubemark_runtime.database import Database
-from cubemark_schema.leaderboards import VoxelLeaderboard
-from cubemark_schema.rulings import Finding, Suspect
+from cubemark_runtime.storage.database import Database
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.rulings import Finding, Suspect
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.breakdowns import Breakdowns, break_down
 from cubemark_voting.leaderboard import build_leaderboard

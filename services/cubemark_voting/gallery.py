@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryQuery, NamedEntry
+from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryQuery, NamedEntry
 from cubemark_schema.errors import NotFound
 from cubemark_voting.records import Entry
 from cubemark_voting.statistics import Statistics

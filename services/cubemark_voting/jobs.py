@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
-from cubemark_runtime.jobs import Handler
+from cubemark_runtime.jobs.queue import Handler
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import RefitRequested
+from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_voting.boards import TRACK, Boards
 from cubemark_voting.fits import REFIT

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from statistics import fmean
 
+from cubemark_schema.arena.leaderboards import Interval, PromptRow, RatingRow, VoxelLeaderboard, VoxelRow
 from cubemark_schema.base import Provenance
-from cubemark_schema.leaderboards import Interval, PromptRow, RatingRow, VoxelLeaderboard, VoxelRow
 from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_tracks.frontier import Point, frontier

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from cubemark_runtime.rate_limits import Limit, RateLimiter
+from cubemark_runtime.auth.rate_limits import Limit, RateLimiter
 from cubemark_schema.errors import RateLimited
 
 VOTER_VOTES = Limit("votes", count=120, seconds=120)

@@ -2,16 +2,16 @@
 
 from flask import Response
 
-from cubemark_runtime.access import require_key
-from cubemark_runtime.service import (
+from cubemark_runtime.auth.access import require_key
+from cubemark_runtime.http.service import (
     NEEDS_ADMIN_KEY,
     current_runtime,
     internal_api,
     public_api,
     respond,
 )
-from cubemark_schema.entries import NamedBuilds
-from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
+from cubemark_schema.arena.entries import NamedBuilds
+from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_voting.gallery import may_name
 from cubemark_voting.routes import ModelQuery, SuiteQuery, current_arena, forbid_caching
 from cubemark_voting.rulings import Rulings

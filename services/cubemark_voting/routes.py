@@ -9,20 +9,20 @@ from typing import Any
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 
-from cubemark_runtime.backlog import shed_after
-from cubemark_runtime.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
-from cubemark_runtime.paging import next_url, respond_with_page
-from cubemark_runtime.service import (
+from cubemark_runtime.http.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
+from cubemark_runtime.http.load_shedding import shed_after
+from cubemark_runtime.http.paging import next_url, respond_with_page
+from cubemark_runtime.http.service import (
     caller_hash,
     current_runtime,
     public_api,
     respond,
 )
-from cubemark_schema.arena import ArenaSuites, Matchup, Reveal, Vote
+from cubemark_schema.arena.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.votes import ArenaSuites, Matchup, Reveal, Vote
 from cubemark_schema.base import Provenance
-from cubemark_schema.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
 from cubemark_schema.errors import NotFound, TooLarge, Unavailable
-from cubemark_schema.leaderboards import VoxelLeaderboard, VoxelRow
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_voting.arena import Arena
 from cubemark_voting.breakdowns import model_record

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
+from cubemark_schema.arena.rulings import Ruling, RulingRequest
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_schema.rulings import Ruling, RulingRequest
 from cubemark_voting.tables import EntryRow, RulingRow
 
 _ID = re.compile(r"[0-9a-f]{15}")

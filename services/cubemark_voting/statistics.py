@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cubemark_schema.leaderboards import VoxelLeaderboard
-from cubemark_schema.rulings import Ruling, VoterReport
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.rulings import Ruling, VoterReport
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.fitting import Fit
 from cubemark_voting.records import Entry

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 from sqlmodel import Session, col
 
-from cubemark_runtime.database import Database
-from cubemark_schema.arena import RevealedSide
+from cubemark_runtime.storage.database import Database
+from cubemark_schema.arena.votes import RevealedSide
 from cubemark_schema.samples import SampleFinished
-from cubemark_schema.voxel import VoxelResult
+from cubemark_schema.voxel.builds import VoxelResult
 from cubemark_voting.records import Entry, Slot
 from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
 

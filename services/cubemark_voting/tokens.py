@@ -4,7 +4,7 @@ import secrets
 import struct
 from typing import NamedTuple
 
-from cubemark_runtime.sealing import Sealer
+from cubemark_runtime.auth.sealing import Sealer
 
 ID_BITS = 60
 """Of a voter and of an address's hash: 15 hexadecimal digits, which fit a database's integer."""

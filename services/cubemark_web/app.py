@@ -4,9 +4,9 @@ from flask import Flask, Response, render_template, request
 from jinja2 import StrictUndefined
 
 from cubemark_runtime.clients.base import INTERNAL_PREFIX
-from cubemark_runtime.problems import problem_response
+from cubemark_runtime.http.problems import problem_response
+from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.service import create_service
 from cubemark_web.assets import asset_url, send_asset
 from cubemark_web.charts import cost
 from cubemark_web.formats import FILTERS

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from cubemark_runtime.problems import PROBLEM_TYPE
+from cubemark_runtime.http.problems import PROBLEM_TYPE
 from cubemark_schema.base import Problem
 
 Document = dict[str, Any]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from cubemark_schema.grid_play import ReplayEntry
+from cubemark_schema.grid.play import ReplayEntry
 
 FIRST_LENGTH = 8
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from cubemark_schema.leaderboards import VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard, VoxelRow
 from cubemark_web.charts.cost import Point
 from cubemark_web.charts.scales import Scale, linear_scale
 

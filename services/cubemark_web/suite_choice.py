@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flask import request
 
-from cubemark_schema.arena import ArenaSuite, ArenaSuites
+from cubemark_schema.arena.votes import ArenaSuite, ArenaSuites
 from cubemark_schema.errors import NotFound
 
 

@@ -5,8 +5,8 @@ import time
 from flask import Response, g, request
 
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.http.service import current_runtime
 from cubemark_runtime.runtime import ClientT
-from cubemark_runtime.service import current_runtime
 from cubemark_schema.errors import Forbidden, Unauthorized
 
 COOKIE = "cubemark_operator"

@@ -11,8 +11,8 @@ from cubemark_models.redaction import looks_like_key, may_name_a_key
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec
-from cubemark_schema.text import MEGABYTE, read_text
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.text.reading import MEGABYTE, read_text
+from cubemark_schema.text.yaml_text import parse_yaml
 
 MAX_MODELS = 1000
 

@@ -21,7 +21,7 @@ def main() -> None:
         if arguments.command == "check":
             _check(arguments.port)
         elif arguments.command == "migrate":
-            from cubemark_runtime.hosting import migrate
+            from cubemark_runtime.hosting.processes import migrate
 
             migrate()
         else:
@@ -52,7 +52,7 @@ def _host(arguments: argparse.Namespace) -> None:
     folder = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="cubemark-metrics-")
     parent = os.getpid()
     try:
-        from cubemark_runtime.hosting import host
+        from cubemark_runtime.hosting.processes import host
 
         host(arguments.command, arguments.service, arguments.host, arguments.port)
     finally:

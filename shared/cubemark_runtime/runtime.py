@@ -13,14 +13,14 @@ import httpx
 from pydantic import SecretStr
 from sqlalchemy.exc import DatabaseError
 
-from cubemark_runtime.blobs import Blobs, BlobStore
+from cubemark_runtime.auth.rate_limits import RateLimiter
+from cubemark_runtime.auth.sealing import Sealer
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_runtime.database import Database, Sqlite
-from cubemark_runtime.files import locked, write_durably
-from cubemark_runtime.jobs import Queue
-from cubemark_runtime.rate_limits import RateLimiter
-from cubemark_runtime.sealing import Sealer
+from cubemark_runtime.jobs.queue import Queue
 from cubemark_runtime.settings import load_settings
+from cubemark_runtime.storage.blobs import Blobs, BlobStore
+from cubemark_runtime.storage.database import Database, Sqlite
+from cubemark_runtime.storage.files import locked, write_durably
 from cubemark_schema.errors import CubemarkError
 
 ClientT = TypeVar("ClientT", bound=ServiceClient)
@@ -120,7 +120,7 @@ class Runtime:
         database: Database
         if url := self.settings.database_url:
             with _cloud_extra("CUBEMARK_DATABASE_URL"):
-                from cubemark_runtime.postgres import Postgres
+                from cubemark_runtime.storage.postgres import Postgres
             password = self.settings.database_password
             database = Postgres(url.get_secret_value(), password.get_secret_value() if password else None)
         else:
@@ -141,14 +141,14 @@ class Runtime:
         if url.startswith("file://"):
             return Blobs(Path(url.removeprefix("file://")))
         with _cloud_extra("CUBEMARK_BLOBS_URL"):
-            from cubemark_runtime.s3 import S3Blobs
+            from cubemark_runtime.storage.s3 import S3Blobs
         return S3Blobs(url, self.environ)
 
     def _open_queue(self) -> Queue:
         if self.settings.queue_url is None:
             return Queue(self.database)
         with _cloud_extra("CUBEMARK_QUEUE_URL"):
-            from cubemark_runtime.sqs import SqsQueue
+            from cubemark_runtime.jobs.sqs import SqsQueue
         return SqsQueue(self.database, self.settings.queue_url, self.environ)
 
     def _open_limiter(self) -> RateLimiter:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, V
 from pydantic_core import PydanticCustomError
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, numbered_lines, read_text
+from cubemark_schema.text.reading import MEGABYTE, numbered_lines, read_text
 
 PREFIX = "CUBEMARK_"
 _OUR_LINE = re.compile(

@@ -8,7 +8,7 @@ from cubemark_schema.base import JsonObject, Provenance, Shape
 from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
-from cubemark_schema.scene_runs import JudgeQuote
+from cubemark_schema.scene.runs import JudgeQuote
 
 DEFAULT_CONCURRENCY = 8
 

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict
 
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
-from cubemark_schema.voxel import GridSize, PaletteName, VoxelResult
+from cubemark_schema.voxel.builds import GridSize, PaletteName, VoxelResult
 
 MAX_CODE_CHARACTERS = 2_000_000
 

@@ -8,7 +8,7 @@ from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.suites import BriefedTask
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 
 SUBMISSION_ACCEPTED = "submission_accepted"
 SUBMISSION_APPROVED = "submission_approved"

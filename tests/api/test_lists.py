@@ -6,9 +6,9 @@ import pytest
 from werkzeug.test import Client
 
 from cubemark_runtime.clients.simulation import SimulationClient
-from cubemark_runtime.downloads import columns_of, leaderboard_csv
-from cubemark_schema.grid_play import ReplayIndex
-from cubemark_schema.leaderboards import VoxelRow
+from cubemark_runtime.http.downloads import columns_of, leaderboard_csv
+from cubemark_schema.arena.leaderboards import VoxelRow
+from cubemark_schema.grid.play import ReplayIndex
 from tests.support.canned_api import a_row
 from tests.support.grid_suites import PAINTED, save_grid_suite
 

@@ -7,7 +7,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from werkzeug.test import Client
 
 from cubemark.platform import ROUTES, Platform
-from cubemark_runtime.problems import PROBLEM_TYPE
+from cubemark_runtime.http.problems import PROBLEM_TYPE
 from cubemark_web.openapi import EXAMPLES
 from tests.support.teams import Team
 

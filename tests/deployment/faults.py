@@ -13,7 +13,7 @@ from functools import partial
 import psycopg
 import structlog
 
-from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_schema.samples import sample_finished_job
 from cubemark_schema.submissions import SubmissionJob
 from tests.deployment.installations import PATIENCE_SECONDS, POISON

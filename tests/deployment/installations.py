@@ -12,7 +12,7 @@ import psycopg
 from cubemark.platform import Platform
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.files import read_suite_file
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.topology import SERVICES
 from tests.deployment.taps import Hold, Tap
 from tests.support.back_ends import wait_for

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from cubemark_runtime.clients.base import INTERNAL_PREFIX, SERVICE_TOKEN_HEADER
-from cubemark_runtime.jobs import MAX_DELIVERIES
+from cubemark_runtime.jobs.queue import MAX_DELIVERIES
 from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, SERVICES
 from tests.deployment.crawler import Crawler
 from tests.deployment.faults import Faults

@@ -8,7 +8,7 @@ from cubemark_export import surface, watertight
 from cubemark_export.files import glb
 from cubemark_export.formats import FORMATS, convert
 from cubemark_schema.errors import BadInput
-from cubemark_schema.exports import ExportOptions
+from cubemark_schema.voxel.exports import ExportOptions
 from cubemark_tracks.voxel.build_json import read_build_json
 from tests.support.builds import build_of, checkerboard, random_build
 

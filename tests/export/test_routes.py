@@ -8,9 +8,9 @@ from werkzeug.test import Client
 from cubemark_export import routes, store, surface
 from cubemark_export.files import json as json_file
 from cubemark_export.formats import convert
-from cubemark_runtime.builds import build_key, exports_prefix, forget_import, import_key, make_alias
-from cubemark_runtime.rate_limits import Limit
-from cubemark_schema.exports import ExportOptions
+from cubemark_runtime.auth.rate_limits import Limit
+from cubemark_runtime.storage.builds import build_key, exports_prefix, forget_import, import_key, make_alias
+from cubemark_schema.voxel.exports import ExportOptions
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.build_json import read_build_json
 from cubemark_tracks.voxel.codec import build_id, decode, encode

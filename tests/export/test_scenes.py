@@ -10,7 +10,7 @@ from cubemark_export.scenes import glb
 from cubemark_export.scenes.pictures import render_views
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_schema.errors import NotFound
-from cubemark_schema.scenes import RenderRequest, Viewpoint
+from cubemark_schema.scene.scenes import RenderRequest, Viewpoint
 from cubemark_tracks.scene.catalog import stand_in_catalog
 from cubemark_tracks.scene.placement import place
 from cubemark_tracks.scene.storage import store_catalog, store_scene

@@ -7,12 +7,12 @@ from werkzeug.test import Client
 
 from cubemark_generation import import_routes, imports
 from cubemark_generation.jobs import handlers
-from cubemark_runtime.builds import build_key, exports_prefix, find_build
-from cubemark_runtime.jobs import Queue
-from cubemark_runtime.rate_limits import Limit
+from cubemark_runtime.auth.rate_limits import Limit
+from cubemark_runtime.jobs.queue import Queue
+from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.worker import Worker
-from cubemark_schema.imports import MAX_IMPORT_BYTES
+from cubemark_runtime.storage.builds import build_key, exports_prefix, find_build
+from cubemark_schema.voxel.imports import MAX_IMPORT_BYTES
 from cubemark_tracks.voxel.build_json import write_build_json
 from tests.support.builds import build_of
 from tests.support.labs import PROGRAM, write_suite

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from cubemark.platform import ROUTES
-from cubemark_runtime.jobs import MAX_DELIVERIES
+from cubemark_runtime.jobs.queue import MAX_DELIVERIES
 from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, PORT, SERVICES
 from tests.support.infra import CADDYFILE, INFRA, compose_file
 

@@ -2,7 +2,7 @@ import pytest
 from werkzeug.test import Client
 from werkzeug.wrappers import Request, Response
 
-from cubemark_runtime.addresses import BehindProxies, subscriber
+from cubemark_runtime.http.addresses import BehindProxies, subscriber
 from cubemark_runtime.settings import load_settings
 from cubemark_schema.errors import BadInput
 

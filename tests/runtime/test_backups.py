@@ -6,8 +6,8 @@ from werkzeug.test import Client
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
 from cubemark_generation.runs.batches import Batch, Watcher
-from cubemark_runtime.backups import back_up, restore
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
+from cubemark_runtime.storage.backups import back_up, restore
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput, Conflict
 from cubemark_schema.runs import RunOptions

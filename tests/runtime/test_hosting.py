@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from cubemark.platform import ROUTES, Platform
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import load_settings
 from cubemark_runtime.topology import SERVICES

@@ -3,9 +3,9 @@ import threading
 import pytest
 from sqlmodel import update
 
-from cubemark_runtime.jobs import LEASE_SECONDS, MAX_BACKOFF_SECONDS, MAX_DELIVERIES, HandBack, JobCounts, Queue
+from cubemark_runtime.jobs.queue import LEASE_SECONDS, MAX_BACKOFF_SECONDS, MAX_DELIVERIES, HandBack, JobCounts, Queue
+from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.tables import JobRow
-from cubemark_runtime.worker import Worker
 from cubemark_schema.base import Shape
 from tests.support.back_ends import on_back_ends
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.errors import BadInput, Forbidden, Unauthorized
 
 

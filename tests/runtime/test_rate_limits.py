@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cubemark_runtime.rate_limits import Limit, RateLimiter
+from cubemark_runtime.auth.rate_limits import Limit, RateLimiter
 from cubemark_schema.errors import RateLimited
 
 LIMIT = Limit("knocks", count=3, seconds=60)

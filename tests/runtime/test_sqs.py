@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from cubemark_runtime.jobs import MAX_BACKOFF_SECONDS, MAX_DELIVERIES
-from cubemark_runtime.sqs import RESEND_SECONDS, SqsQueue
-from cubemark_runtime.worker import Worker
+from cubemark_runtime.jobs.queue import MAX_BACKOFF_SECONDS, MAX_DELIVERIES
+from cubemark_runtime.jobs.sqs import RESEND_SECONDS, SqsQueue
+from cubemark_runtime.jobs.worker import Worker
 from cubemark_schema import SCHEMA_VERSION
 from cubemark_schema.base import Shape
 from tests.support.back_ends import on_back_ends, wait_for

@@ -3,10 +3,10 @@ import io
 
 import pytest
 
-from cubemark_schema.csv_text import write_csv
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import decode_text, read_text
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.text.csv_text import write_csv
+from cubemark_schema.text.reading import decode_text, read_text
+from cubemark_schema.text.yaml_text import parse_yaml
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

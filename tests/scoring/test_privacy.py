@@ -1,6 +1,6 @@
 import pytest
 
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.errors import Conflict
 from tests.support.grid_labs import run_models, write_grid_suite
 

@@ -31,7 +31,7 @@ from pathlib import Path
 
 import pytest
 
-from cubemark_runtime.jobs import MAX_DELIVERIES
+from cubemark_runtime.jobs.queue import MAX_DELIVERIES
 from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, QUEUE_OF_KIND
 from tests.support.needs import lacking
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import httpx
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import ArenaSuite, ArenaSuites
+from cubemark_schema.arena.entries import EntryPage
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.votes import ArenaSuite, ArenaSuites
 from cubemark_schema.base import Problem
-from cubemark_schema.entries import EntryPage
-from cubemark_schema.leaderboards import VoxelLeaderboard, VoxelRow
 from cubemark_schema.models import Prompt, Reply, Usage
 from cubemark_schema.runs import Attempt, Run, Sample
 from cubemark_web.app import create_app

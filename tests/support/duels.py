@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from cubemark.voxel.building import build_text
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.files import read_suite_file
-from cubemark_runtime.builds import build_key, make_alias
+from cubemark_runtime.storage.builds import build_key, make_alias
 from cubemark_schema.samples import SampleFinished
 from cubemark_tracks.voxel import codec
 from cubemark_voting.store import Store

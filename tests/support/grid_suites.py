@@ -2,7 +2,7 @@
 
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.making import make_suite, make_task
-from cubemark_schema.grid_boards import GridReference
+from cubemark_schema.grid.boards import GridReference
 from cubemark_tracks.grid.trajectories import Trajectory
 
 PAINTED = {

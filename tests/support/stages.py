@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cubemark_schema.scenes import Actor
+from cubemark_schema.scene.scenes import Actor
 from cubemark_tracks.scene.building import empty_scene
 from cubemark_tracks.scene.catalog import builtin_catalog
 

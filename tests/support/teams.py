@@ -6,7 +6,7 @@ from werkzeug.test import Client
 
 from cubemark_generation.suites.catalog import Catalog, store_files
 from cubemark_generation.suites.files import read_suite_file
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.keys import Terms
 
 SUBMISSIONS = "/api/v1/submissions"

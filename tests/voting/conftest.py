@@ -8,12 +8,12 @@ from random import Random
 import httpx
 import pytest
 
-from cubemark_runtime.builds import open_alias
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
+from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.worker import Worker
+from cubemark_runtime.storage.builds import open_alias
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
 from cubemark_schema.base import content_hash
-from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_schema.suites import Suite, SuiteList, SuiteWithTasks, Task
 from cubemark_voting.app import create_app

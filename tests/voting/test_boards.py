@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from cubemark.platform import Platform
-from cubemark_runtime.jobs import Queue
-from cubemark_runtime.worker import Worker
-from cubemark_schema.arena import LOAD_TEST_SUITE
+from cubemark_runtime.jobs.queue import Queue
+from cubemark_runtime.jobs.worker import Worker
+from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 from cubemark_voting import boards
 from cubemark_voting.arena import FRESH_SECONDS
 from cubemark_voting.jobs import handlers

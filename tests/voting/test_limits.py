@@ -1,6 +1,6 @@
 import pytest
 
-from cubemark_runtime.rate_limits import Limit
+from cubemark_runtime.auth.rate_limits import Limit
 from cubemark_voting import arena as arena_module
 from cubemark_voting.limits import BLOCK
 from cubemark_voting.log import ballot_box

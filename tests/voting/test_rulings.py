@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy.exc import IntegrityError
 
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_voting.rating.ratings import fit_votes, rank
 from cubemark_voting.rating.vote_files import read_votes
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_schema.grid_boards import GridAnswer, GridAnswers
-from cubemark_schema.grid_play import ReplayEntry
+from cubemark_schema.grid.boards import GridAnswer, GridAnswers
+from cubemark_schema.grid.play import ReplayEntry
 from cubemark_tracks.grid.diagnosis import diagnose
 from cubemark_tracks.grid.scores import score_answer
 from cubemark_tracks.grid.trajectories import Trajectory

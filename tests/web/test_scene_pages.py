@@ -10,7 +10,7 @@ from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
 from cubemark_export.scenes import pictures, routes
 from cubemark_generation.runs.batches import Batch, Watcher
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
 from tests.support.fake_providers import FakeProvider

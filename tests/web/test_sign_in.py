@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_web.visitor import COOKIE, SIGN_IN_SECONDS
 
 # The operator learns that this sample does not exist. Anyone else is asked to sign in.

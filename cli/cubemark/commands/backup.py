@@ -8,7 +8,7 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
-from cubemark_runtime.backups import back_up
+from cubemark_runtime.storage.backups import back_up
 from cubemark_schema.errors import BadInput
 
 app = command_app()

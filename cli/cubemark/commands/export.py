@@ -12,7 +12,7 @@ from cubemark.voxel.building import build_file
 from cubemark.voxel.saving import check_output, save
 from cubemark_export.formats import EXTENSIONS
 from cubemark_schema.base import checked
-from cubemark_schema.exports import ExportOptions
+from cubemark_schema.voxel.exports import ExportOptions
 
 app = command_app()
 

@@ -7,7 +7,7 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_runtime.jobs import STATES, Queue
+from cubemark_runtime.jobs.queue import STATES, Queue
 from cubemark_schema.errors import BadInput, NotFound
 
 app = command_app()

@@ -13,9 +13,9 @@ from cubemark.terminal import JsonFlag, command_app, print_json
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
-from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_voting.boards import Boards
 
 BoardT = TypeVar("BoardT", bound=Shape)

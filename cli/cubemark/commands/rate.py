@@ -10,7 +10,7 @@ import typer
 from cubemark.display.ratings import print_ratings
 from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import read_text
+from cubemark_schema.text.reading import read_text
 from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank, rank_at_equal_size
 from cubemark_voting.rating.vote_files import MAX_FILE_BYTES, read_votes
 

@@ -8,7 +8,7 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
-from cubemark_runtime import backups
+from cubemark_runtime.storage import backups
 
 app = command_app()
 

@@ -8,7 +8,7 @@ from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.server import Server
 from cubemark.terminal import command_app
 from cubemark_generation.demo import add_demo
-from cubemark_runtime.serving import listen
+from cubemark_runtime.hosting.gunicorn_server import listen
 
 app = command_app()
 

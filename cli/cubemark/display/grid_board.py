@@ -3,7 +3,7 @@
 from cubemark.display.boards import board_table, failures, print_no_entrants
 from cubemark.display.figures import UNKNOWN, usd
 from cubemark.terminal import console, printable, table
-from cubemark_schema.grid_boards import GridLeaderboard, GridRow, PublishedTable
+from cubemark_schema.grid.boards import GridLeaderboard, GridRow, PublishedTable
 
 
 def print_grid_board(board: GridLeaderboard) -> None:

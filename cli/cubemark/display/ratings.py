@@ -6,7 +6,7 @@ from typing import TypeVar
 from cubemark.display.boards import board_table, failures, print_no_entrants
 from cubemark.display.figures import UNKNOWN
 from cubemark.terminal import console, printable
-from cubemark_schema.leaderboards import RatingRow, Ratings, VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.leaderboards import RatingRow, Ratings, VoxelLeaderboard, VoxelRow
 
 RowT = TypeVar("RowT", bound=RatingRow)
 

@@ -3,7 +3,7 @@
 from cubemark.display.boards import board_table, failures, print_no_entrants
 from cubemark.display.figures import UNKNOWN, score, usd
 from cubemark.terminal import console, printable, table
-from cubemark_schema.scene_boards import PublishedAgents, SceneLeaderboard, SceneRow
+from cubemark_schema.scene.boards import PublishedAgents, SceneLeaderboard, SceneRow
 
 
 def print_scene_board(board: SceneLeaderboard) -> None:

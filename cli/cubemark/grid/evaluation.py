@@ -13,8 +13,8 @@ from cubemark.display.counting import counted
 from cubemark.reports.grid import grid_report
 from cubemark_generation.datasets import MAX_FILE_BYTES, read_dataset
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import GridComparison, GridScore, GridSummary
-from cubemark_schema.text import read_text
+from cubemark_schema.grid.scores import GridComparison, GridScore, GridSummary
+from cubemark_schema.text.reading import read_text
 from cubemark_tracks.grid.dataset import View, in_view, verify_reference
 from cubemark_tracks.grid.evaluation import (
     OUR_SCORE_KEYS,

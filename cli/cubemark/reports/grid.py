@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cubemark.reports.rendering import render
-from cubemark_schema.grid import GridComparison, GridSummary
+from cubemark_schema.grid.scores import GridComparison, GridSummary
 from cubemark_tracks.grid.evaluation import Miss
 
 if TYPE_CHECKING:

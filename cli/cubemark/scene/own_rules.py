@@ -6,8 +6,8 @@ from pathlib import Path
 from cubemark.scene.tasks import open_task
 from cubemark_export.scenes.pictures import render_views
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_bundles import Manifest
-from cubemark_schema.scenes import MAX_SCENE_BYTES
+from cubemark_schema.scene.bundles import Manifest
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import MANIFEST
 from cubemark_scoring.scene.files.json_text import parse_json

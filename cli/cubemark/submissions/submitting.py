@@ -19,7 +19,7 @@ from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput, TooLarge, Unavailable
 from cubemark_schema.submissions import MAX_UPLOAD_BYTES, Receipt, Submission, SuiteTasks, Validation
 from cubemark_schema.suites import BriefedTask, Suite, TaskPage
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 
 LONGEST_POLL_SECONDS = 5
 

@@ -12,7 +12,7 @@ from cubemark_generation.suites.files import read_suite_file
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.submissions import Cover, Receipt, TaskResult, Verification
-from cubemark_schema.text import MEGABYTE, read_text
+from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_scoring.submissions.marking import mark
 from cubemark_scoring.submissions.receipts import tasks_hash, totals_of
 from cubemark_scoring.submissions.tracks import track_named

@@ -13,10 +13,10 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from cubemark.display.comparisons import interval_text, verdict_text
 from cubemark.platform import Platform
 from cubemark.terminal import note
-from cubemark_runtime.builds import ALIAS_PREFIX
-from cubemark_runtime.problems import problem_response
-from cubemark_runtime.serving import listen
-from cubemark_schema.arena import Vote
+from cubemark_runtime.hosting.gunicorn_server import listen
+from cubemark_runtime.http.problems import problem_response
+from cubemark_runtime.storage.builds import ALIAS_PREFIX
+from cubemark_schema.arena.votes import Vote
 from cubemark_schema.base import checked
 from cubemark_voting.blind_pass import BlindPass, Duel, Ending
 from cubemark_web.app import create_app

@@ -8,8 +8,8 @@ from cubemark_runtime.settings import load_settings, read_environment
 from cubemark_sandbox.runner import run_program
 from cubemark_schema.errors import BadInput
 from cubemark_schema.sandbox import BuildRequest
-from cubemark_schema.text import MEGABYTE, read_bytes, read_text
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_schema.text.reading import MEGABYTE, read_bytes, read_text
+from cubemark_schema.voxel.builds import PaletteName, VoxelResult
 from cubemark_tracks.voxel.settings import settle
 from cubemark_tracks.voxel.sources import BuildJson, identify
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from cubemark.outputs import check_in_folder
 from cubemark_export.formats import EXTENSIONS, FORMATS, NO_OPTIONS, convert, settle_options
 from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.exports import ExportedFile, ExportOptions
+from cubemark_schema.voxel.exports import ExportedFile, ExportOptions
 
 if TYPE_CHECKING:
     from cubemark_tracks.voxel.build import Build

@@ -4,7 +4,7 @@ import numpy as np
 
 from cubemark_export.files.gltf import Gltf
 from cubemark_export.render.meshes import to_linear
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.scenes import Scene
 from cubemark_tracks.scene.catalog import Catalog, Mesh
 from cubemark_tracks.scene.catalog.meshes import Colour
 from cubemark_tracks.scene.looks import GROUNDS, from_hex, to_hex

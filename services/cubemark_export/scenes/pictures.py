@@ -10,7 +10,7 @@ from PIL import Image
 from cubemark_export.render import scene as drawn
 from cubemark_export.render.meshes import render
 from cubemark_export.render.scene import Camera, Sky, Sun
-from cubemark_schema.scenes import LightName, Scene, Viewpoint
+from cubemark_schema.scene.scenes import LightName, Scene, Viewpoint
 from cubemark_tracks.scene.cameras import HEIGHT, WIDTH
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.looks import GROUNDS, from_hex

@@ -11,19 +11,19 @@ from pydantic import BaseModel, Field
 from cubemark_export.routes import CACHE_LIFETIME
 from cubemark_export.scenes import glb
 from cubemark_export.scenes.pictures import render_views
-from cubemark_runtime.builds import blobs_seen_by
-from cubemark_runtime.paging import respond_with_page
-from cubemark_runtime.service import (
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import (
     OPTIONAL_KEY,
     current_runtime,
     internal_api,
     public_api,
     respond,
 )
+from cubemark_runtime.storage.builds import blobs_seen_by
 from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.paging import Paging
-from cubemark_schema.scene_packs import AssetSummary, PackList, PackSummary
-from cubemark_schema.scenes import Actor, OverviewNumber, RenderRequest, RenderResult, Scene
+from cubemark_schema.scene.packs import AssetSummary, PackList, PackSummary
+from cubemark_schema.scene.scenes import Actor, OverviewNumber, RenderRequest, RenderResult, Scene
 from cubemark_tracks.scene.building import empty_scene
 from cubemark_tracks.scene.catalog import Asset, builtin_catalog
 from cubemark_tracks.scene.storage import find_scene, stored_catalog

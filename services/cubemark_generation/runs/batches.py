@@ -23,8 +23,8 @@ from cubemark_generation.runs.reports import Reports
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.base import Verdict
 from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown
-from cubemark_runtime.heartbeat import heartbeat
-from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.jobs.heartbeat import heartbeat
+from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.models import Prompt, Reply

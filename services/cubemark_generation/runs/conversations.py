@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.tracks.base import Verdict
-from cubemark_runtime.blobs import BlobStore
+from cubemark_runtime.storage.blobs import BlobStore
 from cubemark_schema.models import Prompt, Reply
-from cubemark_schema.scene_runs import Abilities
+from cubemark_schema.scene.runs import Abilities
 
 Buy = Callable[[Prompt], tuple[int, Reply]]
 """Gets a new reply and stores it. Returns it with its attempt's number."""

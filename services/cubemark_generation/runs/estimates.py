@@ -16,7 +16,7 @@ from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.models import Prompt
 from cubemark_schema.runs import Estimate, RunEstimate
-from cubemark_schema.scene_runs import JudgeQuote
+from cubemark_schema.scene.runs import JudgeQuote
 from cubemark_schema.totals import total_usd
 
 _CHARACTERS_PER_TOKEN = 4

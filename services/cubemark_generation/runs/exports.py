@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterable
 from typing import TextIO
 
-from cubemark_schema.csv_text import write_csv
 from cubemark_schema.models import Usage
 from cubemark_schema.runs import Result
+from cubemark_schema.text.csv_text import write_csv
 
 _COLUMNS = [
     *("run_id", "suite", "fingerprint", "model", "settings", "provenance", "version"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
-from cubemark_schema.scene_runs import JudgeQuote, JudgeQuoteRequest
+from cubemark_schema.scene.runs import JudgeQuote, JudgeQuoteRequest
 from cubemark_schema.suites import Task
 from cubemark_schema.totals import total_usd
 

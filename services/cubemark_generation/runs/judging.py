@@ -14,7 +14,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.runs import JudgeSpending
-from cubemark_schema.scene_runs import JudgeReport, JudgeRequest
+from cubemark_schema.scene.runs import JudgeReport, JudgeRequest
 from cubemark_schema.totals import total_usd
 
 

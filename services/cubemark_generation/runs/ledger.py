@@ -13,14 +13,14 @@ from sqlmodel import col, func, select, update
 from cubemark_generation.runs.side_calls import abilities_of, findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow, SideCallRow
 from cubemark_generation.tracks.base import Verdict
-from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.models import ModelSpec, Prompt, Reply
 from cubemark_schema.runs import StopReason
 from cubemark_schema.samples import SampleFinished, sample_finished_job
-from cubemark_schema.scene_runs import Abilities
+from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.totals import total_usd
 
 KEEP_TRIES = 5

@@ -13,14 +13,14 @@ from cubemark_generation.suites.catalog import Catalog, store_files
 from cubemark_generation.suites.making import stratified
 from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import TRACKS
-from cubemark_runtime.database import Database
-from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
-from cubemark_schema.scene_runs import unpriced_judge
+from cubemark_schema.scene.runs import unpriced_judge
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 
 MAX_SAMPLES = 200_000

@@ -14,7 +14,7 @@ from cubemark_generation.runs.plans import PlannedRun
 from cubemark_generation.runs.side_calls import findings, keep_side_call, probes_of
 from cubemark_generation.tables import SideCallRow
 from cubemark_models.errors import RequestRefused
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import Picture, Prompt, Reply, Tool
 
 _PLAIN = Prompt(user="Reply with the word ready.")

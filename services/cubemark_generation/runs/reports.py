@@ -10,7 +10,7 @@ from cubemark_generation.runs.plans import Plan
 from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SuiteRow
 from cubemark_generation.tracks import TRACKS
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import NotFound
 from cubemark_schema.runs import Attempt, Result, Run, RunDetail, Sample, Spending
 from cubemark_schema.totals import total_usage, total_usd

@@ -3,9 +3,9 @@
 from sqlmodel import Session, col, select
 
 from cubemark_generation.tables import SideCallRow
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import ModelSpec
-from cubemark_schema.scene_runs import Abilities
+from cubemark_schema.scene.runs import Abilities
 
 
 def keep_side_call(database: Database, row: SideCallRow) -> None:

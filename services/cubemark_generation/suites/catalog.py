@@ -8,8 +8,8 @@ from sqlmodel import col, delete, select
 from cubemark_generation.tables import SuiteRow, SuiteTaskRow, TaskRow
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.base import BuiltIn
-from cubemark_runtime.blobs import BlobStore
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.blobs import BlobStore
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import Conflict, NotFound
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 

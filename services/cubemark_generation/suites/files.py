@@ -11,8 +11,8 @@ from cubemark_generation.tracks.scene.tasks import as_suite
 from cubemark_schema.base import Shape, explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
-from cubemark_schema.text import MEGABYTE, read_text
-from cubemark_schema.yaml_text import parse_yaml, plain_keys
+from cubemark_schema.text.reading import MEGABYTE, read_text
+from cubemark_schema.text.yaml_text import parse_yaml, plain_keys
 
 MAX_FILE_BYTES = 2 * MEGABYTE
 

@@ -11,7 +11,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.samples import Outcome
-from cubemark_schema.scene_runs import Abilities
+from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 
 ENDING_ERRORS = {

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from cubemark_schema.grid import Diagnosis
-from cubemark_schema.grid_boards import GridAnswer, GridAnswers, GridResult, GridTaskResult
+from cubemark_schema.grid.boards import GridAnswer, GridAnswers, GridResult, GridTaskResult
+from cubemark_schema.grid.scores import Diagnosis
 from cubemark_scoring.grid.tasks import GridTask
 from cubemark_scoring.store import Result
 from cubemark_tracks.grid.diagnosis import diagnose, wrong_cells

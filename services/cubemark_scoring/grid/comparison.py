@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from cubemark_schema.comparisons import Measure
-from cubemark_schema.grid import Difference, GridScore
-from cubemark_schema.grid_boards import GridResult
+from cubemark_schema.grid.boards import GridResult
+from cubemark_schema.grid.scores import Difference, GridScore
 from cubemark_scoring.grid.leaderboard import Tasks, equal_repeats
 from cubemark_scoring.store import Result
 from cubemark_tracks.bootstrap import Interval

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from cubemark_schema.grid import Figures, GridSummary
-from cubemark_schema.grid_boards import GridLeaderboard, GridResult, GridRow
+from cubemark_schema.grid.boards import GridLeaderboard, GridResult, GridRow
+from cubemark_schema.grid.scores import Figures, GridSummary
 from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import Suite
 from cubemark_scoring.boards import Rules

@@ -1,6 +1,6 @@
 """The results that Grid-Bench published for its main view."""
 
-from cubemark_schema.grid_boards import PublishedRow, PublishedTable
+from cubemark_schema.grid.boards import PublishedRow, PublishedTable
 from cubemark_tracks.grid.summaries import POOLED_LENGTHS
 
 _INSTANCES_OF_EACH_LENGTH = 192

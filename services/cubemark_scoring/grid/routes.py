@@ -3,12 +3,12 @@
 from flask import Response, current_app
 from pydantic import BaseModel, Field
 
-from cubemark_runtime.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
-from cubemark_runtime.paging import respond_with_page
-from cubemark_runtime.service import OPTIONAL_KEY, public_api, respond
+from cubemark_runtime.http.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import OPTIONAL_KEY, public_api, respond
 from cubemark_schema.base import Provenance
 from cubemark_schema.errors import NotFound
-from cubemark_schema.grid_boards import GridAnswers, GridLeaderboard, GridRow, GridTaskResults
+from cubemark_schema.grid.boards import GridAnswers, GridLeaderboard, GridRow, GridTaskResults
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_scoring.boards import Boards
 from cubemark_scoring.grid.answers import diagnosed_answers, task_results

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from cubemark_schema.grid import AnswerScore, GridScore
-from cubemark_schema.grid_boards import GridReference
+from cubemark_schema.grid.boards import GridReference
+from cubemark_schema.grid.scores import AnswerScore, GridScore
 from cubemark_schema.suites import Task
 
 

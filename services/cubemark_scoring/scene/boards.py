@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import NotFound
-from cubemark_schema.scene_boards import JudgeName, SceneLeaderboard, SceneRow
+from cubemark_schema.scene.boards import JudgeName, SceneLeaderboard, SceneRow
 from cubemark_schema.suites import Suite
 from cubemark_scoring.boards import Boards, Rules
 from cubemark_scoring.scene.entries import Entry

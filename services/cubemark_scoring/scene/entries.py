@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from cubemark_schema.scene_boards import SceneEntry, SceneEntryDetail
-from cubemark_schema.scene_runs import SceneResult
-from cubemark_schema.scene_scores import SceneScore
+from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
+from cubemark_schema.scene.runs import SceneResult
+from cubemark_schema.scene.scores import SceneScore
 from cubemark_scoring.scene.scores import SceneScores, SceneTask, Scored
 from cubemark_scoring.store import Result
 

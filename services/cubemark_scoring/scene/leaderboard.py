@@ -6,9 +6,9 @@ from statistics import fmean
 from typing import get_args
 
 from cubemark_schema.samples import count_outcomes
-from cubemark_schema.scene_boards import JudgeName, SceneLeaderboard, SceneRow
-from cubemark_schema.scene_cases import Family
-from cubemark_schema.scene_runs import Abilities
+from cubemark_schema.scene.boards import JudgeName, SceneLeaderboard, SceneRow
+from cubemark_schema.scene.cases import Family
+from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.suites import Suite
 from cubemark_scoring.ranks import ranked
 from cubemark_scoring.scene.entries import Entry

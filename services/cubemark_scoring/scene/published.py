@@ -1,6 +1,6 @@
 """The results that Code4Scene published for text-to-scene, on the 20 cases of its Research Track."""
 
-from cubemark_schema.scene_boards import PublishedAgent, PublishedAgents
+from cubemark_schema.scene.boards import PublishedAgent, PublishedAgents
 from cubemark_tracks.frontier import Point, frontier
 
 # Name, score, estimated USD a case, and whether its weights are open.

@@ -3,10 +3,10 @@
 from flask import Response, current_app
 from pydantic import BaseModel, Field
 
-from cubemark_runtime.access import is_operator
-from cubemark_runtime.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
-from cubemark_runtime.paging import respond_with_page
-from cubemark_runtime.service import (
+from cubemark_runtime.auth.access import is_operator
+from cubemark_runtime.http.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import (
     OPTIONAL_KEY,
     internal_api,
     public_api,
@@ -15,8 +15,8 @@ from cubemark_runtime.service import (
 from cubemark_schema.base import Provenance
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.paging import LongPaging
-from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults, SceneRow
-from cubemark_schema.scene_runs import JudgeQuoteRequest, JudgeRequest
+from cubemark_schema.scene.boards import SceneCaseResults, SceneLeaderboard, SceneResults, SceneRow
+from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_scoring.provenance import served
 from cubemark_scoring.routes import guard_tasks
 from cubemark_scoring.scene.boards import SceneBoards

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlmodel import col
 
-from cubemark_runtime.builds import TeamBlobs
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import TeamBlobs
 from cubemark_schema.errors import NotFound, Unavailable
-from cubemark_schema.scene_boards import JudgeName
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.scene_judging import Judgement
-from cubemark_schema.scene_runs import JudgeQuote, JudgeReport, SceneReference
-from cubemark_schema.scene_scores import SceneScore
-from cubemark_schema.scenes import RenderRequest, Scene
+from cubemark_schema.scene.boards import JudgeName
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.scene.judging import Judgement
+from cubemark_schema.scene.runs import JudgeQuote, JudgeReport, SceneReference
+from cubemark_schema.scene.scenes import RenderRequest, Scene
+from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.suites import Task
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.scene.judging.judge import TRIES, Judge, JudgeFailed

@@ -8,7 +8,7 @@ from typing import Literal
 
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.models import Picture
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 
 VIEW_COUNT = 4
 MAX_VIEW_BYTES = 32 * MEGABYTE

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, cast
 
-from cubemark_runtime.blobs import BlobStore
+from cubemark_runtime.storage.blobs import BlobStore
 from cubemark_schema.base import Shape, ShapeT
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.submissions import Receipt
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.submissions.tracks.base import Scored
 
 PART_BYTES = 8 * MEGABYTE

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 from pydantic import ValidationError
 from sqlmodel import Session, select
 
+from cubemark_runtime.auth.keys import Keys, check_allowed
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_runtime.keys import Keys, check_allowed
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, Conflict, NotFound

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from cubemark_runtime.jobs import Handler
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
+from cubemark_runtime.jobs.queue import Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED, SUBMISSION_APPROVED, Cover, Fault, Receipt, SubmissionJob

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 
 MAX_VALUE_CHARACTERS = 10 * MEGABYTE
 TOO_LONG = f"It is longer than the limit of {MAX_VALUE_CHARACTERS:,} characters for one answer. Shorten it."

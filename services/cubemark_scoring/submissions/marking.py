@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cubemark_runtime.jobs import HandBack
+from cubemark_runtime.jobs.queue import HandBack
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_scoring.submissions.tracks.base import Answer, Scored, Sitting, Track

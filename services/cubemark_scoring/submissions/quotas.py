@@ -6,11 +6,11 @@ from collections.abc import Callable
 from sqlalchemy import ColumnElement, func, select, update
 from sqlmodel import Session, col
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import RateLimited
 from cubemark_schema.keys import Key
 from cubemark_schema.models import Reply
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
 

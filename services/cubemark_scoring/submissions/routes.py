@@ -11,11 +11,11 @@ from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 from sqlmodel import col
 
-from cubemark_runtime.access import presented_key, require_key
+from cubemark_runtime.auth.access import presented_key, require_key
+from cubemark_runtime.auth.rate_limits import Limit
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_runtime.paging import next_url, respond_with_page
-from cubemark_runtime.rate_limits import Limit
-from cubemark_runtime.service import NEEDS_ADMIN_KEY, NEEDS_KEY, OPTIONAL_KEY, current_runtime, public_api, respond
+from cubemark_runtime.http.paging import next_url, respond_with_page
+from cubemark_runtime.http.service import NEEDS_ADMIN_KEY, NEEDS_KEY, OPTIONAL_KEY, current_runtime, public_api, respond
 from cubemark_schema.errors import BadInput, Conflict
 from cubemark_schema.keys import Key
 from cubemark_schema.paging import Paging
@@ -30,7 +30,7 @@ from cubemark_schema.submissions import (
     Validation,
 )
 from cubemark_schema.suites import SUITE_NAME_PATTERN
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.submissions import publishing, receipts
 from cubemark_scoring.submissions.descriptions import describe_submit
 from cubemark_scoring.submissions.files import Files

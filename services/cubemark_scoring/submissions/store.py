@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, func, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena import Choice
+from cubemark_schema.arena.votes import Choice
 from cubemark_schema.suites import Suite
 from cubemark_voting.log.ballot_box import Ballot, append_ballots
 from cubemark_voting.log.pools import pool_of

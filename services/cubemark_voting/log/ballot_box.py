@@ -6,9 +6,9 @@ from typing import NamedTuple, cast
 from sqlalchemy import bindparam, select
 from sqlmodel import col
 
-from cubemark_runtime.database import Database
-from cubemark_runtime.rate_limits import Charge, RateLimiter
-from cubemark_schema.arena import Choice
+from cubemark_runtime.auth.rate_limits import Charge, RateLimiter
+from cubemark_runtime.storage.database import Database
+from cubemark_schema.arena.votes import Choice
 from cubemark_schema.errors import RateLimited
 from cubemark_voting.limits import ADDRESS_VOTES, VOTER_VOTES
 from cubemark_voting.log.group_commit import GroupCommit

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_voting.log.reader import read_stretches
 from cubemark_voting.rating.log import Integers, VoteLog
 from cubemark_voting.rulings import Barred

@@ -8,7 +8,7 @@ the last id. SQLite has one writer at a time, and needs no lock.
 from sqlalchemy import Connection, ScalarSelect, func, select
 from sqlmodel import col
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_voting.tables import VoteRow
 
 _LOCK = "hashtext('cubemark votes')"

@@ -1,6 +1,6 @@
 """Which votes may share a board."""
 
-from cubemark_schema.arena import LOAD_TEST_SUITE
+from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 
 _HASH_DIGITS = 16
 

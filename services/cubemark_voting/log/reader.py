@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Integer, String, case, cast, func, select
 from sqlmodel import col
 
-from cubemark_runtime.database import Database
+from cubemark_runtime.storage.database import Database
 from cubemark_voting.rating.log import CHOICES
 from cubemark_voting.tables import VoteRow
 

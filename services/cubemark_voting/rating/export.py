@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cubemark_schema.csv_text import write_csv
+from cubemark_schema.text.csv_text import write_csv
 from cubemark_voting.rating.log import Integers, VoteLog
 
 WINNERS = ("model_a", "model_b", "tie", "both_bad")

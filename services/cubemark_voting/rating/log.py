@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cubemark_schema.arena import Choice
+from cubemark_schema.arena.votes import Choice
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]

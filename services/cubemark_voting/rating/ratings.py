@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubemark_schema.leaderboards import RatingRow, Ratings
+from cubemark_schema.arena.leaderboards import RatingRow, Ratings
 from cubemark_voting.rating.bradley_terry import POINTS_PER_LOGIT, Comparisons, Fit, fit
 from cubemark_voting.rating.clusters import Clusters
 from cubemark_voting.rating.intervals import Estimate, Sandwich, estimates

@@ -12,9 +12,9 @@ from itertools import islice
 
 import numpy as np
 
-from cubemark_schema.arena import Choice
+from cubemark_schema.arena.votes import Choice
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 from cubemark_voting.rating.log import BOTH_BAD, CHOICES, LEFT, RIGHT, TIE, Integers, VoteLog
 
 MAX_FILE_BYTES = 2000 * MEGABYTE

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.entries import BuiltPrompt, EntryQuery, NamedEntry
+from cubemark_schema.arena.entries import BuiltPrompt, EntryQuery, NamedEntry
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_web.suite_choice import choose_suite
 from cubemark_web.visitor import api

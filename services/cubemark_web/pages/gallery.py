@@ -6,9 +6,9 @@ from flask import Blueprint, render_template, request
 
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.arena import ArenaSuite
+from cubemark_schema.arena.entries import EntryQuery, NamedEntry
+from cubemark_schema.arena.votes import ArenaSuite
 from cubemark_schema.base import checked
-from cubemark_schema.entries import EntryQuery, NamedEntry
 from cubemark_web.suite_choice import choose_suite
 from cubemark_web.visitor import api
 

@@ -12,8 +12,8 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound
-from cubemark_schema.grid_boards import GridAnswer
-from cubemark_schema.grid_play import (
+from cubemark_schema.grid.boards import GridAnswer
+from cubemark_schema.grid.play import (
     PRACTICE_DIMENSIONS,
     PRACTICE_LENGTHS,
     PRACTICE_SEEDS,

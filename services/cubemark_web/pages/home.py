@@ -5,7 +5,7 @@ from contextlib import suppress
 from flask import Blueprint, render_template
 
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.arena import ArenaSuite
+from cubemark_schema.arena.votes import ArenaSuite
 from cubemark_schema.errors import Unavailable
 from cubemark_web.tracks import TRACKS, overview
 from cubemark_web.visitor import api

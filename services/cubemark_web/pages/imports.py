@@ -8,8 +8,8 @@ from flask import Blueprint, render_template, request
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.base import checked
-from cubemark_schema.imports import MAX_IMPORT_BYTES, MAX_PROMPT_CHARACTERS, InstructionsRequest
-from cubemark_schema.voxel import PaletteName
+from cubemark_schema.voxel.builds import PaletteName
+from cubemark_schema.voxel.imports import MAX_IMPORT_BYTES, MAX_PROMPT_CHARACTERS, InstructionsRequest
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("imports", __name__)

@@ -8,7 +8,7 @@ from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import NotFound
-from cubemark_schema.scene_boards import SceneEntry, SceneEntryDetail
+from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
 from cubemark_web.formats import counted
 from cubemark_web.paging import chosen_offset
 from cubemark_web.tracks.scene_board import default_suite, scene_suites

@@ -4,9 +4,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from cubemark_runtime.clients.voting import VotingClient
+from cubemark_schema.arena.rulings import RulingRequest
 from cubemark_schema.base import checked
 from cubemark_schema.errors import Unauthorized
-from cubemark_schema.rulings import RulingRequest
 from cubemark_web.visitor import api, is_operator
 
 blueprint = Blueprint("voters", __name__)

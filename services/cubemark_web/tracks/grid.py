@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.simulation import SimulationClient
-from cubemark_schema.grid_boards import GridLeaderboard, GridRow, GridTaskResult
+from cubemark_schema.grid.boards import GridLeaderboard, GridRow, GridTaskResult
 from cubemark_web.formats import fine_percent, percent
 from cubemark_web.tracks.headlines import MOST_LEADERS, Headline, Overview
 from cubemark_web.visitor import api

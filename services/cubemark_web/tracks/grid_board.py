@@ -4,7 +4,7 @@ from flask import render_template
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_schema.grid_boards import GridRow
+from cubemark_schema.grid.boards import GridRow
 from cubemark_web.charts.cost import Point
 from cubemark_web.charts.scales import linear_scale
 from cubemark_web.provenance import chosen_provenance

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_schema.scene_boards import SceneEntry, SceneLeaderboard, SceneRow
+from cubemark_schema.scene.boards import SceneEntry, SceneLeaderboard, SceneRow
 from cubemark_web.formats import percent
 from cubemark_web.tracks.headlines import MOST_LEADERS, Headline, Overview
 from cubemark_web.tracks.scene_board import DEMO_SUITE, MAIN_SUITE

@@ -4,7 +4,7 @@ from flask import render_template, request
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_schema.scene_boards import SceneRow
+from cubemark_schema.scene.boards import SceneRow
 from cubemark_schema.suites import Suite
 from cubemark_web.charts.cost import Point
 from cubemark_web.charts.scales import linear_scale

@@ -6,8 +6,8 @@ from flask import request
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.entries import EntryPage, EntryQuery, ModelRecord
-from cubemark_schema.leaderboards import VoxelRow
+from cubemark_schema.arena.entries import EntryPage, EntryQuery, ModelRecord
+from cubemark_schema.arena.leaderboards import VoxelRow
 from cubemark_schema.suites import Suite
 from cubemark_web.charts.scales import Scale, linear_scale
 from cubemark_web.tracks.headlines import MOST_LEADERS, Headline, Overview

@@ -7,9 +7,9 @@ from flask import render_template, request
 
 from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.arena import ArenaSuites
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.votes import ArenaSuites
 from cubemark_schema.errors import NotFound, Unavailable
-from cubemark_schema.leaderboards import VoxelLeaderboard
 from cubemark_schema.submissions import SubmissionPage
 from cubemark_web.provenance import chosen_provenance
 from cubemark_web.standings import rated_groups

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import Unavailable
-from cubemark_schema.scene_packs import PackList, PackSummary
-from cubemark_schema.scenes import RenderRequest, RenderResult, Scene
+from cubemark_schema.scene.packs import PackList, PackSummary
+from cubemark_schema.scene.scenes import RenderRequest, RenderResult, Scene
 
 PATIENCE_SECONDS = 300
 

@@ -10,8 +10,8 @@ from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.base import ShapeT
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed, check_length
-from cubemark_schema.scenes import EditRequest, EditResult
-from cubemark_schema.voxel import VoxelResult
+from cubemark_schema.scene.scenes import EditRequest, EditResult
+from cubemark_schema.voxel.builds import VoxelResult
 
 
 class SandboxClient(ServiceClient):

@@ -1,10 +1,10 @@
 """The scoring service's client."""
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.grid_boards import GridAnswers, GridLeaderboard, GridTaskResults
+from cubemark_schema.grid.boards import GridAnswers, GridLeaderboard, GridTaskResults
 from cubemark_schema.paging import MAX_LONG_LIMIT
-from cubemark_schema.scene_boards import SceneCaseResults, SceneLeaderboard, SceneResults
-from cubemark_schema.scene_runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
+from cubemark_schema.scene.boards import SceneCaseResults, SceneLeaderboard, SceneResults
+from cubemark_schema.scene.runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
 
 

@@ -1,7 +1,7 @@
 """The simulation service's client."""
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.grid_play import FamilyCard, FamilyCards, PracticeChoice, Replay, ReplayIndex
+from cubemark_schema.grid.play import FamilyCard, FamilyCards, PracticeChoice, Replay, ReplayIndex
 from cubemark_schema.paging import MAX_LONG_LIMIT
 
 

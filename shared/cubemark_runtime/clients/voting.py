@@ -1,11 +1,11 @@
 """The voting service's client."""
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.arena import ArenaSuites
-from cubemark_schema.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
-from cubemark_schema.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
+from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
+from cubemark_schema.arena.votes import ArenaSuites
 from cubemark_schema.paging import MAX_LONG_LIMIT
-from cubemark_schema.rulings import Ruling, RulingRequest, VoterReport
 
 
 class VotingClient(ServiceClient):

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple, NoReturn
 
-from cubemark_schema.grid import ExtractionMethod
+from cubemark_schema.grid.scores import ExtractionMethod
 
 _FENCE = re.compile(r"```[A-Za-z0-9_-]*+[ \t]*+\r?\n(.*)```", re.DOTALL)
 # A lone quote is a string that never closes.

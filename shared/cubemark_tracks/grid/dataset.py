@@ -11,8 +11,8 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import GridScore
-from cubemark_schema.text import numbered_lines
+from cubemark_schema.grid.scores import GridScore
+from cubemark_schema.text.reading import numbered_lines
 from cubemark_tracks.grid import plain
 from cubemark_tracks.grid.bulk_states import state_from_text
 from cubemark_tracks.grid.events import Event

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import Cause, Diagnosis, WrongCell
+from cubemark_schema.grid.scores import Cause, Diagnosis, WrongCell
 from cubemark_tracks.grid.events import Event
 from cubemark_tracks.grid.simulator import Action, actions
 from cubemark_tracks.grid.worlds import State, World

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import Diagnosis, GridScore
+from cubemark_schema.grid.scores import Diagnosis, GridScore
 from cubemark_tracks.grid.dataset import Row, View
 from cubemark_tracks.grid.diagnosis import Search, search_cost
 from cubemark_tracks.grid.scores import answered_state

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import numbered_lines
+from cubemark_schema.text.reading import numbered_lines
 from cubemark_tracks.grid.answers import json_object
 from cubemark_tracks.grid.worlds import quoted
 

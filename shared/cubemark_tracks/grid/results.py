@@ -1,6 +1,6 @@
 """What a leaderboard keeps of an answer, whether it came from a run or was sent in."""
 
-from cubemark_schema.grid_boards import GridReference, GridResult
+from cubemark_schema.grid.boards import GridReference, GridResult
 from cubemark_tracks.grid.scores import answered_state, score_answer
 from cubemark_tracks.grid.worlds import World
 

@@ -5,7 +5,7 @@ from itertools import compress
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import AnswerScore, AnswerStatus
+from cubemark_schema.grid.scores import AnswerScore, AnswerStatus
 from cubemark_tracks.grid.answers import Extraction, ends_inside_cells, extract, forgiven_cells
 from cubemark_tracks.grid.bulk_states import state_from_object
 from cubemark_tracks.grid.worlds import State, World

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid import (
+from cubemark_schema.grid.scores import (
     Curve,
     Difference,
     Figures,

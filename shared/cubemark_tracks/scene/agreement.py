@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from cubemark_schema.scene_judging import Judgement
+from cubemark_schema.scene.judging import Judgement
 from cubemark_tracks.bootstrap import Observation, bootstrap_interval
 from cubemark_tracks.scene.formulas import DIMENSIONS, Json, overview_score
 

@@ -7,8 +7,16 @@ from pydantic import ValidationError
 
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_schema.scenes import MAX_ACTORS, AssetOutline, EditRequest, GroundName, LightName, PackReference, Scene
-from cubemark_schema.text import decode_text
+from cubemark_schema.scene.scenes import (
+    MAX_ACTORS,
+    AssetOutline,
+    EditRequest,
+    GroundName,
+    LightName,
+    PackReference,
+    Scene,
+)
+from cubemark_schema.text.reading import decode_text
 from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog, Pack, builtin_catalog
 from cubemark_tracks.scene.looks import TINTS
 

@@ -20,8 +20,8 @@ from pydantic import ValidationError
 
 from cubemark_schema.base import checked, explain
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_schema.scene_cases import RELATIONS, Requirement, SceneCase
-from cubemark_schema.yaml_text import plain_keys
+from cubemark_schema.scene.cases import RELATIONS, Requirement, SceneCase
+from cubemark_schema.text.yaml_text import plain_keys
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.decisions import decision_rows
 from cubemark_tracks.scene.quantities import Quantity, quantity_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from cubemark_schema.scene_judging import ClaimVerdict
+from cubemark_schema.scene.judging import ClaimVerdict
 from cubemark_tracks.scene.detailed import is_included, is_known, row_score
 from cubemark_tracks.scene.formulas import Json, is_unit, r4
 from cubemark_tracks.scene.requirements import Requirements, span_of, text_of

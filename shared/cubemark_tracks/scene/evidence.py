@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.scene_scores import Decision, SceneScore
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.scene.scenes import Scene
+from cubemark_schema.scene.scores import Decision, SceneScore
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.code4scene.structure import structural_verdicts
 from cubemark_tracks.scene.decisions import decision_rows

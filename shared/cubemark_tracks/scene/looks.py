@@ -2,8 +2,8 @@
 
 from colorsys import rgb_to_hsv
 
-from cubemark_schema.scene_cases import ColourName
-from cubemark_schema.scenes import GroundName
+from cubemark_schema.scene.cases import ColourName
+from cubemark_schema.scene.scenes import GroundName
 from cubemark_tracks.scene.catalog import palette
 from cubemark_tracks.scene.catalog.meshes import Colour
 

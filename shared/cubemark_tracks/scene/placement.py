@@ -6,7 +6,7 @@ from math import cos, radians, sin
 
 import numpy as np
 
-from cubemark_schema.scenes import Actor, Scene
+from cubemark_schema.scene.scenes import Actor, Scene
 from cubemark_tracks.scene.box_index import Floats
 from cubemark_tracks.scene.catalog import FRONT, Asset, Catalog
 from cubemark_tracks.scene.catalog.meshes import Colour

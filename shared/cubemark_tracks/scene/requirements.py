@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_judging import Claim
+from cubemark_schema.scene.judging import Claim
 from cubemark_tracks.scene.formulas import Json, as_list, as_object
 
 MAX_REQUIREMENTS = 2000

@@ -4,13 +4,13 @@ import gzip
 import re
 from typing import Protocol
 
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.scenes import Scene
 from cubemark_tracks.scene.building import catalog_of
 from cubemark_tracks.scene.catalog import Catalog, Pack, parse_pack
 
 
 class Store(Protocol):
-    """`cubemark_runtime.blobs.Blobs` is one."""
+    """`cubemark_runtime.storage.blobs.Blobs` is one."""
 
     def get(self, key: str) -> bytes | None: ...
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import decode_text
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.text.reading import decode_text
+from cubemark_schema.text.yaml_text import parse_yaml
 from cubemark_tracks.scene.formulas import Json, as_list, as_object, is_number
 
 _END_OF_DESCRIPTION = re.compile(r"\n[ \t]*\n[ \t]*=== (?:ASSET PALETTE|GROUND) ===")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cubemark_schema.sandbox import BuildRequest, ProgramFailed
-from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
 from cubemark_tracks.voxel.replies import NoProgram, find_program
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cubemark_schema.voxel import Bounds
+from cubemark_schema.voxel.builds import Bounds
 from cubemark_tracks.voxel.palette import BLOCKS
 
 Cells = NDArray[np.uint8]

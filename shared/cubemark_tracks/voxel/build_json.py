@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
+from cubemark_schema.voxel.builds import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.expansion import Calls, expand
 from cubemark_tracks.voxel.palette import BLOCKS, PALETTES

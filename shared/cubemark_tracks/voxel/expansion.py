@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubemark_schema.sandbox import ProgramFailed
-from cubemark_schema.voxel import PaletteName, VoxelResult
+from cubemark_schema.voxel.builds import PaletteName, VoxelResult
 from cubemark_tracks.voxel import codec
 from cubemark_tracks.voxel.build import Build, Cells
 from cubemark_tracks.voxel.palette import cell_values

@@ -4,7 +4,7 @@ import re
 from string import Template
 
 from cubemark_schema.sandbox import MAX_CODE_CHARACTERS
-from cubemark_schema.voxel import VoxelConditions
+from cubemark_schema.voxel.builds import VoxelConditions
 from cubemark_tracks.voxel.acceptance import minimums
 from cubemark_tracks.voxel.palette import CUT_OUT, EMISSIVE, PALETTES, TRANSPARENT
 from cubemark_tracks.voxel.replies import NoProgram, find_program

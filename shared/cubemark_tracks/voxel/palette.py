@@ -1,6 +1,6 @@
 """The block types, and the names that programs may call them by."""
 
-from cubemark_schema.voxel import PaletteName
+from cubemark_schema.voxel.builds import PaletteName
 
 # fmt: off
 _SIMPLE = (

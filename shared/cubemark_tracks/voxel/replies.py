@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.voxel import PaletteName
+from cubemark_schema.voxel.builds import PaletteName
 from cubemark_tracks.voxel.envelopes import TOOL, Envelope, find_envelopes
 from cubemark_tracks.voxel.fences import find_fences
 from cubemark_tracks.voxel.javascript import blank, hide_literals, places_blocks, starts_as_code, without_prose

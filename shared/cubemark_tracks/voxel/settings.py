@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cubemark_schema.voxel import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
+from cubemark_schema.voxel.builds import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
 
 
 class Settled(NamedTuple):

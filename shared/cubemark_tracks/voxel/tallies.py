@@ -1,7 +1,7 @@
 """What expansion counts: cells against the budget, and writes that were dropped."""
 
 from cubemark_schema.base import Shape
-from cubemark_schema.voxel import PaletteName
+from cubemark_schema.voxel.builds import PaletteName
 
 
 class Dropped(Shape):

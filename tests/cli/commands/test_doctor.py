@@ -5,8 +5,8 @@ from collections import namedtuple
 import pytest
 
 from cubemark import checkup
-from cubemark_runtime.jobs import MAX_DELIVERIES, Queue
-from cubemark_schema.arena import RefitRequested
+from cubemark_runtime.jobs.queue import MAX_DELIVERIES, Queue
+from cubemark_schema.arena.votes import RefitRequested
 from tests.support.fake_providers import FakeProvider, Fault
 from tests.support.processes import cubemark
 

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cubemark.commands import backup, jobs, migrate, restore
-from cubemark_runtime.jobs import MAX_DELIVERIES, Queue
+from cubemark_runtime.jobs.queue import MAX_DELIVERIES, Queue
 from cubemark_schema.base import Shape
 
 

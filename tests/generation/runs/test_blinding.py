@@ -2,7 +2,7 @@ import pytest
 from werkzeug.test import Client
 
 from cubemark.platform import Platform
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from tests.support.needs import ROOT
 from tests.support.processes import cubemark
 

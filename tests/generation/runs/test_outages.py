@@ -12,7 +12,7 @@ from cubemark.running import plan_runs
 from cubemark_generation.runs.batches import Batch
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.tables import SampleRow
-from cubemark_runtime.jobs import LEASE_SECONDS
+from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.runs import RunOptions
 from tests.support.back_ends import Postgres, wait_for

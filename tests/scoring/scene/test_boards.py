@@ -9,9 +9,9 @@ from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
 from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_generation.runs.estimates import estimate
+from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_runtime.keys import Keys
 from cubemark_schema.errors import BadInput, NotFound, Unavailable
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions

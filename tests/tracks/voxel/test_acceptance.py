@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cubemark_schema.sandbox import ProgramFailed
-from cubemark_schema.voxel import VoxelConditions
+from cubemark_schema.voxel.builds import VoxelConditions
 from cubemark_tracks.voxel.acceptance import Minimums, check, minimums
 from cubemark_tracks.voxel.expansion import conclude
 

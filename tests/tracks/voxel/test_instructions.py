@@ -1,6 +1,6 @@
 import pytest
 
-from cubemark_schema.voxel import VoxelConditions
+from cubemark_schema.voxel.builds import VoxelConditions
 from cubemark_tracks.voxel.instructions import MAX_QUOTED_CHARACTERS, instructions, repair_request, request
 from cubemark_tracks.voxel.palette import PALETTES
 from cubemark_tracks.voxel.replies import find_program

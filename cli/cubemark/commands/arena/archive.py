@@ -18,7 +18,7 @@ from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.voxel.suites import read_suite
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.archives import ArchiveReport, Remark
+from cubemark_schema.arena.archives import ArchiveReport, Remark
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks

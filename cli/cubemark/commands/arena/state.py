@@ -7,8 +7,8 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import print_json, printable
+from cubemark_schema.arena.rulings import RulingKind, RulingRequest
 from cubemark_schema.base import checked
-from cubemark_schema.rulings import RulingKind, RulingRequest
 from cubemark_voting.boards import Boards
 from cubemark_voting.rulings import Rulings
 from cubemark_voting.statistics import Statistics

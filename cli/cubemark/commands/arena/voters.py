@@ -3,7 +3,7 @@
 from cubemark.commands.arena.state import SuiteArgument, current_statistics
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
-from cubemark_schema.rulings import VoterReport
+from cubemark_schema.arena.rulings import VoterReport
 from cubemark_voting.rulings import Rulings
 from cubemark_voting.statistics import voter_report
 

@@ -8,7 +8,7 @@ import typer
 from cubemark.commands.options import out_option
 from cubemark.terminal import JsonFlag, note, print_json
 from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.text import MEGABYTE, decode_text
+from cubemark_schema.text.reading import MEGABYTE, decode_text
 
 DATASET = "xzx34/Grid-Bench"
 CREDIT = "Grid-Bench is by Xu et al. (arXiv 2610.22312), under CC BY 4.0."
@@ -32,7 +32,7 @@ def download(
     import hashlib
     from urllib.parse import quote
 
-    from cubemark_runtime.files import write_durably
+    from cubemark_runtime.storage.files import write_durably
     from cubemark_tracks.grid.dataset import RELEASED_FILE, parse_dataset
 
     data = _fetch(f"/datasets/{DATASET}/resolve/{quote(revision, safe='')}/{RELEASED_FILE}")

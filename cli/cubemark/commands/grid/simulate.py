@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import MEGABYTE, decode_text, numbered_lines, read_bytes
+from cubemark_schema.text.reading import MEGABYTE, decode_text, numbered_lines, read_bytes
 
 MAX_FILE_BYTES = 500 * MEGABYTE
 _GZIP_MARK = b"\x1f\x8b"

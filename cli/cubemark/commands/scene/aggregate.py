@@ -12,7 +12,7 @@ from cubemark.commands.options import OutOption
 from cubemark.display.figures import UNKNOWN, score
 from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, console, json_text, printable, table, warn
-from cubemark_schema.csv_text import write_csv
+from cubemark_schema.text.csv_text import write_csv
 
 
 class Format(StrEnum):

@@ -12,8 +12,8 @@ from cubemark_schema.errors import BadInput
 
 if TYPE_CHECKING:
     from cubemark.scene.tasks import GivenTask
-    from cubemark_schema.scene_scores import SceneScore
-    from cubemark_schema.scenes import Scene
+    from cubemark_schema.scene.scenes import Scene
+    from cubemark_schema.scene.scores import SceneScore
     from cubemark_tracks.scene.catalog import Catalog
 
 _FILE_KINDS = (".json", ".glb", ".png")
@@ -92,7 +92,7 @@ def _check_output(path: Path, *sources: Path | None) -> None:
 def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "GivenTask":
     from cubemark.scene.tasks import open_task, task_of
     from cubemark_schema.base import checked
-    from cubemark_schema.scene_cases import SceneCase
+    from cubemark_schema.scene.cases import SceneCase
     from cubemark_tracks.scene.catalog import PACK_NAMES
 
     if task and (packs or size is not None):
@@ -105,8 +105,8 @@ def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "G
 
 def _first_scene(given: "GivenTask", saved: Path | None, free: bool, size: float | None) -> tuple["Scene", "Catalog"]:
     """With no task, a saved scene keeps its own packs and plate."""
-    from cubemark_schema.scenes import MAX_SCENE_BYTES
-    from cubemark_schema.text import read_bytes
+    from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
+    from cubemark_schema.text.reading import read_bytes
     from cubemark_tracks.scene.building import catalog_of, empty_scene, parse_scene
 
     empty = empty_scene(given.catalog, given.case.size_m)
@@ -127,7 +127,7 @@ def _edited(scene: "Scene", catalog: "Catalog", file: Path, seed: int | None) ->
     from cubemark_runtime.settings import load_settings, read_environment
     from cubemark_sandbox.scene_runner import run_edit
     from cubemark_schema.sandbox import MAX_CODE_CHARACTERS
-    from cubemark_schema.text import read_text
+    from cubemark_schema.text.reading import read_text
     from cubemark_tracks.scene.building import edit_request
 
     request = edit_request(read_text(file, 4 * MAX_CODE_CHARACTERS), scene, catalog, seed)

@@ -101,8 +101,8 @@ def score(
 
 
 def _judge(base_url: str | None, model: str | None) -> "Judge":
-    from cubemark_runtime.blobs import Blobs
     from cubemark_runtime.settings import load_settings, read_environment
+    from cubemark_runtime.storage.blobs import Blobs
     from cubemark_scoring.scene.judging.judge import Judge
     from cubemark_scoring.scene.judging.settings import judge_settings
 
@@ -141,7 +141,7 @@ def _judged(
 
 
 def _replayed(case: "Case", views: list[bytes], path: Path) -> dict[str, Any]:
-    from cubemark_schema.text import read_bytes
+    from cubemark_schema.text.reading import read_bytes
     from cubemark_scoring.scene.files.json_text import MAX_JSON_BYTES, parse_json
     from cubemark_scoring.scene.judging.records import replayed_record
 

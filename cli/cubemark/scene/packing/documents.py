@@ -9,8 +9,8 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.scene_packs import MAX_ASSET_TRIANGLES
-from cubemark_schema.text import MEGABYTE, decode_text, read_bytes
+from cubemark_schema.scene.packs import MAX_ASSET_TRIANGLES
+from cubemark_schema.text.reading import MEGABYTE, decode_text, read_bytes
 
 MAX_MODEL_BYTES = 200 * MEGABYTE
 """For a file, with its buffers and textures."""

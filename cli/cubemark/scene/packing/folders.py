@@ -9,9 +9,9 @@ from pydantic import Field
 from cubemark.scene.packing.models import read_model
 from cubemark_schema.base import Shape, checked
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.scene_packs import MAX_ASSETS, AssetData, PackData, Trait
-from cubemark_schema.text import MEGABYTE, read_text
-from cubemark_schema.yaml_text import parse_yaml, plain_keys
+from cubemark_schema.scene.packs import MAX_ASSETS, AssetData, PackData, Trait
+from cubemark_schema.text.reading import MEGABYTE, read_text
+from cubemark_schema.text.yaml_text import parse_yaml, plain_keys
 from cubemark_tracks.scene.catalog.assets import plain_term
 from cubemark_tracks.scene.catalog.kit import rotation
 from cubemark_tracks.scene.catalog.meshes import Mesh

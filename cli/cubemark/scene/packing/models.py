@@ -18,7 +18,7 @@ from cubemark.scene.packing.documents import Document, read_document
 from cubemark.scene.packing.solids import convex_part_numbers
 from cubemark_export.render.meshes import to_linear
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.scene_packs import MAX_ASSET_TRIANGLES, MAX_METRES
+from cubemark_schema.scene.packs import MAX_ASSET_TRIANGLES, MAX_METRES
 from cubemark_tracks.scene.catalog.meshes import Floats, Mesh
 
 MAX_TEXTURE_SIDE = 8192

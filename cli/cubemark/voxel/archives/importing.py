@@ -12,15 +12,15 @@ from typing import NamedTuple
 from cubemark.voxel.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
 from cubemark.voxel.building import MAX_FILE_BYTES, build_text
 from cubemark_generation.suites.catalog import Catalog
-from cubemark_runtime.builds import build_key
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.archives import ArchiveReport, Remark, Tally
+from cubemark_runtime.storage.builds import build_key
+from cubemark_schema.arena.archives import ArchiveReport, Remark, Tally
 from cubemark_schema.base import Provenance, content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.suites import SuiteWithTasks, Task
-from cubemark_schema.text import read_text
-from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_schema.text.reading import read_text
+from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
 from cubemark_scoring.submissions.names import tidy
 from cubemark_tracks.voxel import codec
 from cubemark_tracks.voxel.replies import Program

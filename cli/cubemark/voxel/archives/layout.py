@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SuiteWithTasks, Task
-from cubemark_schema.text import MEGABYTE, read_text
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.text.reading import MEGABYTE, read_text
+from cubemark_schema.text.yaml_text import parse_yaml
 
 PROMPT_FILE = "prompt.txt"
 BUILD_SUFFIXES = (".js", ".json", ".txt", ".md")

@@ -14,7 +14,7 @@ from cubemark_generation.datasets import read_dataset
 from cubemark_generation.suites.making import make_task
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
-from cubemark_schema.grid_boards import GridReference
+from cubemark_schema.grid.boards import GridReference
 from cubemark_schema.suites import Task
 from cubemark_tracks.grid.dataset import Row, View, in_view
 from cubemark_tracks.grid.families import FAMILIES

@@ -4,7 +4,7 @@ from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Track, 
 from cubemark_generation.tracks.grid.suites import LISTING, read_suite
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
-from cubemark_schema.grid_boards import GridReference
+from cubemark_schema.grid.boards import GridReference
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Suite, Task
 from cubemark_tracks.grid.results import failure_name, result_of

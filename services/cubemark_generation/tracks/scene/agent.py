@@ -8,7 +8,7 @@ from cubemark_generation.tracks.scene.fences import fence_instructions, fenced_c
 from cubemark_generation.tracks.scene.history import History
 from cubemark_generation.tracks.scene.tools import TOOLS, Done, Workbench
 from cubemark_schema.models import Prompt, Reply, ToolCall, ToolOutput, Turn
-from cubemark_schema.scene_runs import Abilities, AgentBudget, Ending, SceneResult, Step
+from cubemark_schema.scene.runs import Abilities, AgentBudget, Ending, SceneResult, Step
 
 MOST_IDLE_REPLIES = 3
 """In a row, with no call of a tool that exists."""

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.text import MEGABYTE, decode_text, read_bytes, read_text
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.text.reading import MEGABYTE, decode_text, read_bytes, read_text
+from cubemark_schema.text.yaml_text import parse_yaml
 from cubemark_tracks.scene.cases import case_of_task, check_case, parse_case
 from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog, Pack, builtin_catalog, parse_pack, stand_in_catalog
 from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from cubemark_generation.tracks.scene.tasks import DATA
 from cubemark_schema.base import Shape
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.text.yaml_text import parse_yaml
 from cubemark_tracks.scene.catalog import builtin_catalog
 
 T = TypeVar("T")

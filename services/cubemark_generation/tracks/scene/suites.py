@@ -6,10 +6,10 @@ from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.base import Listing
 from cubemark_generation.tracks.scene.generator import generate_cases
 from cubemark_generation.tracks.scene.tasks import DATA, scene_conditions, scene_task
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.scene_runs import AgentBudget
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.scene.runs import AgentBudget
 from cubemark_schema.suites import SuiteWithTasks
-from cubemark_schema.yaml_text import parse_yaml
+from cubemark_schema.text.yaml_text import parse_yaml
 from cubemark_tracks.scene.cases import parse_case
 
 QUICK_SUITE = "scene-quick"

@@ -8,10 +8,10 @@ from pydantic import Field, field_validator
 from cubemark_generation.suites.making import make_task
 from cubemark_generation.tracks.scene.case_files import CaseReader, is_code4scene_task
 from cubemark_schema.base import JsonObject, Shape, checked
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.scene_runs import AgentBudget, SceneConditions, SceneReference
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.scene.runs import AgentBudget, SceneConditions, SceneReference
 from cubemark_schema.suites import Task
-from cubemark_schema.yaml_text import plain_keys
+from cubemark_schema.text.yaml_text import plain_keys
 from cubemark_tracks.scene.building import API_TEXT, empty_scene
 from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog, builtin_catalog
 from cubemark_tracks.scene.storage import store_catalog

@@ -13,8 +13,8 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject, Shape, explain
 from cubemark_schema.models import Picture, Tool, ToolCall, ToolOutput
 from cubemark_schema.sandbox import ProgramFailed
-from cubemark_schema.scene_runs import ToolName
-from cubemark_schema.scenes import Metres, OverviewNumber, RenderRequest, Scene, Viewpoint
+from cubemark_schema.scene.runs import ToolName
+from cubemark_schema.scene.scenes import Metres, OverviewNumber, RenderRequest, Scene, Viewpoint
 from cubemark_tracks.scene.building import edit_request
 from cubemark_tracks.scene.catalog import Asset, Catalog
 from cubemark_tracks.scene.catalog.assets import plain_term

@@ -14,8 +14,8 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import Picture, Prompt
-from cubemark_schema.scene_runs import Abilities, AgentBudget, SceneConditions, SceneReference
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.runs import Abilities, AgentBudget, SceneConditions, SceneReference
+from cubemark_schema.scene.scenes import Scene
 from cubemark_schema.suites import Suite, Task
 from cubemark_tracks.scene.catalog.assets import plain_term
 from cubemark_tracks.scene.storage import store_catalog, store_scene, stored_catalog

@@ -10,8 +10,8 @@ from cubemark_generation.suites.making import make_suite, make_task
 from cubemark_generation.tracks.base import BuiltIn
 from cubemark_schema.base import JsonObject, Shape, content_hash
 from cubemark_schema.suites import Task
-from cubemark_schema.voxel import GridSize, PaletteName, VoxelConditions
-from cubemark_schema.yaml_text import parse_yaml, plain_keys
+from cubemark_schema.text.yaml_text import parse_yaml, plain_keys
+from cubemark_schema.voxel.builds import GridSize, PaletteName, VoxelConditions
 from cubemark_tracks.voxel.acceptance import minimums
 from cubemark_tracks.voxel.instructions import instructions
 

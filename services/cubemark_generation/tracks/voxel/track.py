@@ -4,14 +4,14 @@ import json
 
 from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Track, Verdict
 from cubemark_generation.tracks.voxel.suites import DATA, built_in_suites, read_suite
-from cubemark_runtime.builds import build_key
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import build_key
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt
 from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.suites import Suite, Task
-from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
 from cubemark_tracks.voxel import acceptance
 from cubemark_tracks.voxel.instructions import MAX_QUOTED_CHARACTERS, repair_request, request
 

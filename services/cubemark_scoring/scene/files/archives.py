@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE
 
 MAX_FILES = 20_000
 MAX_TOTAL_BYTES = 4000 * MEGABYTE

@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.scene_bundles import Manifest
-from cubemark_schema.text import MEGABYTE, read_bytes
+from cubemark_schema.scene.bundles import Manifest
+from cubemark_schema.text.reading import MEGABYTE, read_bytes
 from cubemark_scoring.scene.files.archives import MAX_FILES, Archive, most_unpacked, open_archive
 from cubemark_scoring.scene.files.json_text import MAX_JSON_BYTES, parse_json
 from cubemark_scoring.scene.views import MAX_VIEW_BYTES, VIEW_COUNT, check_view

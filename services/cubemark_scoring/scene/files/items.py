@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.text import MEGABYTE, numbered_lines, read_text
+from cubemark_schema.text.reading import MEGABYTE, numbered_lines, read_text
 from cubemark_scoring.scene.files.json_text import parse_json
 from cubemark_tracks.scene.code4scene.case import RECORD_VERSION
 from cubemark_tracks.scene.formulas import Json, as_object, is_number

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.text import MEGABYTE, decode_text
+from cubemark_schema.text.reading import MEGABYTE, decode_text
 
 MAX_JSON_BYTES = 256 * MEGABYTE
 MAX_JSON_VALUES = 12_000_000

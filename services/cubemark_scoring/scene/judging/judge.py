@@ -19,7 +19,7 @@ from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply
-from cubemark_schema.scene_judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
+from cubemark_schema.scene.judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
 from cubemark_schema.totals import total_usage, total_usd
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.scene.judging.questions import (
@@ -46,7 +46,7 @@ MAX_REPEATS = len(_ORDERS)
 
 
 class Cache(Protocol):
-    """`cubemark_runtime.blobs.Blobs` is one."""
+    """`cubemark_runtime.storage.blobs.Blobs` is one."""
 
     def get(self, key: str) -> bytes | None: ...
 

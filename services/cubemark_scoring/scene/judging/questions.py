@@ -7,7 +7,7 @@ from typing import Annotated, Generic, Literal, TypeVar
 from pydantic import BaseModel, Field, StrictBool, StrictInt, field_validator
 
 from cubemark_schema.models import Tool
-from cubemark_schema.scene_judging import Claim, Unit
+from cubemark_schema.scene.judging import Claim, Unit
 
 PROTOCOL = "cubemark-judge.v1"
 """Any change to the instructions or the forms makes a new version."""

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_judging import Judgement
+from cubemark_schema.scene.judging import Judgement
 from cubemark_scoring.scene.judging.judge import Judge
 from cubemark_tracks.scene.agreement import self_agreement
 from cubemark_tracks.scene.code4scene.case import Case

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput
 from cubemark_schema.runs import JudgeSpending
-from cubemark_schema.scene_runs import SceneResult, unpriced_judge
+from cubemark_schema.scene.runs import SceneResult, unpriced_judge
 from cubemark_schema.totals import total_usd
 from cubemark_scoring.scene.boards import SceneBoards
 from cubemark_scoring.scene.judging.allowance import Allowance

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.grid_boards import GridReference
+from cubemark_schema.grid.boards import GridReference
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task

@@ -4,18 +4,18 @@ import json
 import re
 from collections.abc import Sequence
 
-from cubemark_runtime.builds import TeamBlobs
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import TeamBlobs
 from cubemark_schema.errors import BadInput, Unavailable
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.sandbox import ProgramFailed
-from cubemark_schema.scene_runs import SceneReference, SceneResult
-from cubemark_schema.scene_scores import SceneScore
-from cubemark_schema.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, Scene
+from cubemark_schema.scene.runs import SceneReference, SceneResult
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, Scene
+from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
-from cubemark_schema.text import decode_text
+from cubemark_schema.text.reading import decode_text
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import MANIFEST, read_bundle, read_manifest
 from cubemark_scoring.scene.files.json_text import parse_json

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from cubemark_runtime.builds import TeamBlobs, build_key
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import TeamBlobs, build_key
 from cubemark_schema.samples import SampleFinished, sample_finished_job
 from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
-from cubemark_schema.voxel import VoxelConditions, VoxelResult
+from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
 from cubemark_scoring.submissions.tracks.base import Answer, Scored, Sitting, Track, seed_of
 from cubemark_tracks.voxel import acceptance
 

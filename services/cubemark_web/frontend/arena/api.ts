@@ -1,4 +1,4 @@
-/** The arena's routes. The shapes are those of cubemark_schema.arena. */
+/** The arena's routes. The shapes are those of cubemark_schema.arena.votes. */
 
 import { call, post } from "../http.ts";
 

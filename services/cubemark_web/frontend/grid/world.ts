@@ -1,4 +1,4 @@
-/** Worlds and their histories. The shapes are those of cubemark_schema.grid_play; a world's cells are row-major. */
+/** Worlds and their histories. The shapes are those of cubemark_schema.grid.play; a world's cells are row-major. */
 
 export interface Step {
   named: number[];

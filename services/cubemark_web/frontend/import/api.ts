@@ -1,4 +1,4 @@
-/** The import routes. The shapes are those of cubemark_schema.imports. */
+/** The import routes. The shapes are those of cubemark_schema.voxel.imports. */
 
 import { type ApiError, post } from "../http.ts";
 

@@ -1,4 +1,4 @@
-/** Text files as people really save them, read as cubemark_schema.text reads them. */
+/** Text files as people really save them, read as cubemark_schema.text.reading reads them. */
 
 const ENCODING_BY_MARK: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
 

@@ -7,7 +7,7 @@
 Lengths are metres. Z is up, an asset's front faces -y, and its origin is the centre of the base of its bounds.
 """
 
-from cubemark_schema.scene_packs import Trait
+from cubemark_schema.scene.packs import Trait
 from cubemark_tracks.scene.catalog.assets import Asset
 from cubemark_tracks.scene.catalog.builtin import PACK_NAMES, builtin_catalog
 from cubemark_tracks.scene.catalog.meshes import FRONT, ConvexPart, Mesh

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Self
 
 from cubemark_schema.base import JsonObject
-from cubemark_schema.scene_packs import AssetData, Trait
+from cubemark_schema.scene.packs import AssetData, Trait
 from cubemark_tracks.scene.catalog.meshes import Mesh, Vector
 
 

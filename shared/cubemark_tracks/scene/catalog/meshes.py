@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cubemark_schema.scene_packs import MeshData
+from cubemark_schema.scene.packs import MeshData
 
 Floats = NDArray[np.float64]
 Vector = tuple[float, float, float]

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_schema.scene_packs import PackData
-from cubemark_schema.text import MEGABYTE, decode_text
+from cubemark_schema.scene.packs import PackData
+from cubemark_schema.text.reading import MEGABYTE, decode_text
 from cubemark_tracks.scene.catalog.assets import Asset, plain_term
 
 MAX_PACK_BYTES = 200 * MEGABYTE

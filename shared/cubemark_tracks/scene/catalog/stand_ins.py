@@ -4,7 +4,7 @@ import zlib
 from functools import partial
 
 from cubemark_schema.errors import BadInput, TooLarge
-from cubemark_schema.scene_packs import MAX_ASSETS, MAX_METRES, Trait
+from cubemark_schema.scene.packs import MAX_ASSETS, MAX_METRES, Trait
 from cubemark_tracks.scene.catalog import palette
 from cubemark_tracks.scene.catalog.assets import Asset
 from cubemark_tracks.scene.catalog.kit import box

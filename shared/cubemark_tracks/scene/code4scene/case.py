@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_bundles import Manifest
-from cubemark_schema.scene_judging import Claim, Judgement
+from cubemark_schema.scene.bundles import Manifest
+from cubemark_schema.scene.judging import Claim, Judgement
 from cubemark_tracks.scene.code4scene import RULE_SET, floating, physics
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.gate import check_integrity

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cubemark_schema.scene_bundles import Manifest
+from cubemark_schema.scene.bundles import Manifest
 from cubemark_tracks.scene.formulas import Json, as_object, is_number
 
 _LEAVES = ("candidate_snapshot_integrity", "content_and_dependency_parity", "asset_library_manifest_parity")

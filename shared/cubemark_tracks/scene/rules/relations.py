@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cubemark_schema.scene_cases import Requirement
+from cubemark_schema.scene.cases import Requirement
 from cubemark_tracks.scene.box_index import Floats, Indices, Mask
 from cubemark_tracks.scene.looks import colour_name
 from cubemark_tracks.scene.rules.contacts import GAP, REACH, hangs_from, rests_on, surface_under

@@ -6,10 +6,10 @@ from statistics import fmean
 
 import numpy as np
 
-from cubemark_schema.scene_cases import Family, Requirement, SceneCase
-from cubemark_schema.scene_judging import Claim, Judgement
-from cubemark_schema.scene_scores import Decision, SceneScore
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.cases import Family, Requirement, SceneCase
+from cubemark_schema.scene.judging import Claim, Judgement
+from cubemark_schema.scene.scenes import Scene
+from cubemark_schema.scene.scores import Decision, SceneScore
 from cubemark_tracks.scene.cases import wanted_count, wording
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.detailed import FAMILIES

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from cubemark_schema.scene_scores import Collision, Floating, Measurement, Safety
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.scenes import Scene
+from cubemark_schema.scene.scores import Collision, Floating, Measurement, Safety
 from cubemark_tracks.scene.box_index import Indices, Mask
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.formulas import r4

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 from werkzeug.test import Client
 
 from cubemark.commands import arena, leaderboard, rate
-from cubemark_runtime.keys import Keys
+from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.errors import BadInput
 from cubemark_voting.boards import Boards
 from load import crowd

@@ -8,7 +8,7 @@ from cubemark_generation.runs.rescoring import rescore
 from cubemark_generation.tracks.scene import history as scene_history
 from cubemark_generation.tracks.scene.fences import fenced_calls
 from cubemark_schema.models import ModelSpec, Price
-from cubemark_schema.scene_runs import SceneResult
+from cubemark_schema.scene.runs import SceneResult
 from cubemark_tracks.scene.storage import find_scene
 from tests.support.fake_providers import Answer, Fault
 from tests.support.scene_labs import BARN, COWS, FINISH, SECRET, agent, calling, is_probe, write_scene_suite

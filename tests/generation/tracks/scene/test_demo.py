@@ -7,8 +7,8 @@ import pytest
 from cubemark_generation.tracks.scene.demo import demo_programs
 from cubemark_generation.tracks.scene.suites import built_in_cases
 from cubemark_sandbox.scene_runner import run_edit
-from cubemark_schema.scene_cases import SceneCase
-from cubemark_schema.scenes import Scene
+from cubemark_schema.scene.cases import SceneCase
+from cubemark_schema.scene.scenes import Scene
 from cubemark_tracks.scene.building import edit_request, empty_scene
 from cubemark_tracks.scene.catalog import builtin_catalog
 from cubemark_tracks.scene.rules import score

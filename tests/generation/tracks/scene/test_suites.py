@@ -6,8 +6,8 @@ import pytest
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
 from cubemark_generation.tracks.scene.suites import LISTING, built_in_cases, load_suite
-from cubemark_schema.scene_cases import Requirement
-from cubemark_schema.scenes import Actor
+from cubemark_schema.scene.cases import Requirement
+from cubemark_schema.scene.scenes import Actor
 from cubemark_tracks.scene.building import empty_scene
 from cubemark_tracks.scene.cases import check_case
 from cubemark_tracks.scene.catalog import builtin_catalog

@@ -9,7 +9,7 @@ from cubemark_generation.tracks.voxel.suites import DATA
 from cubemark_sandbox.confinement import HEAP_MEBIBYTES
 from cubemark_sandbox.runner import run_program
 from cubemark_schema.sandbox import BuildRequest
-from cubemark_schema.voxel import VoxelConditions
+from cubemark_schema.voxel.builds import VoxelConditions
 from cubemark_tracks.voxel import acceptance
 from cubemark_tracks.voxel.instructions import instructions
 from cubemark_tracks.voxel.replies import find_program

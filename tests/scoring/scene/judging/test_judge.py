@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from cubemark_runtime.blobs import Blobs
+from cubemark_runtime.storage.blobs import Blobs
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_judging import Claim
+from cubemark_schema.scene.judging import Claim
 from cubemark_scoring.scene.files.bundles import read_bundle, read_requirements, read_task
 from cubemark_scoring.scene.judging.judge import Judge, JudgeFailed
 from cubemark_scoring.scene.judging.records import judged_record, replayed_record

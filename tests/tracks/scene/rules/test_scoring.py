@@ -6,7 +6,7 @@ import yaml
 
 from cubemark_sandbox.scene_runner import run_edit
 from cubemark_schema.errors import BadInput
-from cubemark_schema.scene_judging import ClaimVerdict, Judgement, OverviewJudgement
+from cubemark_schema.scene.judging import ClaimVerdict, Judgement, OverviewJudgement
 from cubemark_tracks.scene.building import edit_request
 from cubemark_tracks.scene.cases import check_case, parse_case
 from cubemark_tracks.scene.formulas import DIMENSIONS

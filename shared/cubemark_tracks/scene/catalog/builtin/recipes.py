@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator
 
-from cubemark_schema.scene_packs import Trait
+from cubemark_schema.scene.packs import Trait
 from cubemark_tracks.scene.catalog.assets import Asset
 from cubemark_tracks.scene.catalog.kit import Model, join
 

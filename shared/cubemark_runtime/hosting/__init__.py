@@ -1,0 +1,1 @@
+"""Running services and workers as processes."""

@@ -1,0 +1,1 @@
+"""Long work: the job queue and its workers."""

@@ -1,0 +1,112 @@
+"""Threads that take jobs from the queue and hand them to a service's handlers."""
+
+import threading
+import time
+from collections.abc import Mapping
+
+import structlog
+from prometheus_client import Histogram
+
+from cubemark_runtime.jobs.heartbeat import heartbeat
+from cubemark_runtime.jobs.queue import HandBack, Handler, Job, Queue
+
+log = structlog.get_logger()
+
+POLL_SECONDS = 0.2
+LONG_POLL_SECONDS = 5
+OUTAGE_PAUSE_SECONDS = 2
+
+_JOB_SECONDS = Histogram(
+    "cubemark_job_seconds",
+    "Time to handle a delivery of a job.",
+    ["kind", "outcome"],
+    buckets=(0.01, 0.1, 1, 10, 60, 600, 3600, 6 * 3600),
+)
+
+
+class Worker:
+    def __init__(self, queue: Queue, handlers: Mapping[str, Handler], threads: int = 1) -> None:
+        self._queue = queue
+        self._handlers = handlers
+        self._stopping = threading.Event()
+        self._polling = threading.Lock()
+        self._in_hand: dict[str, Job] = {}
+        self._threads = [threading.Thread(target=self._serve, name="worker", daemon=True) for _ in range(threads)]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self, grace_seconds: float = 1) -> None:
+        """Take no more jobs, and hand back those that outlast the grace. For a process that is about to end."""
+        self._stopping.set()
+        deadline = time.monotonic() + grace_seconds
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join(max(0, deadline - time.monotonic()))
+        for job in list(self._in_hand.values()):
+            self._queue.release(job)
+
+    def drain(self) -> None:
+        """Work in this thread until no job is due, outwaiting the lease of a worker that died."""
+        deadline = time.monotonic() + 1.5 * self._queue.lease_seconds
+        while True:
+            if self.work_once():
+                continue
+            if not self._queue.has_live(self._handlers.keys()) or time.monotonic() > deadline:
+                return
+            time.sleep(POLL_SECONDS / 4)
+
+    def work_once(self) -> bool:
+        """Handle one job, if any is due."""
+        if job := self._queue.claim(self._handlers.keys()):
+            self._work(job)
+        return job is not None
+
+    def _work(self, job: Job) -> None:
+        if self._stopping.is_set():
+            # It arrived during a long poll.
+            self._queue.release(job)
+            return
+        self._in_hand[job.lease] = job
+        started = time.perf_counter()
+        with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind, job_id=job.id):
+            try:
+                outcome = self._handle(job)
+            finally:
+                del self._in_hand[job.lease]
+            seconds = time.perf_counter() - started
+            _JOB_SECONDS.labels(job.kind, outcome).observe(seconds)
+            log.info("job", outcome=outcome, delivery=job.deliveries, seconds=round(seconds, 4))
+
+    def _handle(self, job: Job) -> str:
+        try:
+            with heartbeat(lambda: self._queue.renew(job), self._queue.lease_seconds):
+                self._handlers[job.kind](job.payload)
+        except HandBack:
+            self._queue.release(job)
+            return "handed_back"
+        except Exception as error:
+            log.exception("job failed", delivery=job.deliveries)
+            self._queue.fail(job, f"{type(error).__name__}: {error}"[:2000])
+            return "failed"
+        self._queue.finish(job)
+        return "done"
+
+    def _serve(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                if job := self._await_job():
+                    self._work(job)
+            except Exception:
+                log.exception("could not reach the queue")
+                self._stopping.wait(OUTAGE_PAUSE_SECONDS)
+
+    def _await_job(self) -> Job | None:
+        """One idle thread asks on behalf of all, so that idling takes little from the requests in the same process."""
+        with self._polling:
+            while not self._stopping.is_set():
+                if job := self._queue.claim(self._handlers.keys(), LONG_POLL_SECONDS):
+                    return job
+                self._stopping.wait(POLL_SECONDS)
+        return None

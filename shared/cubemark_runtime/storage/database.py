@@ -1,0 +1,165 @@
+"""The database: one engine, durable transactions, and its migrations."""
+
+import math
+import sqlite3
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import structlog
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect
+from sqlalchemy.dialects import sqlite
+from sqlmodel import Session, SQLModel
+
+from cubemark_runtime.storage.files import locked
+from cubemark_schema.errors import CubemarkError
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
+
+log = structlog.get_logger()
+
+BUSY_SECONDS = 30
+
+Insert: TypeAlias = "sqlite.Insert | postgresql.Insert"
+
+
+class Database(ABC):
+    """Once a write has returned, it survives a power cut.
+
+    `read` and `write` give an ORM session. `connect` and `begin` give the plain connection, for hot paths.
+    Times are stored as seconds since the epoch.
+    """
+
+    name: str
+    engine: Engine
+
+    @abstractmethod
+    def connect(self) -> AbstractContextManager[Connection]:
+        """For reading. Every statement sees the same moment."""
+
+    @abstractmethod
+    def begin(self, *, alone: bool = True) -> AbstractContextManager[Connection]:
+        """One transaction, committed unless the block raises. Keep it short, and never nest two.
+
+        Transactions that are `alone` take turns, in every process, so one may read and then write. Turn that off on
+        a hot path whose every statement is right by itself, as an insert or an upsert is.
+        """
+
+    @abstractmethod
+    def insert(self, table: type[SQLModel]) -> Insert:
+        """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`, with `index_elements` by name."""
+
+    def insert_batch(self, table: type[SQLModel], columns: Sequence[str]) -> Insert:
+        """`insert`, for a hot path that writes these columns of several rows. Execute it with `batch(rows)`."""
+        return self.insert(table)
+
+    def batch(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]] | dict[str, Any]:
+        """The rows hold only finite numbers and text with no NUL, such as ids and hashes."""
+        return rows
+
+    @abstractmethod
+    def ping(self) -> None:
+        """Raise at once if the database is down."""
+
+    def seconds_up(self, connection: Connection) -> float:
+        """Since its server started. While that was down, no lease could be renewed."""
+        return math.inf
+
+    @abstractmethod
+    def continue_ids(self, transaction: Connection, table: Table) -> None:
+        """After rows were inserted with their ids, have the next one follow them."""
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self.connect() as connection, Session(connection) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with self.begin() as connection, Session(connection, expire_on_commit=False) as session:
+            yield session
+            session.flush()
+
+    def revision(self) -> str | None:
+        """The last migration that was applied."""
+        with self.connect() as connection:
+            if not inspect(connection).has_table("alembic_version"):
+                return None
+            return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+    def migrate(self, *, allow_newer: bool = False) -> None:
+        """Bring the tables up to date. Safe when several processes start at once.
+
+        A service on its own passes `allow_newer`, since another may have been upgraded first.
+        """
+        from alembic import command, config, util
+
+        settings = config.Config()
+        settings.set_main_option("script_location", "cubemark_runtime:migrations")
+        with self.begin() as connection:
+            settings.attributes["connection"] = connection
+            try:
+                command.upgrade(settings, "head")
+            except util.CommandError as error:
+                if not allow_newer:
+                    raise CubemarkError(
+                        f"Cannot open {self.name}: it was written by a newer Cubemark ({error}). Upgrade Cubemark."
+                    ) from error
+                log.warning("the tables are from a newer release")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+class Sqlite(Database):
+    """In WAL mode with full syncing. It has one writer, so every transaction is alone."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+        self._path = path
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
+            pool_size=16,
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+        event.listen(self.engine, "connect", _configure)
+        # SQLite's own wait for a busy writer is a sleep and a retry. Threads queue here instead.
+        self._writer = threading.Lock()
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def begin(self, *, alone: bool = True) -> Iterator[Connection]:
+        with self._writer, self.engine.begin() as connection:
+            # Taking the write lock first means that a transaction which reads, then writes, cannot fail halfway.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def insert(self, table: type[SQLModel]) -> Insert:
+        return sqlite.insert(table)
+
+    def ping(self) -> None:
+        with self.connect() as connection:
+            connection.exec_driver_sql("SELECT version_num FROM alembic_version")
+
+    def continue_ids(self, transaction: Connection, table: Table) -> None:
+        """SQLite always follows the highest."""
+
+    def migrate(self, *, allow_newer: bool = False) -> None:
+        # Turning WAL on does not wait for another process that is doing so.
+        with locked(self._path.with_suffix(".lock")):
+            super().migrate(allow_newer=allow_newer)
+
+
+def _configure(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON;")

@@ -1,0 +1,1 @@
+"""Shapes of the arena: matchups, votes, ratings and an operator's rulings."""

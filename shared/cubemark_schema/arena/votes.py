@@ -1,0 +1,77 @@
+"""Matchups and votes."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.paging import Page
+from cubemark_schema.voxel.builds import BuildId
+
+Choice = Literal["left", "right", "tie", "both_bad"]
+
+LOAD_TEST_SUITE = "load-test"
+"""The arena never lists a suite of this name, and counts its votes on no other board."""
+
+
+class ArenaSuite(Shape):
+    """A public voxel suite, and how much it has to vote on."""
+
+    name: str
+    description: str
+    demo: bool
+    task_count: int
+    entrant_count: int
+    """Models with a sample on one of its tasks, failed or not."""
+    pair_count: int
+    """Pairs of builds that can be shown. With none, asking for a matchup is a `no_pair` problem."""
+
+
+class ArenaSuites(Page):
+    suites: list[ArenaSuite]
+    default: str | None
+    """The suite meant when none is named: one with pairs, and a real one before a demo. Null if there is no suite."""
+
+
+class BlindSide(Shape):
+    url: str
+    """The build in the viewer's format, under an alias."""
+
+
+class Matchup(Shape):
+    """Two builds of one prompt. Nothing in it names a model or a build."""
+
+    token: str
+    """Good for one vote, from the voter whose cookie came with it, until it expires (`matchup_expired`)."""
+    prompt: str
+    left: BlindSide
+    right: BlindSide
+
+
+class Vote(Shape):
+    token: str = Field(max_length=512)
+    choice: Choice
+
+
+class RevealedSide(Shape):
+    model: str
+    provenance: Provenance
+    build_id: BuildId
+    block_count: int
+
+
+class Reveal(Shape):
+    """Who built what."""
+
+    choice: Choice
+    """The choice that counts: after a repeat, the first one."""
+    left: RevealedSide
+    right: RevealedSide
+
+
+class RefitRequested(Shape):
+    """The job that brings a large board up to date."""
+
+    suite: str
+    until: float
+    """When the request lapses, which also tells it from every other."""
