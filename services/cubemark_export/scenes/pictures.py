@@ -11,11 +11,11 @@ from cubemark_export.render import scene as drawn
 from cubemark_export.render.meshes import render
 from cubemark_export.render.scene import Camera, Sky, Sun
 from cubemark_schema.scene.scenes import LightName, Scene, Viewpoint
-from cubemark_tracks.scene.cameras import HEIGHT, WIDTH
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.looks import GROUNDS, from_hex
 from cubemark_tracks.scene.placement import Placed, place
 
+WIDTH, HEIGHT = 1280, 720
 OVERVIEWS = (1, 2, 3, 4)
 """From the south-east, north-east, north-west and south-west."""
 

@@ -14,8 +14,16 @@ CATALOG = builtin_catalog()
 
 
 def is_solid_at(mesh, points):
-    inside = [(np.asarray(points) @ part.normals.T < part.offsets - 1e-3).all(axis=1) for part in mesh.convex_parts]
+    inside = [(np.asarray(points) @ normals.T < offsets - 1e-3).all(axis=1) for _, normals, offsets in parts_of(mesh)]
     return np.any(inside, axis=0)
+
+
+def parts_of(mesh):
+    """Each part's corners, and the outward normals and offsets of its faces."""
+    for number in range(mesh.parts.max() + 1):
+        triangles = mesh.vertices[mesh.faces[mesh.parts == number]]
+        normals, has_area = trimesh.triangles.normals(triangles)
+        yield np.unique(triangles.reshape(-1, 3), axis=0), normals, (triangles[has_area, 0] * normals).sum(axis=1)
 
 
 def points_in(low, high):
@@ -44,10 +52,9 @@ def test_every_part_is_closed_convex_and_wound_outwards():
     for asset in CATALOG:
         edges = asset.mesh.faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()
         assert sorted(edges) == sorted([b, a] for a, b in edges), asset.id
-        assert len(asset.mesh.convex_parts) == asset.mesh.parts.max() + 1
-        for part in asset.mesh.convex_parts:
-            assert (part.vertices @ part.normals.T - part.offsets).max() < 0.01, asset.id
-            assert (part.normals @ part.vertices.mean(axis=0) < part.offsets).all(), asset.id
+        for corners, normals, offsets in parts_of(asset.mesh):
+            assert (corners @ normals.T - offsets).max() < 0.01, asset.id
+            assert (normals @ corners.mean(axis=0) < offsets).all(), asset.id
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 
 import pytest
 
@@ -7,11 +6,10 @@ from cubemark_schema.errors import BadInput
 from cubemark_scoring.scene.files.aggregates import results_of, row_of
 from cubemark_scoring.scene.files.bundles import read_requirements, read_task
 from cubemark_tracks.scene.aggregation import standings
-from cubemark_tracks.scene.cameras import plan_cameras
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.collisions import collisions, tolerances
 from cubemark_tracks.scene.code4scene.floating import Floating
-from cubemark_tracks.scene.code4scene.physics import penetration_leaf, physical_safety
+from cubemark_tracks.scene.code4scene.physics import physical_safety
 from cubemark_tracks.scene.code4scene.roles import roles_of
 from cubemark_tracks.scene.code4scene.structure import structural_verdicts
 from cubemark_tracks.scene.code4scene.terms import actor_term, entity_term
@@ -53,11 +51,6 @@ def quantity(given):
     return {"holds": wanted.holds(given["observed"]), "score": wanted.score(given["observed"])}
 
 
-def cameras(given):
-    actors = Actors(given["actors"])
-    return asdict(plan_cameras(actors.centres, actors.halves, [each["class"] for each in given["actors"]]))
-
-
 def aggregate(given):
     results = results_of([("row", row) for row in given["rows"]], None, pytest.fail)
     found = standings(results, given["t2s_cases"], missing_as_zero=given["missing_as_zero"])
@@ -69,7 +62,6 @@ RULES = {
     "floating": floating,
     "physical_safety": lambda given: physical_safety(given["report"], given["scene"] and floating(given["scene"])),
     "physics_roles": roles,
-    "penetration_leaf": lambda given: penetration_leaf([tuple(solid.values()) for solid in given["scored_solids"]]),
     "detailed": lambda given: detailed(given["decisions"]),
     "requirement_rows": requirement_rows,
     "overview": overview_score,
@@ -77,7 +69,6 @@ RULES = {
     "description": lambda given: {"description": description_of(given["prompt"])},
     "name_terms": lambda given: {"term": (actor_term if given["side"] == "actor" else entity_term)(given["text"])},
     "quantity": quantity,
-    "camera_plan": cameras,
     "aggregate": aggregate,
 }
 
@@ -94,15 +85,13 @@ def test_every_vector_matches(section, source):
             with pytest.raises(BadInput):
                 RULES[section](case["input"])
         else:
-            tolerance = 1e-6 if section == "camera_plan" else 0
-            assert_holds(RULES[section](case["input"]), case["expected"], tolerance, case["id"])
+            assert_holds(RULES[section](case["input"]), case["expected"], path=case["id"])
 
 
-def test_the_demo_snapshot_gives_its_roles_cameras_and_collisions():
-    actors, plan = Actors(DEMO["actors"]), cameras(DEMO)
+def test_the_demo_snapshot_gives_its_roles_and_collisions():
+    actors = Actors(DEMO["actors"])
 
     assert roles(DEMO)["roles"] == EXPECTED["physics_roles"]
-    assert_holds({"anchor_cm": plan["anchor_cm"], "views": plan["primary"]}, EXPECTED["primary_cameras"], 1e-6)
     colliding = sorted(actors.labels[index] for index in collisions(actors, roles_of(actors)))
     assert colliding == EXPECTED["from_snapshot"]["penetrating_labels_if_boxes_are_the_bodies"]
 

@@ -10,7 +10,7 @@ Lengths are metres. Z is up, an asset's front faces -y, and its origin is the ce
 from cubemark_schema.scene.packs import Trait
 from cubemark_tracks.scene.catalog.assets import Asset
 from cubemark_tracks.scene.catalog.builtin import PACK_NAMES, builtin_catalog
-from cubemark_tracks.scene.catalog.meshes import FRONT, ConvexPart, Mesh
+from cubemark_tracks.scene.catalog.meshes import FRONT, Mesh
 from cubemark_tracks.scene.catalog.packs import Catalog, Pack, parse_pack
 from cubemark_tracks.scene.catalog.stand_ins import stand_in_catalog
 
@@ -19,7 +19,6 @@ __all__ = [
     "PACK_NAMES",
     "Asset",
     "Catalog",
-    "ConvexPart",
     "Mesh",
     "Pack",
     "Trait",

@@ -21,16 +21,6 @@ STEPS_PER_METRE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class ConvexPart:
-    """A solid: the points `p` for which all of `normals @ p <= offsets`. The parts of one asset may overlap."""
-
-    vertices: Floats
-    normals: Floats
-    """Outward and of unit length, one for each face."""
-    offsets: Floats
-
-
-@dataclass(frozen=True, eq=False)
 class Mesh:
     """Triangles in metres. Meshes are shared, so their arrays are read-only."""
 
@@ -100,18 +90,6 @@ class Mesh:
         if tint is None:
             return self.colours
         return np.where(self.tintable[:, None], np.array(tint, np.uint8), self.colours)
-
-    @cached_property
-    def convex_parts(self) -> list[ConvexPart]:
-        """Together they are the whole solid, unless `parts` holds a -1."""
-        lengths = np.linalg.norm(self._crosses, axis=1)
-        solids = []
-        for number in np.unique(self.parts[(self.parts >= 0) & (lengths > 0)]):
-            rows = (self.parts == number) & (lengths > 0)
-            corners = self.vertices[np.unique(self.faces[rows])]
-            normals = self._crosses[rows] / lengths[rows, None]
-            solids.append(ConvexPart(corners, normals, (self.vertices[self.faces[rows, 0]] * normals).sum(axis=1)))
-        return solids
 
     @cached_property
     def hash(self) -> str:

@@ -1,7 +1,5 @@
 """Physical Safety: half for not floating, half for not penetrating."""
 
-from collections.abc import Sequence
-
 from cubemark_tracks.scene.formulas import Json, as_list, as_object, is_unit, r4
 
 POLICY = "physics-all-leaves-zero.v2"
@@ -29,19 +27,6 @@ def physical_safety(report: Json, floating: Json | None) -> Json:
         "floating_source": source,
         "floating_measurement": floating,
     }
-
-
-def penetration_leaf(solids: Sequence[tuple[float, Sequence[float | None]]]) -> Json:
-    """From each scored solid's tolerance and the depths of its contacts, where None is a depth that is unknown."""
-    failed = unresolved = 0
-    for tolerance, depths in solids:
-        if any(depth is not None and depth > tolerance for depth in depths):
-            failed += 1
-        elif None in depths:
-            unresolved += 1
-    if not solids or (unresolved and not failed):
-        return {"status": "not_evaluated" if solids else "not_applicable", "score": None}
-    return {"status": "measured", "score": r4(1 - failed / (len(solids) - unresolved))}
 
 
 def _leaf(leaf: Json, usual_direction: object) -> Json:
