@@ -15,9 +15,9 @@ from itertools import count, islice
 from typing import Literal, NamedTuple, get_args
 
 from cubemark_schema.errors import BadInput
-from cubemark_simulation.draws import Draws, digest
 from cubemark_simulation.recipes import RECIPES, STANDARD_SHAPES, Recipe
 from cubemark_simulation.situations import PUBLISHED_EVENTS, Situation
+from cubemark_tracks.draws import Draws, digest
 from cubemark_tracks.grid.events import SET, Event
 from cubemark_tracks.grid.families import FAMILIES, family_named
 from cubemark_tracks.grid.trajectories import Trajectory

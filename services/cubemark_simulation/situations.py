@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from cubemark_simulation.draws import Draws
+from cubemark_tracks.draws import Draws
 from cubemark_tracks.grid.worlds import World
 
 PUBLISHED_EVENTS = 128

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from cubemark_simulation.draws import Draws
+from cubemark_tracks.draws import Draws
 from cubemark_tracks.grid.worlds import World
 
 Start = Callable[[World, int, int, Draws], list[int]]

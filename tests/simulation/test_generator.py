@@ -8,10 +8,10 @@ from statistics import mean
 import pytest
 
 from cubemark_simulation.design import Design
-from cubemark_simulation.draws import Draws
 from cubemark_simulation.generator import Condition, generate, practice_trajectory, split_of
 from cubemark_simulation.recipes import RECIPES
 from cubemark_simulation.situations import Situation
+from cubemark_tracks.draws import Draws
 from cubemark_tracks.grid import plain
 from cubemark_tracks.grid.families import FAMILIES
 from cubemark_tracks.grid.instances import instances

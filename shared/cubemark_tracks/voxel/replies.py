@@ -47,7 +47,7 @@ def find_program(text: str) -> Program:
     if starts_as_code(text) and not _MARKUP.search(hide_literals(text)) and without_prose(text) == text:
         return Program(text)
 
-    answer = _without_reasoning(text)
+    answer = without_reasoning(text)
     if candidates := _candidates(answer):
         final = _final(candidates, answer)
         return _open_envelope(final.envelope) if final.envelope else Program(final.code)
@@ -56,7 +56,8 @@ def find_program(text: str) -> Program:
     raise NoProgram(f"{_why_none(text, answer)} {_CURE}")
 
 
-def _without_reasoning(text: str) -> str:
+def without_reasoning(text: str) -> str:
+    """The reply with its thinking left out, since a draft in there is not the answer."""
     if not _REASONING_TAG.search(text):
         return text
     # Line by line, because reasoning is prose, whose quotes and backticks need not pair up.
