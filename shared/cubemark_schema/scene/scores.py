@@ -74,3 +74,17 @@ class SceneScore(Shape):
     measurement: Measurement
     decisions: list[Decision]
     """One for each requirement, in order. They give the requirements away, so they are for the operator alone."""
+
+
+class Layout(Shape):
+    """The score that needs no judge: things × (0.1 + 0.9 × arrangement²) × soundness²."""
+
+    score: float
+    things: float
+    """How well it meets the counts, colours, light and ground that the case asks for."""
+    arrangement: float
+    """How well it meets the relations, such as on, inside and facing."""
+    soundness: float
+    """The share of its actors that do not float, collide, leave the plate or have the wrong size."""
+    reason: str | None
+    """Why it falls short of 1. It quotes requirements, so it is for the operator alone."""

@@ -14,6 +14,7 @@ requirements:
 """
 
 import re
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -85,13 +86,18 @@ def case_of_task(task: Task, requirements: Requirements | None) -> SceneCase:
 def check_case(case: SceneCase, catalog: Catalog) -> None:
     """Refuse a requirement that names something that the catalog lacks, since it could never fail or never pass."""
     for number, requirement in enumerate(case.requirements, 1):
-        lists = [getattr(requirement, key) for key in ("thing", "tagged", *RELATIONS)] + [*(requirement.between or ())]
-        for term in (term for terms in lists if isinstance(terms, list) for term in terms):
+        for term in chain(requirement.thing or (), requirement.tagged or (), *other_things(requirement)):
             try:
                 if not catalog.matching(term):
                     catalog[term]
             except NotFound as error:
                 raise BadInput(f"The case '{case.id}', requirement {number}: {error}") from None
+
+
+def other_things(requirement: Requirement) -> list[list[str]]:
+    """What its thing must be on, near, facing and so on. Each is a list of alternatives."""
+    related = [getattr(requirement, key) for key in RELATIONS]
+    return [terms for terms in related if isinstance(terms, list)] + [*(requirement.between or ())]
 
 
 def wanted_count(requirement: Requirement, total: int) -> Quantity:
