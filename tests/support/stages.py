@@ -1,9 +1,10 @@
-"""Scenes put together without the sandbox."""
+"""Scenes for tests, put together by hand or by a program."""
 
 from pathlib import Path
 
+from cubemark_sandbox.scene_runner import run_edit
 from cubemark_schema.scene.scenes import Actor
-from cubemark_tracks.scene.building import empty_scene
+from cubemark_tracks.scene.building import edit_request, empty_scene
 from cubemark_tracks.scene.catalog import builtin_catalog
 
 EXAMPLES = Path(__file__).parents[1] / "tracks" / "scene" / "examples"
@@ -23,3 +24,9 @@ def scene_of(*actors, catalog=CATALOG, size=100):
 
 def height(asset):
     return CATALOG[asset].size[2]
+
+
+def built(case, program):
+    """The scene that a program makes for a case, in the sandbox, and the case's catalog."""
+    catalog = builtin_catalog(case.packs)
+    return run_edit(edit_request(program, empty_scene(catalog, case.size_m), catalog, 1), seconds=60).scene, catalog

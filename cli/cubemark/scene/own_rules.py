@@ -43,11 +43,13 @@ def own_record(bundle: Path, manifest: Manifest, task: Path | None, judge: Calla
     if judge and scene.actors:
         judgement = judge().judge(case.description, render_views(scene, catalog), rules.claims(case))
     result = rules.score(scene.model_copy(update={"size_m": case.size_m}) if task else scene, catalog, case, judgement)
+    layout = rules.layout_of(case, result)
     return {
         "task_id": case.id,
         "setting": manifest.task.setting,
         "model": manifest.run.model,
         "scene_id": scene.id,
         **result.model_dump(mode="json"),
+        "layout": layout.score if layout else None,
         "judgement": judgement.model_dump(mode="json") if judgement else None,
     }

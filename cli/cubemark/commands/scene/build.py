@@ -13,7 +13,7 @@ from cubemark_schema.errors import BadInput
 if TYPE_CHECKING:
     from cubemark.scene.tasks import GivenTask
     from cubemark_schema.scene.scenes import Scene
-    from cubemark_schema.scene.scores import SceneScore
+    from cubemark_schema.scene.scores import Layout, SceneScore
     from cubemark_tracks.scene.catalog import Catalog
 
 _FILE_KINDS = (".json", ".glb", ".png")
@@ -62,16 +62,18 @@ def build(
     if saved is not file:
         scene, logged, seed = _edited(scene, catalog, file, seed)
     result = rules.score(scene, catalog, given.case)
+    layout = rules.layout_of(given.case, result)
     for path in outputs:
         _save(path, scene, catalog, given, result, view, model)
         note(f"Saved {path}")
 
     if as_json:
         heading = {"scene_id": scene.id, "task_id": given.case.id, "seed": seed, "output": logged}
-        print_json(heading | {"stand_ins": not catalog.comparable, **result.model_dump(mode="json")})
+        added = {"stand_ins": not catalog.comparable, "layout": layout.score if layout else None}
+        print_json(heading | added | result.model_dump(mode="json"))
     else:
         print(logged + rules.describe(result.measurement))
-        _print_scores(result)
+        _print_scores(result, layout)
         if seed is not None:
             print(f"Seed: {seed}")
     if not catalog.comparable:
@@ -166,7 +168,10 @@ def _save(
         target.write_bytes(data)
 
 
-def _print_scores(result: "SceneScore") -> None:
+def _print_scores(result: "SceneScore", layout: "Layout | None") -> None:
+    if layout:
+        parts = f"things {layout.things:.2f}, arrangement {layout.arrangement:.2f}, soundness {layout.soundness:.2f}"
+        print(f"Layout: {layout.score:.2f} ({parts})")
     print(f"Physical Safety: {result.physical_safety:.2f}")
     if result.structural is not None:
         print(f"Requirements that geometry decides: {result.structural:.2f}")

@@ -5,6 +5,7 @@ import re
 
 from cubemark_generation.tracks.base import Conversation, Track, Verdict
 from cubemark_generation.tracks.scene.agent import Agent, opening
+from cubemark_generation.tracks.scene.baseline import rows_program
 from cubemark_generation.tracks.scene.demo import DEMO_ENTRANTS, demo_programs
 from cubemark_generation.tracks.scene.history import MOST_CHARACTERS, MOST_PICTURES
 from cubemark_generation.tracks.scene.suites import LISTING, QUICK_SUITE
@@ -51,11 +52,16 @@ def usd_limit(given: JsonObject) -> float | None:
 
 
 def mock_names(suite: Suite) -> list[str]:
-    return ["good", *DEMO_ENTRANTS] if suite.name == QUICK_SUITE else ["good"]
+    return ["good", "rows", *(DEMO_ENTRANTS if suite.name == QUICK_SUITE else ())]
 
 
 def mock_reply(name: str, _conditions: JsonObject, task: Task) -> str:
-    programs = demo_programs(name, task.id) if name in DEMO_ENTRANTS else [_mock_program(task)]
+    if name in DEMO_ENTRANTS:
+        programs = demo_programs(name, task.id)
+    else:
+        programs = [
+            rows_program(SceneReference.model_validate(task.reference)) if name == "rows" else _mock_program(task)
+        ]
     return "".join(f"```js\n{code}```\n" for code in programs) + '```json\n{"tool": "finish"}\n```'
 
 

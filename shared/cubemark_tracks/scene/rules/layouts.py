@@ -74,12 +74,12 @@ def _shortfall(scored: SceneScore) -> str:
     if len(unmet) > _MOST_NAMED:
         sentences.append(f"Not met: {len(unmet) - _MOST_NAMED} more.")
     faults = {
-        "floating": measured.floating,
-        "colliding": measured.collisions,
-        "out of bounds": measured.out_of_bounds,
-        "the wrong size": measured.out_of_scale,
+        "floating": len(measured.floating),
+        "colliding": len(measured.collisions),
+        "out of bounds": len(measured.out_of_bounds),
+        "the wrong size": len(measured.out_of_scale),
     }
-    if counts := [f"{len(found)} {fault}" for fault, found in faults.items() if found]:
+    if counts := [f"{count} {fault}" for fault, count in faults.items() if count]:
         sentences.append(f"Faults: {', '.join(counts)}.")
     if scored.substance < 1:
         sentences.append("It has too few kinds of asset, or most of its actors are heaped, sunk or duplicated.")
