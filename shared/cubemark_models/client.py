@@ -7,23 +7,33 @@ import math
 import threading
 import time
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from cubemark_models.backoff import Backoff
-from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown, RequestRefused
+from cubemark_models.errors import ModelUnusable, ProviderDown, RequestRefused
 from cubemark_models.exchange import MAX_REPLY_CHARACTERS, Line
-from cubemark_models.faults import Fault
+from cubemark_models.faults import Fault, fault_of_event
 from cubemark_models.prices import price_of
 from cubemark_models.providers import Route, route_of
 from cubemark_models.redaction import Redactor, storable
 from cubemark_models.wires.base import Draft
-from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.models import ModelSpec, Prompt, Reply, ToolCall, ToolOutput, Usage
+from cubemark_schema.errors import BadInput, CubemarkError, Interrupted
+from cubemark_schema.models import FailedTry, ModelSpec, Prompt, Reply, ToolCall, ToolOutput, Usage
 
 RETRY_SECONDS = 300
 IDLE_SECONDS = 3600
 
 Illustrated = TypeVar("Illustrated", Prompt, ToolOutput)
+
+
+class Meter(Protocol):
+    """Keeps the bill of one call, which may take several requests. The caller charges the reply itself."""
+
+    def reserve(self) -> None:
+        """Called before every request. It raises if the request must not be sent."""
+
+    def failed(self, failure: FailedTry) -> None:
+        """Called after every request that brought no reply."""
 
 
 def connect(spec: ModelSpec, environ: Mapping[str, str]) -> "ModelClient":
@@ -50,7 +60,9 @@ class ModelClient:
         self._redactor = Redactor(secrets)
         self._line = Line(route.wire, route.address, headers, idle_seconds)
 
-    def ask(self, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event) -> Reply:
+    def ask(
+        self, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event, meter: Meter | None = None
+    ) -> Reply:
         """Get one reply. Before each back-off, `on_wait` is told its length in seconds and its reason.
 
         Once `stop` is set, no request starts and a back-off ends with Interrupted; a request in flight finishes.
@@ -60,17 +72,23 @@ class ModelClient:
         body = json.dumps(self._route.wire.body(prompt))
         backoff = Backoff(self._patience)
         while not stop.is_set():
+            if meter:
+                meter.reserve()
             started = time.monotonic()
             try:
                 return self._reply(self._line.send(body.encode()), prompt, started)
             except Fault as raised:
                 # Dealt with outside this block, so that no traceback chains to text that may echo a key.
                 fault = raised
+            detail = self._redactor.message(fault.detail)
             if fault.kind == "context_overflow" or fault.kind == "refused":
-                # The prompt was turned away at the door, which is not billed.
-                return self._reply(Draft(ending=fault.kind, usage=Usage()), prompt, started)
+                turned_away = Draft(ending=fault.kind, usage=fault.usage if fault.billed else Usage())
+                return self._reply(turned_away, prompt, started).model_copy(update={"detail": detail})
+            if meter:
+                cost_usd = self._cost(fault.usage)
+                meter.failed(FailedTry(detail=detail, billed=fault.billed, usage=fault.usage, cost_usd=cost_usd))
             wait = self._wait_after(fault, backoff)
-            on_wait(wait, self._redactor.message(fault.detail))
+            on_wait(wait, detail)
             stop.wait(wait)
         raise Interrupted
 
@@ -91,6 +109,8 @@ class ModelClient:
         assert draft.ending
         text = self._redactor.reply("".join(draft.text))[:MAX_REPLY_CHARACTERS]
         ending = "refused" if draft.refused else draft.ending
+        # Words that took no tokens were not counted, and are not free.
+        usage = None if draft.characters and draft.usage and not draft.usage.output else draft.usage
         return Reply(
             text=text,
             reasoning=self._redactor.reply("".join(draft.reasoning))[:MAX_REPLY_CHARACTERS],
@@ -104,12 +124,16 @@ class ModelClient:
             ),
             echo=() if prompt.turns is None else tuple(map(self._redactor.document, filter(None, draft.echo))),
             ending="empty" if ending == "complete" and not text.strip() and not draft.calls else ending,
-            usage=draft.usage,
-            cost_usd=self._pricing.cost(draft.usage) if self._pricing and draft.usage else None,
+            usage=usage,
+            cost_usd=self._cost(usage),
             seconds=time.monotonic() - started,
             sent=self._redactor.document(self._route.wire.body(_abridged(prompt))),
             served_by=self._redactor.reply(str(draft.served_by))[:200] if draft.served_by else None,
+            detail=self._redactor.message(fault_of_event(draft.error).detail) if draft.error else None,
         )
+
+    def _cost(self, usage: Usage | None) -> float | None:
+        return self._pricing.cost(usage) if self._pricing and usage else None
 
     def _unusable(self, fault: Fault) -> CubemarkError:
         route = self._route

@@ -19,7 +19,3 @@ class ProviderDown(CubemarkError):
 
     code = "provider_down"
     status = 503
-
-
-class Interrupted(Exception):
-    """The caller asked to stop, and no request is in flight."""

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+import time
 import urllib.request
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -19,6 +20,8 @@ MAX_REPLY_CHARACTERS = 8_000_000
 
 CONNECT_SECONDS = 8
 _MAX_ERROR_BYTES = 100_000
+_GATEWAY_TIMEOUTS = (504, 524)
+_SLOW_SECONDS = 10
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -55,6 +58,7 @@ class Line:
         request = httpx.Request(
             "POST", self._url, headers=self._headers, content=body, extensions={"timeout": self._timeout}
         )
+        started = time.monotonic()
         try:
             response = self._transport.handle_request(request)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
@@ -64,7 +68,9 @@ class Line:
         self.answered = True
         try:
             if response.status_code != 200:
-                raise fault_of_response(response.status_code, response.headers, _error_text(response))
+                fault = fault_of_response(response.status_code, response.headers, _error_text(response))
+                fault.billed = _gave_up_on_the_model(response.status_code, time.monotonic() - started)
+                raise fault
             return self._read(response)
         finally:
             response.close()
@@ -75,8 +81,9 @@ class Line:
     def _read(self, response: httpx.Response) -> Draft:
         draft = Draft()
         fault = Fault("broken_reply", "the reply ended with no finish reason")
+        at_once = False
         try:
-            self._take_in(read_events(response.iter_bytes()), draft)
+            at_once = self._take_in(read_events(response.iter_bytes()), draft)
         except httpx.RequestError as error:
             fault = _interruption(error, draft)
         except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
@@ -92,26 +99,34 @@ class Line:
             if fault.kind in ("refused", "context_overflow") and draft.characters:
                 draft.ending = "refused" if fault.kind == "refused" else "cut_off"
                 return draft
+        fault.billed, fault.usage = not at_once and fault.kind != "address", draft.usage
         raise fault
 
-    def _take_in(self, events: Iterable[dict[str, object]], draft: Draft) -> None:
-        for event in events:
+    def _take_in(self, events: Iterable[dict[str, object]], draft: Draft) -> bool:
+        """Returns whether the very first event was an error, so that the model had done no work."""
+        for number, event in enumerate(events):
             if event.get("error") or "error" in (event.get("type"), event.get("object")):
                 draft.error = event.get("error") or event
-                return
+                return number == 0 and not event.get("usage")
             self._wire.read(event, draft)
             if draft.characters > MAX_REPLY_CHARACTERS:
                 draft.ending, draft.closed = "cut_off", True
                 # What a stream has counted so far is less than what will be billed.
                 draft.usage = None
             if draft.closed or draft.error:
-                return
+                break
+        return False
+
+
+def _gave_up_on_the_model(status: int, seconds: float) -> bool:
+    """A gateway that stops waiting does not stop the model behind it, whose work is still billed."""
+    return status in _GATEWAY_TIMEOUTS or (status in (408, 502) and seconds > _SLOW_SECONDS)
 
 
 def _interruption(error: httpx.RequestError, draft: Draft) -> Fault:
     if isinstance(error, httpx.TimeoutException):
-        return Fault("broken_reply", "the server fell silent for longer than CUBEMARK_IDLE_SECONDS")
-    return Fault("broken_reply" if draft.characters else "dropped", "the connection was dropped")
+        return Fault("broken_reply", "the server fell silent for longer than CUBEMARK_IDLE_SECONDS", billed=True)
+    return Fault("broken_reply" if draft.characters else "dropped", "the connection was dropped", billed=True)
 
 
 def _error_text(response: httpx.Response) -> str:

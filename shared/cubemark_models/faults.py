@@ -9,6 +9,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+from cubemark_schema.models import Usage
+
 Kind = Literal[
     "passing",
     "unreachable",
@@ -48,6 +50,10 @@ class Fault(Exception):
     kind: Kind
     detail: str
     retry_after: float = 0
+    billed: bool = False
+    """The provider may have begun the work, and so may charge for it."""
+    usage: Usage | None = None
+    """The tokens that it reported before the fault."""
 
 
 def fault_of_response(status: int, headers: Mapping[str, str], body: str) -> Fault:

@@ -58,3 +58,7 @@ class RateLimited(Unavailable):
 
     code = "rate_limited"
     status = 429
+
+
+class Interrupted(Exception):
+    """Paid work was asked to stop, and has no request in flight. It is never shown to people."""

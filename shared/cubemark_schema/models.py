@@ -95,6 +95,23 @@ class Reply(Shape):
     """The request body as it went over the wire, less all turns but the last, with a hash for each picture."""
     served_by: str | None = None
     """The model's name as the provider gave it back."""
+    detail: str | None = None
+    """The server's own words, when it turned the request away or could not parse the model's call."""
+    warnings: tuple[str, ...] = ()
+    """Signs that the set-up is not what was asked for, such as another model answering."""
+
+
+class FailedTry(Shape):
+    """A request that brought no reply."""
+
+    detail: str
+    """The server's own words, or what went wrong with the connection."""
+    billed: bool
+    """The provider may have begun the work, and so may charge for it."""
+    usage: Usage | None = None
+    """The tokens reported before it failed. The provider may have gone on to count more."""
+    cost_usd: float | None = None
+    """The price of `usage`, which is the least that the request cost."""
 
 
 class ToolOutput(Shape):

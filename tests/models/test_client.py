@@ -10,8 +10,8 @@ import pytest
 
 from cubemark_models import exchange
 from cubemark_models.client import connect
-from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown
-from cubemark_schema.errors import BadInput
+from cubemark_models.errors import ModelUnusable, ProviderDown
+from cubemark_schema.errors import BadInput, Interrupted
 from cubemark_schema.models import ModelSpec, Prompt
 from tests.support.fake_providers import Answer, Fault
 

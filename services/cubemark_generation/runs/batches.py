@@ -22,11 +22,11 @@ from cubemark_generation.runs.probes import Probing
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.tracks import TRACKS
 from cubemark_generation.tracks.base import Verdict
-from cubemark_models.errors import Interrupted, ModelUnusable, ProviderDown
+from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_runtime.jobs.heartbeat import heartbeat
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.errors import CubemarkError
+from cubemark_schema.errors import CubemarkError, Interrupted
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.runs import RunReport, StopReason
 from cubemark_schema.totals import total_usd

@@ -14,10 +14,9 @@ from typing import Any, Protocol
 from pydantic import BaseModel, ValidationError
 
 from cubemark_models.client import connect
-from cubemark_models.errors import Interrupted
 from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
-from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
+from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, Unavailable
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply
 from cubemark_schema.scene.judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
 from cubemark_schema.totals import total_usage, total_usd
