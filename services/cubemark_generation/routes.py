@@ -27,7 +27,6 @@ from cubemark_runtime.http.service import (
     respond,
 )
 from cubemark_schema.errors import BadInput
-from cubemark_schema.keys import Key
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.paging import Paging
 from cubemark_schema.runs import AttemptList, Estimate, RunDetail, RunPage, RunRequest, RunRequested
@@ -158,12 +157,6 @@ def list_attempts(path: IdPath, query: Paging) -> Response:
     """
     require_key("admin")
     return respond_with_page(AttemptList(attempts=_reports().attempts(path.id)), "attempts", query)
-
-
-@runs.get("/operator", responses={200: Key}, security=NEEDS_ADMIN_KEY)
-def show_operator() -> Response:
-    """Check an `admin` key"""
-    return respond(require_key("admin"))
 
 
 def _catalog() -> Catalog:

@@ -1,5 +1,7 @@
 """The web service's app."""
 
+from http import HTTPStatus
+
 from flask import Flask, Response, render_template, request
 from jinja2 import StrictUndefined
 
@@ -77,6 +79,7 @@ def _show_error(error: Exception) -> Response:
     """A problem document for programs; for people, a page with the same status and headers."""
     response = problem_response(error)
     if not request.path.startswith(_PATHS_FOR_PROGRAMS):
-        response.data = render_template("error.html", problem=response.json)
+        is_held = request.method == "POST" and response.status_code == HTTPStatus.UNAUTHORIZED
+        response.data = sign_in.hold_form() if is_held else render_template("error.html", problem=response.json)
         response.mimetype = "text/html"
     return response

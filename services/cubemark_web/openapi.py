@@ -19,7 +19,16 @@ DESCRIPTION = """\
 Most routes need no key. Those with a lock take one from `cubemark keys create NAME`, as `Authorization: Bearer KEY`.
 
 Errors are RFC 9457 problem documents. A list takes `offset` and `limit`, and its `next` is the URL of the next page, or
-null. Replies may gain fields. The examples come from mock and demo models, and are shortened."""
+null. Replies may gain fields. The examples come from mock and demo models, and are shortened.
+
+**To submit results that you made elsewhere:**
+
+1. Ask this site's operator for a key. On the `/docs` page, enter it under Authorize.
+2. Fetch the tasks and their `fingerprint` from `GET /api/v1/suites/{name}/tasks`.
+3. Write one line for each answer: `{"id": "TASK_ID", "response": "The model's whole reply."}`.
+4. Send that file to `POST /api/v1/submissions`. On the `/docs` page, choose `multipart/form-data` there.
+5. Read its score at `GET /api/v1/submissions/{id}`. Only your team and the operator can see it.
+6. Publish it with `POST /api/v1/submissions/{id}/publish`. It joins the leaderboard when the operator approves."""
 
 _TAGS = {
     "suites": "What is asked of a model.",
@@ -33,6 +42,7 @@ _TAGS = {
     "builds": "Voxel builds as files.",
     "scenes": "Scenes as files, and the assets that they are made of.",
     "grid": "Grid worlds, event by event.",
+    "operator": "Checking an `admin` key, and signing in with it.",
     "voters": "For the operator: keeping the arena honest.",
 }
 _SECURITY_SCHEMES = {

@@ -1,6 +1,6 @@
 """Who is looking at a page, and calling the API as them."""
 
-import time
+from contextlib import suppress
 
 from flask import Response, g, request
 
@@ -8,10 +8,10 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.service import current_runtime
 from cubemark_runtime.runtime import ClientT
 from cubemark_schema.errors import Forbidden, Unauthorized
+from cubemark_schema.keys import SIGN_IN_SECONDS
 
 COOKIE = "cubemark_operator"
-SIGN_IN_SECONDS = 12 * 60 * 60
-_PURPOSE = "operator cookie"
+_PURPOSE = "sign-in token"
 
 
 def api(kind: type[ClientT]) -> ClientT:
@@ -20,41 +20,48 @@ def api(kind: type[ClientT]) -> ClientT:
 
 
 def is_operator() -> bool:
-    """Asks the API once in each request, so whoever holds a revoked key is a plain visitor at once."""
+    """Asks the API once in each request, so a sign-in that has ended leaves a plain visitor at once."""
     if "is_operator" not in g:
-        g.is_operator = is_admin_key(remembered_key() or "")
+        g.is_operator = False
+        if token := remembered_key():
+            with suppress(Unauthorized, Forbidden):
+                presenting(GenerationClient, token).whoami()
+                g.is_operator = True
     return bool(g.is_operator)
 
 
 def remembered_key() -> str | None:
-    """The key in the visitor's cookie. It may have been revoked since."""
-    content = (
-        current_runtime().web_sealer.open(_PURPOSE, request.cookies[COOKIE]) if COOKIE in request.cookies else None
-    )
-    if content is None:
-        return None
-    expires_at, _, key = content.decode().partition(" ")
-    return key if time.time() < int(expires_at) else None
+    """The sign-in token in the visitor's cookie. The sign-in may have ended since."""
+    sealed = request.cookies.get(COOKIE)
+    content = current_runtime().web_sealer.open(_PURPOSE, sealed) if sealed else None
+    return content.decode() if content else None
 
 
-def is_admin_key(key: str) -> bool:
+def sign_in(response: Response, key: str) -> bool:
+    """False, with nothing changed, unless it is an `admin` key. The cookie holds a token, and never the key."""
     if not (key.isascii() and key.isprintable() and 0 < len(key) <= 256):
         return False
     try:
-        presenting(GenerationClient, key).whoami()
+        token = presenting(GenerationClient, key).sign_in().token
     except (Unauthorized, Forbidden):
         return False
+    _end_sign_in()
+    sealed = current_runtime().web_sealer.seal(_PURPOSE, token.encode())
+    response.set_cookie(COOKIE, sealed, SIGN_IN_SECONDS, secure=request.is_secure, httponly=True, samesite="Strict")
     return True
 
 
-def remember_operator(response: Response, key: str) -> None:
-    sealed = current_runtime().web_sealer.seal(_PURPOSE, f"{int(time.time()) + SIGN_IN_SECONDS} {key}".encode())
-    response.set_cookie(COOKIE, sealed, SIGN_IN_SECONDS, secure=request.is_secure, httponly=True, samesite="Strict")
-
-
-def forget_operator(response: Response) -> None:
+def sign_out(response: Response) -> None:
+    """End the sign-in on the server, so that a copy of the cookie is useless too."""
+    _end_sign_in()
     response.delete_cookie(COOKIE, secure=request.is_secure, httponly=True, samesite="Strict")
 
 
 def presenting(kind: type[ClientT], key: str | None) -> ClientT:
     return current_runtime().client(kind).as_visitor({"Authorization": f"Bearer {key}"} if key else {})
+
+
+def _end_sign_in() -> None:
+    if token := remembered_key():
+        with suppress(Unauthorized):
+            presenting(GenerationClient, token).sign_out()

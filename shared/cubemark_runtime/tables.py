@@ -45,3 +45,13 @@ class KeyRow(SQLModel, table=True):
     revoked_at: float | None = None
     terms: JsonObject = Field(default_factory=dict, sa_type=JSON)
     """Those of `Terms` that were set."""
+
+
+class SignInRow(SQLModel, table=True):
+    """A browser's sign-in. Its token acts as the key until the row expires or is deleted."""
+
+    __tablename__ = "sign_ins"
+
+    hash: str = Field(primary_key=True)
+    key_id: str = Field(foreign_key="keys.id")
+    expires_at: float

@@ -6,6 +6,8 @@ from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import Shape
 
+SIGN_IN_SECONDS = 12 * 60 * 60
+
 Scope = Literal["submit", "admin"]
 
 
@@ -29,3 +31,9 @@ class Key(Terms):
     scope: Scope
     created_at: AwareDatetime
     revoked_at: AwareDatetime | None
+
+
+class SignIn(Shape):
+    token: str
+    """Send it in place of the key. It stops working when it expires, is signed out, or its key is revoked."""
+    expires_at: AwareDatetime

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 from werkzeug.test import Client, TestResponse
 
@@ -114,6 +115,8 @@ class Tour:
     def _runs(self):
         call, operator = self.call, self.operator
         call("show_operator", operator)
+        token = call("sign_in", operator)["token"]
+        call("sign_out", SimpleNamespace(headers={"Authorization": f"Bearer {token}"}))
         call("list_runs", suite=self.grid)
         call("list_attempts", operator, id=call("show_run", id=self.run.id)["samples"][0]["id"])
         call("start_runs", operator, {"suites": ["demo"], "models": ["mock/good"], "limit": 1, "dry_run": True})

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from cubemark_schema.keys import Key
+from cubemark_schema.keys import Key, SignIn
 from cubemark_schema.runs import AttemptList, RunDetail, RunPage
 from tests.support.canned_api import DOWN, NOON, a_row, a_run, a_sample, an_attempt
 
@@ -17,7 +17,8 @@ def text_of(response):
 @pytest.fixture
 def operator(canned, visitor):
     canned.answers["/api/v1/operator"] = Key(id="1", name="me", scope="admin", created_at=NOON, revoked_at=None)
-    visitor.post("/sign-in", data={"key": "secret"})
+    canned.answers["/api/v1/operator/sign-in"] = SignIn(token="secret", expires_at=NOON)
+    visitor.post("/sign-in", data={"key": "admin key"})
     return visitor
 
 

@@ -1,9 +1,13 @@
+import html
+import re
 import time
 
 import pytest
+from werkzeug.test import Client
 
 from cubemark_runtime.auth.keys import Keys
-from cubemark_web.visitor import COOKIE, SIGN_IN_SECONDS
+from cubemark_schema.keys import SIGN_IN_SECONDS
+from cubemark_web.visitor import COOKIE
 
 # The operator learns that this sample does not exist. Anyone else is asked to sign in.
 PRIVATE_PAGE = "/runs/none/samples/none"
@@ -83,6 +87,41 @@ def test_signing_out_takes_a_post(site, key):
     assert is_signed_in(site)
     site.post("/sign-out", headers={"Origin": "http://localhost"})
     assert not is_signed_in(site)
+
+
+@pytest.mark.parametrize("ending", ["/sign-out", "/sign-in"])
+def test_a_copy_of_the_cookie_is_useless_once_its_browser_signs_out_or_in_again(platform, site, key, ending):
+    copier, colleague = Client(platform), Client(platform)
+    for browser in (site, colleague):
+        browser.post("/sign-in", data={"key": key})
+    copier.set_cookie(COOKIE, site.get_cookie(COOKIE).value)
+    assert is_signed_in(copier)
+
+    site.post(ending, data={"key": key})
+
+    assert (is_signed_in(copier), is_signed_in(colleague)) == (False, True)
+    assert copier.post("/sign-out").status_code == 303
+
+
+def test_a_token_cannot_be_exchanged_for_a_later_one(site, key):
+    def sign_in(secret):
+        return site.post("/api/v1/operator/sign-in", headers={"Authorization": f"Bearer {secret}"})
+
+    assert sign_in(sign_in(key).json["token"]).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/runs?suite=grid-quick", "/voters?suite=voxel-64", "/models/a%20(by%20%C3%A9)%3F?suite=x&model=a:b,%26+%25"],
+)
+def test_signing_in_leads_back_to_the_page_with_its_choices(site, key, address):
+    before = site.get(address)
+    link = html.unescape(re.search(r'href="(/sign-in[^"]*)"', before.text)[1])
+    action = html.unescape(re.search(r'action="(/sign-in[^"]*)"', site.get(link).text)[1])
+
+    after = site.get(site.post(action, data={"key": key}).location)
+
+    assert (after.request.path, after.request.args) == (before.request.path, before.request.args)
 
 
 def test_signing_in_never_leads_to_another_site(site, key):

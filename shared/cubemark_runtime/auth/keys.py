@@ -1,19 +1,22 @@
-"""API keys: scoped, stored as hashes, and shown once."""
+"""API keys, and the sign-in tokens that stand in for them. Both are stored as hashes, and shown once."""
 
 import hashlib
 import secrets
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 
-from sqlmodel import col, or_, select
+from sqlmodel import col, delete, or_, select
 
 from cubemark_runtime.storage.database import Database
-from cubemark_runtime.tables import KeyRow
+from cubemark_runtime.tables import KeyRow, SignInRow
 from cubemark_schema.errors import BadInput, Forbidden, NotFound, Unauthorized
-from cubemark_schema.keys import Key, Scope, Terms
+from cubemark_schema.keys import SIGN_IN_SECONDS, Key, Scope, SignIn, Terms
 from cubemark_schema.suites import Suite
 
 MAX_NAME_LENGTH = 80
+
+_TOKEN_PREFIX = "cms_"
 
 
 class Keys:
@@ -56,16 +59,38 @@ class Keys:
     def require(self, authorization: str | None, scope: Scope) -> Key:
         """The key in an Authorization header, if it has this scope. An `admin` key has every scope."""
         cure = f"Send `Authorization: Bearer KEY`; `cubemark keys create NAME --scope {scope}` makes one."
-        scheme, _, secret = (authorization or "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := _bearer(authorization)) is None:
             raise Unauthorized(f"This needs an API key. {cure}")
+        if secret.startswith(_TOKEN_PREFIX):
+            unexpired = SignInRow.expires_at > time.time()
+            query = select(KeyRow).join(SignInRow).where(SignInRow.hash == _hash(secret), unexpired)
+        else:
+            query = select(KeyRow).where(KeyRow.hash == _hash(secret))
         with self._database.read() as session:
-            row = session.exec(select(KeyRow).where(KeyRow.hash == _hash(secret.strip()))).first()
+            row = session.exec(query).first()
         if row is None or row.revoked_at is not None:
             raise Unauthorized(f"That key is unknown or has been revoked. {cure}")
         if row.scope not in (scope, "admin"):
             raise Forbidden(f"This needs a key of scope `{scope}`, and that one's is `{row.scope}`. {cure}")
         return _describe(row)
+
+    def sign_in(self, authorization: str | None) -> SignIn:
+        """Exchange an `admin` key for a token. A token cannot be exchanged, or it would never have to expire."""
+        key, now = self.require(authorization, "admin"), time.time()
+        if (_bearer(authorization) or "").startswith(_TOKEN_PREFIX):
+            raise Forbidden("That is a sign-in's token. Sign in with the `admin` key itself.")
+        token, expires_at = _TOKEN_PREFIX + secrets.token_hex(24), now + SIGN_IN_SECONDS
+        with self._database.write() as session:
+            session.exec(delete(SignInRow).where(col(SignInRow.expires_at) <= now))
+            session.add(SignInRow(hash=_hash(token), key_id=key.id, expires_at=expires_at))
+        return SignIn(token=token, expires_at=datetime.fromtimestamp(expires_at, UTC))
+
+    def sign_out(self, authorization: str | None) -> Key:
+        """End the sign-in whose token is presented. Its key, and the key's other sign-ins, go on working."""
+        key = self.require(authorization, "admin")
+        with self._database.write() as session:
+            session.exec(delete(SignInRow).filter_by(hash=_hash(_bearer(authorization) or "")))
+        return key
 
     def _change(self, id_or_name: str, changes: Callable[[KeyRow], dict[str, object]]) -> list[Key]:
         with self._database.write() as session:
@@ -87,6 +112,11 @@ def check_allowed(key: Key, suite: Suite) -> None:
             f"{suite.name} is private, and this key is not allowed it. "
             f"The operator allows it with `cubemark keys set {key.id} --suite {suite.name}`."
         )
+
+
+def _bearer(authorization: str | None) -> str | None:
+    scheme, _, secret = (authorization or "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 def _hash(secret: str) -> str:

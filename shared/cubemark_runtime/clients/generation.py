@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import NotFound
-from cubemark_schema.keys import Key
+from cubemark_schema.keys import Key, SignIn
 from cubemark_schema.runs import Attempt, AttemptList, RunDetail, RunPage
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWithTasks, TaskPage
@@ -52,6 +52,12 @@ class GenerationClient(ServiceClient):
     def whoami(self) -> Key:
         """The key that this client presents. Raises unless it is an `admin` key."""
         return self.fetch(Key, "/api/v1/operator")
+
+    def sign_in(self) -> SignIn:
+        return SignIn.model_validate_json(self.request("POST", "/api/v1/operator/sign-in").content)
+
+    def sign_out(self) -> None:
+        self.request("POST", "/api/v1/operator/sign-out")
 
 
 def _suite_name(name: str) -> str:
