@@ -22,7 +22,7 @@ _PUBLICATION = {
     "private": "It is private to your team. Add --publish to ask for a place on the leaderboard.",
     "in_review": "It waits for an operator's approval.",
     "published": "It is published.",
-    "declined": "The operator declined to publish it.",
+    "declined": "The operator declined to publish it. Send a corrected file, or add --again for a new submission.",
 }
 
 
@@ -96,5 +96,7 @@ def _in_words(found: Submission | Validation, server: str) -> str:
             )
         if totals.reported_parts:
             lines.append(f"Taken on trust: {', '.join(totals.reported_parts)}")
-        lines.append(" ".join(filter(None, (_PUBLICATION[found.publication], found.review_note))))
+        lines.append(_PUBLICATION[found.publication])
+        if found.review_note:
+            lines.append(f"The operator's note: {found.review_note}")
     return "\n".join([*lines, server + found.page])

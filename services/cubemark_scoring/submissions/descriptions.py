@@ -10,11 +10,28 @@ _COVER = Cover.model_json_schema()
 _FINGERPRINT = "9d0b" * 16
 _EXAMPLE = {"suite": "grid-main", "fingerprint": _FINGERPRINT, "model": "acme/surveyor-2"}
 _FILE = {"type": "string", "format": "binary"}
+_BESIDE_A_FILE = {
+    "suite": "The suite's name, such as `grid-main`.",
+    "fingerprint": "The one that came with the suite's tasks.",
+    "model": "The name to enter under, such as `acme/surveyor-2`.",
+    "cost_usd": "Optional. What all the answers cost you, in US dollars. It is taken on trust.",
+}
+"""A total `score` is left out, since it stands in place of a file."""
 
 
 def _list_of(name: str, schema: dict[str, Any]) -> dict[str, Any]:
     properties = {"id": {"type": "string"}, name: schema, "cost_usd": {"type": "number", "minimum": 0}}
     return {"type": "array", "items": {"type": "object", "required": ["id", name], "properties": properties}}
+
+
+def _bare(schema: dict[str, Any]) -> dict[str, Any]:
+    """Swagger UI fills a parameter in with its example or default, which would then contradict the body."""
+    return {key: value for key, value in schema.items() if key not in ("examples", "default")}
+
+
+def _form_field(description: str) -> dict[str, Any]:
+    """A text field that starts empty. Swagger UI invents a value for any field without an example, and sends it."""
+    return {"type": "string", "description": description, "examples": [""]}
 
 
 def _parameter(place: str, name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -29,6 +46,14 @@ _DOCUMENT = {
     | {
         "answers": _list_of("response", {"anyOf": [{"type": "string"}, {"type": "object"}]}),
         "scores": _list_of("score", {"type": "number", "minimum": 0}),
+    },
+}
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": _FILE | {"description": 'JSON Lines, with `{"id": ..., "response": ...}` on each line; or a zip.'},
+        **{name: _form_field(description) for name, description in _BESIDE_A_FILE.items()},
     },
 }
 _EXAMPLES = {
@@ -50,7 +75,7 @@ _SUBMIT: dict[str, Any] = {
         ),
         _parameter("query", "dry_run", "Only validate: 200, and nothing is kept.", {"type": "boolean"}),
         *(
-            _parameter("query", name, f"For a file. {schema.get('description', '')}".strip(), schema)
+            _parameter("query", name, f"Only with a bare file. {schema.get('description', '')}".strip(), _bare(schema))
             for name, schema in _COVER["properties"].items()
         ),
     ],
@@ -58,10 +83,8 @@ _SUBMIT: dict[str, Any] = {
         "required": True,
         "content": {
             "application/json": {"schema": _DOCUMENT, "examples": _EXAMPLES},
+            "multipart/form-data": {"schema": _FORM},
             "application/octet-stream": {"schema": _FILE},
-            "multipart/form-data": {
-                "schema": {"type": "object", "required": ["file"], "properties": {"file": _FILE} | _COVER["properties"]}
-            },
         },
     },
 }

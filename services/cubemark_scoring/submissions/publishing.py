@@ -12,14 +12,17 @@ from cubemark_scoring.submissions.store import find_row
 
 
 def ask_to_publish(runtime: Runtime, key: Key, submission: Submission) -> None:
+    """Asking again changes nothing, so it never undoes an operator's decision."""
     if key.name != submission.team:
         raise Forbidden("Only the team that sent a submission can publish it. Use one of its keys.")
     if submission.status != "scored":
         raise Conflict(f"This submission is {submission.status}. Only one that is scored can be published.")
+    if submission.publication != "private":
+        return
     _check_current(runtime, submission)
     with runtime.database.write() as session:
         row = find_row(session, submission.id)
-        if row.publication != "published":
+        if row.publication == "private":
             row.publication = "in_review"
 
 

@@ -63,8 +63,14 @@ class SubmissionQuery(Paging):
 def submit() -> Response:
     """Send results in
 
-    The body is a JSON document, or a file: JSON Lines, or a zip with a file or a bundle for each task. Any of them
-    may be gzipped. A 202 means that it is stored; poll its `Location` until `status` is `scored` or `rejected`.
+    The body is a file or a JSON document, gzipped or not. A file is JSON Lines, with a row like this for each task:
+
+    `{"id": "TASK_ID", "response": "The model's whole reply."}`
+
+    A zip with a file or a bundle for each task works too. A field that is left empty counts as not given.
+
+    A 202 means that it is stored. Poll its `Location` until `status` is `scored` or `rejected`. It is private until you
+    call `POST /api/v1/submissions/{id}/publish` and an operator approves.
     """
     key, idempotency_key = require_key("submit"), request.headers.get("Idempotency-Key")
     current_runtime().limiter.spend(UPLOADS, key.id)
@@ -75,6 +81,8 @@ def submit() -> Response:
         # A misspelt dry_run must not submit.
         if unknown := sorted(beside.keys() - {*Cover.model_fields, "dry_run"}):
             raise BadInput(f"There is no parameter {unknown[0][:80]!r}. See /docs for what this route takes.")
+        # A form sends its empty fields too. They mean "not given".
+        beside = {name: value for name, value in beside.items() if value.strip() or name == "dry_run"}
         if (dry_run := _FLAGS.get(beside.pop("dry_run", "false").lower())) is None:
             raise BadInput("dry_run is true or false.")
         if dry_run:
@@ -136,7 +144,8 @@ def show_receipt(path: SubmissionPath) -> Response:
 def publish_submission(path: SubmissionPath) -> Response:
     """Ask for a scored submission to be published
 
-    It stays private until an operator approves.
+    It stays private until an operator approves. Asking again changes nothing: a submission that was declined stays
+    `declined`, with the operator's `review_note`.
     """
     key = require_key("submit")
     publishing.ask_to_publish(current_runtime(), key, _store().seen_by(key, path.id))
@@ -175,7 +184,8 @@ def _received() -> Iterator[tuple[BinaryIO, dict[str, str]]]:
             raise BadInput("The form needs exactly one file. Zip them if there are several.")
         if not all(request.form):
             raise BadInput("A field of the form has no name. Name it, or leave it out.")
-        source, beside = files[0].stream, request.args.to_dict() | request.form.to_dict()
+        filled = {name: value for name, value in request.form.items() if value.strip() or name not in request.args}
+        source, beside = files[0].stream, request.args.to_dict() | filled
     else:
         source, beside = request.stream, request.args.to_dict()
     with tempfile.TemporaryFile() as file:

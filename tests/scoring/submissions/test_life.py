@@ -31,6 +31,27 @@ def test_a_form_and_grid_benchs_ids_are_taken(acme, small, right):
     assert acme.get(sent.location).json["score"] == 1
 
 
+def test_a_forms_empty_fields_are_not_given(acme, small, right):
+    form = acme.cover(small, file=(io.BytesIO(lines(right)), "a.jsonl"), score="", cost_usd=" ", schema_version="")
+
+    sent = acme.post(SUBMISSIONS, data=form | {"suite": ""}, query_string={"suite": "small", "score": ""})
+    work(acme.platform)
+
+    done = acme.get(sent.location).json
+    assert (done["score"], done["totals"]["cost_usd"]) == (1, None)
+
+
+def test_asking_again_does_not_undo_a_refusal(acme, operator, small, right):
+    done = acme.finish(small, right)
+    acme.publish(done)
+    operator.review(done, "decline", note="Name the checkpoint.")
+
+    again = acme.publish(done).json
+
+    assert (again["publication"], again["review_note"]) == ("declined", "Name the checkpoint.")
+    assert operator.get(f"{SUBMISSIONS}?publication=in_review").json["submissions"] == []
+
+
 def test_every_problem_is_listed_with_its_line_and_a_dry_run_keeps_nothing(acme, small, right):
     deep = b'{"x":' + b"[" * 40 + b"]" * 40 + b"}\n"
     body = (
