@@ -13,6 +13,7 @@ from cubemark_runtime.logs import configure_logs
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import read_environment
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED
+from cubemark_schema.tracks import TRACKS
 
 ROUTES = {
     "/api/v1/suites": "generation",
@@ -24,9 +25,7 @@ ROUTES = {
     "/api/v1/scenes": "export",
     "/api/v1/grid": "simulation",
     "/api/v1/arena": "voting",
-    "/api/v1/leaderboards/voxel": "voting",
-    "/api/v1/leaderboards/grid": "scoring",
-    "/api/v1/leaderboards/scene": "scoring",
+    **{track.board_path: track.board_service for track in TRACKS.values()},
     "/api/v1/results": "scoring",
     "/api/v1/submissions": "scoring",
 }

@@ -2,16 +2,14 @@
 
 from cubemark_runtime.jobs.queue import Handler
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_schema.samples import SampleFinished
+from cubemark_schema.tracks import sample_jobs_of
 from cubemark_scoring.store import Store
 from cubemark_scoring.submissions import jobs as submission_jobs
-
-TRACKS = ("grid", "scene")
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
     store = Store(runtime.database)
     return submission_jobs.handlers(runtime) | {
-        sample_finished_job(track): lambda payload: store.enter(SampleFinished.model_validate(payload))
-        for track in TRACKS
+        kind: lambda payload: store.enter(SampleFinished.model_validate(payload)) for kind in sample_jobs_of("scoring")
     }

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from cubemark_schema.grid.boards import GridRow
 from cubemark_schema.scene.boards import SceneRow
-from cubemark_tracks.frontier import Point, frontier
+from cubemark_tracks.standings import Point, frontier
 
 RowT = TypeVar("RowT", GridRow, SceneRow)
 

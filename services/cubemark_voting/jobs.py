@@ -6,8 +6,9 @@ from collections.abc import Callable
 from cubemark_runtime.jobs.queue import Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.votes import RefitRequested
-from cubemark_schema.samples import SampleFinished, sample_finished_job
-from cubemark_voting.boards import TRACK, Boards
+from cubemark_schema.samples import SampleFinished
+from cubemark_schema.tracks import sample_jobs_of
+from cubemark_voting.boards import Boards
 from cubemark_voting.fits import REFIT
 from cubemark_voting.store import Store
 
@@ -15,6 +16,6 @@ from cubemark_voting.store import Store
 def handlers(runtime: Runtime, clock: Callable[[], float] = time.time) -> dict[str, Handler]:
     store, boards = Store(runtime.database), Boards(runtime, clock)
     return {
-        sample_finished_job(TRACK): lambda payload: store.enter(SampleFinished.model_validate(payload)),
+        **dict.fromkeys(sample_jobs_of("voting"), lambda payload: store.enter(SampleFinished.model_validate(payload))),
         REFIT: lambda payload: boards.refit(RefitRequested.model_validate(payload)),
     }

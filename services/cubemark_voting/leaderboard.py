@@ -8,7 +8,7 @@ from cubemark_schema.arena.leaderboards import Interval, PromptRow, RatingRow, V
 from cubemark_schema.base import Provenance
 from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import SuiteWithTasks
-from cubemark_tracks.frontier import Point, frontier
+from cubemark_tracks.standings import Point, frontier
 from cubemark_voting.rating.forfeits import forfeit_ratings
 from cubemark_voting.rating.intervals import Estimate
 from cubemark_voting.rating.prompts import prompt_separation

@@ -7,6 +7,8 @@ python -m cubemark_runtime work NAME      works its queue; only for a service th
 from dataclasses import dataclass
 from typing import Literal
 
+from cubemark_schema.tracks import sample_jobs_of
+
 Secret = Literal["SECRET", "WEB_SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN", "SANDBOX_TOKEN_HASH"]
 
 PORT = 8000
@@ -58,7 +60,7 @@ SERVICES = {
         calls=("generation", "sandbox", "export"),
         database=True,
         blobs=True,
-        jobs=("grid.sample_finished", "scene.sample_finished", "submission_accepted", "submission_approved"),
+        jobs=(*sample_jobs_of("scoring"), "submission_accepted", "submission_approved"),
         job_threads=4,
         calls_models=True,
     ),
@@ -69,7 +71,7 @@ SERVICES = {
         secrets=("SECRET", "SERVICE_TOKEN"),
         calls=("generation",),
         database=True,
-        jobs=("voxel.sample_finished", "voxel.refit"),
+        jobs=(*sample_jobs_of("voting"), "voxel.refit"),
     ),
     "web": Needs(secrets=("WEB_SECRET",), calls=("generation", "simulation", "scoring", "export", "voting")),
 }

@@ -38,11 +38,6 @@ class SampleFinished(Shape):
     finished_at: AwareDatetime
 
 
-def sample_finished_job(track: str) -> str:
-    """The kind of job that carries a track's `SampleFinished`."""
-    return f"{track}.sample_finished"
-
-
 def count_outcomes(outcomes: Iterable[Outcome]) -> dict[Outcome, int]:
     """With a count for every outcome, even if it is 0."""
     counts = Counter(outcomes)

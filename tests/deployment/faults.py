@@ -14,7 +14,6 @@ import psycopg
 import structlog
 
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
-from cubemark_schema.samples import sample_finished_job
 from cubemark_schema.submissions import SubmissionJob
 from tests.deployment.installations import PATIENCE_SECONDS, POISON
 from tests.deployment.tour import is_repair
@@ -51,7 +50,7 @@ class Faults:
         """A job that cannot be read, for the one thread that enters every build in the arena."""
         runtime = self._site.platform.runtime
         with structlog.contextvars.bound_contextvars(request_id=POISON), runtime.database.begin() as transaction:
-            runtime.queue.enqueue(transaction, sample_finished_job("voxel"), SubmissionJob(id="not a sample"))
+            runtime.queue.enqueue(transaction, "voxel.sample_finished", SubmissionJob(id="not a sample"))
 
     def hurry_poison(self):
         """Until it has had all its deliveries."""

@@ -14,7 +14,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import open_alias
 from cubemark_schema.arena.leaderboards import VoxelLeaderboard
 from cubemark_schema.base import content_hash
-from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_schema.samples import SampleFinished
 from cubemark_schema.suites import Suite, SuiteList, SuiteWithTasks, Task
 from cubemark_voting.app import create_app
 from cubemark_voting.arena import FRESH_SECONDS
@@ -112,7 +112,7 @@ class Arena:
     def deliver(self, *samples):
         with self.runtime.database.begin() as transaction:
             for sample in samples:
-                self.runtime.queue.enqueue(transaction, sample_finished_job("voxel"), sample)
+                self.runtime.queue.enqueue(transaction("voxel"), sample)
         Worker(self.runtime.queue, handlers(self.runtime)).drain()
         self.now += FRESH_SECONDS
 

@@ -130,7 +130,7 @@ def _announce(plan: Plan) -> None:
         if run.label != run.entrant.identity.label and not run.continues:
             note(f"It is listed as {run.label}: an entrant keeps its first label, and no two share one.")
     if not plan.pending:
-        note(f"There is nothing left to {'build' if plan.agentic else 'do'}. --fresh draws new samples.")
+        note(f"There is nothing left to {'build' if plan.judged else 'do'}. --fresh draws new samples.")
 
 
 def _print_estimate(found: Estimate, as_json: bool) -> None:

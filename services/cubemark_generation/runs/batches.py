@@ -20,7 +20,7 @@ from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedSample, enrol
 from cubemark_generation.runs.probes import Probing
 from cubemark_generation.runs.reports import Reports
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.base import Verdict
 from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_runtime.jobs.heartbeat import heartbeat
@@ -68,9 +68,9 @@ class Batch:
         self._gate = Gate(plan.options.concurrency, plan.options.budget_usd, self._ledger.charged_usd(self.id))
         endpoints = {entrant.identity.endpoint for entrant in needed.values()}
         # Agents get no spare threads: the fewer cases are open at once, the fewer a stop leaves half built.
-        spare = 0 if plan.agentic else SPARE_THREADS
+        spare = 0 if plan.uses_tools else SPARE_THREADS
         self._threads = threading.Semaphore(plan.options.concurrency * len(endpoints) + spare)
-        self._judging = Judging(runtime, self.plan, self._gate, self.id) if judged and plan.agentic else None
+        self._judging = Judging(runtime, self.plan, self._gate, self.id) if judged and plan.judged else None
         self._watcher = Watcher()
         self._costs: list[float | None] = []
         self._outages: Counter[str] = Counter()
@@ -173,10 +173,10 @@ class Batch:
             if not conversation.is_new:
                 # Replaying may take long, and may end with no call at all.
                 self._gate.step_out(place)
-            verdict = TRACKS[suite.track].solve(self._runtime, suite.conditions, sample.task, conversation)
+            verdict = generation_part(suite.track).solve(self._runtime, suite.conditions, sample.task, conversation)
             conversation.finish(suite.track, verdict)
             self._watcher.finished(sample, verdict)
-            if self._judging and sample.run.agentic:
+            if self._judging and sample.run.track.judged:
                 self._judging.judge(place, sample)
         except ProviderDown as error:
             # One task that a provider chokes on must not block the rest for ever. Two in a row are an outage.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from cubemark_generation.runs.entrants import Entrant
 from cubemark_generation.runs.plans import PlannedSample
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_models.client import connect
 from cubemark_schema.models import Prompt, Reply, Usage
 
@@ -22,7 +22,7 @@ class Callers:
         entrant, suite = sample.run.entrant, sample.run.suite
         if not entrant.mock_name:
             return self._clients[entrant.id].ask(prompt, on_wait, stop)
-        text = TRACKS[suite.track].mock_reply(entrant.mock_name, suite.conditions, sample.task)
+        text = generation_part(suite.track).mock_reply(entrant.mock_name, suite.conditions, sample.task)
         return Reply(text=text, ending="complete", usage=Usage(), cost_usd=0, seconds=0, sent={})
 
     def probe(

@@ -12,7 +12,7 @@ from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
 from cubemark_generation.runs.probes import probes_due
 from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, SampleRow
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.models import Prompt
 from cubemark_schema.runs import Estimate, RunEstimate
@@ -41,7 +41,7 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
         )
         for run in plan.runs
     ]
-    judging = _quote_judging(runtime, plan) if plan.agentic else None
+    judging = _quote_judging(runtime, plan) if plan.judged else None
     parts: list[RunEstimate | JudgeQuote] = [*runs, judging] if judging and judging.calls else [*runs]
     return Estimate(
         runs=runs,
@@ -55,7 +55,7 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
 
 def _quote_judging(runtime: Runtime, plan: Plan) -> JudgeQuote:
     ledger = Ledger(runtime, holder="estimating")
-    samples = [sample for sample in plan.distinct if sample.run.agentic]
+    samples = [sample for sample in plan.distinct if sample.run.track.judged]
     return quote(runtime, [(s.task, scene_id_of(ledger.result(s.id)) if s.finished else None) for s in samples])
 
 
@@ -66,7 +66,7 @@ def _estimate_run(
     paid: Counter[str],
     probes: list[Prompt],
 ) -> RunEstimate:
-    track, conditions, pricing = TRACKS[run.suite.track], run.suite.conditions, run.entrant.pricing
+    track, conditions, pricing = generation_part(run.suite.track), run.suite.conditions, run.entrant.pricing
     fewest = probes + [track.first_prompt(conditions, sample.task) for sample in pending if not paid[sample.id]]
     longest_reply = pricing.most_output * _CHARACTERS_PER_TOKEN if pricing else 0
     most_calls, most_usd = len(probes), sum(map(pricing.worst_case, probes)) if pricing else 0.0

@@ -40,7 +40,7 @@ class Judging:
         if not self._name:
             return
         if self._plan.runs_to_probe:
-            occasion = content_hash([*sorted(run.id for run in self._plan.runs if run.agentic)])
+            occasion = content_hash([*sorted(run.id for run in self._plan.runs if run.track.judged)])
             report = self._settle(0, JudgeRequest(probe=occasion))
             if report.outage:
                 raise Unavailable(str(report.detail))
@@ -50,7 +50,7 @@ class Judging:
                     "With no judge set, the run goes ahead and can be judged later."
                 )
         for sample in self._plan.distinct:
-            if sample.finished and sample.run.agentic:
+            if sample.finished and sample.run.track.judged:
                 self.judge(0, sample)
 
     def judge(self, place: int, sample: PlannedSample) -> None:

@@ -19,9 +19,10 @@ from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.models import ModelSpec, Prompt, Reply
 from cubemark_schema.runs import StopReason
-from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_schema.samples import SampleFinished
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.totals import total_usd
+from cubemark_schema.tracks import track_named
 
 KEEP_TRIES = 5
 """To store a paid reply. Each waits a while for a database that is restarting."""
@@ -141,7 +142,8 @@ class Ledger:
                 cost_usd=total_usd(costs),
                 finished_at=datetime.fromtimestamp(finished_at, UTC),
             )
-            self._queue.enqueue(transaction, sample_finished_job(track), news)
+            for kind in track_named(track).sample_jobs.values():
+                self._queue.enqueue(transaction, kind, news)
 
     def _add(self, sample_id: str, attempt: Mapping[str, object]) -> int:
         with self._database.begin() as transaction:

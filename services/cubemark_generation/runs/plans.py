@@ -12,7 +12,7 @@ from cubemark_generation.runs.judge_quotes import quote
 from cubemark_generation.suites.catalog import Catalog, store_files
 from cubemark_generation.suites.making import stratified
 from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.database import Database
@@ -22,6 +22,7 @@ from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
 from cubemark_schema.scene.runs import unpriced_judge
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+from cubemark_schema.tracks import Track, track_named
 
 MAX_SAMPLES = 200_000
 
@@ -35,8 +36,8 @@ class PlannedRun:
     continues: bool
 
     @property
-    def agentic(self) -> bool:
-        return TRACKS[self.suite.track].agentic
+    def track(self) -> Track:
+        return track_named(self.suite.track)
 
     @property
     def id(self) -> str:
@@ -78,13 +79,17 @@ class Plan:
         return list(first.values())
 
     @property
-    def agentic(self) -> bool:
-        return any(run.agentic for run in self.runs)
+    def uses_tools(self) -> bool:
+        return any(run.track.uses_tools for run in self.runs)
+
+    @property
+    def judged(self) -> bool:
+        return any(run.track.judged for run in self.runs)
 
     @property
     def runs_to_probe(self) -> list[PlannedRun]:
         """Those that have an agent's work to do. Runs of one entrant and draw share their probes."""
-        runs = (sample.run for sample in self.pending if sample.run.agentic)
+        runs = (sample.run for sample in self.pending if sample.run.track.uses_tools)
         return list({(run.entrant.id, run.draw): run for run in runs}.values())
 
 
@@ -111,7 +116,7 @@ def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions) -> Plan:
     plan = Plan(options, [found for found, _ in suites.values()], runs, samples)
     if options.budget_usd is not None:
         _refuse_unknown_prices(plan)
-        if plan.agentic:
+        if plan.judged:
             _refuse_unpriced_judge(runtime)
     return plan
 
@@ -135,7 +140,7 @@ def enrol(runtime: Runtime, plan: Plan) -> Plan:
 
 def _entrants(runtime: Runtime, suite: Suite, models: Sequence[ModelSpec | str]) -> list[Entrant]:
     entrants = {entrant.id: entrant for entrant in (make_entrant(model, runtime.environ) for model in models)}
-    mocks = TRACKS[suite.track].mock_names(suite)
+    mocks = generation_part(suite.track).mock_names(suite)
     for entrant in entrants.values():
         if entrant.mock_name and entrant.mock_name not in mocks:
             choices = ", ".join(f"mock/{name}" for name in mocks)

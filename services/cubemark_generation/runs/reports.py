@@ -9,11 +9,11 @@ from sqlmodel import Session, col, select
 from cubemark_generation.runs.plans import Plan
 from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SuiteRow
-from cubemark_generation.tracks import TRACKS
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import NotFound
 from cubemark_schema.runs import Attempt, Result, Run, RunDetail, Sample, Spending
 from cubemark_schema.totals import total_usage, total_usd
+from cubemark_schema.tracks import track_named
 
 _SPENT = ("usage", "seconds", "cost_usd")
 _CITED = {"suite", "fingerprint", "model", "settings", "provenance", "version"}
@@ -86,7 +86,7 @@ class Reports:
         outcomes = Counter(sample.outcome for sample in samples if sample.outcome)
         pending = len(samples) - outcomes.total()
         state = "finished" if not pending else "running" if row.active_until > time.time() else "stopped"
-        probes = probes_of(session, row.model_id, row.draw) if TRACKS[row.track].agentic else []
+        probes = probes_of(session, row.model_id, row.draw) if track_named(row.track).uses_tools else []
         replies = [probe.reply for probe in probes if probe.reply]
         probing = [Spending(calls=1, **{name: reply[name] for name in _SPENT}) for reply in replies]
         return Run(

@@ -9,7 +9,7 @@ from cubemark_generation.runs.conversations import StoredConversation
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.reports import find_run
 from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Task
@@ -36,7 +36,7 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
     for sample, task, task_id in samples:
         conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=True)
         try:
-            verdict = TRACKS[run.track].solve(
+            verdict = generation_part(run.track).solve(
                 runtime, run.conditions, Task(id=task_id, **task.model_dump()), conversation
             )
         except _OutOfReplies:

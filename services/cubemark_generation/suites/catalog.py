@@ -6,19 +6,20 @@ from functools import cache
 from sqlmodel import col, delete, select
 
 from cubemark_generation.tables import SuiteRow, SuiteTaskRow, TaskRow
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.base import BuiltIn
 from cubemark_runtime.storage.blobs import BlobStore
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import Conflict, NotFound
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+from cubemark_schema.tracks import TRACKS
 
 DEMO_SUITE = "demo"
 
 
 @cache
 def _built_in() -> dict[str, BuiltIn]:
-    return {found.suite.name: found for track in TRACKS.values() for found in track.built_in_suites()}
+    return {found.suite.name: found for track in TRACKS for found in generation_part(track).built_in_suites()}
 
 
 def store_files(blobs: BlobStore, found: SuiteWithTasks) -> None:

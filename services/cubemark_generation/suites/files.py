@@ -6,13 +6,13 @@ from pathlib import Path
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from cubemark_generation.suites.making import make_suite
-from cubemark_generation.tracks import TRACKS
-from cubemark_generation.tracks.scene.tasks import as_suite
-from cubemark_schema.base import Shape, explain
+from cubemark_generation.tracks import generation_part
+from cubemark_schema.base import JsonObject, Shape, explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
 from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_schema.text.yaml_text import parse_yaml, plain_keys
+from cubemark_schema.tracks import TRACKS, VOXEL
 
 MAX_FILE_BYTES = 2 * MEGABYTE
 
@@ -24,7 +24,7 @@ class _Heading(Shape):
 
     name: str
     description: str = Field(default="", max_length=500)
-    track: str = "voxel"
+    track: str = VOXEL.name
     private: bool | None = None
     """If left out, only a suite that reads its tasks from `data` is: they may be a held-out set."""
 
@@ -49,9 +49,9 @@ def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
     if not isinstance(document, dict):
         raise BadInput(f"{path} is not a suite. Give it the keys `grid`, `palette` and `prompts`.")
     try:
-        heading = _Heading.model_validate({"name": path.stem} | as_suite(plain_keys(document), path))
+        heading = _Heading.model_validate({"name": path.stem} | _with_track(plain_keys(document), path))
         keys = heading.model_extra or {}
-        conditions, tasks = TRACKS[heading.track].read_suite(keys, path.parent)
+        conditions, tasks = generation_part(heading.track).read_suite(keys, path.parent)
         private = "data" in keys if heading.private is None else heading.private
         return make_suite(
             heading.name, heading.track, heading.description, conditions, tasks, private=private, demo=demo
@@ -60,3 +60,11 @@ def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
         raise BadInput(f"{path}: {explain(error)}. `cubemark suites add --help` shows a suite file.") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def _with_track(document: JsonObject, path: Path) -> JsonObject:
+    """Fill in the track of a file that does not name one, if a track knows the file by its keys."""
+    for track in TRACKS:
+        if found := generation_part(track).recognise_file(document, path):
+            return {"track": track, **found}
+    return document

@@ -1,8 +1,13 @@
-"""Each track's part in a run. A new track is a package here, and an entry in `TRACKS`."""
+"""Each track's part in a run: `NAME/track.py` has a `GenerationPart` named `PART`."""
 
-from cubemark_generation.tracks.base import Track
-from cubemark_generation.tracks.grid import track as grid
-from cubemark_generation.tracks.scene import track as scene
-from cubemark_generation.tracks.voxel import track as voxel
+from cubemark_generation.tracks.base import GenerationPart
+from cubemark_schema.tracks import TRACKS as DECLARED
+from cubemark_schema.tracks import track_named
 
-TRACKS: dict[str, Track] = {"voxel": voxel.TRACK, "grid": grid.TRACK, "scene": scene.TRACK}
+
+def generation_part(track: str) -> GenerationPart:
+    part: GenerationPart = track_named(track).part("generation")
+    return part
+
+
+TRACKS = {name: generation_part(name) for name in DECLARED}

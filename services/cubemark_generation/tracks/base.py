@@ -13,6 +13,7 @@ from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
+from cubemark_tracks.scoring_rule import ScoringRule
 
 ENDING_ERRORS = {
     "cut_off": "The reply was cut off at the token limit.",
@@ -42,7 +43,7 @@ class Conversation(Protocol):
 
     @property
     def abilities(self) -> Abilities:
-        """What its model was found able to do. Only an `agentic` track's models are probed."""
+        """What its model was found able to do. Models are probed only for a track that uses tools."""
 
     def ask(self, prompt: Prompt) -> Reply:
         """The next reply, stored before it is returned."""
@@ -85,18 +86,44 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Track:
+class GenerationPart:
     built_in_suites: Callable[[], list[BuiltIn]]
     read_suite: Callable[[JsonObject, Path], tuple[JsonObject, list[Task]]]
     """The conditions and tasks that a suite file's own keys describe. Their paths start from the given folder."""
     first_prompt: Callable[[JsonObject, Task], Prompt]
-    longest_prompts: Callable[[JsonObject, Task, int], list[Prompt]]
-    """For each call that a sample may make, a prompt as long as it can get when replies have so many characters."""
     solve: Callable[[Runtime, JsonObject, Task, Conversation], Verdict]
+    """For a track that has a scoring rule and is answered in one reply, this is `ask_once`."""
     mock_names: Callable[[Suite], list[str]]
     """The mock models that can answer a suite. `good` is always among them."""
     mock_reply: Callable[[str, JsonObject, Task], str]
-    agentic: bool = False
-    """Its models are probed for tools and vision, and its results are scenes for the scoring service's judge."""
+    later_prompts: Callable[[JsonObject, Task, int], list[Prompt]] = lambda _conditions, _task, _longest_reply: []
+    """For each further call that a sample may make, its longest prompt when replies have so many characters."""
     usd_limit: Callable[[JsonObject], float | None] = lambda _conditions: None
     """The cost at which a sample makes no further call."""
+    recognise_file: Callable[[JsonObject, Path], JsonObject | None] = lambda _document, _path: None
+    """For a file that names no track but is plainly this track's, the same file as a suite."""
+
+    def longest_prompts(self, conditions: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
+        """One for each call that a sample may make."""
+        return [self.first_prompt(conditions, task), *self.later_prompts(conditions, task, longest_reply)]
+
+
+def ask_once(
+    rule: ScoringRule, first_prompt: Callable[[JsonObject, Task], Prompt]
+) -> Callable[[Runtime, JsonObject, Task, Conversation], Verdict]:
+    """One question and one answer, with no tools and no repair."""
+
+    def solve(_runtime: Runtime, conditions: JsonObject, task: Task, conversation: Conversation) -> Verdict:
+        # The text is scored however the reply ended, so that a run agrees with a submission of the same text.
+        reply = conversation.ask(first_prompt(conditions, task))
+        checked = rule.check(task, reply.text, reply.ending == "cut_off")
+        if checked.failure is None:
+            return Verdict("succeeded", result=checked.result)
+        if reply.ending == "complete":
+            verdict = Verdict("invalid", checked.failure, checked.result)
+        else:
+            verdict = Verdict(reply.ending, reply.ending, checked.result)
+        conversation.reject(verdict, ENDING_ERRORS.get(reply.ending) or checked.reason or "")
+        return verdict
+
+    return solve

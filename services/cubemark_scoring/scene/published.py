@@ -1,7 +1,7 @@
 """The results that Code4Scene published for text-to-scene, on the 20 cases of its Research Track."""
 
 from cubemark_schema.scene.boards import PublishedAgent, PublishedAgents
-from cubemark_tracks.frontier import Point, frontier
+from cubemark_tracks.standings import Point, frontier
 
 # Name, score, estimated USD a case, and whether its weights are open.
 _AGENTS = (

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from cubemark_schema.errors import BadInput
 from cubemark_tracks.bootstrap import Observation, bootstrap_interval
-from cubemark_tracks.frontier import Point, frontier
 from cubemark_tracks.scene.detailed import FAMILIES
 from cubemark_tracks.scene.formulas import is_unit
+from cubemark_tracks.standings import Point, frontier
 
 PARTS = ("detailed", "overview", "physics", *FAMILIES)
 ZERO_STATUSES = ("zero_invalid_candidate", "zero_missing_submission", "zero_missing_result")

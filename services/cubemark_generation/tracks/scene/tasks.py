@@ -81,13 +81,13 @@ def scene_task(case: SceneCase, catalog: Catalog | None = None, stratum: str = "
     return make_task(case.id, case.description, stratum, reference.model_dump(mode="json", exclude_none=True))
 
 
-def as_suite(document: dict[str, Any], path: Path) -> dict[str, Any]:
+def as_suite(document: dict[str, Any], path: Path) -> dict[str, Any] | None:
     """A file with `cases` is a scene suite, and a single case or a task.yaml is a suite of one."""
     if "cases" in document:
-        return {"track": "scene"} | document
+        return document
     if is_code4scene_task(document) or {"packs", "description"} <= document.keys():
-        return {"track": "scene", "name": document.get("id", path.stem), "cases": [path.name]}
-    return document
+        return {"name": document.get("id", path.stem), "cases": [path.name]}
+    return None
 
 
 def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Task]]:

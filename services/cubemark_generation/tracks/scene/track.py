@@ -3,13 +3,13 @@
 import json
 import re
 
-from cubemark_generation.tracks.base import Conversation, Track, Verdict
+from cubemark_generation.tracks.base import Conversation, GenerationPart, Verdict
 from cubemark_generation.tracks.scene.agent import Agent, opening
 from cubemark_generation.tracks.scene.baseline import rows_program
 from cubemark_generation.tracks.scene.demo import DEMO_ENTRANTS, demo_programs
 from cubemark_generation.tracks.scene.history import MOST_CHARACTERS, MOST_PICTURES
 from cubemark_generation.tracks.scene.suites import LISTING, QUICK_SUITE
-from cubemark_generation.tracks.scene.tasks import DATA, HARNESS, read_suite
+from cubemark_generation.tracks.scene.tasks import DATA, HARNESS, as_suite, read_suite
 from cubemark_generation.tracks.scene.tools import Workbench
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
@@ -41,10 +41,10 @@ def first_prompt(given: JsonObject, task: Task) -> Prompt:
     return opening(instructions, _brief(task), _budget(given, task), Abilities(vision=True, tool_calling=True))
 
 
-def longest_prompts(given: JsonObject, task: Task, _longest_reply: int) -> list[Prompt]:
+def later_prompts(given: JsonObject, task: Task, _longest_reply: int) -> list[Prompt]:
     first, picture = first_prompt(given, task), Picture(caption="", media_type="image/png", base64="")
     full = first.model_copy(update={"user": first.user + "x" * MOST_CHARACTERS, "pictures": (picture,) * MOST_PICTURES})
-    return [first] + [full] * (_budget(given, task).tool_calls - 1)
+    return [full] * (_budget(given, task).tool_calls - 1)
 
 
 def usd_limit(given: JsonObject) -> float | None:
@@ -93,14 +93,6 @@ def _brief(task: Task) -> str:
     return "\n".join(["Build this scene:", "", task.prompt, "", plate, *packs])
 
 
-TRACK = Track(
-    LISTING.read,
-    read_suite,
-    first_prompt,
-    longest_prompts,
-    solve,
-    mock_names,
-    mock_reply,
-    agentic=True,
-    usd_limit=usd_limit,
+PART = GenerationPart(
+    LISTING.read, read_suite, first_prompt, solve, mock_names, mock_reply, later_prompts, usd_limit, as_suite
 )

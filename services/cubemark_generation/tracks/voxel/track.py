@@ -2,7 +2,7 @@
 
 import json
 
-from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Track, Verdict
+from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, GenerationPart, Verdict
 from cubemark_generation.tracks.voxel.suites import DATA, built_in_suites, read_suite
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
@@ -56,12 +56,12 @@ def first_prompt(given: JsonObject, task: Task) -> Prompt:
     return Prompt(system=VoxelConditions.model_validate(given).instructions, user=request(task.prompt))
 
 
-def longest_prompts(given: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
+def later_prompts(given: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
     first = first_prompt(given, task)
     repair = Prompt(
         system=first.system, user=first.user + "x" * min(longest_reply, MAX_QUOTED_CHARACTERS) + _REPAIR_ROOM
     )
-    return [first] + [repair] * (VoxelConditions.model_validate(given).attempts - 1)
+    return [repair] * (VoxelConditions.model_validate(given).attempts - 1)
 
 
 def mock_names(suite: Suite) -> list[str]:
@@ -76,4 +76,4 @@ def mock_reply(name: str, given: JsonObject, task: Task) -> str:
     return json.dumps({"tool": "voxel.exec", "input": inputs})
 
 
-TRACK = Track(built_in_suites, read_suite, first_prompt, longest_prompts, solve, mock_names, mock_reply)
+PART = GenerationPart(built_in_suites, read_suite, first_prompt, solve, mock_names, mock_reply, later_prompts)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import TeamBlobs, build_key
-from cubemark_schema.samples import SampleFinished, sample_finished_job
+from cubemark_schema.samples import SampleFinished
 from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
+from cubemark_schema.tracks import VOXEL
 from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
 from cubemark_scoring.submissions.tracks.base import Answer, Scored, Sitting, Track, seed_of
 from cubemark_tracks.voxel import acceptance
@@ -40,7 +41,7 @@ def publish(runtime: Runtime, team: str, samples: Sequence[SampleFinished]) -> N
             runtime.blobs.put(key, cubes)
     with runtime.database.begin() as transaction:
         for sample in samples:
-            runtime.queue.enqueue(transaction, sample_finished_job(sample.track), sample)
+            runtime.queue.enqueue(transaction, VOXEL.sample_jobs["voting"], sample)
 
 
 TRACK = Track("cubemark.voxel.v1", score, publish, highest_score=HIGHEST_RATING, takes_objects=True)

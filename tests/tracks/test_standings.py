@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cubemark_tracks.frontier import Point, frontier
+from cubemark_tracks.standings import Point, frontier
 
 
 def test_an_unknown_cost_is_not_free():

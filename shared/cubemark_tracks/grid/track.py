@@ -1,0 +1,51 @@
+"""The grid track's scoring rule: a reply scores 1 if its grid has no wrong cell."""
+
+from typing import Any
+
+from cubemark_schema.grid.boards import GridReference, GridResult
+from cubemark_schema.suites import Task
+from cubemark_tracks.grid.scores import answered_state, score_answer
+from cubemark_tracks.grid.summaries import POOLED_LENGTHS
+from cubemark_tracks.grid.worlds import World
+from cubemark_tracks.scoring_rule import CheckedReply, Figures, ScoringRule, TaskPlace
+
+
+def check(task: Task, reply: str | None, cut_off: bool = False) -> CheckedReply:
+    reference = GridReference.model_validate(task.reference)
+    world, final = World(tuple(reference.shape), tuple(reference.values)), tuple(reference.final)
+    score = score_answer(world, tuple(reference.initial), final, reply, hit_token_limit=cut_off)
+    if score.em:
+        return CheckedReply(GridResult(score=score, answer=list(final)))
+    if score.valid_state:
+        result = GridResult(score=score, answer=list(answered_state(world, reply or "") or ()))
+        return CheckedReply(result, reason=f"Wrong cells: {score.wrong_cells} of {score.total_cells}.")
+    failure, public_error = "invalid_state", "The answer is not a valid state."
+    if not score.valid_json:
+        failure, public_error = "no_json", "The reply does not end with a complete JSON object."
+    result = GridResult(score=score.model_copy(update={"score_error": public_error}), answer=None)
+    return CheckedReply(result, failure, score.score_error)
+
+
+def figures(result: dict[str, Any]) -> Figures:
+    """An invalid answer has no changed cell right. Leaving it out would favour a model that answers only easy tasks."""
+    score = result["score"]
+    return {
+        "score": float(score["em"]),
+        "forgiving_score": float(score["forgiving_em"]),
+        "changed_cell_accuracy": (score["changed_cell_accuracy"] or 0.0) if score["changed_cells"] else None,
+    }
+
+
+def place(task: Task) -> TaskPlace:
+    reference: dict[str, Any] = task.reference
+    family, dimension, workload = reference["family"], len(reference["shape"]), reference["workload"]
+    facets = {"history_length": len(reference["events"]), "family": family, "dimension": dimension}
+    return TaskPlace(
+        cluster=reference["trajectory"],
+        stratum=f"{family} {dimension} {workload}",
+        facets=facets if workload is None else facets | {"workload": workload},
+        counted=len(reference["events"]) in POOLED_LENGTHS,
+    )
+
+
+PART = ScoringRule("spatial-worlds-scoring/1.0", check, figures, place)
