@@ -13,7 +13,7 @@ from cubemark_generation.runs.estimates import estimate
 from cubemark_generation.runs.plans import enrol
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.suites.catalog import Catalog
-from cubemark_generation.tracks import TRACKS
+from cubemark_generation.tracks import generation_part
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.auth.access import is_operator, presented_key, require_key
 from cubemark_runtime.auth.keys import check_allowed, is_allowed
@@ -84,7 +84,7 @@ def list_tasks(path: SuitePath, query: TaskQuery) -> Response:
     page = found.tasks[query.offset : query.end]
     tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
     if query.briefs:
-        briefs = (TRACKS[suite.track].first_prompt(suite.conditions, task).user for task in page)
+        briefs = (generation_part(suite.track).first_prompt(suite.conditions, task).user for task in page)
         tasks = [BriefedTask(**dict(task), brief=brief) for task, brief in zip(tasks, briefs, strict=True)]
     following = next_url(query, more=query.end < len(found.tasks))
     return respond(TaskPage(fingerprint=found.suite.fingerprint, tasks=tasks, next=following))

@@ -112,7 +112,7 @@ class Arena:
     def deliver(self, *samples):
         with self.runtime.database.begin() as transaction:
             for sample in samples:
-                self.runtime.queue.enqueue(transaction("voxel"), sample)
+                self.runtime.queue.enqueue(transaction, "voxel.sample_finished", sample)
         Worker(self.runtime.queue, handlers(self.runtime)).drain()
         self.now += FRESH_SECONDS
 
