@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from cubemark.commands.grid.simulate import read_lines
-from cubemark.scene.tasks import open_task
 from cubemark.voxel.building import build_file
 from cubemark_generation.datasets import read_dataset
 from cubemark_generation.suites.files import read_suite_file
@@ -17,6 +16,7 @@ from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import read_manifest, read_requirements, read_task
 from cubemark_scoring.scene.files.items import read_case_list, read_items
+from cubemark_scoring.scene.files.tasks import read_given_task
 from cubemark_tracks.grid.predictions import read_predictions
 from cubemark_tracks.voxel.sources import identify
 from cubemark_voting.rating.ratings import fit_votes, rank
@@ -74,7 +74,7 @@ READERS = {
     "scores.jsonl": ('{"case_id": "café", "score": 0.5}\n{"case_id": "port", "score": 1}\n', scores),
     "cases.txt": ("café\nport\n", read_case_list),
     "task.yaml": (TASK.read_text(), lambda path: read_task(path).prompt.split()),
-    "case.yaml": ("id: farm\ndescription: A café.\npacks: [farm]\n", lambda path: open_task(path).case),
+    "case.yaml": ("id: farm\ndescription: A café.\npacks: [farm]\n", lambda path: read_given_task(path).case),
     "requirements.json": (
         next(TASK.parent.glob("requirements/*.json")).read_text(),
         lambda path: read_requirements(DEMO_TASK, path.parent),

@@ -3,8 +3,9 @@
 The names in `__all__` are the public Python API. Every other module and package may change.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from cubemark_runtime.lazy_imports import import_on_use
 
 if TYPE_CHECKING:
     from cubemark.api import build, compare, estimate, export, load_results, run
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from cubemark_schema.errors import BadInput, CubemarkError
     from cubemark_schema.models import ModelSpec, Price
     from cubemark_tracks.grid.rewards import grid_reward
+else:
+    __getattr__ = import_on_use(__name__)  # The command lives in this package too, and has to start quickly.
 
 __all__ = [
     "BadInput",
@@ -31,25 +34,6 @@ __all__ = [
     "validate_submission",
     "verify",
 ]
-
-_MODULES = {
-    "BadInput": "cubemark_schema.errors",
-    "CubemarkError": "cubemark_schema.errors",
-    "ModelSpec": "cubemark_schema.models",
-    "Price": "cubemark_schema.models",
-    "grid_reward": "cubemark_tracks.grid.rewards",
-    "fetch_tasks": "cubemark.submissions.submitting",
-    "submit": "cubemark.submissions.submitting",
-    "validate_submission": "cubemark.submissions.submitting",
-    "verify": "cubemark.submissions.verifying",
-}
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, because the command lives in this package too and has to start quickly.
-    if name not in __all__:
-        raise AttributeError(f"module 'cubemark' has no attribute {name!r}")
-    return getattr(import_module(_MODULES.get(name, "cubemark.api")), name)
 
 
 def __dir__() -> list[str]:

@@ -8,9 +8,8 @@ from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.voxel.building import build_file, build_text
 from cubemark.voxel.saving import check_output, save
-from cubemark_generation.runs import estimates
-from cubemark_generation.runs.batches import Batch, Watcher
-from cubemark_generation.runs.reports import Reports
+from cubemark_generation.local import Batch, Reports, Watcher
+from cubemark_generation.local import estimate as estimate_plan
 from cubemark_schema.base import checked
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.errors import BadInput
@@ -75,7 +74,7 @@ def estimate(
     options = checked(RunOptions, limit=limit, repeats=repeats, fresh=fresh)
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
-        return estimates.estimate(platform.runtime, plan)
+        return estimate_plan(platform.runtime, plan)
 
 
 def build(

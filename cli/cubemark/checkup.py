@@ -16,13 +16,13 @@ from cubemark_models.providers import MOCK, PROVIDER_NAMES, route_of, split_mode
 from cubemark_models.redaction import Redactor, may_name_a_key
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import PREFIX, Settings, read_environment
-from cubemark_sandbox.runner import run_program
+from cubemark_sandbox.local import run_program
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec, Prompt
 from cubemark_schema.sandbox import BuildRequest, ProgramFailed
 from cubemark_schema.text.reading import MEGABYTE
-from cubemark_scoring.scene.judging.settings import judge_settings
-from cubemark_web.assets import STATIC
+from cubemark_scoring.local import judge_settings
+from cubemark_web.local import STATIC
 
 Status = Literal["ok", "unset", "warning", "failed"]
 

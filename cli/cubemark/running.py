@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark_generation.runs.batches import Batch, Watcher
-from cubemark_generation.runs.entrants import past_entrants
-from cubemark_generation.runs.plans import Plan, make_plan
-from cubemark_generation.suites.catalog import Catalog
-from cubemark_generation.suites.files import read_suite_file
-from cubemark_generation.tracks.grid.suites import dataset_suite
+from cubemark_generation.local import (
+    Batch,
+    Catalog,
+    Plan,
+    Watcher,
+    dataset_suite,
+    make_plan,
+    past_entrants,
+    read_suite_file,
+)
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.models import ModelSpec

@@ -54,7 +54,11 @@ def test_an_image_has_all_that_its_code_can_import():
     libraries = {module: set(map(canonicalize_name, names)) for module, names in packages_distributions().items()}
     for image in IMAGES:
         own = "cubemark" if image == "cli" else f"cubemark_{image}"
-        imported = {module.partition(".")[0] for module in graph.find_upstream_modules(own, as_package=True)}
+        modules = graph.find_descendants(own)
+        if f"{own}.local" in modules:  # What only the command reaches, such as packing glTF, never runs in a service.
+            served = [graph.find_upstream_modules(each) for each in {f"{own}.app", f"{own}.jobs"} & modules]
+            modules -= {f"{own}.local", *graph.find_upstream_modules(f"{own}.local")}.difference(*served)
+        imported = {module.partition(".")[0] for each in modules for module in graph.find_upstream_modules(each)}
         if image in SERVICES and not SERVICES[image].database:
             imported -= {"boto3", "botocore", "psycopg"}
         held = {Path(package).name for package in CONTENTS["packages"](image)}

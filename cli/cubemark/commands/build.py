@@ -9,7 +9,7 @@ from cubemark.commands.options import out_option
 from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
 from cubemark.voxel.building import build_file
 from cubemark.voxel.saving import check_output, save
-from cubemark_export.formats import EXTENSIONS
+from cubemark_export.local import EXTENSIONS
 from cubemark_schema.voxel.builds import DEFAULT_GRID, DEFAULT_PALETTE, PaletteName, VoxelResult
 
 GridOption = Annotated[

@@ -10,7 +10,7 @@ from cubemark.commands.options import out_option
 from cubemark.terminal import JsonFlag, command_app, print_json, warn
 from cubemark.voxel.building import build_file
 from cubemark.voxel.saving import check_output, save
-from cubemark_export.formats import EXTENSIONS
+from cubemark_export.local import EXTENSIONS
 from cubemark_schema.base import checked
 from cubemark_schema.voxel.exports import ExportOptions
 

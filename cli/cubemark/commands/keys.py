@@ -6,7 +6,7 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, table
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.local import Catalog
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.base import checked
 from cubemark_schema.keys import Key, Scope, Terms

@@ -15,9 +15,8 @@ from cubemark.display.runs import runs_table, samples_table
 from cubemark.outputs import check_in_folder
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.runs.exports import WRITERS, write_predictions
-from cubemark_generation.runs.reports import Reports
-from cubemark_generation.runs.rescoring import rescore as rescore_run
+from cubemark_generation.local import WRITERS, Reports, write_predictions
+from cubemark_generation.local import rescore as rescore_run
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.runs import Attempt, RunDetail
 

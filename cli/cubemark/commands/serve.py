@@ -7,7 +7,7 @@ import typer
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.server import Server
 from cubemark.terminal import command_app
-from cubemark_generation.demo import add_demo
+from cubemark_generation.local import add_demo
 from cubemark_runtime.hosting.gunicorn_server import listen
 
 app = command_app()

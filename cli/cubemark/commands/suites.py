@@ -8,9 +8,7 @@ import typer
 from cubemark.commands.options import SuiteArgument
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.suites.catalog import Catalog, store_files
-from cubemark_generation.suites.files import read_suite_file
-from cubemark_generation.suites.making import stratified
+from cubemark_generation.local import Catalog, read_suite_file, store_files, stratified
 
 app = command_app()
 

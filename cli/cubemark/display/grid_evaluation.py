@@ -1,10 +1,10 @@
 """A grid evaluation in the terminal."""
 
 from cubemark.display.figures import points, points_span, share, share_span
-from cubemark.grid.evaluation import Evaluation
 from cubemark.reports.grid import CAUSES, labelled_rows
 from cubemark.terminal import console, printable, table
 from cubemark_schema.grid.scores import GridComparison
+from cubemark_scoring.local import Evaluation
 
 
 def print_evaluation(evaluation: Evaluation) -> None:

@@ -11,9 +11,7 @@ from rich.table import Table
 
 from cubemark.display.figures import duration, usd
 from cubemark.terminal import console, printable
-from cubemark_generation.runs.batches import Watcher
-from cubemark_generation.runs.plans import Plan, PlannedSample
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.local import Plan, PlannedSample, Verdict, Watcher
 from cubemark_schema.totals import total_usd
 
 

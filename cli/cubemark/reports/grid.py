@@ -3,14 +3,12 @@
 import math
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cubemark.reports.rendering import render
 from cubemark_schema.grid.scores import GridComparison, GridSummary
+from cubemark_scoring.local import Evaluation
 from cubemark_tracks.grid.evaluation import Miss
-
-if TYPE_CHECKING:
-    from cubemark.grid.evaluation import Evaluation
 
 CAUSES = {
     "earlier_prefix": "equal the world after an earlier prefix",
@@ -36,7 +34,7 @@ class Plane(NamedTuple):
     rows: list[list[Cell]]
 
 
-def grid_report(evaluation: "Evaluation") -> str:
+def grid_report(evaluation: Evaluation) -> str:
     return render(
         "grid.html",
         evaluation=evaluation,

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import jinja2
 
-import cubemark_web
 from cubemark.display.figures import points, points_span, share, share_span
+from cubemark_web.local import STATIC
 
 # The second holds tokens.css, so that reports look like the site.
-_FOLDERS = [Path(__file__).with_name("templates"), Path(cubemark_web.__file__).with_name("static") / "css"]
+_FOLDERS = [Path(__file__).with_name("templates"), STATIC / "css"]
 
 
 def render(template: str, **context: object) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cubemark.display.figures import UNKNOWN
 from cubemark.reports.rendering import render
-from cubemark_scoring.scene.views import picture_of
+from cubemark_scoring.local import picture_of
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.case import Case, is_structured, is_visual
 from cubemark_tracks.scene.code4scene.findings import Findings, findings_of

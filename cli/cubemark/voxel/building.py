@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cubemark_export.formats import FORMATS
+from cubemark_export.local import FORMATS
 from cubemark_runtime.settings import load_settings, read_environment
-from cubemark_sandbox.runner import run_program
+from cubemark_sandbox.local import run_program
 from cubemark_schema.errors import BadInput
 from cubemark_schema.sandbox import BuildRequest
 from cubemark_schema.text.reading import MEGABYTE, read_bytes, read_text

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cubemark.outputs import check_in_folder
-from cubemark_export.formats import EXTENSIONS, FORMATS, NO_OPTIONS, convert, settle_options
+from cubemark_export.local import EXTENSIONS, FORMATS, NO_OPTIONS, convert, settle_options
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.voxel.exports import ExportedFile, ExportOptions
 

@@ -7,8 +7,12 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.options import out_option
+from cubemark.display.counting import counted
 from cubemark.garbage import kept_until_exit
 from cubemark.terminal import JsonFlag, note, print_json, warn
+from cubemark_generation import local as generation
+from cubemark_schema.errors import BadInput
+from cubemark_scoring import local as scoring
 
 
 class View(StrEnum):
@@ -36,12 +40,21 @@ def evaluate(
     Example: `cubemark grid evaluate --data my-set --predictions answers.jsonl --out results`
     """
     from cubemark.display.grid_evaluation import print_evaluation
-    from cubemark.grid.evaluation import evaluate_files, write_files
+    from cubemark.reports.grid import grid_report
 
-    evaluation = evaluate_files(
-        data, predictions, view.value, against=against, verify=verify_references, diagnose_all=diagnose
+    evaluation = scoring.evaluate_files(
+        generation.read_dataset(data),
+        data,
+        predictions,
+        view.value,
+        against=against,
+        verify=verify_references,
+        diagnose_all=diagnose,
+        counted=counted,
     )
-    write_files(evaluation, out, inputs=[data, predictions, against])
+    _write_files(
+        evaluation.files() | {"report.html": grid_report(evaluation)}, out, inputs=[data, predictions, against]
+    )
     if as_json:
         print_json(evaluation.document)
     else:
@@ -49,3 +62,15 @@ def evaluate(
     note(f"The report is {out / 'report.html'}")
     for warning in evaluation.warnings:
         warn(warning)
+
+
+def _write_files(texts: dict[str, str], folder: Path, inputs: list[Path | None]) -> None:
+    for name in texts:
+        if (file := folder / name).exists() and any(given and file.samefile(given) for given in inputs):
+            raise BadInput(f"Writing {file} would destroy an input. Choose another folder for --out.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot make the folder {folder}: {error.strerror}. Choose another for --out.") from None
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8", errors="replace")

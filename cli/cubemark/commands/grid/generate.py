@@ -10,6 +10,7 @@ from cubemark.commands.options import out_option
 from cubemark.display.counting import counting
 from cubemark.terminal import JsonFlag, note, print_json, warn
 from cubemark_schema.errors import BadInput
+from cubemark_simulation import local as simulation
 
 
 def generate(
@@ -46,22 +47,25 @@ def generate(
 
     Example, for training: `cubemark grid generate --out lessons --split train --intermediate-states`
     """
-    from cubemark_simulation.design import Design, doubling_lengths
-    from cubemark_simulation.release import write_set
 
     if intermediate_states and split != "train":
         raise BadInput("--intermediate-states is for training examples. Add --split train.")
     lengths = _numbers(history, "--history", "256 or 10,100")
-    design = Design(
+    design = simulation.Design(
         seed=seed,
         split=split,
-        families=_families(family) if family else Design.families,
-        shapes=tuple(dict.fromkeys(_numbers(text, "--shape", "8x8x8") for text in shape or ())) or Design.shapes,
-        history_lengths=tuple(sorted(set(lengths))) if "," in history or lengths[1:] else doubling_lengths(lengths[0]),
+        families=_families(family) if family else simulation.Design.families,
+        shapes=tuple(dict.fromkeys(_numbers(text, "--shape", "8x8x8") for text in shape or ()))
+        or simulation.Design.shapes,
+        history_lengths=tuple(sorted(set(lengths)))
+        if "," in history or lengths[1:]
+        else simulation.doubling_lengths(lengths[0]),
         repeats=trajectories,
     )
     with counting(design.trajectory_count, "trajectories") as advance:
-        manifest = write_set(design, out, intermediate_states=intermediate_states, replace=force, advance=advance)
+        manifest = simulation.write_set(
+            design, out, intermediate_states=intermediate_states, replace=force, advance=advance
+        )
     if failed := manifest["failed_filters"]:
         name, faults = next(iter(failed.items()))
         warn(

@@ -13,6 +13,7 @@ from cubemark.display.figures import UNKNOWN, score
 from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, console, json_text, printable, table, warn
 from cubemark_schema.text.csv_text import write_csv
+from cubemark_scoring import local as scoring
 
 
 class Format(StrEnum):
@@ -36,15 +37,15 @@ def aggregate(
 
     Example: `cubemark scene aggregate scores --t2s-cases cases.txt --format csv -o board.csv`
     """
-    from cubemark_scoring.scene.files.aggregates import results_of, row_of
-    from cubemark_scoring.scene.files.items import read_case_list, read_items
     from cubemark_tracks.scene.aggregation import mismatches, standings
 
     check_writable(output, t2s_cases, *paths)
-    cases = read_case_list(t2s_cases) if t2s_cases else None
-    results = results_of(read_items(paths, warn), model, warn)
+    cases = scoring.read_case_list(t2s_cases) if t2s_cases else None
+    results = scoring.results_of(scoring.read_items(paths, warn), model, warn)
     warnings = mismatches(results)
-    rows = [row_of(standing, warnings) for standing in standings(results, cases, missing_as_zero=missing_as_zero)]
+    rows = [
+        scoring.row_of(standing, warnings) for standing in standings(results, cases, missing_as_zero=missing_as_zero)
+    ]
     for warning in warnings:
         warn(warning)
     text = {Format.json: json_text, Format.csv: _csv, Format.table: _table}[output_format](rows)

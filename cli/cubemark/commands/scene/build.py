@@ -8,10 +8,13 @@ import typer
 from cubemark.commands.options import out_option
 from cubemark.outputs import check_folder, check_writable
 from cubemark.terminal import JsonFlag, note, print_json, printable, warn
+from cubemark_export import local as export
+from cubemark_generation import local as generation
+from cubemark_sandbox import local as sandbox
 from cubemark_schema.errors import BadInput
+from cubemark_scoring import local as scoring
 
 if TYPE_CHECKING:
-    from cubemark.scene.tasks import GivenTask
     from cubemark_schema.scene.scenes import Scene
     from cubemark_schema.scene.scores import Layout, SceneScore
     from cubemark_tracks.scene.catalog import Catalog
@@ -45,7 +48,6 @@ def build(
 
     Examples: `cubemark scene build farm.js --task farm.yaml -o bundle`, `cubemark scene build farm.js -o farm.png`
     """
-    from cubemark.scene.tasks import STAND_IN_WARNING
     from cubemark_tracks.scene import rules
 
     outputs = outputs or []
@@ -77,7 +79,7 @@ def build(
         if seed is not None:
             print(f"Seed: {seed}")
     if not catalog.comparable:
-        warn(STAND_IN_WARNING)
+        warn(scoring.STAND_IN_WARNING)
 
 
 def _check_output(path: Path, *sources: Path | None) -> None:
@@ -91,8 +93,15 @@ def _check_output(path: Path, *sources: Path | None) -> None:
         check_folder(path)
 
 
-def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "GivenTask":
-    from cubemark.scene.tasks import open_task, task_of
+def open_task(path: Path) -> "scoring.GivenTask":
+    """What `--task` names: a built-in case's id, or a file."""
+
+    if not path.suffix and not path.is_file() and (case := generation.built_in_cases().get(str(path))):
+        return scoring.task_of(case)
+    return scoring.read_given_task(path)
+
+
+def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "scoring.GivenTask":
     from cubemark_schema.base import checked
     from cubemark_schema.scene.cases import SceneCase
     from cubemark_tracks.scene.catalog import PACK_NAMES
@@ -102,10 +111,14 @@ def _given(task: Path | None, packs: list[str] | None, size: float | None) -> "G
     if task:
         return open_task(task)
     side = _FREE_SIZE if size is None else size
-    return task_of(checked(SceneCase, id="untitled", description="Any scene.", packs=packs or PACK_NAMES, size_m=side))
+    return scoring.task_of(
+        checked(SceneCase, id="untitled", description="Any scene.", packs=packs or PACK_NAMES, size_m=side)
+    )
 
 
-def _first_scene(given: "GivenTask", saved: Path | None, free: bool, size: float | None) -> tuple["Scene", "Catalog"]:
+def _first_scene(
+    given: "scoring.GivenTask", saved: Path | None, free: bool, size: float | None
+) -> tuple["Scene", "Catalog"]:
     """With no task, a saved scene keeps its own packs and plate."""
     from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
     from cubemark_schema.text.reading import read_bytes
@@ -127,13 +140,12 @@ def _first_scene(given: "GivenTask", saved: Path | None, free: bool, size: float
 
 def _edited(scene: "Scene", catalog: "Catalog", file: Path, seed: int | None) -> tuple["Scene", str, int]:
     from cubemark_runtime.settings import load_settings, read_environment
-    from cubemark_sandbox.scene_runner import run_edit
     from cubemark_schema.sandbox import MAX_CODE_CHARACTERS
     from cubemark_schema.text.reading import read_text
     from cubemark_tracks.scene.building import edit_request
 
     request = edit_request(read_text(file, 4 * MAX_CODE_CHARACTERS), scene, catalog, seed)
-    edit = run_edit(request, load_settings(read_environment()).sandbox_seconds)
+    edit = sandbox.run_edit(request, load_settings(read_environment()).sandbox_seconds)
     return edit.scene, edit.output, edit.seed
 
 
@@ -141,24 +153,22 @@ def _save(
     path: Path,
     scene: "Scene",
     catalog: "Catalog",
-    given: "GivenTask",
+    given: "scoring.GivenTask",
     result: "SceneScore",
     view: int,
     model: str | None,
 ) -> None:
-    from cubemark_export.scenes import glb
-    from cubemark_export.scenes.pictures import render_views
     from cubemark_tracks.scene.evidence import bundle_files
 
     match path.suffix.lower():
         case ".json":
             files = {path: scene.model_dump_json().encode() + b"\n"}
         case ".glb":
-            files = {path: glb.write(scene, catalog)}
+            files = {path: export.scene_glb(scene, catalog)}
         case ".png":
-            files = {path: render_views(scene, catalog, [view])[0]}
+            files = {path: export.render_views(scene, catalog, [view])[0]}
         case _:
-            views, requirements = render_views(scene, catalog), given.requirements
+            views, requirements = export.render_views(scene, catalog), given.requirements
             bundle = bundle_files(
                 scene, catalog, given.case, given.task, result, views, requirements=requirements, model=model
             )

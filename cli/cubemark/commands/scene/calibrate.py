@@ -9,6 +9,7 @@ import typer
 from cubemark.display.figures import score
 from cubemark.terminal import JsonFlag, console, print_json, printable, table, warn
 from cubemark_schema.errors import BadInput
+from cubemark_scoring import local as scoring
 
 FEW_SCENES = 10
 
@@ -30,13 +31,11 @@ def calibrate(
 
     Example: `cubemark scene calibrate scores --against my-ratings.csv --scale 1 5`
     """
-    from cubemark_scoring.scene.files import calibration
-    from cubemark_scoring.scene.files.items import read_items
 
     if not -math.inf < scale[0] < scale[1] < math.inf:
         raise BadInput("--scale takes the lowest rating and then the highest, such as --scale 1 5.")
-    ours = calibration.opinions_of(read_items(records, warn))
-    result = calibration.calibrate(ours, calibration.opinions_of(read_items(against, warn), scale))
+    ours = scoring.opinions_of(scoring.read_items(records, warn))
+    result = scoring.calibrate(ours, scoring.opinions_of(scoring.read_items(against, warn), scale))
     if result["scenes"] < FEW_SCENES:
         warn(f"With fewer than {FEW_SCENES} scenes in common, these figures are rough.")
     if as_json:

@@ -7,7 +7,9 @@ import typer
 
 from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, console, print_json, printable, table, warn
+from cubemark_export import local as export
 from cubemark_schema.errors import BadInput, NotFound
+from cubemark_scoring import local as scoring
 
 if TYPE_CHECKING:
     from cubemark_tracks.scene.catalog import Asset
@@ -27,10 +29,9 @@ def catalog(
 
     Examples: `cubemark scene catalog farm --kind animal`, `cubemark scene catalog harbour --sheet harbour.png`
     """
-    from cubemark.scene.tasks import STAND_IN_WARNING, read_pack
     from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog
 
-    chosen = Catalog(map(read_pack, dict.fromkeys(packs or PACK_NAMES)))
+    chosen = Catalog(map(scoring.read_pack, dict.fromkeys(packs or PACK_NAMES)))
     assets = chosen.matching(kind) if kind else list(chosen)
     if not assets:
         categories = ", ".join(sorted({asset.category for asset in chosen}))
@@ -48,7 +49,7 @@ def catalog(
     else:
         _list(assets)
     if not chosen.comparable:
-        warn(STAND_IN_WARNING)
+        warn(scoring.STAND_IN_WARNING)
 
 
 def _list(assets: "list[Asset]") -> None:
@@ -61,10 +62,9 @@ def _list(assets: "list[Asset]") -> None:
 
 
 def _draw(assets: "list[Asset]", path: Path, cell: int) -> None:
-    from cubemark.scene.contact_sheet import contact_sheet
 
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise BadInput(f"Cannot draw a contact sheet in {path}. End its name with .png or .jpg.")
     check_writable(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    contact_sheet(assets, cell).save(path, optimize=True)
+    export.contact_sheet(assets, cell).save(path, optimize=True)

@@ -8,6 +8,7 @@ import typer
 from cubemark.commands.options import out_option
 from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, print_json, printable
+from cubemark_generation import local as generation
 from cubemark_schema.errors import BadInput
 
 
@@ -21,15 +22,13 @@ def generate(
 
     Example: `cubemark scene generate --seed 80417265593 -o held-out.yaml`
     """
-    from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
-    from cubemark_generation.tracks.scene.suites import PUBLIC_SEED
 
-    if seed == PUBLIC_SEED:
+    if seed == generation.PUBLIC_SEED:
         raise BadInput(f"Seed {seed} makes the public cases of scene-full. Choose another.")
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise BadInput(f"Cannot write a suite to {output}. End its name with .yaml.")
     check_writable(output)
-    data = private_suite_text(generate_cases(seed, count)).encode()
+    data = generation.private_suite_text(generation.generate_cases(seed, count)).encode()
     if output.exists() and output.read_bytes() != data:
         raise BadInput(f"{output} holds something else. Remove it, or name another file with -o.")
     output.parent.mkdir(parents=True, exist_ok=True)

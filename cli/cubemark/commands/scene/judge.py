@@ -6,6 +6,7 @@ import typer
 
 from cubemark.commands.options import BudgetOption, QuoteFlag, SuiteArgument
 from cubemark.terminal import JsonFlag, note, print_json
+from cubemark_scoring import local as scoring
 
 
 def judge(
@@ -27,12 +28,11 @@ def judge(
     from cubemark_schema.base import checked
     from cubemark_schema.errors import CubemarkError
     from cubemark_schema.runs import RunOptions
-    from cubemark_scoring.scene.judging.rejudging import Rejudging
 
     checked(RunOptions, budget_usd=budget)
     with Platform() as platform:
         platform.worker(*LEADERBOARD_SERVICES).drain()
-        rejudging = Rejudging(platform.runtime, suite, model, budget)
+        rejudging = scoring.Rejudging(platform.runtime, suite, model, budget)
         quote = rejudging.quote
         if dry_run and as_json:
             print_json(quote)

@@ -9,6 +9,7 @@ import typer
 from cubemark.commands.options import out_option
 from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, print_json, printable, warn
+from cubemark_export import local as export
 from cubemark_schema.errors import BadInput, TooLarge
 
 _USUAL_METRES = 200
@@ -28,19 +29,18 @@ def pack(
 
     Examples: `cubemark scene pack castle`, `cubemark scene pack castle --scale 0.01 --overrides castle.yaml`
     """
-    from cubemark.scene.packing.folders import id_of, pack_folder
     from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES, Pack
 
     if not 0 < scale < math.inf:
         raise BadInput(f"--scale must be above 0, not {scale:g}.")
-    name = id_of(name or folder.resolve().name)
+    name = export.id_of(name or folder.resolve().name)
     if not name or not name.isascii():
         raise BadInput("A pack's name needs letters from a to z, or digits, and no others. Give one with --name.")
     output = output or Path(f"{name}.pack.json")
     if output.suffix.lower() != ".json":
         raise BadInput(f"Cannot write a pack to {output}. End its name with .json.")
     check_writable(output, overrides)
-    data = pack_folder(folder, name, scale, overrides)
+    data = export.pack_folder(folder, name, scale, overrides)
     if len(text := data.model_dump_json() + "\n") > MAX_PACK_BYTES:
         raise TooLarge(f"The pack would be over {MAX_PACK_BYTES:,} bytes. Split {folder} into several.")
     write(output, text)

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cubemark.commands.options import OutOption
+from cubemark.commands.scene.build import open_task
 from cubemark.garbage import kept_until_exit
 from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, json_text, note, print_json, warn
+from cubemark_export import local as export
 from cubemark_schema.errors import BadInput
+from cubemark_scoring import local as scoring
 
 if TYPE_CHECKING:
-    from cubemark_scoring.scene.judging.judge import Judge
     from cubemark_tracks.scene.code4scene.case import Case
 
 _OFFLINE = "or score offline with --judge recorded or --no-vlm."
@@ -56,8 +58,6 @@ def score(
 
     Example: `cubemark scene score my-bundle --task task.yaml --judge recorded --report score.html`
     """
-    from cubemark.scene.tasks import open_task
-    from cubemark_scoring.scene.files.bundles import read_bundle
     from cubemark_tracks.scene.code4scene.case import Case
 
     live = judge is Mode.live and not no_vlm and not verdicts
@@ -71,14 +71,14 @@ def score(
         check_writable(path, bundle, bundle / "bundle.json", task, verdicts)
 
     with kept_until_exit():
-        read = read_bundle(bundle, verify=not no_verify)
-    if rules is Rules.cubemark:
-        from cubemark.scene.own_rules import own_record
-
-        ask = (lambda: _judge(vlm_base_url, vlm_model)) if live else None
-        _hand_over(own_record(bundle, read.evidence.manifest, task, ask), output, as_json)
-        return
+        read = scoring.read_bundle(bundle, verify=not no_verify)
     opened = open_task(task) if task else None
+    if rules is Rules.cubemark:
+        ask = (lambda: _judge(vlm_base_url, vlm_model)) if live else None
+        _hand_over(
+            scoring.own_record(bundle, read.evidence.manifest, opened, ask, export.render_views), output, as_json
+        )
+        return
     given = opened.task if opened else None
     requirements = opened.requirements if opened and (live or verdicts or report) else None
     case = Case(read.evidence, given, requirements)
@@ -100,37 +100,37 @@ def score(
         write(report, scene_report(case, record, read.views))
 
 
-def _judge(base_url: str | None, model: str | None) -> "Judge":
+def _judge(base_url: str | None, model: str | None) -> "scoring.Judge":
     from cubemark_runtime.settings import load_settings, read_environment
     from cubemark_runtime.storage.blobs import Blobs
-    from cubemark_scoring.scene.judging.judge import Judge
-    from cubemark_scoring.scene.judging.settings import judge_settings
 
     environ = read_environment()
-    if not (settings := judge_settings(environ, base_url, model)):
+    if not (settings := scoring.judge_settings(environ, base_url, model)):
         raise BadInput(
             "No judge is set. Set CUBEMARK_JUDGE_BASE_URL and CUBEMARK_JUDGE_MODEL (CODE4SCENE_VLM_BASE_URL and "
             f"CODE4SCENE_VLM_MODEL work too), {_OFFLINE}"
         )
-    return Judge(settings, Blobs(Path(environ.get("CUBEMARK_JUDGE_CACHE") or load_settings(environ).home / "cache")))
+    return scoring.Judge(
+        settings, Blobs(Path(environ.get("CUBEMARK_JUDGE_CACHE") or load_settings(environ).home / "cache"))
+    )
 
 
 def _judged(
-    case: "Case", views: list[bytes], judge: "Judge", repeats: int, overview_only: bool, output: Path | None
+    case: "Case", views: list[bytes], judge: "scoring.Judge", repeats: int, overview_only: bool, output: Path | None
 ) -> dict[str, Any]:
-    from cubemark_scoring.scene.judging.judge import JudgeFailed
-    from cubemark_scoring.scene.judging.records import judged_record
 
     if not views:
         warn("The bundle does not have exactly four overview views, so the judge was not asked.")
     try:
-        record = judged_record(case, views, judge, repeats=repeats, overview_only=overview_only)
-    except JudgeFailed as error:
+        record = scoring.judged_record(case, views, judge, repeats=repeats, overview_only=overview_only)
+    except scoring.JudgeFailed as error:
         kept = output is not None and output.is_file() and output.stat().st_size > 0
         if not kept:
             _hand_over(case.unresolved(judge.name, str(error)), output, as_json=False)
         left = f" {output} is as it was." if kept else ""
-        raise JudgeFailed(f"The case is unresolved: {error} The answers so far are kept for a retry.{left}") from None
+        raise scoring.JudgeFailed(
+            f"The case is unresolved: {error} The answers so far are kept for a retry.{left}"
+        ) from None
     if judged := record["judge"]:
         spent = "an unknown sum" if judged["spent_usd"] is None else f"${judged['spent_usd']:.4f}"
         note(f"Judged by {judge.name}, spending {spent}.")
@@ -142,10 +142,10 @@ def _judged(
 
 def _replayed(case: "Case", views: list[bytes], path: Path) -> dict[str, Any]:
     from cubemark_schema.text.reading import read_bytes
-    from cubemark_scoring.scene.files.json_text import MAX_JSON_BYTES, parse_json
-    from cubemark_scoring.scene.judging.records import replayed_record
 
-    return replayed_record(case, views, parse_json(read_bytes(path, MAX_JSON_BYTES), str(path)), str(path))
+    return scoring.replayed_record(
+        case, views, scoring.parse_json(read_bytes(path, scoring.MAX_JSON_BYTES), str(path)), str(path)
+    )
 
 
 def _hand_over(record: dict[str, Any], output: Path | None, as_json: bool) -> None:

@@ -6,8 +6,8 @@ import pytest
 import trimesh
 from PIL import Image
 
-from cubemark.scene.packing.folders import pack_folder
-from cubemark.scene.packing.models import read_model
+from cubemark_export.scenes.packing.folders import pack_folder
+from cubemark_export.scenes.packing.models import read_model
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_tracks.scene.catalog import Pack
 from tests.support.processes import cubemark

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from cubemark.scene.packing.models import read_model
+from cubemark_export.scenes.packing.models import read_model
 from cubemark_schema.base import Shape, checked
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.scene.packs import MAX_ASSETS, AssetData, PackData, Trait

@@ -3,25 +3,30 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cubemark.scene.tasks import open_task
-from cubemark_export.scenes.pictures import render_views
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.bundles import Manifest
-from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, Scene
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import MANIFEST
 from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.scene.files.tasks import GivenTask
 from cubemark_scoring.scene.judging.judge import Judge
 from cubemark_tracks.scene import rules
 from cubemark_tracks.scene.building import catalog_of, parse_scene
 from cubemark_tracks.scene.cases import parse_case
-from cubemark_tracks.scene.catalog import parse_pack
+from cubemark_tracks.scene.catalog import Catalog, parse_pack
 from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
 from cubemark_tracks.scene.evidence import CASE_PATH, SCENE_PATH, pack_path
 from cubemark_tracks.scene.formulas import Json
 
 
-def own_record(bundle: Path, manifest: Manifest, task: Path | None, judge: Callable[[], Judge] | None) -> Json:
+def own_record(
+    bundle: Path,
+    manifest: Manifest,
+    task: GivenTask | None,
+    judge: Callable[[], Judge] | None,
+    render_views: Callable[[Scene, Catalog], list[bytes]],
+) -> Json:
     """With a task, its case, plate and packs are used. With none, the bundle's own are taken on trust."""
     if SCENE_PATH not in manifest.files:
         raise BadInput(f"{bundle} holds no Cubemark scene. Make it with `cubemark scene build`, or leave out --rules.")
@@ -32,8 +37,7 @@ def own_record(bundle: Path, manifest: Manifest, task: Path | None, judge: Calla
 
         scene = parse_scene(read(SCENE_PATH), SCENE_PATH)
         if task:
-            given = open_task(task)
-            case, catalog = given.case, given.catalog
+            case, catalog = task.case, task.catalog
             if case.id != manifest.task.id:
                 raise BadInput(f"The bundle is for the task {manifest.task.id!r}, not {case.id!r}. Give its own.")
         else:

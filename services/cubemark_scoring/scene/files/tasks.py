@@ -1,4 +1,4 @@
-"""What `--task` names: a case file, a built-in case, or a Code4Scene task."""
+"""Reading a scene task from a case file or a Code4Scene task file, and the packs that it names."""
 
 import hashlib
 import re
@@ -47,12 +47,7 @@ class GivenTask:
         return catalog
 
 
-def open_task(path: Path) -> GivenTask:
-    if not path.suffix and not path.is_file():
-        from cubemark_generation.tracks.scene.suites import built_in_cases
-
-        if case := built_in_cases().get(str(path)):
-            return task_of(case)
+def read_given_task(path: Path) -> GivenTask:
     data = read_bytes(path, 4 * MEGABYTE)
     text = decode_text(data, str(path))
     if _CODE4SCENE_KEY.search(text):

@@ -14,9 +14,9 @@ import trimesh
 from numpy.typing import NDArray
 from PIL import Image
 
-from cubemark.scene.packing.documents import Document, read_document
-from cubemark.scene.packing.solids import convex_part_numbers
 from cubemark_export.render.meshes import to_linear
+from cubemark_export.scenes.packing.documents import Document, read_document
+from cubemark_export.scenes.packing.solids import convex_part_numbers
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.scene.packs import MAX_ASSET_TRIANGLES, MAX_METRES
 from cubemark_tracks.scene.catalog.meshes import Floats, Mesh

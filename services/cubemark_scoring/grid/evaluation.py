@@ -1,21 +1,17 @@
-"""Evaluating files of grid predictions, and writing the results."""
+"""Evaluating files of grid predictions, with no database."""
 
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cubemark.display.counting import counted
-from cubemark.reports.grid import grid_report
-from cubemark_generation.datasets import MAX_FILE_BYTES, read_dataset
-from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.scores import GridComparison, GridScore, GridSummary
-from cubemark_schema.text.reading import read_text
-from cubemark_tracks.grid.dataset import View, in_view, verify_reference
+from cubemark_schema.text.reading import MEGABYTE, read_text
+from cubemark_tracks.grid.dataset import Row, View, in_view, verify_reference
 from cubemark_tracks.grid.evaluation import (
     OUR_SCORE_KEYS,
     QUICK_SEARCH_EVENTS,
@@ -27,6 +23,11 @@ from cubemark_tracks.grid.evaluation import (
 )
 from cubemark_tracks.grid.predictions import read_predictions
 from cubemark_tracks.grid.summaries import compare, summarise
+
+MAX_FILE_BYTES = 2000 * MEGABYTE
+
+Counted = Callable[[Iterable[Any], int, str], Iterator[Any]]
+"""Passes items through while it shows progress. It is given their number, and what to call them."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,27 @@ class Evaluation:
         }
         return grid_bench_summary(self.scores, self.view, self.n_ignored_outside_view) | {"cubemark": ours}
 
+    def files(self) -> dict[str, str]:
+        """The text of each result file, by its name."""
+        return {
+            "scores.jsonl": _lines(score.model_dump(exclude=OUR_SCORE_KEYS) for score in self.scores),
+            "summary.json": json.dumps(self.document, indent=2) + "\n",
+            "diagnoses.jsonl": _lines(_diagnoses(self)),
+        }
+
 
 def evaluate_files(
-    data: Path, predictions: Path, view: View, *, against: Path | None, verify: bool, diagnose_all: bool
+    every_row: Sequence[Row],
+    data: Path,
+    predictions: Path,
+    view: View,
+    *,
+    against: Path | None,
+    verify: bool,
+    diagnose_all: bool,
+    counted: Counted,
 ) -> Evaluation:
-    every_row = read_dataset(data)
+    """`every_row` is the set that was read from `data`."""
     rows, known = in_view(every_row, view), {row.public_id for row in every_row}
 
     def read(file: Path) -> dict[str, str]:
@@ -96,24 +113,6 @@ def evaluate_files(
             if found and seems_for_another_set(found)
         ],
     )
-
-
-def write_files(evaluation: Evaluation, folder: Path, inputs: Sequence[Path | None]) -> None:
-    texts = {
-        "scores.jsonl": _lines(score.model_dump(exclude=OUR_SCORE_KEYS) for score in evaluation.scores),
-        "summary.json": json.dumps(evaluation.document, indent=2) + "\n",
-        "diagnoses.jsonl": _lines(_diagnoses(evaluation)),
-        "report.html": grid_report(evaluation),
-    }
-    for name in texts:
-        if (file := folder / name).exists() and any(given and file.samefile(given) for given in inputs):
-            raise BadInput(f"Writing {file} would destroy an input. Choose another folder for --out.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot make the folder {folder}: {error.strerror}. Choose another for --out.") from None
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8", errors="replace")
 
 
 def _diagnoses(evaluation: Evaluation) -> Iterable[dict[str, Any]]:

@@ -1,1 +1,0 @@
-"""The grid track's work on this machine: evaluating files of predictions."""

@@ -1,0 +1,25 @@
+"""All that the command may use of this service. Each name is imported on first use."""
+
+from typing import TYPE_CHECKING
+
+from cubemark_runtime.lazy_imports import import_on_use
+
+if TYPE_CHECKING:
+    from cubemark_generation.datasets import read_dataset
+    from cubemark_generation.demo import add_demo
+    from cubemark_generation.runs.batches import Batch, Watcher
+    from cubemark_generation.runs.entrants import past_entrants
+    from cubemark_generation.runs.estimates import estimate
+    from cubemark_generation.runs.exports import WRITERS, write_predictions
+    from cubemark_generation.runs.plans import Plan, PlannedSample, make_plan
+    from cubemark_generation.runs.reports import Reports
+    from cubemark_generation.runs.rescoring import rescore
+    from cubemark_generation.suites.catalog import Catalog, store_files
+    from cubemark_generation.suites.files import read_suite_file
+    from cubemark_generation.suites.making import stratified
+    from cubemark_generation.tracks.base import Verdict
+    from cubemark_generation.tracks.grid.suites import dataset_suite
+    from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
+    from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases
+else:
+    __getattr__ = import_on_use(__name__)

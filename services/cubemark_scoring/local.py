@@ -1,0 +1,23 @@
+"""All that the command may use of this service. Each name is imported on first use."""
+
+from typing import TYPE_CHECKING
+
+from cubemark_runtime.lazy_imports import import_on_use
+
+if TYPE_CHECKING:
+    from cubemark_scoring.grid.evaluation import Evaluation, evaluate_files
+    from cubemark_scoring.scene.files.aggregates import results_of, row_of
+    from cubemark_scoring.scene.files.bundles import read_bundle
+    from cubemark_scoring.scene.files.calibration import calibrate, opinions_of
+    from cubemark_scoring.scene.files.items import read_case_list, read_items
+    from cubemark_scoring.scene.files.json_text import MAX_JSON_BYTES, parse_json
+    from cubemark_scoring.scene.files.own_rules import own_record
+    from cubemark_scoring.scene.files.tasks import STAND_IN_WARNING, GivenTask, read_given_task, read_pack, task_of
+    from cubemark_scoring.scene.judging.judge import Judge, JudgeFailed
+    from cubemark_scoring.scene.judging.records import judged_record, replayed_record
+    from cubemark_scoring.scene.judging.rejudging import Rejudging
+    from cubemark_scoring.scene.judging.settings import judge_settings
+    from cubemark_scoring.scene.views import picture_of
+    from cubemark_scoring.submissions.verifying import check_totals, read_receipt, score_again
+else:
+    __getattr__ = import_on_use(__name__)

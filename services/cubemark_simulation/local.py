@@ -1,0 +1,11 @@
+"""All that the command may use of this service. Each name is imported on first use."""
+
+from typing import TYPE_CHECKING
+
+from cubemark_runtime.lazy_imports import import_on_use
+
+if TYPE_CHECKING:
+    from cubemark_simulation.design import Design, doubling_lengths
+    from cubemark_simulation.release import write_set
+else:
+    __getattr__ = import_on_use(__name__)
