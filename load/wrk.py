@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cubemark_runtime.auth.sealing import Sealer
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.routes import VOTER_COOKIE
-from cubemark_voting.tokens import Ticket, new_id, seal_ticket, seal_voter
+from cubemark_voting.tokens import MatchupToken, new_id, seal_token, seal_voter
 
 CROWD = 2000
 _FIRST_ADDRESS = IPv4Address("198.18.0.1")
@@ -54,6 +54,6 @@ def votes(sealer: Sealer, suite: SuiteWithTasks, models: int, count: int) -> Ite
     for number in range(count):
         first = 1 + random.randrange(len(suite.tasks)) * models
         left, right = random.sample(range(first, first + models), 2)
-        ticket = Ticket(new_id(), number % CROWD, suite.suite.name, left, right, 0.0001, time.time() - 5)
-        vote = {"token": seal_ticket(sealer, ticket), "choice": random.choice(["left", "right"])}
+        ticket = MatchupToken(new_id(), number % CROWD, suite.suite.name, left, right, 0.0001, time.time() - 5)
+        vote = {"token": seal_token(sealer, ticket), "choice": random.choice(["left", "right"])}
         yield f"{crowd[number % CROWD]} {json.dumps(vote)}"

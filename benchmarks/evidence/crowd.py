@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from cubemark_voting.entries import ArenaEntry, Slot
 from cubemark_voting.rating.log import LEFT, RIGHT, TIE, Floats, Integers, VoteLog
-from cubemark_voting.records import Entry, Slot
 
 POINTS_PER_LOGIT = 400 / np.log(10)
 
@@ -67,13 +67,13 @@ class World:
             address=voter,
         )
 
-    def entries(self, failed: NDArray[np.bool_] | None = None) -> list[Entry]:
+    def entries(self, failed: NDArray[np.bool_] | None = None) -> list[ArenaEntry]:
         """A contender's id is model × prompts + prompt."""
         failed = np.zeros(self.builds.shape, dtype=bool) if failed is None else failed
         return [
-            Entry(Slot(str(prompt), str(model), 0), "demo", "invalid", 1, None, None)
+            ArenaEntry(Slot(str(prompt), str(model), 0), "demo", "invalid", 1, None, None)
             if fails
-            else Entry(Slot(str(prompt), str(model), 0), "demo", "succeeded", 1, None, number)
+            else ArenaEntry(Slot(str(prompt), str(model), 0), "demo", "succeeded", 1, None, number)
             for number, ((model, prompt), fails) in enumerate(np.ndenumerate(failed))
         ]
 

@@ -13,7 +13,7 @@ from benchmarks.evidence.crowd import Crowd, World, joined, undefended
 from benchmarks.measure import Result
 from cubemark_voting.rating.log import LEFT, RIGHT, VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank
-from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_suspects
+from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_anomalies
 
 RUNS = 30
 HONEST_BOARDS = 200
@@ -41,7 +41,7 @@ def run() -> Iterator[Result]:
         detail = f"{bare:+.0f} with no defence; {reviewed:+.0f} once suspects are excluded"
         yield Result(f"rigging by {name}", capped, 5 * ring.members, "points under the cap", detail)
     boards = (World(CROWD, np.random.default_rng(seed)).uniform_votes() for seed in range(HONEST_BOARDS))
-    alarms = float(np.mean([bool(find_suspects(fit_votes(log))) for log in boards]))
+    alarms = float(np.mean([bool(find_anomalies(fit_votes(log))) for log in boards]))
     yield Result("honest boards that list a suspect", 100 * alarms, 100 * FALSE_ALARM_RATE, "%")
 
 
@@ -51,7 +51,7 @@ def gains(crowd: Crowd, ring: Ring, seed: int) -> tuple[float, float, float]:
     target = int(np.argsort(world.strengths)[crowd.models // 2])
     honest = world.uniform_votes()
     rigged = joined(honest, rigged_votes(world, ring, target))
-    suspects = [suspect.number for suspect in find_suspects(fit_votes(rigged), by="address")]
+    suspects = [suspect.number for suspect in find_anomalies(fit_votes(rigged), by="address")]
     reviewed = rigged.where(~np.isin(np.asarray(rigged.address), suspects))
 
     def rating(log: VoteLog) -> float:

@@ -1,7 +1,6 @@
 """Two models on every suite that both have results on, as the command and the Python API both ask."""
 
 import difflib
-import shlex
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,12 +19,7 @@ from cubemark_scoring.grid.tasks import GridTask
 from cubemark_scoring.scene.boards import SceneBoards
 from cubemark_scoring.scene.comparison import judged_measure, partial_measure
 from cubemark_scoring.store import Entrant, Result
-from cubemark_voting import store as voting
-from cubemark_voting.blind_pass import BlindPass
-from cubemark_voting.boards import Boards
-from cubemark_voting.exports import rated_votes
-from cubemark_voting.rating.differences import rating_difference
-from cubemark_voting.rating.ratings import fit_votes
+from cubemark_voting.local import arena
 
 
 @dataclass(frozen=True)
@@ -91,15 +85,13 @@ def find_meetings(platform: Platform, a: str, b: str, names: Sequence[str] = ())
 def _entrants(runtime: Runtime, suite: Suite) -> set[Entrant]:
     if suite.track != "voxel":
         return set(scoring.Store(runtime.database).revisions(suite.conditions_hash))
-    entries = voting.Store(runtime.database).entries(suite.conditions_hash)
-    return {Entrant(entry.slot.model, entry.provenance) for entry in entries}
+    return {Entrant(*entrant) for entrant in arena.tasks_by_entrant(runtime, suite)}
 
 
 def _tasks_of(runtime: Runtime, suite: Suite, entrant: Entrant) -> set[str]:
     if suite.track != "voxel":
         return {each.task_hash for each in scoring.Store(runtime.database).of_entrant(suite.conditions_hash, entrant)}
-    entries = voting.Store(runtime.database).entries(suite.conditions_hash)
-    return {entry.slot.task_hash for entry in entries if entry.slot.model == entrant.model}
+    return arena.tasks_by_entrant(runtime, suite)[entrant]
 
 
 def _find_label(name: str, labels: Collection[str]) -> str:
@@ -179,24 +171,7 @@ def _scene(runtime: Runtime, meeting: Meeting, wanted: str | None) -> _Figures:
 
 
 def _voxel(runtime: Runtime, meeting: Meeting, _judge: str | None) -> _Figures:
-    a, b, notes = meeting.a.model, meeting.b.model, []
-    blind = BlindPass(runtime, meeting.found, a, b)
-    own = blind.measure()
-    if own is None:
-        command = shlex.join(["cubemark", "compare", a, b, "--suite", meeting.suite.name, "--vote"])
-        notes.append(f"Pairs that await your blind vote: {blind.endings().count(None):,}. Vote with `{command}`.")
-    failed_a, failed_b = (sum(getattr(duel, side).build_id is None for duel in blind.duels) for side in "ab")
-    if failed_a or failed_b:
-        notes.append(f"A failed on {failed_a:,} prompts and B on {failed_b:,}. In the blind pass, those are forfeits.")
-
-    statistics = Boards(runtime).statistics(meeting.found, current=True)
-    votes = rated_votes(runtime, statistics)
-    rating = rating_difference(fit_votes(votes), a, b) if len(votes) else None
-    if rating:
-        notes.append(f"Ratings rest on all {len(votes):,} votes of the arena, whatever the rival, and ignore failures.")
-        if imported := statistics.board.imported_votes:
-            notes.append(f"Of the arena's votes, {imported:,} were imported from an archive.")
-    return _Figures([measure for measure in (own, rating) if measure], notes)
+    return _Figures(*arena.compare_entrants(runtime, meeting.found, meeting.a.model, meeting.b.model))
 
 
 _TRACKS: dict[str, Callable[[Runtime, Meeting, str | None], _Figures]] = {

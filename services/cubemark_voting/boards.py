@@ -1,108 +1,166 @@
-"""Keeping boards fresh without making a request wait for a long fit.
+"""Serving boards that are fresh, without making a request wait for a long fit.
 
-A small board takes milliseconds, so the request that finds it out of date fits it. A large one is served from the
-stored fit, while a job makes the next. That job repeats for as long as it finds something new.
+A small board takes milliseconds, so the request that finds it out of date fits it. A large board is served from its
+stored snapshot, while a job makes the next. That job repeats for as long as it finds something new.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
+from cubemark_schema.arena.rulings import Ruling, VoterReport
 from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.errors import NotFound, Unavailable
-from cubemark_schema.suites import SuiteWithTasks
-from cubemark_voting.fits import Fits, Present
-from cubemark_voting.fitting import Fit, Fitter
-from cubemark_voting.records import Entry
-from cubemark_voting.statistics import Statistics
-from cubemark_voting.store import Store
+from cubemark_schema.suites import Suite, SuiteWithTasks
+from cubemark_schema.tracks import TRACKS
+from cubemark_voting.entries import ArenaEntry, EntryStore
+from cubemark_voting.log.pools import pool_of
+from cubemark_voting.log.reading import CachedVotes, count_votes_since, has_votes
+from cubemark_voting.rating.log import VoteLog
+from cubemark_voting.rulings import Rulings
+from cubemark_voting.snapshots import BoardState, Snapshot, SnapshotMaker, SnapshotStore
 
-TRACK = "voxel"
 LARGE_VOTES = 2000
 FIRST_FIT_VOTES = 100_000
-"""Up to this, a request makes a large board's first fit itself, having nothing else to serve."""
+"""Up to this many votes, a request that finds no snapshot of a large board makes one itself."""
 MIN_REST_SECONDS = 3
 REST_PER_FIT_SECOND = 9
-"""So that fitting takes at most a tenth of a core, which the all-in-one server shares with its requests."""
+"""Fitting then takes at most a tenth of a core, which the all-in-one server shares with its requests."""
 
 _Key = tuple[str, str]
+
+
+class Board(NamedTuple):
+    """A suite's entries and its latest snapshot. Every figure that is reported of people's votes comes from here."""
+
+    suite: SuiteWithTasks
+    entries: list[ArenaEntry]
+    """The entries on the suite's present tasks."""
+    snapshot: Snapshot
+    leaderboard: RatedLeaderboard
+    """The snapshot's leaderboard, with a `vote_count` that includes the votes cast since."""
+    large: bool
+
+    def can_show_name(self, model: str, build_id: str | None, blind_votes: int) -> bool:
+        """Whether a build has had enough blind votes to be shown with its model's name. A failure always can be."""
+        return build_id is None or self.snapshot.build_votes.get(model, {}).get(build_id, 0) >= blind_votes
 
 
 class Boards:
     def __init__(self, runtime: Runtime, clock: Callable[[], float] = time.time) -> None:
         self._generation = runtime.client(GenerationClient)
-        self._fits = Fits(runtime, clock)
-        self._fitter = Fitter(runtime.database, clock)
-        self._store = Store(runtime.database)
+        self._database = runtime.database
+        self._snapshots = SnapshotStore(runtime, clock)
+        self._maker = SnapshotMaker(runtime.database, clock)
         self._clock = clock
-        self._entries_at = lru_cache(maxsize=32)(lambda conditions, _revision: self._store.entries(conditions))
-        self._latest: dict[_Key, Fit] = {}
+        store = EntryStore(runtime.database)
+        self._entries_at = lru_cache(maxsize=32)(lambda conditions, _revision: store.entries(conditions))
+        self._latest: dict[_Key, Snapshot] = {}
         self._stored_at: dict[_Key, float | None] = {}
         self._large: set[_Key] = set()
 
     def suite(self, name: str) -> SuiteWithTasks:
-        # Asked first, since another track's tasks may run to megabytes.
-        if (track := self._generation.describe(name).track) != TRACK:
-            raise NotFound(f"{name} is a {track} suite, which has no arena. Name a {TRACK} suite.")
+        # The track is checked first, since another track's tasks may run to megabytes.
+        check_rated(self._generation.describe(name))
         return self._generation.suite(name)
 
-    def statistics(self, suite: SuiteWithTasks, *, current: bool = False) -> Statistics:
-        """With `current`, wait for a fit of every vote, however many there are."""
-        present = self._fits.present(suite)
-        fit, large = self._known_fit(suite, present), self._is_large(suite)
-        if fit is None or fit.inputs != present.inputs:
-            if current or not large or (fit is None and not self._fits.has_votes(suite, FIRST_FIT_VOTES)):
-                fit = self._fit(suite, present, save=large)
-            elif (present.requested_until or 0) < self._clock():
-                self._fits.request(suite, replacing=present.requested_until)
-        if fit is None:
-            raise Unavailable(f"The ratings of {suite.suite.name} are being worked out. Try again shortly.", 10)
-        board = fit.board
-        if fit.inputs.position < present.inputs.position:
-            pending = self._fits.votes_since(suite, fit.inputs.position)
-            board = board.model_copy(update={"vote_count": board.vote_count + pending, "pending_votes": pending})
-        return Statistics(suite, self.entries(suite, present), fit, board, large)
+    def state(self, suite: SuiteWithTasks) -> BoardState:
+        return self._snapshots.state(suite)
 
-    def entries(self, suite: SuiteWithTasks, present: Present) -> list[Entry]:
-        """Those of the suite's present tasks."""
+    def get(self, suite: SuiteWithTasks, *, current: bool = False) -> Board:
+        """With `current`, wait for a fit of every vote, however many there are."""
+        state = self.state(suite)
+        snapshot, large = self._latest_snapshot(suite, state), self._is_large(suite)
+        if snapshot is None or snapshot.inputs != state.inputs:
+            if current or not large or (snapshot is None and not has_votes(self._database, suite, FIRST_FIT_VOTES)):
+                snapshot = self._make_snapshot(suite, state, save=large)
+            elif (state.requested_until or 0) < self._clock():
+                self._snapshots.request_refit(suite, replacing=state.requested_until)
+        if snapshot is None:
+            raise Unavailable(f"The ratings of {suite.suite.name} are being worked out. Try again shortly.", 10)
+        leaderboard = snapshot.board
+        if snapshot.inputs.last_vote_id < state.inputs.last_vote_id:
+            pending = count_votes_since(self._database, suite, snapshot.inputs.last_vote_id)
+            counts = {"vote_count": leaderboard.vote_count + pending, "pending_votes": pending}
+            leaderboard = leaderboard.model_copy(update=counts)
+        return Board(suite, self.entries(suite, state), snapshot, leaderboard, large)
+
+    def entries(self, suite: SuiteWithTasks, state: BoardState) -> list[ArenaEntry]:
+        """The entries on the suite's present tasks."""
         tasks = {task.hash for task in suite.tasks}
-        entries = self._entries_at(suite.suite.conditions_hash, present.inputs.revision)
+        entries = self._entries_at(suite.suite.conditions_hash, state.inputs.entry_revision)
         return [entry for entry in entries if entry.slot.task_hash in tasks]
 
     def refit(self, request: RefitRequested) -> None:
-        """The job. One whose request has been replaced does nothing, so a suite never has two chains of them."""
+        """Run the refit job. A job whose request has been replaced does nothing, so a suite has one chain of jobs."""
         suite = self.suite(request.suite)
-        present = self._fits.present(suite)
-        if present.requested_until != request.until:
+        state = self.state(suite)
+        if state.requested_until != request.until:
             return
-        known = self._known_fit(suite, present)
-        if known and known.inputs == present.inputs:
-            self._fits.end_requests(suite, replacing=request.until)
+        latest = self._latest_snapshot(suite, state)
+        if latest and latest.inputs == state.inputs:
+            self._snapshots.clear_request(suite, replacing=request.until)
         else:
-            rest = max(MIN_REST_SECONDS, REST_PER_FIT_SECOND * self._fit(suite, present, save=True).seconds)
-            self._fits.request(suite, replacing=request.until, delay=rest)
+            rest = max(MIN_REST_SECONDS, REST_PER_FIT_SECOND * self._make_snapshot(suite, state, save=True).seconds)
+            self._snapshots.request_refit(suite, replacing=request.until, delay=rest)
 
-    def _known_fit(self, suite: SuiteWithTasks, present: Present) -> Fit | None:
-        if present.fitted_at != self._stored_at.get(_key(suite)):
-            if stored := self._fits.load(suite):
+    def _latest_snapshot(self, suite: SuiteWithTasks, state: BoardState) -> Snapshot | None:
+        if state.stored_at != self._stored_at.get(_key(suite)):
+            if stored := self._snapshots.load(suite):
                 self._latest[_key(suite)] = stored
-            self._stored_at[_key(suite)] = present.fitted_at
+            self._stored_at[_key(suite)] = state.stored_at
         return self._latest.get(_key(suite))
 
-    def _fit(self, suite: SuiteWithTasks, present: Present, *, save: bool) -> Fit:
-        fit = self._fitter.fit(suite, present.inputs)
+    def _make_snapshot(self, suite: SuiteWithTasks, state: BoardState, *, save: bool) -> Snapshot:
+        snapshot = self._maker.make(suite, state.inputs)
         if save:
-            self._fits.save(suite, fit)
-            self._stored_at[_key(suite)] = fit.fitted_at
-        self._latest[_key(suite)] = fit
-        return fit
+            self._snapshots.save(suite, snapshot)
+            self._stored_at[_key(suite)] = snapshot.fitted_at
+        self._latest[_key(suite)] = snapshot
+        return snapshot
 
     def _is_large(self, suite: SuiteWithTasks) -> bool:
-        if _key(suite) not in self._large and self._fits.has_votes(suite, LARGE_VOTES):
+        if _key(suite) not in self._large and has_votes(self._database, suite, LARGE_VOTES):
             self._large.add(_key(suite))
         return _key(suite) in self._large
+
+
+def check_rated(suite: Suite) -> None:
+    if not TRACKS[suite.track].rated:
+        rated = " or ".join(name for name, track in TRACKS.items() if track.rated)
+        raise NotFound(f"{suite.name} is a {suite.track} suite, which has no arena. Name a {rated} suite.")
+
+
+def counted_votes(runtime: Runtime, board: Board) -> VoteLog:
+    """Read exactly the votes that a board's snapshot counted, as the anonymised export gives them.
+
+    A block count beside a model's name would give away a build that is still blind, so such counts are left unknown.
+    """
+    suite, inputs = board.suite.suite, board.snapshot.inputs
+    cached = CachedVotes(runtime.database, pool_of(suite.name, suite.conditions_hash), suite.name)
+    cached.read_until(inputs.last_vote_id)
+    contenders = EntryStore(runtime.database).contenders(suite.conditions_hash)
+    for number, each in contenders.items():
+        if not board.can_show_name(each.side.model, each.side.build_id, runtime.settings.blind_votes):
+            contenders[number] = each._replace(side=each.side.model_copy(update={"block_count": 0}))
+    excluded = cached.excluded(Rulings(runtime.database).exclusions(inputs.ruling_count))
+    return cached.vote_log(contenders, cached.on_board(contenders, board.snapshot.prompts) & ~excluded)
+
+
+def voter_report(board: Board, in_force: Sequence[Ruling]) -> VoterReport:
+    """A suspect who has been excluded since the snapshot is listed only among the rulings."""
+    excluded = {(ruling.kind, ruling.subject) for ruling in in_force}
+    return VoterReport(
+        suite=board.leaderboard.suite,
+        vote_count=board.leaderboard.vote_count,
+        excluded_votes=board.leaderboard.excluded_votes,
+        suspects=[suspect for suspect in board.snapshot.suspects if (suspect.kind, suspect.id) not in excluded],
+        rulings=list(in_force),
+    )
 
 
 def _key(suite: SuiteWithTasks) -> _Key:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cubemark_schema.arena.entries import HeadToHead, ModelRecord, PromptStrength, VoteRecord
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.errors import NotFound
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.rating.bradley_terry import MEAN_RATING, POINTS_PER_LOGIT, Comparisons, expected_score
@@ -71,7 +71,7 @@ def strengths(overall: Floats, played: Floats, points: Floats) -> tuple[Floats, 
             return found, curvature**-0.5
 
 
-def model_record(suite: SuiteWithTasks, board: VoxelLeaderboard, breakdowns: Breakdowns, model: str) -> ModelRecord:
+def model_record(suite: SuiteWithTasks, board: RatedLeaderboard, breakdowns: Breakdowns, model: str) -> ModelRecord:
     if all(row.model != model for row in board.rows):
         raise NotFound(f"{suite.suite.name} has no entrant named {model[:80]!r}. Its leaderboard lists them.")
     ratings = {row.model: row.rating for row in board.rows if row.rating is not None}

@@ -5,36 +5,31 @@ from collections.abc import Sequence
 
 from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryQuery, NamedEntry
 from cubemark_schema.errors import NotFound
-from cubemark_voting.records import Entry
-from cubemark_voting.statistics import Statistics
+from cubemark_voting.boards import Board
+from cubemark_voting.entries import ArenaEntry
 
 
-def may_name(statistics: Statistics, model: str, build_id: str | None, blind_votes: int) -> bool:
-    """Whether a build has had enough blind votes to be shown with its model's name. A failure has nothing to hide."""
-    return build_id is None or statistics.fit.build_votes.get(model, {}).get(build_id, 0) >= blind_votes
-
-
-def entries_to_name(statistics: Statistics, blind_votes: int) -> list[Entry]:
+def nameable_entries(board: Board, blind_votes: int) -> list[ArenaEntry]:
     """The entries that may be shown with their model's name. Whatever lists entries starts from here."""
-    suite = statistics.suite.suite
+    suite = board.suite.suite
     if suite.private:
         raise NotFound(f"{suite.name} is a private suite, so its builds are not shown. Name a public one.")
-    return [each for each in statistics.entries if may_name(statistics, each.slot.model, each.build_id, blind_votes)]
+    return [each for each in board.entries if board.can_show_name(each.slot.model, each.build_id, blind_votes)]
 
 
-def find_entries(statistics: Statistics, named: Sequence[Entry], query: EntryQuery) -> tuple[list[NamedEntry], int]:
+def find_entries(board: Board, named: Sequence[ArenaEntry], query: EntryQuery) -> tuple[list[NamedEntry], int]:
     """One page of the entries that match, and how many match in all."""
-    tasks = {task.hash: task for task in statistics.suite.tasks}
+    tasks = {task.hash: task for task in board.suite.tasks}
     words = query.search.casefold().split()
 
-    def matches(entry: Entry) -> bool:
+    def matches(entry: ArenaEntry) -> bool:
         task, model = tasks[entry.slot.task_hash], entry.slot.model
         wanted = ((query.task, task.id), (query.model, model), (query.build, entry.build_id))
         if any(asked and asked != actual for asked, actual in wanted):
             return False
         return all(word in f"{task.id} {task.prompt} {model}".casefold() for word in words)
 
-    found = _in_order(statistics, list(filter(matches, named)), query.order == "model")
+    found = _in_order(board, list(filter(matches, named)), query.order == "model")
     page = [
         NamedEntry(
             task_id=tasks[entry.slot.task_hash].id,
@@ -53,21 +48,21 @@ def find_entries(statistics: Statistics, named: Sequence[Entry], query: EntryQue
     return page, len(found)
 
 
-def built_prompts(statistics: Statistics, named: Sequence[Entry]) -> BuiltPrompts:
+def built_prompts(board: Board, named: Sequence[ArenaEntry]) -> BuiltPrompts:
     builds: Counter[str] = Counter()
     for entry in named:
         builds[entry.slot.task_hash] += entry.build_id is not None
-    tasks = [task for task in statistics.suite.tasks if task.hash in builds]
+    tasks = [task for task in board.suite.tasks if task.hash in builds]
     return BuiltPrompts(
         prompts=[BuiltPrompt(task_id=task.id, prompt=task.prompt, build_count=builds[task.hash]) for task in tasks]
     )
 
 
-def _in_order(statistics: Statistics, entries: Sequence[Entry], models_first: bool) -> list[Entry]:
-    task_places = {task.hash: place for place, task in enumerate(statistics.suite.tasks)}
-    model_places = {row.model: place for place, row in enumerate(statistics.board.rows)}
+def _in_order(board: Board, entries: Sequence[ArenaEntry], models_first: bool) -> list[ArenaEntry]:
+    task_places = {task.hash: place for place, task in enumerate(board.suite.tasks)}
+    model_places = {row.model: place for place, row in enumerate(board.leaderboard.rows)}
 
-    def place(entry: Entry) -> tuple[int, int, int]:
+    def place(entry: ArenaEntry) -> tuple[int, int, int]:
         task, model = task_places[entry.slot.task_hash], model_places.get(entry.slot.model, len(model_places))
         return (model, task, entry.slot.repeat) if models_first else (task, model, entry.slot.repeat)
 

@@ -9,13 +9,13 @@ from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.tracks import sample_jobs_of
 from cubemark_voting.boards import Boards
-from cubemark_voting.fits import REFIT
-from cubemark_voting.store import Store
+from cubemark_voting.snapshots import REFIT_JOB
+from cubemark_voting.entries import EntryStore
 
 
 def handlers(runtime: Runtime, clock: Callable[[], float] = time.time) -> dict[str, Handler]:
-    store, boards = Store(runtime.database), Boards(runtime, clock)
+    store, boards = EntryStore(runtime.database), Boards(runtime, clock)
     return {
         **dict.fromkeys(sample_jobs_of("voting"), lambda payload: store.enter(SampleFinished.model_validate(payload))),
-        REFIT: lambda payload: boards.refit(RefitRequested.model_validate(payload)),
+        REFIT_JOB: lambda payload: boards.refit(RefitRequested.model_validate(payload)),
     }

@@ -1,24 +1,64 @@
-"""A suite's leaderboard, from its entries and fitted votes."""
+"""The rated board: a pure function of a suite's entries and some comparisons, whoever made the comparisons.
+
+votes = fit_votes(comparison_log(contenders, left_ids, right_ids, choices))
+board = rated_board(suite, entries, votes)
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
-from cubemark_schema.arena.leaderboards import Interval, PromptRow, RatingRow, VoxelLeaderboard, VoxelRow
+import numpy as np
+from numpy.typing import NDArray
+
+from cubemark_schema.arena.leaderboards import Interval, PromptRow, RatedLeaderboard, RatedRow, RatingRow
 from cubemark_schema.base import Provenance
 from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import SuiteWithTasks
-from cubemark_tracks.standings import Point, frontier
+from cubemark_tracks.standings import Point, frontier, tally
+from cubemark_voting.entries import ArenaEntry, Contender
 from cubemark_voting.rating.forfeits import forfeit_ratings
 from cubemark_voting.rating.intervals import Estimate
+from cubemark_voting.rating.log import Integers, VoteLog
 from cubemark_voting.rating.prompts import prompt_separation
 from cubemark_voting.rating.ratings import FittedVotes, rank, rank_at_equal_size
-from cubemark_voting.records import Entry
 
 
-def build_leaderboard(
-    suite: SuiteWithTasks, entries: Sequence[Entry], votes: FittedVotes, retired: Collection[str]
-) -> VoxelLeaderboard:
+def comparison_log(
+    contenders: Mapping[int, Contender], left_ids: Integers, right_ids: Integers, choices: Integers
+) -> VoteLog:
+    """Turn comparisons of contenders into comparisons of their models. A choice is a place in `CHOICES`."""
+    models = {model: place for place, model in enumerate(sorted({each.slot.model for each in contenders.values()}))}
+    tasks = {task: place for place, task in enumerate(sorted({each.slot.task_hash for each in contenders.values()}))}
+    model = lookup_table({number: models[each.slot.model] for number, each in contenders.items()}, "i4")
+    task = lookup_table({number: tasks[each.slot.task_hash] for number, each in contenders.items()}, "i4")
+    blocks = lookup_table({number: each.side.block_count for number, each in contenders.items()}, "i4")
+    repeat = lookup_table({number: each.slot.repeat for number, each in contenders.items()}, "i2")
+    return VoteLog(
+        models=list(models),
+        left=model[left_ids],
+        right=model[right_ids],
+        choice=choices,
+        prompts=list(tasks),
+        prompt=task[left_ids],
+        left_blocks=blocks[left_ids],
+        right_blocks=blocks[right_ids],
+        left_repeat=repeat[left_ids] if repeat.any() else None,
+        right_repeat=repeat[right_ids] if repeat.any() else None,
+    )
+
+
+def lookup_table(values: Mapping[int, int], dtype: str) -> NDArray[Any]:
+    """An array that has each value at its key, and zero elsewhere."""
+    table = np.zeros(max(values, default=0) + 1, dtype)
+    table[list(values)] = list(values.values())
+    return table
+
+
+def rated_board(
+    suite: SuiteWithTasks, entries: Sequence[ArenaEntry], votes: FittedVotes, retired: Collection[str] = ()
+) -> RatedLeaderboard:
     """`entries` are those of the suite's tasks, and of the retired tasks that `votes` were cast on."""
     ratings, forfeits, equal_size = rank(votes), forfeit_ratings(entries, votes), rank_at_equal_size(votes)
     at_equal_size = {row.model: row for row in equal_size.ratings.rows} if equal_size else {}
@@ -37,7 +77,7 @@ def build_leaderboard(
         ).model_copy(update={"retired": row.model in retired, "at_equal_size": at_equal_size.get(row.model)})
         for row in ratings.rows + unrated
     ]
-    return VoxelLeaderboard(
+    return RatedLeaderboard(
         suite=suite.suite.name,
         description=suite.suite.description,
         fingerprint=suite.suite.fingerprint,
@@ -52,30 +92,27 @@ def build_leaderboard(
 
 
 def _row(
-    rating: RatingRow, forfeit: Estimate | None, provenance: Provenance, samples: Sequence[Entry], task_count: int
-) -> VoxelRow:
-    outcomes = count_outcomes(sample.outcome for sample in samples)
-    passed_at_once = sum(sample.outcome == "succeeded" and sample.attempts == 1 for sample in samples)
-    costs = [sample.cost_usd for sample in samples if sample.cost_usd is not None]
+    rating: RatingRow, forfeit: Estimate | None, provenance: Provenance, samples: Sequence[ArenaEntry], task_count: int
+) -> RatedRow:
+    counts = tally(samples, task_count)
     # An archive holds only what succeeded, and does not say at which attempt.
-    tried = 0 if provenance == "reported" else len(samples)
-    return VoxelRow(
+    failures_known = bool(samples) and provenance != "reported"
+    if not failures_known:
+        counts["failure_rate"] = None
+    passed_at_once = sum(sample.outcome == "succeeded" and sample.attempts == 1 for sample in samples)
+    return RatedRow(
         **rating.model_dump(),
+        **counts,
         provenance=provenance,
-        samples=len(samples),
-        coverage=len({sample.slot.task_hash for sample in samples}) / task_count if samples else 0,
-        failure_rate=(tried - outcomes["succeeded"]) / tried if tried else None,
-        outcomes=outcomes,
-        first_attempt_pass_rate=passed_at_once / tried if tried else None,
+        first_attempt_pass_rate=passed_at_once / len(samples) if failures_known else None,
         forfeit_rating=forfeit.rating if forfeit else None,
         forfeit_lower=forfeit.lower if forfeit else None,
         forfeit_upper=forfeit.upper if forfeit else None,
-        cost_per_task_usd=fmean(costs) if samples and len(costs) == len(samples) else None,
         on_frontier=False,
     )
 
 
-def _with_frontier(rows: Sequence[VoxelRow]) -> list[VoxelRow]:
+def _with_frontier(rows: Sequence[RatedRow]) -> list[RatedRow]:
     groups = defaultdict(list)
     for row in rows:
         groups[row.group].append(Point(row.model, row.rating, row.cost_per_task_usd))

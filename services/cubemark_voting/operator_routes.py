@@ -12,10 +12,9 @@ from cubemark_runtime.http.service import (
 )
 from cubemark_schema.arena.entries import NamedBuilds
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
-from cubemark_voting.gallery import may_name
+from cubemark_voting.boards import voter_report
 from cubemark_voting.routes import ModelQuery, SuiteQuery, current_arena, forbid_caching
 from cubemark_voting.rulings import Rulings
-from cubemark_voting.statistics import voter_report
 
 api = public_api("voters", __name__)
 api.after_request(forbid_caching)
@@ -30,7 +29,7 @@ def show_voter_report(query: SuiteQuery) -> Response:
     """
     require_key("admin")
     rulings = Rulings(current_runtime().database).in_force()
-    return respond(voter_report(current_arena().statistics(query.suite), rulings))
+    return respond(voter_report(current_arena().board(query.suite), rulings))
 
 
 @api.post("/arena/rulings", responses={200: Ruling, 404: None}, security=NEEDS_ADMIN_KEY)
@@ -45,8 +44,6 @@ def make_ruling(body: RulingRequest) -> Response:
 
 @internal.get("/arena/named-builds")
 def list_named_builds(query: ModelQuery) -> Response:
-    statistics, needed = current_arena().statistics(query.suite), current_runtime().settings.blind_votes
-    voted_on = statistics.fit.build_votes.get(query.model, {})
-    return respond(
-        NamedBuilds(build_ids=[each for each in voted_on if may_name(statistics, query.model, each, needed)])
-    )
+    board, needed = current_arena().board(query.suite), current_runtime().settings.blind_votes
+    voted_on = board.snapshot.build_votes.get(query.model, {})
+    return respond(NamedBuilds(build_ids=[each for each in voted_on if board.can_show_name(query.model, each, needed)]))

@@ -19,15 +19,15 @@ from cubemark_runtime.http.service import (
     respond,
 )
 from cubemark_schema.arena.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow
 from cubemark_schema.arena.votes import ArenaSuites, Matchup, Reveal, Vote
 from cubemark_schema.base import Provenance
 from cubemark_schema.errors import NotFound, TooLarge, Unavailable
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_voting.arena import Arena
+from cubemark_voting.boards import counted_votes
 from cubemark_voting.breakdowns import model_record
-from cubemark_voting.exports import rated_votes
-from cubemark_voting.gallery import built_prompts, entries_to_name, find_entries
+from cubemark_voting.gallery import built_prompts, find_entries, nameable_entries
 from cubemark_voting.limits import ADDRESS_EXPORTS
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.tokens import new_id, seal_voter
@@ -107,7 +107,7 @@ class BoardQuery(SuiteQuery):
     provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
-@api.get("/leaderboards/voxel", responses={200: VoxelLeaderboard})
+@api.get("/leaderboards/voxel", responses={200: RatedLeaderboard})
 def show_voxel_leaderboard(query: BoardQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
     return respond(_board(query))
@@ -117,21 +117,21 @@ def show_voxel_leaderboard(query: BoardQuery) -> Response:
 def download_voxel_leaderboard(query: BoardQuery) -> Response:
     """Download a voxel leaderboard's rows."""
     board = _board(query)
-    return leaderboard_csv(board.suite, board.rows, columns_of(VoxelRow), {"fingerprint": board.fingerprint})
+    return leaderboard_csv(board.suite, board.rows, columns_of(RatedRow), {"fingerprint": board.fingerprint})
 
 
 @api.get("/arena/entries", responses={200: EntryPage})
 def list_entries(query: EntryQuery) -> Response:
     """List what each model built of each prompt of a public suite."""
-    statistics = current_arena().statistics(query.suite)
-    named = entries_to_name(statistics, current_runtime().settings.blind_votes)
-    entries, total = find_entries(statistics, named, query)
+    board = current_arena().board(query.suite)
+    named = nameable_entries(board, current_runtime().settings.blind_votes)
+    entries, total = find_entries(board, named, query)
     page = EntryPage(
-        suite=statistics.board.suite,
+        suite=board.leaderboard.suite,
         entries=entries,
         total=total,
-        withheld=len(statistics.entries) - len(named),
-        next=next_url(query.model_copy(update={"suite": statistics.board.suite}), more=query.end < total),
+        withheld=len(board.entries) - len(named),
+        next=next_url(query.model_copy(update={"suite": board.leaderboard.suite}), more=query.end < total),
     )
     return respond(page)
 
@@ -139,16 +139,16 @@ def list_entries(query: EntryQuery) -> Response:
 @api.get("/arena/prompts", responses={200: BuiltPrompts})
 def list_built_prompts(query: PromptsQuery) -> Response:
     """List the prompts of a public suite that have entries."""
-    statistics = current_arena().statistics(query.suite)
-    named = entries_to_name(statistics, current_runtime().settings.blind_votes)
-    return respond_with_page(built_prompts(statistics, named), "prompts", query)
+    board = current_arena().board(query.suite)
+    named = nameable_entries(board, current_runtime().settings.blind_votes)
+    return respond_with_page(built_prompts(board, named), "prompts", query)
 
 
 @api.get("/arena/record", responses={200: ModelRecord})
 def show_model_record(query: ModelQuery) -> Response:
     """Show a model's strength by prompt, and its results against each opponent."""
-    statistics = current_arena().statistics(query.suite)
-    return respond(model_record(statistics.suite, statistics.board, statistics.fit.breakdowns, query.model))
+    board = current_arena().board(query.suite)
+    return respond(model_record(board.suite, board.leaderboard, board.snapshot.breakdowns, query.model))
 
 
 @api.get("/arena/votes.csv", responses=CSV_RESPONSE | {413: None, 429: None})
@@ -157,11 +157,11 @@ def download_votes(query: SuiteQuery) -> Response:
 
     `cubemark rate` gives the board's ratings from this file.
     """
-    runtime, statistics = current_runtime(), current_arena().statistics(query.suite)
-    name = statistics.board.suite
-    if statistics.suite.suite.private:
+    runtime, board = current_runtime(), current_arena().board(query.suite)
+    name = board.leaderboard.suite
+    if board.suite.suite.private:
         raise NotFound(f"{name} is a private suite, so only its leaderboard is public.")
-    if statistics.board.vote_count > MAX_EXPORTED_VOTES:
+    if board.leaderboard.vote_count > MAX_EXPORTED_VOTES:
         raise TooLarge(
             f"{name} has over {MAX_EXPORTED_VOTES:,} votes. Ask the operator for `cubemark arena export {name}`."
         )
@@ -169,7 +169,7 @@ def download_votes(query: SuiteQuery) -> Response:
     if not _exporting.acquire(timeout=1):
         raise Unavailable("Another export is being made. Try again shortly.", 5)
     try:
-        votes = rated_votes(runtime, statistics)
+        votes = counted_votes(runtime, board)
     finally:
         _exporting.release()
     headers = {"Content-Disposition": f'attachment; filename="{name}-votes.csv"'}
@@ -188,8 +188,8 @@ def current_arena() -> Arena:
     return arena
 
 
-def _board(query: BoardQuery) -> VoxelLeaderboard:
-    board = current_arena().statistics(query.suite).board
+def _board(query: BoardQuery) -> RatedLeaderboard:
+    board = current_arena().board(query.suite).leaderboard
     return board.model_copy(update={"rows": [row for row in board.rows if query.provenance in (None, row.provenance)]})
 
 

@@ -15,7 +15,7 @@ from cubemark_voting.tables import EntryRow, RulingRow
 _ID = re.compile(r"[0-9a-f]{15}")
 
 
-class Barred(NamedTuple):
+class Exclusions(NamedTuple):
     voters: list[int]
     addresses: list[int]
     models: frozenset[str]
@@ -27,7 +27,7 @@ class Rulings:
         self._clock = clock
 
     def make(self, requests: Iterable[RulingRequest], operator: str) -> list[Ruling]:
-        """Make all of them or none. Where one already stands, it is given in place of a new one."""
+        """Make all the rulings or none. If an equal ruling is already in force, it is returned instead."""
         rulings = []
         with self._database.write() as session:
             for request in requests:
@@ -46,15 +46,15 @@ class Rulings:
         return rulings
 
     def in_force(self) -> list[Ruling]:
-        """Those that now bar something, newest first."""
+        """The rulings that now exclude or retire something, newest first."""
         with self._database.read() as session:
             rows = session.exec(select(RulingRow).order_by(col(RulingRow.id))).all()
         latest = {(row.kind, row.subject): row for row in rows}
         barring = [row for row in reversed(rows) if row.barred and latest[row.kind, row.subject] is row]
         return [Ruling.model_validate(row, from_attributes=True) for row in barring]
 
-    def barred(self, count: int) -> Barred:
-        """What the first `count` rulings leave barred."""
+    def exclusions(self, count: int) -> Exclusions:
+        """Who is excluded and which models are retired, after the first `count` rulings."""
         with self._database.read() as session:
             rows = session.exec(select(RulingRow).order_by(col(RulingRow.id)).limit(count)).all()
         latest = {(row.kind, row.subject): row.barred for row in rows}
@@ -62,7 +62,7 @@ class Rulings:
             [subject for (of_kind, subject), barred in latest.items() if barred and of_kind == kind]
             for kind in ("voter", "address", "model")
         )
-        return Barred(
+        return Exclusions(
             [int(voter, 16) for voter in voters], [int(hashed, 16) for hashed in addresses], frozenset(models)
         )
 

@@ -15,7 +15,7 @@ _MATCHUP_PURPOSE = "matchup"
 _LAYOUT = struct.Struct("!QQ64sQQdd")
 
 
-class Ticket(NamedTuple):
+class MatchupToken(NamedTuple):
     """What a matchup token holds."""
 
     nonce: int
@@ -50,14 +50,14 @@ def open_voter(sealer: Sealer, cookie: str) -> int | None:
     return int.from_bytes(content) if content else None
 
 
-def seal_ticket(sealer: Sealer, ticket: Ticket) -> str:
-    nonce, voter, suite, *numbers = ticket
+def seal_token(sealer: Sealer, contents: MatchupToken) -> str:
+    nonce, voter, suite, *numbers = contents
     return sealer.seal(_MATCHUP_PURPOSE, _LAYOUT.pack(nonce, voter, suite.encode(), *numbers))
 
 
-def open_ticket(sealer: Sealer, token: str) -> Ticket | None:
+def open_token(sealer: Sealer, token: str) -> MatchupToken | None:
     content = sealer.open(_MATCHUP_PURPOSE, token)
     if content is None:
         return None
     nonce, voter, suite, *numbers = _LAYOUT.unpack(content)
-    return Ticket(nonce, voter, suite.rstrip(b"\0").decode(), *numbers)
+    return MatchupToken(nonce, voter, suite.rstrip(b"\0").decode(), *numbers)

@@ -6,7 +6,7 @@ import httpx
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.entries import EntryPage
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow
 from cubemark_schema.arena.votes import ArenaSuite, ArenaSuites
 from cubemark_schema.base import Problem
 from cubemark_schema.models import Prompt, Reply, Usage
@@ -31,7 +31,7 @@ class CannedApi:
         suite = ArenaSuite(name="voxel-64", entrant_count=len(rows), pair_count=pair_count, **facts)
         self.answers["/api/v1/arena/suites"] = ArenaSuites(suites=[suite], default=suite.name)
         self.answers["/api/v1/arena/entries"] = EntryPage(suite=suite.name, entries=[], total=0, next=None)
-        self.answers["/api/v1/leaderboards/voxel"] = VoxelLeaderboard(
+        self.answers["/api/v1/leaderboards/voxel"] = RatedLeaderboard(
             suite=suite.name,
             fingerprint="f" * 64,
             rows=rows,
@@ -62,7 +62,7 @@ def a_row(model, rating=None, margin=40, **changes):
     if rating is not None:
         fields |= {"rating": rating, "lower": rating - margin, "upper": rating + margin}
         fields |= {"group": 1, "best_rank": 1, "worst_rank": 2, "votes": 120}
-    return VoxelRow(model=model, **fields | changes)
+    return RatedRow(model=model, **fields | changes)
 
 
 def a_run(**changes):

@@ -8,7 +8,7 @@ from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.storage.builds import build_key, make_alias
 from cubemark_schema.samples import SampleFinished
 from cubemark_tracks.voxel import codec
-from cubemark_voting.store import Store
+from cubemark_voting.entries import EntryStore
 from tests.support.labs import write_suite
 
 
@@ -47,5 +47,5 @@ def enter_towers(runtime, found, model, heights, provenance="official"):
             cost_usd=0,
             finished_at=datetime.now(UTC),
         )
-        Store(runtime.database).enter(sample)
+        EntryStore(runtime.database).enter(sample)
     return urls

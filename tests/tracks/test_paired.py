@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cubemark_tracks.paired import Pair, paired_measure, sign_flip_p, win_interval
-from cubemark_voting.blind_pass import measure_of
+from cubemark_voting.blind_pass.passes import measure_of
 
 
 def measure(leads):

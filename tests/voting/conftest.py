@@ -12,7 +12,7 @@ from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import open_alias
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.base import content_hash
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.suites import Suite, SuiteList, SuiteWithTasks, Task
@@ -140,7 +140,7 @@ class Arena:
     def leaderboard(self, suite=None):
         response = self.voter.get("/api/v1/leaderboards/voxel", query_string={"suite": suite})
         assert response.status_code == 200, response.text
-        return VoxelLeaderboard.model_validate(response.json)
+        return RatedLeaderboard.model_validate(response.json)
 
     def rows(self, suite=None):
         return {row.model: row for row in self.leaderboard(suite).rows}

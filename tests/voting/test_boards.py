@@ -10,9 +10,9 @@ from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 from cubemark_voting import boards
 from cubemark_voting.arena import FRESH_SECONDS
 from cubemark_voting.jobs import handlers
-from cubemark_voting.log import reader as log_reader
-from cubemark_voting.log.copy import Numbering
-from cubemark_voting.log.order import complete_until, join_writers
+from cubemark_voting.log import reading
+from cubemark_voting.log.locking import last_committed_vote, take_writer_lock
+from cubemark_voting.log.reading import Numbering
 from load import crowd
 from tests.support.back_ends import wait_for
 
@@ -23,10 +23,10 @@ TASTE = ["ash", "birch"]
 def large(arena, monkeypatch):
     """A board that counts as large, with a stored fit of 3 votes."""
     monkeypatch.setattr(boards, "LARGE_VOTES", 3)
-    monkeypatch.setattr(log_reader, "STRETCH", 2)
+    monkeypatch.setattr(reading, "BATCH_ROWS", 2)
     arena.enter(TASTE, ["tower", "bridge"])
     arena.vote_by_taste(TASTE, 3)
-    boards.Boards(arena.runtime, lambda: arena.now).statistics(arena.generation.suites["town"])
+    boards.Boards(arena.runtime, lambda: arena.now).get(arena.generation.suites["town"])
     arena.worker = Worker(Queue(arena.runtime.database, lambda: arena.now), handlers(arena.runtime, lambda: arena.now))
     return arena
 
@@ -73,7 +73,7 @@ def test_refits_go_on_unasked_until_nothing_is_new_and_end_where_one_fit_would(l
 def test_a_command_gets_a_current_board_with_no_worker(large):
     large.vote_by_taste(TASTE, 2)
 
-    board = boards.Boards(large.runtime).statistics(large.generation.suites["town"], current=True).board
+    board = boards.Boards(large.runtime).get(large.generation.suites["town"], current=True).leaderboard
 
     assert (board.pending_votes, board.rows[0].wins) == (0, 5)
 
@@ -121,17 +121,17 @@ def test_a_vote_that_commits_after_a_later_one_is_not_passed_over(home, postgres
         database = platform.runtime.database
         crowd.add_entrants(platform.runtime, boards.Boards(platform.runtime).suite("voxel-64"), 2)
         with database.begin(alone=False) as slow:
-            join_writers(slow)
+            take_writer_lock(slow)
             slow.exec_driver_sql(append, ("first",))
             with database.begin(alone=False) as quick:
-                join_writers(quick)
+                take_writer_lock(quick)
                 quick.exec_driver_sql(append, ("second",))
 
-            position = pool.submit(complete_until, database, "pool")
+            position = pool.submit(last_committed_vote, database, "pool")
 
             wait_for(
                 lambda: position.done() or slow.exec_driver_sql("SELECT 1 FROM pg_locks WHERE NOT granted").first()
             )
             assert not position.done()
-        [votes] = log_reader.read_stretches(database, "pool", "town", 0, position.result())
+        [votes] = reading.read_batches(database, "pool", "town", 0, position.result())
     assert votes["id"].tolist() == [1, 2]

@@ -13,7 +13,7 @@ import pytest
 
 from cubemark.platform import Platform
 from cubemark_voting.boards import Boards
-from cubemark_voting.tokens import open_ticket
+from cubemark_voting.tokens import open_token
 from load import crowd
 from load.stack import environment, serving
 from tests.support.back_ends import wait_for
@@ -51,7 +51,7 @@ def test_kill_9_under_load_loses_no_acknowledged_vote(tmp_path, database, runtim
             for _ in range(2000):
                 token, response = vote(client)
                 if response.status_code == 201:
-                    acknowledged.append(open_ticket(runtime.sealer, token).matchup)
+                    acknowledged.append(open_token(runtime.sealer, token).matchup)
 
     with ThreadPoolExecutor(8) as pool, serving(tmp_path, **database) as server:
         voters = [pool.submit(vote_until_it_dies, server.address) for _ in range(8)]

@@ -3,7 +3,7 @@ import pytest
 from cubemark_runtime.auth.rate_limits import Limit
 from cubemark_voting import arena as arena_module
 from cubemark_voting.limits import BLOCK
-from cubemark_voting.log import ballot_box
+from cubemark_voting.log import writing
 from cubemark_voting.routes import VOTER_COOKIE
 
 MATCHUP = "/api/v1/arena/matchup"
@@ -17,8 +17,8 @@ def settings():
 
 @pytest.fixture
 def replicas(arena, monkeypatch):
-    monkeypatch.setattr(ballot_box, "VOTER_VOTES", Limit("votes", 3, 30))
-    monkeypatch.setattr(ballot_box, "ADDRESS_VOTES", Limit("votes from this address", 5, 30))
+    monkeypatch.setattr(writing, "VOTER_VOTES", Limit("votes", 3, 30))
+    monkeypatch.setattr(writing, "ADDRESS_VOTES", Limit("votes from this address", 5, 30))
     monkeypatch.setattr(arena_module, "ADDRESS_MATCHUPS", Limit("matchups", 2 * BLOCK, 30))
     arena.enter(["ash", "birch"], ["tower"])
     return [arena.restart() or arena.app for _ in range(2)]

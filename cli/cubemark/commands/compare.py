@@ -1,5 +1,7 @@
 """`cubemark compare`."""
 
+import threading
+import webbrowser
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -11,7 +13,7 @@ from cubemark.display.comparisons import print_comparison
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
 from cubemark_schema.errors import BadInput
-from cubemark_voting.blind_pass import BlindPass
+from cubemark_voting.local.arena import BlindPass, serve_passes
 
 app = command_app()
 
@@ -47,14 +49,18 @@ def compare(
 
 
 def _vote(platform: Platform, meetings: Sequence[comparing.Meeting], port: int, browser: bool) -> None:
-    from cubemark.voxel.blind_site import hold_pass
-
     voxel = [meeting for meeting in meetings if meeting.suite.track == "voxel"]
     if not voxel:
         raise BadInput("--vote is for voxel builds, and these models share none here. Run both on a voxel suite.")
-    for meeting in voxel:
-        blind = BlindPass(platform.runtime, meeting.found, meeting.a.model, meeting.b.model)
-        if blind.matchups():
-            hold_pass(platform, blind, port, browser)
-        else:
-            note(f"Nothing in {meeting.suite.name} awaits your vote.")
+    passes = [BlindPass(platform.runtime, each.found, each.a.model, each.b.model) for each in voxel]
+    names = ", ".join(each.suite.name for each in passes)
+
+    def announce(address: str) -> None:
+        note(f"Vote on {names} at {address}\nCtrl-C stops, and the same command goes on from there.")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    if any(each.matchups() for each in passes):
+        serve_passes(passes, platform, port, announce)
+    else:
+        note(f"Nothing in {names} awaits your vote.")

@@ -12,11 +12,9 @@ from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, print_json
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
-from cubemark_voting.boards import Boards
+from cubemark_voting.local import arena
 
 BoardT = TypeVar("BoardT", bound=Shape)
 
@@ -31,14 +29,8 @@ class TrackBoard(Generic[BoardT]):
     show: Callable[[BoardT], None]
 
 
-def _current_voxel_board(runtime: Runtime, suite: str) -> VoxelLeaderboard:
-    """The API would serve a large board's last fit, and there may be no server to make the next."""
-    boards = Boards(runtime)
-    return boards.statistics(boards.suite(suite), current=True).board
-
-
 BOARDS: dict[str, TrackBoard[Any]] = {
-    "voxel": TrackBoard(_current_voxel_board, print_voxel_board),
+    "voxel": TrackBoard(arena.leaderboard, print_voxel_board),
     "grid": TrackBoard(lambda runtime, suite: runtime.client(ScoringClient).grid_leaderboard(suite), print_grid_board),
     "scene": TrackBoard(
         lambda runtime, suite, **choices: runtime.client(ScoringClient).scene_leaderboard(suite, **choices),

@@ -11,8 +11,14 @@ from cubemark.display.ratings import print_ratings
 from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text.reading import read_text
-from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank, rank_at_equal_size
-from cubemark_voting.rating.vote_files import MAX_FILE_BYTES, read_votes
+from cubemark_voting.local.vote_files import (
+    MAX_FILE_BYTES,
+    FittedVotes,
+    fit_votes,
+    rank,
+    rank_at_equal_size,
+    read_votes,
+)
 
 app = command_app()
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from cubemark.display.boards import board_table, failures, print_no_entrants
 from cubemark.display.figures import UNKNOWN
 from cubemark.terminal import console, printable
-from cubemark_schema.arena.leaderboards import RatingRow, Ratings, VoxelLeaderboard, VoxelRow
+from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow, RatingRow, Ratings
 
 RowT = TypeVar("RowT", bound=RatingRow)
 
@@ -23,7 +23,7 @@ _RECORD_COLUMNS: dict[str, Callable[[RatingRow], str]] = {
     ">Ties": lambda row: f"{row.ties:,}",
     ">Both bad": lambda row: f"{row.both_bad:,}",
 }
-_VOXEL_COLUMNS: dict[str, Callable[[VoxelRow], str]] = {
+_VOXEL_COLUMNS: dict[str, Callable[[RatedRow], str]] = {
     **_RATING_COLUMNS,
     "Model": lambda row: f"{row.model} ({row.provenance}{', retired' if row.retired else ''})",
     ">With\nforfeits": lambda row: _with_margin(row.forfeit_rating, row.forfeit_upper),
@@ -39,7 +39,7 @@ def print_ratings(ratings: Ratings) -> None:
     print(f"Votes: {ratings.vote_count:,}. ± is a 95% interval, and a rank is the range that the intervals allow.")
 
 
-def print_voxel_board(board: VoxelLeaderboard) -> None:
+def print_voxel_board(board: RatedLeaderboard) -> None:
     if not board.rows:
         print_no_entrants(board.suite)
         return

@@ -18,6 +18,7 @@ from cubemark_schema.errors import BadInput, Conflict, NotFound
 from cubemark_schema.keys import Key
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED, Cover, SubmissionJob, Validation
 from cubemark_schema.suites import Suite
+from cubemark_schema.text.names import name_skeleton, tidy
 from cubemark_scoring.submissions import names
 from cubemark_scoring.submissions.files import Files
 from cubemark_scoring.submissions.quotas import check_quota
@@ -97,7 +98,7 @@ class Intake:
         check_allowed(key, suite)
         if {cover.fingerprint, beside.get("fingerprint", cover.fingerprint)} != {suite.fingerprint}:
             raise WrongFingerprint(suite)
-        cover = cover.model_copy(update={"model": names.tidy(cover.model)})
+        cover = cover.model_copy(update={"model": tidy(cover.model)})
         names.refuse_official(cover.model, generation.official_names())
         teams = [each.name for each in Keys(self._runtime.database).all() if each.scope == "submit"]
         names.refuse_other_teams(cover.model, key.name, teams)
@@ -130,7 +131,7 @@ def _earlier(session: Session, key: Key, idempotency_key: str | None, request_ha
 
 def _unclaimed_name(session: Session, key: Key, cover: Cover) -> list[NameRow]:
     """The claim to make, if the name is free."""
-    skeleton = names.skeleton(cover.model)
+    skeleton = name_skeleton(cover.model)
     claim = session.get(NameRow, skeleton)
     if claim and claim.team != key.name:
         raise names.taken_by_another(cover.model)

@@ -5,7 +5,7 @@
     rank_at_equal_size(fitted)              # ratings.py: the same, controlled for block count
     forfeit_ratings(entries, fitted)        # forfeits.py
     prompt_separation(fitted)               # prompts.py
-    find_suspects(fitted)                   # suspects.py
+    find_anomalies(fitted)                   # suspects.py
     pair_table(entries, fitted)             # pairing.py: for a PairSampler
     export_votes(log)                       # export.py
     read_votes(text, source)                # vote_files.py

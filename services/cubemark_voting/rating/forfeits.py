@@ -12,15 +12,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cubemark_voting.entries import ArenaEntry
 from cubemark_voting.rating.bradley_terry import Comparisons, Fit, expected_score, fit
 from cubemark_voting.rating.clusters import Clusters
 from cubemark_voting.rating.intervals import Z_95, Estimate, Sandwich, estimates, residuals_of
 from cubemark_voting.rating.log import Floats, Integers, VoteLog
 from cubemark_voting.rating.ratings import FittedVotes
-from cubemark_voting.records import Entry
 
 
-def forfeit_ratings(entries: Sequence[Entry], votes: FittedVotes) -> dict[str, Estimate]:
+def forfeit_ratings(entries: Sequence[ArenaEntry], votes: FittedVotes) -> dict[str, Estimate]:
     """Ratings by model. A vote on a slot that no entry fills is left out."""
     if not entries:
         return {}
@@ -78,7 +78,7 @@ def _drift(fitted: Fit, games: Comparisons, unvoted: Floats, strengths: Floats) 
 
 
 def _votes_on(
-    samples: Sequence[Entry], owners: Integers, log: VoteLog, rows: Integers
+    samples: Sequence[ArenaEntry], owners: Integers, log: VoteLog, rows: Integers
 ) -> tuple[Integers, Integers, Integers]:
     """Those of a task's rows that set two of its samples against each other, and the places of the two."""
     repeats = np.array([sample.slot.repeat for sample in samples])

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cubemark_voting.entries import ArenaEntry
 from cubemark_voting.rating.bradley_terry import PRIOR_PRECISION, expected_score
 from cubemark_voting.rating.log import Floats, Integers
 from cubemark_voting.rating.ratings import FittedVotes
-from cubemark_voting.records import Entry
 
 UNIFORM_SHARE = 0.2
 """Keeps every pair possible, and the arena moving even if voters skip the pair that it most wants."""
@@ -40,7 +40,7 @@ class PairTable(NamedTuple):
     chances: list[float]
 
 
-def pair_table(entries: Iterable[Entry], votes: FittedVotes) -> PairTable:
+def pair_table(entries: Iterable[ArenaEntry], votes: FittedVotes) -> PairTable:
     """`entries` are those that may be shown: leave out retired models and tasks."""
     builds: dict[str, dict[str, list[int]]] = {}
     for entry in sorted(entries, key=lambda entry: entry.slot):
@@ -70,11 +70,13 @@ class PairSampler:
         self.pair_count = len(table.chances)
         """With none, nothing can be drawn."""
         self._table = table
-        self._pairs = _Die(table.chances)
-        self._tasks = [(list(own), _Die(each)) for own, each in zip(table.builds, table.task_weights, strict=True)]
+        self._pairs = _AliasTable(table.chances)
+        self._tasks = [
+            (list(own), _AliasTable(each)) for own, each in zip(table.builds, table.task_weights, strict=True)
+        ]
 
     def draw(self, random: Random) -> Draw:
-        table, pair = self._table, self._pairs.roll(random)
+        table, pair = self._table, self._pairs.sample(random)
         first, second = table.first[pair], table.second[pair]
         task = self._shared_task(first, second, random)
         one, other = random.choice(table.builds[first][task]), random.choice(table.builds[second][task])
@@ -82,14 +84,14 @@ class PairSampler:
         return Draw(task, left_id, right_id, table.chances[pair])
 
     def _shared_task(self, first: int, second: int, random: Random) -> str:
-        (tasks, die), rivals = self._tasks[first], self._table.builds[second]
+        (tasks, weights), rivals = self._tasks[first], self._table.builds[second]
         for _ in range(_TRIES_FOR_A_SHARED_TASK):
-            if (task := tasks[die.roll(random)]) in rivals:
+            if (task := tasks[weights.sample(random)]) in rivals:
                 return task
         return random.choice([task for task in tasks if task in rivals])
 
 
-def count_build_pairs(entries: Iterable[Entry]) -> int:
+def count_pairs(entries: Iterable[ArenaEntry]) -> int:
     """How many pairs of builds are of one task and by two models."""
     built = [entry.slot for entry in entries if entry.contender_id is not None]
     by_task = Counter(slot.task_hash for slot in built)
@@ -98,25 +100,25 @@ def count_build_pairs(entries: Iterable[Entry]) -> int:
     return all_pairs - sum(math.comb(count, 2) for count in by_task_and_model.values())
 
 
-class _Die:
+class _AliasTable:
     """A weighted choice in constant time, by Walker's alias method."""
 
     def __init__(self, weights: Sequence[float]) -> None:
         total = sum(weights)
         self._keep = [weight * len(weights) / total for weight in weights]
         self._alias = list(range(len(weights)))
-        light = [face for face, keep in enumerate(self._keep) if keep < 1]
-        heavy = [face for face, keep in enumerate(self._keep) if keep >= 1]
+        light = [index for index, keep in enumerate(self._keep) if keep < 1]
+        heavy = [index for index, keep in enumerate(self._keep) if keep >= 1]
         while light and heavy:
-            face, donor = light.pop(), heavy[-1]
-            self._alias[face] = donor
-            self._keep[donor] -= 1 - self._keep[face]
+            index, donor = light.pop(), heavy[-1]
+            self._alias[index] = donor
+            self._keep[donor] -= 1 - self._keep[index]
             if self._keep[donor] < 1:
                 light.append(heavy.pop())
 
-    def roll(self, random: Random) -> int:
-        face = random.randrange(len(self._keep))
-        return face if random.random() < self._keep[face] else self._alias[face]
+    def sample(self, random: Random) -> int:
+        index = random.randrange(len(self._keep))
+        return index if random.random() < self._keep[index] else self._alias[index]
 
 
 def _beliefs(models: Sequence[str], votes: FittedVotes) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from cubemark_voting.rating.log import BOTH_BAD, TIE, Floats
 from cubemark_voting.rating.ratings import FittedVotes
 
-Verdict = Literal["separates", "flat", "undecided"]
+SeparationVerdict = Literal["separates", "flat", "undecided"]
 
 FLAT_SPREAD = 0.1
 """A prompt is flat if models' scores on it are typically closer than this to an even ½."""
@@ -26,7 +26,7 @@ class Separation(NamedTuple):
     both_bad_rate: float
     spread: float
     """The root mean square distance of models' scores from ½, less the part that chance explains. From 0 to ½."""
-    verdict: Verdict
+    verdict: SeparationVerdict
     """`flat` if the spread is surely below FLAT_SPREAD, or else `separates` if it is surely above 0."""
 
 
@@ -41,14 +41,14 @@ def prompt_separation(votes: FittedVotes) -> list[Separation]:
         tables = block.sums(weight, weight), block.sums(lead, -lead), block.sums(lead**2, lead**2)
         for label, mass, leads, squares in zip(block.labels.tolist(), *tables, strict=True):
             choices = log.choice[votes.prompts.rows(label)]
-            spread, verdict = _judge(mass[mass > 0], leads[mass > 0], squares[mass > 0])
+            spread, verdict = _spread_and_verdict(mass[mass > 0], leads[mass > 0], squares[mass > 0])
             ties, both_bad = (float(np.mean(choices == choice)) for choice in (TIE, BOTH_BAD))
             verdict = verdict if len(choices) >= MIN_VOTES else "undecided"
             found.append(Separation(log.prompts[label], len(choices), ties, both_bad, round(spread, 4), verdict))
     return sorted(found, key=lambda each: (each.spread, each.prompt))
 
 
-def _judge(mass: Floats, leads: Floats, squares: Floats) -> tuple[float, Verdict]:
+def _spread_and_verdict(mass: Floats, leads: Floats, squares: Floats) -> tuple[float, SeparationVerdict]:
     """From each model's sums of w, of w (y - ½) and of its square."""
     signal = np.sum((leads**2 - squares) / mass)
     # One imagined decisive vote, or a few ties would look free of noise.

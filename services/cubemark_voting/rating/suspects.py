@@ -30,7 +30,7 @@ HONEST_TASTE = 0.5
 _REASONS = 3
 
 
-class Suspect(NamedTuple):
+class Anomaly(NamedTuple):
     number: int
     """As in `VoteLog.voter`, or in `VoteLog.address`."""
     reason: Reason
@@ -44,7 +44,7 @@ class Suspect(NamedTuple):
     """The nearest share that an honest voter is expected to have."""
 
 
-def find_suspects(votes: FittedVotes, by: Literal["voter", "address"] = "voter") -> list[Suspect]:
+def find_anomalies(votes: FittedVotes, by: Literal["voter", "address"] = "voter") -> list[Anomaly]:
     """Every finding, the strongest first. Looking by address finds those who drop their cookie."""
     log = votes.log
     ids, clusters = (log.voter, votes.voters) if by == "voter" else (log.address, votes.addresses)
@@ -63,24 +63,24 @@ def find_suspects(votes: FittedVotes, by: Literal["voter", "address"] = "voter")
         fast, timed = count(log.seconds < FAST_SECONDS), count(~np.isnan(log.seconds))
         found += _too_often("too_fast", None, fast, timed, HONEST_FAST_SHARE, limit)
     # Always choosing one model also means always rejecting its rivals, which is the same finding.
-    strongest: dict[tuple[int, Reason], Suspect] = {}
-    for _, suspect in sorted(found, key=lambda each: (-each[0], each[1].number)):
-        strongest.setdefault((suspect.number, suspect.reason), suspect)
+    strongest: dict[tuple[int, Reason], Anomaly] = {}
+    for _, anomaly in sorted(found, key=lambda each: (-each[0], each[1].number)):
+        strongest.setdefault((anomaly.number, anomaly.reason), anomaly)
     return list(strongest.values())
 
 
 def _too_often(
     reason: Reason, subject: str | None, hits: Integers, trials: Integers, honest: float, limit: float
-) -> Iterator[tuple[float, Suspect]]:
+) -> Iterator[tuple[float, Anomaly]]:
     numbers = np.flatnonzero((trials >= MIN_VOTES) & (hits > honest * trials))
     shares = hits[numbers] / trials[numbers]
     evidence = trials[numbers] * _divergence(shares, np.full(len(shares), honest))
     for place in np.flatnonzero(evidence > limit):
         number = int(numbers[place])
-        yield evidence[place], Suspect(number, reason, subject, int(trials[number]), float(shares[place]), honest)
+        yield evidence[place], Anomaly(number, reason, subject, int(trials[number]), float(shares[place]), honest)
 
 
-def _partial_to_a_model(votes: FittedVotes, clusters: Clusters, limit: float) -> Iterator[tuple[float, Suspect]]:
+def _partial_to_a_model(votes: FittedVotes, clusters: Clusters, limit: float) -> Iterator[tuple[float, Anomaly]]:
     log, strengths = votes.log, votes.fit.strengths
     for block in clusters.blocks(log.left, log.right, len(log.models), MIN_VOTES):
         seen = block.sums(1.0, 1.0).ravel()
@@ -98,7 +98,7 @@ def _partial_to_a_model(votes: FittedVotes, clusters: Clusters, limit: float) ->
         for place in np.flatnonzero(evidence > limit):
             row, model = divmod(int(cells[place]), block.width)
             figures = int(seen[cells[place]]), float(shares[place]), float(honest[place])
-            yield evidence[place], Suspect(int(block.labels[row]), "one_model", log.models[model], *figures)
+            yield evidence[place], Anomaly(int(block.labels[row]), "one_model", log.models[model], *figures)
 
 
 def _divergence(share: Floats, expected: Floats) -> Floats:

@@ -7,7 +7,7 @@ from flask import request
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.entries import EntryPage, EntryQuery, ModelRecord
-from cubemark_schema.arena.leaderboards import VoxelRow
+from cubemark_schema.arena.leaderboards import RatedRow
 from cubemark_schema.suites import Suite
 from cubemark_web.charts.scales import Scale, linear_scale
 from cubemark_web.tracks.headlines import MOST_LEADERS, Headline, Overview
@@ -24,7 +24,7 @@ class Section:
     suite: Suite
     suite_names: list[str]
     """All on which it is an entrant."""
-    row: VoxelRow
+    row: RatedRow
     record: ModelRecord
     builds: EntryPage | None
     """None for a private suite."""
@@ -68,7 +68,7 @@ def overview() -> Overview:
     return Overview(suite, leaders, len(board.rows), largest.provenance == "demo", largest.build_id)
 
 
-def _headline(suite: str, row: VoxelRow) -> Headline:
+def _headline(suite: str, row: RatedRow) -> Headline:
     if row.rating is None:
         return Headline(suite, row.model, row.provenance, None, "–", "no votes yet")
     rank = "–".join(map(str, dict.fromkeys((row.best_rank, row.worst_rank))))

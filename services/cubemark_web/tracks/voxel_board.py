@@ -7,7 +7,7 @@ from flask import render_template, request
 
 from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.votes import ArenaSuites
 from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.submissions import SubmissionPage
@@ -38,7 +38,7 @@ def _submitted(suite: str) -> SubmissionPage:
 def _render(_url: str, suites_json: str, board_json: str, submitted_json: str, age_seconds: int) -> str:
     suites, board = (
         ArenaSuites.model_validate_json(suites_json).suites,
-        VoxelLeaderboard.model_validate_json(board_json),
+        RatedLeaderboard.model_validate_json(board_json),
     )
     submitted = SubmissionPage.model_validate_json(submitted_json).submissions
     equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
@@ -59,6 +59,6 @@ def _render(_url: str, suites_json: str, board_json: str, submitted_json: str, a
 _render_for_anyone = lru_cache(maxsize=8)(_render)
 
 
-def _at_equal_size(board: VoxelLeaderboard) -> VoxelLeaderboard:
+def _at_equal_size(board: RatedLeaderboard) -> RatedLeaderboard:
     rows = [row.model_copy(update=dict(row.at_equal_size)) for row in board.rows if row.at_equal_size]
     return board.model_copy(update={"rows": sorted(rows, key=lambda row: (row.group, -(row.rating or 0)))})

@@ -2,7 +2,7 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
-from cubemark_schema.arena.leaderboards import VoxelLeaderboard
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_schema.arena.votes import ArenaSuites
 from cubemark_schema.paging import MAX_LONG_LIMIT
@@ -14,9 +14,9 @@ class VotingClient(ServiceClient):
     def arena_suites(self) -> ArenaSuites:
         return self.fetch_whole(ArenaSuites, "suites", "/api/v1/arena/suites")
 
-    def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> VoxelLeaderboard:
+    def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> RatedLeaderboard:
         """The board of a suite, or of the arena's default one."""
-        return self.fetch(VoxelLeaderboard, "/api/v1/leaderboards/voxel", suite=suite, provenance=provenance)
+        return self.fetch(RatedLeaderboard, "/api/v1/leaderboards/voxel", suite=suite, provenance=provenance)
 
     def entries(self, query: EntryQuery) -> EntryPage:
         return self.fetch(EntryPage, "/api/v1/arena/entries", **query.model_dump(exclude_defaults=True))

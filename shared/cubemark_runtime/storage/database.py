@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import structlog
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect
+from sqlalchemy import URL, BigInteger, Connection, Engine, Integer, Table, create_engine, event, inspect
 from sqlalchemy.dialects import sqlite
 from sqlmodel import Session, SQLModel
 
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 BUSY_SECONDS = 30
+
+INT64 = BigInteger().with_variant(Integer(), "sqlite")
+"""The type of an integer column in a migration. SQLite's INTEGER has 64 bits, and only that name gives a row its id."""
 
 Insert: TypeAlias = "sqlite.Insert | postgresql.Insert"
 

@@ -14,7 +14,6 @@ from psycopg.abc import Buffer
 from psycopg.adapt import Dumper, Loader
 from sqlalchemy import BigInteger, Connection, Integer, Table, create_engine, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql
-from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import SQLModel
@@ -48,10 +47,8 @@ class Postgres(Database):
             pool_pre_ping=True,
             hide_parameters=True,
         )
-        # SQLite's integers have 64 bits, and a busy queue would use up 32.
-        dialect = self.engine.dialect
-        dialect.colspecs = {**dialect.colspecs, Integer: BigInteger}
-        dialect.type_compiler_instance = dialect.type_compiler = _WideIntegers(dialect)
+        # The migrations make 64-bit columns, so a parameter for a table's `int` must not be cast to 32 bits.
+        self.engine.dialect.colspecs = {**self.engine.dialect.colspecs, Integer: BigInteger}
         event.listen(self.engine, "connect", _adapt)
         self._patience = 0
         # Threads queue here. Waiting in the server, each would hold one of the pool's connections.
@@ -118,11 +115,6 @@ class Postgres(Database):
                 if time.monotonic() >= deadline:
                     raise
                 time.sleep(0.25)
-
-
-class _WideIntegers(PGTypeCompiler):
-    def visit_integer(self, type_: Any, **options: Any) -> str:
-        return "BIGINT"
 
 
 # PostgreSQL's text cannot hold NUL, which a model or a visitor may send. It is written as a pair that starts with a

@@ -38,7 +38,7 @@ class Ratings(Shape):
     group_count: int
 
 
-class VoxelRow(RatingRow):
+class RatedRow(RatingRow):
     """An entrant. Its samples are those on the suite's present tasks; with none, their rates are null."""
 
     provenance: Provenance
@@ -84,13 +84,13 @@ class PromptRow(Shape):
     verdict: Literal["separates", "flat", "undecided"]
 
 
-class VoxelLeaderboard(Shape):
+class RatedLeaderboard(Shape):
     suite: str
     description: str
     fingerprint: str
     demo: bool
     task_count: int
-    rows: list[VoxelRow]
+    rows: list[RatedRow]
     """Group by group, best first, and then the entrants that have no vote."""
     vote_count: int
     """The votes stored, before any weighting or exclusion. Fresh within 10 seconds."""

@@ -12,6 +12,8 @@ Choice = Literal["left", "right", "tie", "both_bad"]
 
 LOAD_TEST_SUITE = "load-test"
 """The arena never lists a suite of this name, and counts its votes on no other board."""
+BLIND_PASS_PAGE = "cubemark.blind_pass"
+"""Set in the WSGI environment by `compare --vote`, which alone may ask the web service for the blind pass's page."""
 
 
 class ArenaSuite(Shape):

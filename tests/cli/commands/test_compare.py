@@ -6,9 +6,9 @@ from werkzeug.test import Client
 
 from cubemark.comparing import compare
 from cubemark.platform import Platform
-from cubemark.voxel.blind_site import create_site
 from cubemark_schema.errors import BadInput
-from cubemark_voting.blind_pass import BlindPass
+from cubemark_voting.blind_pass.passes import BlindPass
+from cubemark_voting.blind_pass.site import create_site
 from tests.support.browser import PHONE, chromium, scrolls_sideways, visit
 from tests.support.duels import add_suite, enter_towers
 from tests.support.fake_providers import FakeProvider
@@ -77,7 +77,7 @@ def test_a_pass_resumes_counts_forfeits_and_shows_nothing_until_it_ends(platform
     [ended] = compare(platform, "tall", "short").suites
 
     assert (midway.measures, midway.verdict) == ([], "cannot_tell")
-    assert resumed.endings() == ["b"] * 8 + ["a", "both_bad", "tie"]
+    assert resumed.winners() == ["b"] * 8 + ["a", "both_bad", "tie"]
     assert (ended.shared_tasks, ended.verdict) == (11, "a_better")
     assert (ended.measures[0].a, ended.measures[0].b) == pytest.approx((8 / 11, 1 / 11))
     assert "A is official and B is rescored" in ended.notes[0]
@@ -105,7 +105,9 @@ def test_sides_are_random_and_the_site_names_nobody_before_the_end(platform, run
     found, ends = add_suite(runtime, tmp_path, 30, private=True), []
     tall = enter_towers(runtime, found, "lofty", [9] * 30)
     enter_towers(runtime, found, "stubby", [2] * 30)
-    site = Client(create_site(platform, BlindPass(runtime, found, "lofty", "stubby"), "/key/", lambda: ends.append(1)))
+    site = Client(
+        create_site([BlindPass(runtime, found, "lofty", "stubby")], platform, "/key/", lambda: ends.append(1))
+    )
 
     page, listed = site.get("/key/"), site.get("/key/matchups")
     matchups = listed.json["matchups"]
@@ -117,7 +119,7 @@ def test_sides_are_random_and_the_site_names_nobody_before_the_end(platform, run
     assert sum(on_left) == 15
     assert on_left not in ([True, False] * 15, [False, True] * 15, sorted(on_left), sorted(on_left, reverse=True))
     assert not re.search("lofty|stubby", "".join(each.text for each in [page, listed, *votes]))
-    assert "lofty (A) won 15 " in last.json["result"]["summary"]
+    assert "lofty (A) won 15 " in last.json["results"][0]["summary"]
     assert (repeat.json, ends) == (last.json, [1])
     assert site.get(matchups[0]["left"]["url"]).status_code == 200
     assert {site.get(path).status_code for path in ("/", "/other/matchups", "/gallery", "/api/v1/runs")} == {404}
@@ -158,10 +160,28 @@ def test_a_pass_in_the_browser_ends_with_the_names_and_the_commands_report(home,
                 page.get_by_text("Pair 2 of 2").wait_for()
                 page.click("[data-choice=both_bad]")
                 page.get_by_role("cell", name="A <b>tower</b>.").wait_for()
-                assert "<i>tall</i> (A) won 0" in page.inner_text("#summary")
+                assert "<i>tall</i> (A) won 0" in page.inner_text(".summary")
                 assert not scrolls_sideways(page)
             stdout, _ = process.communicate(timeout=60)
         finally:
             process.kill()
 
     assert (process.returncode, json.loads(stdout)["suites"][0]["measures"][0]["tasks"]) == (0, 2)
+
+
+def test_one_page_serves_every_shared_suite_and_ends_only_after_the_last(platform, runtime, tmp_path):
+    suites = [add_suite(runtime, tmp_path, 2), add_suite(runtime, tmp_path, 3, name="more")]
+    enter_towers(runtime, suites[1], "tall", [9] * 3)
+    enter_towers(runtime, suites[1], "short", [2] * 3)
+    passes, ends = [BlindPass(runtime, suite, "tall", "short") for suite in suites], []
+    site = Client(create_site(passes, platform, "/key/", lambda: ends.append(1)))
+
+    matchups = site.get("/key/matchups").json["matchups"]
+    *earlier, last = [site.post("/key/votes", json={"token": each["token"], "choice": "tie"}) for each in matchups]
+    last.close()
+
+    assert [each["suite"] for each in matchups] == ["shapes", "shapes", "more"]
+    assert [each.json["results"] for each in earlier] == [None, None]
+    assert [(each["suite"], len(each["rows"])) for each in last.json["results"]] == [("shapes", 2), ("more", 3)]
+    assert ends == [1]
+    assert Client(platform).get("/blind-pass").status_code == 404

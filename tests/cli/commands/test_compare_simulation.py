@@ -7,7 +7,7 @@ import pytest
 
 from cubemark_scoring.grid.comparison import compare_scores
 from cubemark_tracks.paired import Pair, paired_measure
-from cubemark_voting.blind_pass import measure_of
+from cubemark_voting.blind_pass.passes import measure_of
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.ratings import fit_votes

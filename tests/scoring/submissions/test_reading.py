@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cubemark_schema.errors import BadInput, Forbidden, TooLarge
+from cubemark_schema.text.names import tidy
 from cubemark_scoring.submissions import json_stream, names
 from cubemark_scoring.submissions.json_stream import JsonStream
 from cubemark_scoring.submissions.uploads import Upload
@@ -119,7 +120,7 @@ def test_a_large_upload_is_accepted_and_scored_in_little_memory(acme, small, rig
 )
 def test_a_name_that_looks_like_an_official_one_is_refused(name):
     with pytest.raises(Forbidden):
-        names.refuse_official(names.tidy(name), ["openai/gpt-5 (high)", "openai/gpt-5"])
+        names.refuse_official(tidy(name), ["openai/gpt-5 (high)", "openai/gpt-5"])
 
 
 @pytest.mark.parametrize(
@@ -127,10 +128,10 @@ def test_a_name_that_looks_like_an_official_one_is_refused(name):
 )
 def test_a_name_that_could_deceive_is_not_a_name(name):
     with pytest.raises(BadInput):
-        names.tidy(name)
+        tidy(name)
 
 
 @pytest.mark.parametrize("name", ["acme/gpt-5-tuned", "openai/gpt-5.1", "\u901a\u4e49/m", "mod\u00e8le"])
 def test_other_names_are_free(name):
-    assert names.tidy(name) == name
+    assert tidy(name) == name
     names.refuse_official(name, ["openai/gpt-5"])

@@ -6,10 +6,10 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cubemark_voting.entries import ArenaEntry, Slot
 from cubemark_voting.rating.forfeits import forfeit_ratings
 from cubemark_voting.rating.log import CHOICES, VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank
-from cubemark_voting.records import Entry, Slot
 
 
 class VoteCount(NamedTuple):
@@ -31,7 +31,7 @@ def fitted(votes):
 
 def world(slots, failed, votes):
     """The entries and votes that there would be if these slots had failed, and so had never been shown."""
-    entries = [Entry(slot, "demo", "invalid" if slot in failed else "succeeded", 1, None, None) for slot in slots]
+    entries = [ArenaEntry(slot, "demo", "invalid" if slot in failed else "succeeded", 1, None, None) for slot in slots]
     return entries, fitted([vote for vote in votes if vote.left not in failed and vote.right not in failed])
 
 

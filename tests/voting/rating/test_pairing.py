@@ -9,16 +9,16 @@ import pytest
 
 from benchmarks.evidence.crowd import Crowd
 from benchmarks.evidence.placement import votes_to_place
+from cubemark_voting.entries import ArenaEntry, Slot
 from cubemark_voting.rating.log import VoteLog
-from cubemark_voting.rating.pairing import UNIFORM_SHARE, PairSampler, PairTable, count_build_pairs, pair_table
+from cubemark_voting.rating.pairing import UNIFORM_SHARE, PairSampler, PairTable, count_pairs, pair_table
 from cubemark_voting.rating.ratings import fit_votes
-from cubemark_voting.records import Entry, Slot
 
 SLOTS = [Slot(*place) for place in product("xy", "ABC", range(2))]
 
 
 def entries(slots):
-    return [Entry(slot, "demo", "succeeded", 1, None, number) for number, slot in enumerate(slots)]
+    return [ArenaEntry(slot, "demo", "succeeded", 1, None, number) for number, slot in enumerate(slots)]
 
 
 def table(votes, slots=SLOTS):
@@ -42,7 +42,7 @@ def chances(votes):
 def test_every_pair_of_builds_of_one_task_by_two_models_is_shown_on_either_side_and_no_other():
     shown = Counter((SLOTS[draw.left_id], SLOTS[draw.right_id]) for draw in draws([]))
 
-    assert len(shown) == 2 * count_build_pairs(entries(SLOTS)) == 48
+    assert len(shown) == 2 * count_pairs(entries(SLOTS)) == 48
     assert all(left.task_hash == right.task_hash and left.model != right.model for left, right in shown)
     assert max(shown.values()) < 2 * min(shown.values())
 

@@ -6,13 +6,13 @@ from benchmarks.evidence.crowd import Crowd, World, joined
 from benchmarks.evidence.rigging import Ring, rigged_votes
 from cubemark_voting.rating.log import LEFT, RIGHT
 from cubemark_voting.rating.ratings import fit_votes
-from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_suspects
+from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_anomalies
 
 CROWD = Crowd(6, 10, 50, 2500, voter_effect=0.2, inequality=0)
 
 
 def findings(log, by="voter"):
-    return {(each.number, each.reason, each.subject) for each in find_suspects(fit_votes(log), by)}
+    return {(each.number, each.reason, each.subject) for each in find_anomalies(fit_votes(log), by)}
 
 
 def test_each_kind_of_cheat_is_named_and_nobody_else():

@@ -1,6 +1,6 @@
 """`cubemark arena`."""
 
-from cubemark.commands.arena import archive, exclude, export, restore, retire, voters
+from cubemark.commands.arena import archive, export, rulings, voters
 from cubemark.terminal import command_app
 
 app = command_app()
@@ -15,8 +15,8 @@ def arena() -> None:
 
 
 app.command()(voters.voters)
-app.command()(exclude.exclude)
-app.command()(retire.retire)
-app.command()(restore.restore)
+app.command()(rulings.exclude)
+app.command()(rulings.retire)
+app.command()(rulings.restore)
 app.command()(export.export)
 app.command("import")(archive.import_archive)

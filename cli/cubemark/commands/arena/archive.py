@@ -12,8 +12,7 @@ from cubemark.display.counting import counting
 from cubemark.platform import Platform
 from cubemark.running import find_suite
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
-from cubemark.voxel.archives.importing import ArchiveImport
-from cubemark.voxel.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
+from cubemark.voxel.building import build_text
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.voxel.suites import read_suite
@@ -22,6 +21,7 @@ from cubemark_schema.arena.archives import ArchiveReport, Remark
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
+from cubemark_voting.local.arena import PROMPT_FILE, ArchiveImport, PromptFolder, prompt_folders, read_names
 
 _SOURCE = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 _LINES_SHOWN = 8
@@ -50,7 +50,8 @@ def import_archive(
         raise BadInput("There is nothing to import. Give --builds, --votes or both.")
     folders, mapping = prompt_folders(builds) if builds else [], read_names(names) if names else {}
     with Platform() as platform:
-        archive = ArchiveImport(platform.runtime, _suite(platform.runtime, suite, folders, create), source, mapping)
+        found = _suite(platform.runtime, suite, folders, create)
+        archive = ArchiveImport(platform.runtime, found, source, mapping, build_text)
         with counting(sum(len(folder.builds) for folder in folders), "builds checked") as advance:
             for _ in archive.check_builds(folders):
                 advance()
@@ -58,6 +59,7 @@ def import_archive(
         report = archive.report()
         stopped = bool(report.problems) and not skip_bad
         if not (dry_run or stopped):
+            Catalog(platform.runtime.database).save(found)
             archive.store()
             report = report.model_copy(update={"stored": True})
     if as_json:

@@ -2,13 +2,11 @@
 
 import sys
 
-from cubemark.commands.arena.state import SuiteArgument, current_statistics
-from cubemark.commands.options import OutOption
+from cubemark.commands.options import OutOption, SuiteArgument
 from cubemark.outputs import check_in_folder
 from cubemark.platform import Platform
 from cubemark.terminal import note
-from cubemark_voting.exports import rated_votes
-from cubemark_voting.rating.export import export_votes
+from cubemark_voting.local import arena
 
 
 def export(
@@ -21,11 +19,12 @@ def export(
     """
     check_in_folder(out)
     with Platform() as platform:
-        votes = rated_votes(platform.runtime, current_statistics(platform, suite))
-    pieces = (piece.encode() for piece in export_votes(votes))
+        platform.worker("voting").drain()
+        count, text = arena.export(platform.runtime, suite)
+    pieces = (piece.encode() for piece in text)
     if out is None:
         sys.stdout.buffer.writelines(pieces)
         return
     with out.open("wb") as file:
         file.writelines(pieces)
-    note(f"Wrote {len(votes):,} votes to {out}.")
+    note(f"Wrote {count:,} votes to {out}.")

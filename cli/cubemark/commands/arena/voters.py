@@ -1,11 +1,10 @@
 """`cubemark arena voters`."""
 
-from cubemark.commands.arena.state import SuiteArgument, current_statistics
+from cubemark.commands.options import SuiteArgument
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark_schema.arena.rulings import VoterReport
-from cubemark_voting.rulings import Rulings
-from cubemark_voting.statistics import voter_report
+from cubemark_voting.local import arena
 
 
 def voters(suite: SuiteArgument, as_json: JsonFlag = False) -> None:
@@ -14,7 +13,8 @@ def voters(suite: SuiteArgument, as_json: JsonFlag = False) -> None:
     Example: `cubemark arena voters demo`
     """
     with Platform() as platform:
-        report = voter_report(current_statistics(platform, suite), Rulings(platform.runtime.database).in_force())
+        platform.worker("voting").drain()
+        report = arena.voters(platform.runtime, suite)
     if as_json:
         print_json(report)
     else:

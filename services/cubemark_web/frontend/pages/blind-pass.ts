@@ -9,10 +9,11 @@ import { fetchBuild, linkViewers, Viewer, webglAvailable } from "../viewer/mod.t
 
 interface Waiting {
   total: number;
-  matchups: Matchup[];
+  matchups: (Matchup & { suite: string })[];
 }
 
 interface Result {
+  suite: string;
   verdict: string;
   summary: string;
   rows: string[][];
@@ -46,6 +47,7 @@ class BlindPass {
       if (!this.#waiting.matchups.length) this.#waiting = await call("matchups");
       const { total, matchups } = this.#waiting;
       element("#progress").textContent = `Pair ${total - matchups.length + 1} of ${total}.`;
+      element("#suite").textContent = matchups[0].suite;
       this.screen.loading(matchups[0].prompt);
       const builds = await Promise.all(SIDES.map((side) => fetchBuild(matchups[0][side].url, signal)));
       if (signal.aborted) return;
@@ -60,9 +62,9 @@ class BlindPass {
     this.screen.sending(choice);
     try {
       const { token } = this.#waiting.matchups[0];
-      const { result } = await post<{ result: Result | null }>("votes", { token, choice });
+      const { results } = await post<{ results: Result[] | null }>("votes", { token, choice });
       this.#waiting.matchups.shift();
-      if (result) this.#end(result);
+      if (results) this.#end(results);
       else this.advance();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -70,13 +72,19 @@ class BlindPass {
     }
   }
 
-  #end({ verdict, summary, rows }: Result): void {
+  #end(results: Result[]): void {
     const result = element("#result");
-    element("h1", result).textContent = verdict;
-    element("#summary").textContent = summary;
-    for (const cells of rows) {
-      const row = element<HTMLTableSectionElement>("tbody", result).insertRow();
-      for (const cell of cells) row.insertCell().textContent = cell;
+    for (const { suite, verdict, summary, rows } of results) {
+      const section = element<HTMLTemplateElement>("#suite-result").content.cloneNode(true) as HTMLElement;
+      element(".verdict", section).textContent = verdict;
+      element(".badge", section).textContent = suite;
+      element(".summary", section).textContent = summary;
+      element("[aria-label]", section).ariaLabel += ` in ${suite}`;
+      for (const cells of rows) {
+        const row = element<HTMLTableSectionElement>("tbody", section).insertRow();
+        for (const cell of cells) row.insertCell().textContent = cell;
+      }
+      result.append(section);
     }
     this.#viewers.forEach((viewer) => viewer.clear());
     this.screen.root.remove();

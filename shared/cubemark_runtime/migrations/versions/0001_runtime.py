@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from cubemark_runtime.storage.database import INT64
+
 revision = "0001"
 down_revision = None
 
@@ -10,14 +12,14 @@ down_revision = None
 def upgrade() -> None:
     op.create_table(
         "jobs",
-        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("id", INT64, primary_key=True),
         sa.Column("kind", sa.String, nullable=False),
         sa.Column("payload", sa.JSON, nullable=False),
-        sa.Column("schema_version", sa.Integer, nullable=False),
+        sa.Column("schema_version", INT64, nullable=False),
         sa.Column("request_id", sa.String),
         sa.Column("due_at", sa.Float),
         sa.Column("lease", sa.String),
-        sa.Column("deliveries", sa.Integer, nullable=False),
+        sa.Column("deliveries", INT64, nullable=False),
         sa.Column("last_error", sa.String),
         sa.Column("relay_at", sa.Float),
     )

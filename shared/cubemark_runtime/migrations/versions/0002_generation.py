@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from cubemark_runtime.storage.database import INT64
+
 revision = "0002"
 down_revision = "0001"
 
@@ -16,7 +18,7 @@ def upgrade() -> None:
         sa.Column("conditions", sa.JSON, nullable=False),
         sa.Column("conditions_hash", sa.String, nullable=False),
         sa.Column("fingerprint", sa.String, nullable=False),
-        sa.Column("task_count", sa.Integer, nullable=False),
+        sa.Column("task_count", INT64, nullable=False),
         sa.Column("private", sa.Boolean, nullable=False),
         sa.Column("demo", sa.Boolean, nullable=False),
     )
@@ -29,7 +31,7 @@ def upgrade() -> None:
     op.create_table(
         "suite_tasks",
         sa.Column("suite", sa.String, sa.ForeignKey("suites.name"), primary_key=True),
-        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("position", INT64, primary_key=True),
         sa.Column("task_id", sa.String, nullable=False),
         sa.Column("task_hash", sa.String, sa.ForeignKey("tasks.hash"), nullable=False),
         sa.Column("stratum", sa.String, nullable=False),
@@ -49,7 +51,7 @@ def upgrade() -> None:
         sa.Column("suite", sa.String, sa.ForeignKey("suites.name"), nullable=False),
         sa.Column("model_id", sa.String, sa.ForeignKey("models.id"), nullable=False),
         sa.Column("conditions_hash", sa.String, nullable=False),
-        sa.Column("draw", sa.Integer, nullable=False),
+        sa.Column("draw", INT64, nullable=False),
         sa.Column("track", sa.String, nullable=False),
         sa.Column("conditions", sa.JSON, nullable=False),
         sa.Column("fingerprint", sa.String, nullable=False),
@@ -66,8 +68,8 @@ def upgrade() -> None:
         sa.Column("model_id", sa.String, sa.ForeignKey("models.id"), nullable=False),
         sa.Column("conditions_hash", sa.String, nullable=False),
         sa.Column("task_hash", sa.String, sa.ForeignKey("tasks.hash"), nullable=False),
-        sa.Column("repeat", sa.Integer, nullable=False),
-        sa.Column("draw", sa.Integer, nullable=False),
+        sa.Column("repeat", INT64, nullable=False),
+        sa.Column("draw", INT64, nullable=False),
         sa.Column("holder", sa.String),
         sa.Column("held_until", sa.Float, nullable=False),
         sa.Column("outcome", sa.String),
@@ -81,12 +83,12 @@ def upgrade() -> None:
         sa.Column("run_id", sa.String, sa.ForeignKey("runs.id"), primary_key=True),
         sa.Column("sample_id", sa.String, sa.ForeignKey("samples.id"), primary_key=True),
         sa.Column("task_id", sa.String, nullable=False),
-        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("position", INT64, nullable=False),
     )
     op.create_table(
         "attempts",
         sa.Column("sample_id", sa.String, sa.ForeignKey("samples.id"), primary_key=True),
-        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("number", INT64, primary_key=True),
         sa.Column("batch_id", sa.String, nullable=False),
         sa.Column("usage", sa.JSON),
         sa.Column("cost_usd", sa.Float),
@@ -101,12 +103,12 @@ def upgrade() -> None:
     op.create_index("ix_attempts_batch_id", "attempts", ["batch_id"])
     op.create_table(
         "side_calls",
-        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("id", INT64, primary_key=True),
         sa.Column("batch_id", sa.String, nullable=False, index=True),
         sa.Column("purpose", sa.String, nullable=False),
         sa.Column("charged_usd", sa.Float, nullable=False),
         sa.Column("model_id", sa.String, index=True),
-        sa.Column("draw", sa.Integer, nullable=False),
+        sa.Column("draw", INT64, nullable=False),
         sa.Column("passed", sa.Boolean),
         sa.Column("reply", sa.JSON),
     )
@@ -114,5 +116,5 @@ def upgrade() -> None:
         "imports",
         sa.Column("build_id", sa.String, primary_key=True),
         sa.Column("expires_at", sa.BigInteger, primary_key=True),
-        sa.Column("byte_count", sa.Integer, nullable=False),
+        sa.Column("byte_count", INT64, nullable=False),
     )

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from cubemark_runtime.storage.database import INT64
+
 revision = "0004"
 down_revision = "0003"
 
@@ -13,7 +15,7 @@ def upgrade() -> None:
         sa.Column("conditions_hash", sa.String, primary_key=True),
         sa.Column("model", sa.String, primary_key=True),
         sa.Column("provenance", sa.String, primary_key=True),
-        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("revision", INT64, nullable=False),
     )
     op.create_table(
         "scored_results",
@@ -21,7 +23,7 @@ def upgrade() -> None:
         sa.Column("model", sa.String, primary_key=True),
         sa.Column("provenance", sa.String, primary_key=True),
         sa.Column("task_hash", sa.String, primary_key=True, index=True),
-        sa.Column("repeat", sa.Integer, primary_key=True),
+        sa.Column("repeat", INT64, primary_key=True),
         sa.Column("sample_id", sa.String, nullable=False),
         sa.Column("outcome", sa.String, nullable=False),
         sa.Column("cost_usd", sa.Float),

@@ -43,7 +43,7 @@ def bring(*flags, suite="classic", votes="votes.csv"):
 
 def board(runtime, suite="classic"):
     boards = Boards(runtime)
-    return boards.statistics(boards.suite(suite), current=True).board
+    return boards.get(boards.suite(suite), current=True).leaderboard
 
 
 def test_an_archive_is_ranked_as_its_file_is_and_says_where_it_came_from(archive, platform, runtime):
@@ -143,4 +143,4 @@ def test_imported_voters_are_not_suspected_of_haste(archive, runtime):
     bring()
 
     boards = Boards(runtime)
-    assert boards.statistics(boards.suite("classic")).fit.suspects == []
+    assert boards.get(boards.suite("classic")).snapshot.suspects == []

@@ -1,4 +1,4 @@
-"""Reading and writing entries."""
+"""The samples that are in the arena, and the builds that votes refer to."""
 
 import threading
 from typing import Any, NamedTuple
@@ -8,12 +8,38 @@ from sqlmodel import Session, col
 
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.arena.votes import RevealedSide
-from cubemark_schema.samples import SampleFinished
+from cubemark_schema.base import Provenance
+from cubemark_schema.samples import Outcome, SampleFinished
 from cubemark_schema.voxel.builds import VoxelResult
-from cubemark_voting.records import Entry, Slot
 from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
 
 _NEIGHBOURS = 512
+
+
+class Slot(NamedTuple):
+    """One model's place on one task. A newer sample takes over the slot, and with it the slot's votes."""
+
+    task_hash: str
+    model: str
+    repeat: int
+
+
+class ArenaEntry(NamedTuple):
+    """The sample that now fills a slot."""
+
+    slot: Slot
+    provenance: Provenance
+    outcome: Outcome
+    attempts: int
+    cost_usd: float | None
+    contender_id: int | None
+    """The id of its `Contender`, or None if the sample failed."""
+    build_id: str | None = None
+    block_count: int | None = None
+
+    @property
+    def task_hash(self) -> str:
+        return self.slot.task_hash
 
 
 class Contender(NamedTuple):
@@ -24,7 +50,7 @@ class Contender(NamedTuple):
     side: RevealedSide
 
 
-class Store:
+class EntryStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._known: dict[int, Contender] = {}
@@ -45,7 +71,7 @@ class Store:
             revision = known.revision + 1 if known else 1
             session.merge(RevisionRow(conditions_hash=sample.conditions_hash, revision=revision))
 
-    def entries(self, conditions_hash: str) -> list[Entry]:
+    def entries(self, conditions_hash: str) -> list[ArenaEntry]:
         query = (
             select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
             .outerjoin(ContenderRow)
@@ -54,7 +80,7 @@ class Store:
         )
         with self._database.connect() as connection:
             return [
-                Entry(
+                ArenaEntry(
                     Slot(row.task_hash, row.model, row.repeat),
                     row.provenance,
                     row.outcome,
@@ -68,7 +94,7 @@ class Store:
             ]
 
     def contender(self, contender_id: int) -> Contender:
-        """They never change, so each is read once, along with its neighbours."""
+        """A contender never changes, so each is read once, along with those that have nearby ids."""
         if contender_id not in self._known:
             first = contender_id - contender_id % _NEIGHBOURS
             query = select(ContenderRow).where(col(ContenderRow.id).between(first, first + _NEIGHBOURS - 1))

@@ -7,11 +7,8 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from cubemark.voxel.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
-from cubemark.voxel.building import MAX_FILE_BYTES, build_text
-from cubemark_generation.suites.catalog import Catalog
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import build_key
 from cubemark_schema.arena.archives import ArchiveReport, Remark, Tally
@@ -19,20 +16,32 @@ from cubemark_schema.base import Provenance, content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.suites import SuiteWithTasks, Task
-from cubemark_schema.text.reading import read_text
-from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
-from cubemark_scoring.submissions.names import tidy
+from cubemark_schema.text.names import tidy
+from cubemark_schema.text.reading import MEGABYTE, read_text
+from cubemark_schema.voxel.builds import PaletteName, VoxelConditions, VoxelResult
 from cubemark_tracks.voxel import codec
+from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.replies import Program
 from cubemark_tracks.voxel.sources import identify
-from cubemark_voting.log.archives import ArchivedVote, VoteImport
+from cubemark_voting.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
+from cubemark_voting.archives.votes import ArchivedVote, VoteImport
+from cubemark_voting.entries import EntryStore
 from cubemark_voting.rating import vote_files
-from cubemark_voting.store import Store
 
 PROVENANCE: Provenance = "reported"
 """Nothing here can check who made an archive's builds, or under what conditions."""
 
+MAX_FILE_BYTES = 1000 * MEGABYTE
+
 _PROMPT_HEADINGS = ("prompt", "prompt_text", "prompt_slug", "task")
+
+
+class Builder(Protocol):
+    """Turns a file's text into a build. The caller supplies it, since running a program is the sandbox's work."""
+
+    def __call__(
+        self, text: str, grid: int | None, palette: PaletteName | None, seed: int | None, *, script: bool
+    ) -> tuple[Build, VoxelResult]: ...
 
 
 class _NewBuild(NamedTuple):
@@ -45,12 +54,17 @@ class _NewBuild(NamedTuple):
 class ArchiveImport:
     """Call `check_builds`, then `check_votes`. Nothing is written before `store`, which can be repeated."""
 
-    def __init__(self, runtime: Runtime, suite: SuiteWithTasks, source: str, names: Mapping[str, str]) -> None:
+    def __init__(
+        self, runtime: Runtime, suite: SuiteWithTasks, source: str, names: Mapping[str, str], builder: Builder
+    ) -> None:
+        self._builder = builder
         self._runtime, self._suite, self._source, self._names = runtime, suite, source, names
         self._conditions = VoxelConditions.model_validate(suite.suite.conditions)
         self._tasks = TaskFinder(suite)
         self._log = VoteImport(runtime, suite.suite, source)
-        self._stored = {entry.slot[:2]: entry for entry in Store(runtime.database).entries(suite.suite.conditions_hash)}
+        self._stored = {
+            entry.slot[:2]: entry for entry in EntryStore(runtime.database).entries(suite.suite.conditions_hash)
+        }
         self._labels = {fold(label): label for _, label in self._stored}
         self._label = lru_cache(maxsize=None)(self._find_label)
         self._files: dict[tuple[str, str], Path] = {}
@@ -98,8 +112,7 @@ class ArchiveImport:
         self._known_votes = len(votes) - len(self._new_votes)
 
     def store(self) -> None:
-        suite, store = self._suite.suite, Store(self._runtime.database)
-        Catalog(self._runtime.database).save(self._suite)
+        suite, store = self._suite.suite, EntryStore(self._runtime.database)
         for task, label, result, cubes in self._new_builds:
             self._runtime.blobs.put(build_key(result.build_id), cubes)
             sample = SampleFinished(
@@ -174,7 +187,7 @@ class ArchiveImport:
                     raise BadInput(f"It was written for {setting} {stated}, and the suite's is {wanted}. Use another.")
             # The same in every import, so that the build is too.
             seed = zlib.crc32(f"{task.hash} {label}".encode()) // 2 if source.seed is None else source.seed
-        build, result = build_text(text, conditions.grid, conditions.palette, seed, script=script)
+        build, result = self._builder(text, conditions.grid, conditions.palette, seed, script=script)
         if conditions.block_limit and result.block_count > conditions.block_limit:
             raise BadInput(
                 f"It has {result.block_count:,} blocks, over the suite's limit of {conditions.block_limit:,}."

@@ -13,9 +13,9 @@ from sqlmodel import col
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.votes import Choice
 from cubemark_schema.suites import Suite
-from cubemark_voting.log.ballot_box import Ballot, append_ballots
+from cubemark_voting.entries import EntryStore
 from cubemark_voting.log.pools import pool_of
-from cubemark_voting.store import Store
+from cubemark_voting.log.writing import NewVote, append_votes
 from cubemark_voting.tables import VoteRow
 from cubemark_voting.tokens import ID_BITS
 
@@ -52,18 +52,18 @@ class VoteImport:
     def append(self, votes: Sequence[tuple[str, ArchivedVote]]) -> None:
         """Their builds must have been entered."""
         database, now = self._runtime.database, time.time()
-        entries = Store(database).entries(self._suite.conditions_hash)
+        entries = EntryStore(database).entries(self._suite.conditions_hash)
         contenders = {entry.slot[:2]: entry.contender_id for entry in entries if entry.contender_id}
 
-        def ballot(matchup: str, vote: ArchivedVote) -> Ballot:
+        def new_vote(matchup: str, vote: ArchivedVote) -> NewVote:
             # An unknown voter or address is one that no other vote shares, or the cap would fall on the whole archive.
             voter = self._number("voter", vote.voter or matchup)
             address = self._number("address", vote.address) if vote.address else voter
             left, right = contenders[vote.task_hash, vote.left], contenders[vote.task_hash, vote.right]
-            return Ballot(matchup, self._pool, self._suite.name, voter, address, left, right, vote.choice, 1, now, now)
+            return NewVote(matchup, self._pool, self._suite.name, voter, address, left, right, vote.choice, 1, now, now)
 
         for start in range(0, len(votes), _BATCH):
-            append_ballots(database, [ballot(*each) for each in votes[start : start + _BATCH]], self._source)
+            append_votes(database, [new_vote(*each) for each in votes[start : start + _BATCH]], self._source)
 
     def _identified(self, votes: Iterable[ArchivedVote]) -> Iterator[tuple[str, ArchivedVote]]:
         """An id is made of what a vote says and how many before it said the same, so no row's place matters."""

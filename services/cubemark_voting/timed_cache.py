@@ -1,4 +1,4 @@
-"""Keeping an answer for a few seconds."""
+"""A cache whose values expire after a few seconds."""
 
 import threading
 from collections.abc import Callable
@@ -8,10 +8,10 @@ KeyT = TypeVar("KeyT")
 ValueT = TypeVar("ValueT")
 
 
-class Recent(Generic[KeyT, ValueT]):
-    """`load`, remembered for `seconds` if the value is `worth_keeping`.
+class TimedCache(Generic[KeyT, ValueT]):
+    """Calls `load`, and keeps its value for `seconds` if the value is `worth_keeping`.
 
-    A crowd that asks at once causes one load, during which the rest get the old value if it is under twice that age.
+    If several threads ask at once, one loads. The others get the old value if it is less than twice that age.
     Errors are not remembered, so only keys that exist take up memory.
     """
 
