@@ -9,8 +9,8 @@ from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.tracks import sample_jobs_of
 from cubemark_voting.boards import Boards
-from cubemark_voting.snapshots import REFIT_JOB
 from cubemark_voting.entries import EntryStore
+from cubemark_voting.snapshots import REFIT_JOB
 
 
 def handlers(runtime: Runtime, clock: Callable[[], float] = time.time) -> dict[str, Handler]:

@@ -6,7 +6,6 @@ board = rated_board(suite, entries, votes)
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from numpy.typing import NDArray
 
 from cubemark_schema.arena.leaderboards import Interval, PromptRow, RatedLeaderboard, RatedRow, RatingRow
 from cubemark_schema.base import Provenance
-from cubemark_schema.samples import count_outcomes
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_tracks.standings import Point, frontier, tally
 from cubemark_voting.entries import ArenaEntry, Contender
