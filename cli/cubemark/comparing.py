@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark_generation.suites.catalog import Catalog
+from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE
 from cubemark_schema.base import Provenance
@@ -19,7 +20,6 @@ from cubemark_scoring.grid.tasks import GridTask
 from cubemark_scoring.scene.boards import SceneBoards
 from cubemark_scoring.scene.comparison import judged_measure, partial_measure
 from cubemark_scoring.store import Entrant, Result
-from cubemark_voting.local import arena
 
 
 @dataclass(frozen=True)
@@ -85,13 +85,14 @@ def find_meetings(platform: Platform, a: str, b: str, names: Sequence[str] = ())
 def _entrants(runtime: Runtime, suite: Suite) -> set[Entrant]:
     if suite.track != "voxel":
         return set(scoring.Store(runtime.database).revisions(suite.conditions_hash))
-    return {Entrant(*entrant) for entrant in arena.tasks_by_entrant(runtime, suite)}
+    return {Entrant(each.model, each.provenance) for each in runtime.client(VotingClient).entrants(suite.name)}
 
 
 def _tasks_of(runtime: Runtime, suite: Suite, entrant: Entrant) -> set[str]:
     if suite.track != "voxel":
         return {each.task_hash for each in scoring.Store(runtime.database).of_entrant(suite.conditions_hash, entrant)}
-    return arena.tasks_by_entrant(runtime, suite)[entrant]
+    entrants = runtime.client(VotingClient).entrants(suite.name)
+    return {task for each in entrants if each.model == entrant.model for task in each.task_hashes}
 
 
 def _find_label(name: str, labels: Collection[str]) -> str:
@@ -171,7 +172,8 @@ def _scene(runtime: Runtime, meeting: Meeting, wanted: str | None) -> _Figures:
 
 
 def _voxel(runtime: Runtime, meeting: Meeting, _judge: str | None) -> _Figures:
-    return _Figures(*arena.compare_entrants(runtime, meeting.found, meeting.a.model, meeting.b.model))
+    found = runtime.client(VotingClient).compare(meeting.suite.name, meeting.a.model, meeting.b.model, blind_pass=True)
+    return _Figures(found.measures, found.notes, found.judge)
 
 
 _TRACKS: dict[str, Callable[[Runtime, Meeting, str | None], _Figures]] = {

@@ -12,6 +12,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import make_alias
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
+from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
 from cubemark_voting.boards import Board, Boards
 from cubemark_voting.entries import EntryStore
@@ -119,11 +120,15 @@ class Arena:
             raise MatchupExpired("This matchup has expired, so the vote was not counted. Get a new matchup.")
         return Reveal(choice=choice, left=left.side, right=right.side), counted
 
-    def board(self, suite: str | None) -> Board:
-        return self._board(suite)
+    def suite(self, name: str | None) -> SuiteWithTasks:
+        return self._suite(name or self._default())
+
+    def board(self, suite: str | None, *, current: bool = False) -> Board:
+        """With `current`, wait for a fit of every vote, however many there are."""
+        return self._boards.get(self.suite(suite), current=True) if current else self._board(suite)
 
     def _load_board(self, name: str | None) -> Board:
-        return self._boards.get(self._suite(name or self._default()))
+        return self._boards.get(self.suite(name))
 
     def _load_source(self, name: str | None) -> _MatchupSource:
         name = name or self._default()

@@ -3,40 +3,47 @@
 import shlex
 
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena.leaderboards import RatedComparison, RatedEntrant, RatedEntrants
 from cubemark_schema.base import Provenance
 from cubemark_schema.comparisons import Measure
-from cubemark_schema.suites import Suite, SuiteWithTasks
+from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.blind_pass.passes import BlindPass
-from cubemark_voting.boards import Boards, counted_votes
-from cubemark_voting.entries import EntryStore
+from cubemark_voting.boards import Board, Boards, counted_votes
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.ratings import fit_votes
 
 
-def tasks_by_entrant(runtime: Runtime, suite: Suite) -> dict[tuple[str, Provenance], set[str]]:
-    """The hashes of the tasks that each entrant has a sample of, under the suite's conditions."""
+def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
+    boards = Boards(runtime)
     tasks: dict[tuple[str, Provenance], set[str]] = {}
-    for entry in EntryStore(runtime.database).entries(suite.conditions_hash):
-        tasks.setdefault((entry.slot.model, entry.provenance), set()).add(entry.slot.task_hash)
-    return tasks
+    for entry in boards.entries(suite, boards.state(suite)):
+        tasks.setdefault((entry.slot.model, entry.provenance), set()).add(entry.task_hash)
+    return RatedEntrants(
+        entrants=[
+            RatedEntrant(model=model, provenance=provenance, task_hashes=sorted(hashes))
+            for (model, provenance), hashes in sorted(tasks.items())
+        ]
+    )
 
 
-def compare_entrants(runtime: Runtime, suite: SuiteWithTasks, a: str, b: str) -> tuple[list[Measure], list[str]]:
-    """The measures on which A and B can be compared, the deciding one first, and notes on them."""
-    blind, notes = BlindPass(runtime, suite, a, b), []
-    by_blind_pass = blind.measure()
-    if by_blind_pass is None:
-        command = shlex.join(["cubemark", "compare", a, b, "--suite", suite.suite.name, "--vote"])
+def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pass: bool) -> RatedComparison:
+    """The blind pass is private to whoever runs the command, so a visitor's comparison leaves it out."""
+    measures, notes = _by_blind_pass(BlindPass(runtime, board.suite, a, b)) if blind_pass else ([], [])
+    votes = counted_votes(runtime, board)
+    if by_rating := rating_difference(fit_votes(votes), a, b) if len(votes) else None:
+        measures.append(by_rating)
+        notes.append(f"Ratings rest on all {len(votes):,} votes of the arena, whatever the rival, and ignore failures.")
+        if imported := board.leaderboard.imported_votes:
+            notes.append(f"Of the arena's votes, {imported:,} were imported from an archive.")
+    return RatedComparison(measures=measures, notes=notes)
+
+
+def _by_blind_pass(blind: BlindPass) -> tuple[list[Measure], list[str]]:
+    measure, notes = blind.measure(), []
+    if measure is None:
+        command = shlex.join(["cubemark", "compare", blind.a, blind.b, "--suite", blind.suite.name, "--vote"])
         notes.append(f"Pairs that await your blind vote: {blind.winners().count(None):,}. Vote with `{command}`.")
     failed_a, failed_b = (sum(getattr(pair, side).build_id is None for pair in blind.pairs) for side in "ab")
     if failed_a or failed_b:
         notes.append(f"A failed on {failed_a:,} prompts and B on {failed_b:,}. In the blind pass, those are forfeits.")
-
-    board = Boards(runtime).get(suite, current=True)
-    votes = counted_votes(runtime, board)
-    by_rating = rating_difference(fit_votes(votes), a, b) if len(votes) else None
-    if by_rating:
-        notes.append(f"Ratings rest on all {len(votes):,} votes of the arena, whatever the rival, and ignore failures.")
-        if imported := board.leaderboard.imported_votes:
-            notes.append(f"Of the arena's votes, {imported:,} were imported from an archive.")
-    return [measure for measure in (by_blind_pass, by_rating) if measure], notes
+    return [measure] if measure else [], notes

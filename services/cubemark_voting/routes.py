@@ -1,7 +1,9 @@
-"""The arena's and the voxel leaderboard's routes."""
+"""The public routes of the arena and its leaderboards."""
 
 import re
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
 from typing import Any
@@ -43,11 +45,11 @@ api = public_api("arena", __name__)
 
 # Several times quicker than parsing every cookie.
 _VOTER_IN_HEADER = re.compile(rf"(?:^|;)\s*{VOTER_COOKIE}=([\w-]{{1,64}})", re.ASCII)
-_exporting = threading.Lock()
+_reading_whole_log = threading.Lock()
 
 
 class SuiteQuery(BaseModel):
-    suite: str | None = Field(default=None, description="A voxel suite's name. The arena's default if left out.")
+    suite: str | None = Field(default=None, description="A rated suite's name. The arena's default if left out.")
 
     @classmethod
     @cache
@@ -107,6 +109,18 @@ class BoardQuery(SuiteQuery):
     provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
+@api.get("/arena/leaderboard", responses={200: RatedLeaderboard})
+def show_arena_leaderboard(query: BoardQuery) -> Response:
+    """Rank the entrants of any suite in the arena by their votes."""
+    return respond(_board(query))
+
+
+@api.get("/arena/leaderboard.csv", responses=CSV_RESPONSE)
+def download_arena_leaderboard(query: BoardQuery) -> Response:
+    """Download the rows of an arena's leaderboard."""
+    return _board_as_csv(query)
+
+
 @api.get("/leaderboards/voxel", responses={200: RatedLeaderboard})
 def show_voxel_leaderboard(query: BoardQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
@@ -116,8 +130,7 @@ def show_voxel_leaderboard(query: BoardQuery) -> Response:
 @api.get("/leaderboards/voxel.csv", responses=CSV_RESPONSE)
 def download_voxel_leaderboard(query: BoardQuery) -> Response:
     """Download a voxel leaderboard's rows."""
-    board = _board(query)
-    return leaderboard_csv(board.suite, board.rows, columns_of(RatedRow), {"fingerprint": board.fingerprint})
+    return _board_as_csv(query)
 
 
 @api.get("/arena/entries", responses={200: EntryPage})
@@ -166,12 +179,8 @@ def download_votes(query: SuiteQuery) -> Response:
             f"{name} has over {MAX_EXPORTED_VOTES:,} votes. Ask the operator for `cubemark arena export {name}`."
         )
     runtime.limiter.spend(ADDRESS_EXPORTS, caller_hash())
-    if not _exporting.acquire(timeout=1):
-        raise Unavailable("Another export is being made. Try again shortly.", 5)
-    try:
+    with reading_whole_log():
         votes = counted_votes(runtime, board)
-    finally:
-        _exporting.release()
     headers = {"Content-Disposition": f'attachment; filename="{name}-votes.csv"'}
     return Response(export_votes(votes), mimetype="text/csv", headers=headers)
 
@@ -183,6 +192,17 @@ def forbid_caching(response: Response) -> Response:
     return response
 
 
+@contextmanager
+def reading_whole_log() -> Iterator[None]:
+    """Reading all of a board's votes takes much memory, so each process does it for one request at a time."""
+    if not _reading_whole_log.acquire(timeout=1):
+        raise Unavailable("The votes are being read for someone else. Try again shortly.", 5)
+    try:
+        yield
+    finally:
+        _reading_whole_log.release()
+
+
 def current_arena() -> Arena:
     arena: Arena = current_app.extensions["arena"]
     return arena
@@ -191,6 +211,11 @@ def current_arena() -> Arena:
 def _board(query: BoardQuery) -> RatedLeaderboard:
     board = current_arena().board(query.suite).leaderboard
     return board.model_copy(update={"rows": [row for row in board.rows if query.provenance in (None, row.provenance)]})
+
+
+def _board_as_csv(query: BoardQuery) -> Response:
+    board = _board(query)
+    return leaderboard_csv(board.suite, board.rows, columns_of(RatedRow), {"fingerprint": board.fingerprint})
 
 
 def _voter() -> int | None:

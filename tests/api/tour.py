@@ -66,7 +66,8 @@ class Tour:
         call("list_arena_suites")
         for name in ("show_voxel_leaderboard", "download_voxel_leaderboard", "download_votes"):
             call(name, suite="demo")
-        call("list_entries", suite="demo")
+        for name in ("show_arena_leaderboard", "download_arena_leaderboard", "list_entries"):
+            call(name, suite="demo")
         call("list_built_prompts", suite="demo")
         call("show_voter_report", self.operator, suite="demo")
         for barred in (True, False):

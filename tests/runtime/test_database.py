@@ -8,7 +8,7 @@ from importlib import import_module
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import BigInteger, Integer, func, insert, select, update
 from sqlmodel import SQLModel
 
 from cubemark.platform import Platform
@@ -32,8 +32,14 @@ def test_the_migrations_make_the_tables_that_the_code_declares(runtime):
     for path in ROOT.glob("s*/cubemark_*/**/tables.py"):
         import_module(".".join(path.relative_to(ROOT).with_suffix("").parts[1:]))
 
+    def differs(context, _stored_column, _declared_column, stored, declared):
+        if context.dialect.name == "postgresql" and isinstance(declared, Integer):
+            return not isinstance(stored, BigInteger)  # A migration writes an `int` column as `database.INT64`.
+        return None
+
     with runtime.database.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        context = MigrationContext.configure(connection, opts={"compare_type": differs})
+        assert compare_metadata(context, SQLModel.metadata) == []
 
 
 @everywhere

@@ -31,7 +31,7 @@ class CannedApi:
         suite = ArenaSuite(name="voxel-64", entrant_count=len(rows), pair_count=pair_count, **facts)
         self.answers["/api/v1/arena/suites"] = ArenaSuites(suites=[suite], default=suite.name)
         self.answers["/api/v1/arena/entries"] = EntryPage(suite=suite.name, entries=[], total=0, next=None)
-        self.answers["/api/v1/leaderboards/voxel"] = RatedLeaderboard(
+        self.answers["/api/v1/arena/leaderboard"] = RatedLeaderboard(
             suite=suite.name,
             fingerprint="f" * 64,
             rows=rows,

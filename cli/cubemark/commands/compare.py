@@ -13,7 +13,7 @@ from cubemark.display.comparisons import print_comparison
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
 from cubemark_schema.errors import BadInput
-from cubemark_voting.local.arena import BlindPass, serve_passes
+from cubemark_voting.local import BlindPass, serve_passes
 
 app = command_app()
 

@@ -14,7 +14,7 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
-from cubemark_voting.local import arena
+from cubemark_voting import local as arena
 
 BoardT = TypeVar("BoardT", bound=Shape)
 

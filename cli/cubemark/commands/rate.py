@@ -11,7 +11,7 @@ from cubemark.display.ratings import print_ratings
 from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text.reading import read_text
-from cubemark_voting.local.vote_files import (
+from cubemark_voting.local import (
     MAX_FILE_BYTES,
     FittedVotes,
     fit_votes,

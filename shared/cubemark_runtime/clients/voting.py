@@ -2,7 +2,7 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
-from cubemark_schema.arena.leaderboards import RatedLeaderboard
+from cubemark_schema.arena.leaderboards import RatedComparison, RatedEntrant, RatedEntrants, RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_schema.arena.votes import ArenaSuites
 from cubemark_schema.paging import MAX_LONG_LIMIT
@@ -16,7 +16,7 @@ class VotingClient(ServiceClient):
 
     def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> RatedLeaderboard:
         """The board of a suite, or of the arena's default one."""
-        return self.fetch(RatedLeaderboard, "/api/v1/leaderboards/voxel", suite=suite, provenance=provenance)
+        return self.fetch(RatedLeaderboard, "/api/v1/arena/leaderboard", suite=suite, provenance=provenance)
 
     def entries(self, query: EntryQuery) -> EntryPage:
         return self.fetch(EntryPage, "/api/v1/arena/entries", **query.model_dump(exclude_defaults=True))
@@ -30,6 +30,14 @@ class VotingClient(ServiceClient):
     def named_builds(self, suite: str, model: str) -> list[str]:
         """The model's builds that have had CUBEMARK_BLIND_VOTES votes. Internal."""
         return self.fetch(NamedBuilds, "/internal/arena/named-builds", suite=suite, model=model).build_ids
+
+    def entrants(self, suite: str) -> list[RatedEntrant]:
+        """Internal."""
+        return self.fetch(RatedEntrants, "/internal/arena/entrants", suite=suite).entrants
+
+    def compare(self, suite: str, a: str, b: str, *, blind_pass: bool = False) -> RatedComparison:
+        """With `blind_pass`, it includes the private votes that were cast with `compare --vote`. Internal."""
+        return self.fetch(RatedComparison, "/internal/arena/comparison", suite=suite, a=a, b=b, blind_pass=blind_pass)
 
     def voters(self, suite: str | None = None) -> VoterReport:
         """Needs an `admin` key, as does `rule`."""

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.comparisons import Measure
 from cubemark_schema.samples import Outcome
 
 
@@ -107,3 +108,23 @@ class RatedLeaderboard(Shape):
     """What a build gains by having twice the blocks of its rival."""
     prompts: list[PromptRow] = Field(default_factory=list)
     """The present prompts that have votes, least separating first. Empty for a private suite."""
+
+
+class RatedEntrant(Shape):
+    model: str
+    provenance: Provenance
+    task_hashes: list[str]
+    """The suite's tasks on which it has a sample, failed or not."""
+
+
+class RatedEntrants(Shape):
+    entrants: list[RatedEntrant]
+
+
+class RatedComparison(Shape):
+    """Two entrants of a rated suite, compared."""
+
+    measures: list[Measure]
+    """The first decides the verdict."""
+    notes: list[str]
+    judge: str | None = None

@@ -13,15 +13,13 @@ from cubemark.platform import Platform
 from cubemark.running import find_suite
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark.voxel.building import build_text
-from cubemark_generation.suites.catalog import Catalog
-from cubemark_generation.suites.making import make_suite
-from cubemark_generation.tracks.voxel.suites import read_suite
+from cubemark_generation import local as generation
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.archives import ArchiveReport, Remark
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
-from cubemark_voting.local.arena import PROMPT_FILE, ArchiveImport, PromptFolder, prompt_folders, read_names
+from cubemark_voting.local import PROMPT_FILE, ArchiveImport, PromptFolder, prompt_folders, read_names
 
 _SOURCE = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 _LINES_SHOWN = 8
@@ -59,7 +57,7 @@ def import_archive(
         report = archive.report()
         stopped = bool(report.problems) and not skip_bad
         if not (dry_run or stopped):
-            Catalog(platform.runtime.database).save(found)
+            generation.Catalog(platform.runtime.database).save(found)
             archive.store()
             report = report.model_copy(update={"stored": True})
     if as_json:
@@ -79,7 +77,7 @@ def _suite(runtime: Runtime, name: str, folders: Sequence[PromptFolder], create:
         found = _new_suite(name, folders)
     if found.suite.track != "voxel":
         raise BadInput(f"{found.suite.name} is a {found.suite.track} suite, which has no arena. Name a voxel suite.")
-    Catalog(runtime.database).check_name(found)
+    generation.Catalog(runtime.database).check_name(found)
     return found
 
 
@@ -90,7 +88,9 @@ def _new_suite(name: str, folders: Sequence[PromptFolder]) -> SuiteWithTasks:
     if not re.fullmatch(SUITE_NAME_PATTERN, name):
         raise BadInput("Name the suite with up to 64 small letters, digits, dots, dashes and underscores.")
     try:
-        return make_suite(name, "voxel", "The prompts of an imported archive.", *read_suite({"prompts": prompts}))
+        return generation.make_suite(
+            name, "voxel", "The prompts of an imported archive.", *generation.read_voxel_suite({"prompts": prompts})
+        )
     except ValidationError as error:
         raise BadInput(f"The archive's prompts do not make a suite: {explain(error)}.") from None
 

@@ -6,7 +6,7 @@ from cubemark.commands.options import OutOption, SuiteArgument
 from cubemark.outputs import check_in_folder
 from cubemark.platform import Platform
 from cubemark.terminal import note
-from cubemark_voting.local import arena
+from cubemark_voting import local as arena
 
 
 def export(

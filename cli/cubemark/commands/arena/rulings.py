@@ -10,7 +10,7 @@ from cubemark.terminal import JsonFlag, print_json, printable
 from cubemark_schema.arena.rulings import RulingKind, RulingRequest
 from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
-from cubemark_voting.local import arena
+from cubemark_voting import local as arena
 
 ReasonOption = Annotated[str, typer.Option(help="Why, for the record.")]
 

@@ -4,7 +4,7 @@ from cubemark.commands.options import SuiteArgument
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark_schema.arena.rulings import VoterReport
-from cubemark_voting.local import arena
+from cubemark_voting import local as arena
 
 
 def voters(suite: SuiteArgument, as_json: JsonFlag = False) -> None:
