@@ -1,7 +1,7 @@
 """Base URLs, with what is secret in them kept apart from what names a server."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from cubemark_schema.errors import BadInput
@@ -33,6 +33,10 @@ class Address:
             user, password = self.login
             secrets.append(password or user)
         return secrets
+
+    def at(self, path: str) -> "Address":
+        """Another path on the same server, with the same credentials."""
+        return replace(self, path=path)
 
     def url(self, route: str) -> str:
         url = self.origin + self.path + route

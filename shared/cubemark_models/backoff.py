@@ -11,7 +11,7 @@ FIRST_CONTACT_SECONDS = {"unreachable": 2.0, "dropped": 10.0}
 """The patience for an address that has never answered, which is more likely mistyped than down."""
 
 MOST_BROKEN_REPLIES = 5
-"""A reply that breaks off may have been billed, so these are limited in number as well as in time."""
+"""Tries that may have been billed are limited in number as well as in time."""
 
 
 class Backoff:
@@ -28,7 +28,7 @@ class Backoff:
     def wait_after(self, fault: Fault, *, ever_answered: bool) -> float | None:
         """Seconds until the next try, or None to give up."""
         self.faults += 1
-        self._broken_replies += fault.kind == "broken_reply"
+        self._broken_replies += fault.billed or fault.kind == "broken_reply"
         patience, spent = self._patience, self._waited
         if not ever_answered and fault.kind in FIRST_CONTACT_SECONDS:
             patience = min(patience, FIRST_CONTACT_SECONDS[fault.kind])

@@ -13,6 +13,11 @@ class ModelUnusable(CubemarkError):
 class RequestRefused(ModelUnusable):
     """The server is there and takes the key, but not something in the request: a setting, tools or a picture."""
 
+    def __init__(self, message: str, reason: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        """The server's own words."""
+
 
 class ProviderDown(CubemarkError):
     """Faults outlasted the back-off. The same call may succeed later."""

@@ -8,6 +8,9 @@ from typing import Any
 
 MAX_EVENT_BYTES = 64_000_000
 
+DONE = {"type": "[DONE]"}
+"""Stands for the line with which a Chat Completions stream says that it is whole."""
+
 
 def read_events(chunks: Iterable[bytes]) -> Iterator[Any]:
     """Raises ValueError for what is neither. It goes by the content, since servers get Content-Type wrong."""
@@ -22,6 +25,7 @@ def read_events(chunks: Iterable[bytes]) -> Iterator[Any]:
         return
     for data in _event_data(whole):
         if data == b"[DONE]":
+            yield DONE
             return
         if data:
             yield _parse(data)

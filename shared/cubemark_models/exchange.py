@@ -1,121 +1,181 @@
-"""One HTTP request to a provider, read to its end."""
+"""One try at a reply: an HTTP request to a provider, read to its end."""
 
-import socket
-import ssl
+import json
 import time
-import urllib.request
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import httpx
 
-from cubemark_models.addresses import Address
-from cubemark_models.errors import ModelUnusable
-from cubemark_models.events import read_at_most, read_events
+from cubemark_models.connection import open_transport
+from cubemark_models.credentials import Credentials
+from cubemark_models.events import DONE, read_at_most, read_events
 from cubemark_models.faults import Fault, fault_of_event, fault_of_response
-from cubemark_models.wires.base import Draft, Wire
+from cubemark_models.model_names import is_same_model, output_limit
+from cubemark_models.providers import Route
+from cubemark_models.wires.base import Draft, Event
+from cubemark_schema.base import JsonObject
+from cubemark_schema.totals import total_usage
 
 MAX_REPLY_CHARACTERS = 8_000_000
 """Several times what the longest token limit allows. A reply that runs past it counts as cut off."""
 
+MAX_CONTINUATIONS = 64
 CONNECT_SECONDS = 8
 _MAX_ERROR_BYTES = 100_000
 _GATEWAY_TIMEOUTS = (504, 524)
 _SLOW_SECONDS = 10
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 
 class Line:
-    """Sends requests to one URL, from any number of threads.
+    """Sends requests to one server, from any number of threads."""
 
-    It uses a bare transport, because httpx.Client logs each URL, keeps cookies and cannot combine socket options
-    with the environment's proxy.
-    """
-
-    def __init__(self, wire: Wire, address: Address, headers: Mapping[str, str], idle_seconds: float) -> None:
+    def __init__(self, route: Route, credentials: Credentials, idle_seconds: float) -> None:
         self.answered = False
         """Something has answered at this address."""
-        self._wire = wire
-        self._url = httpx.URL(address.url(wire.route(address.path)))
-        # A connection for each call costs little beside the call, and none can go stale in a pool.
-        self._headers = {"content-type": "application/json", "user-agent": "cubemark", "connection": "close", **headers}
-        self._timeout = httpx.Timeout(idle_seconds, connect=CONNECT_SECONDS).as_dict()
-        try:
-            self._transport = httpx.HTTPTransport(
-                verify=_trusted_authorities(),
-                limits=httpx.Limits(max_connections=None),
-                proxy=_proxy_for(self._url),
-                socket_options=_keep_alive(),
-            )
-        except (ImportError, OSError, ValueError, httpx.InvalidURL):
-            raise ModelUnusable(
-                "Cannot set up a connection. Check that HTTPS_PROXY and HTTP_PROXY, if set, are http:// URLs, "
-                "and that SSL_CERT_FILE, if set, is a file of certificates."
-            ) from None
+        self._wire = route.wire
+        self._address = route.address
+        self._credentials = credentials
+        self._url = route.address.url(route.wire.route(route.address.path))
+        self._idle_seconds = idle_seconds
+        self._transport = open_transport(httpx.URL(self._url))
 
-    def send(self, body: bytes) -> Draft:
-        """A reply that has an ending, or else a Fault."""
-        request = httpx.Request(
-            "POST", self._url, headers=self._headers, content=body, extensions={"timeout": self._timeout}
-        )
-        started = time.monotonic()
-        try:
-            response = self._transport.handle_request(request)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise Fault("unreachable", f"cannot connect: {error}") from None
-        except httpx.TransportError as error:
-            raise _interruption(error, Draft()) from None
-        self.answered = True
-        try:
-            if response.status_code != 200:
-                fault = fault_of_response(response.status_code, response.headers, _error_text(response))
-                fault.billed = _gave_up_on_the_model(response.status_code, time.monotonic() - started)
-                raise fault
-            return self._read(response)
-        finally:
-            response.close()
+    def send(self, body: JsonObject) -> Draft:
+        """Returns a reply that has an ending, or raises a Fault. A reply that the server pauses is continued."""
+        draft = Draft()
+        self._post(body, draft)
+        for _ in range(MAX_CONTINUATIONS):
+            if draft.ending:
+                return draft
+            if self._reached_limit(draft):
+                draft.ending = "cut_off"
+            else:
+                self._continue(body, draft)
+        if draft.ending:
+            return draft
+        raise Fault("unclear", f"it paused {MAX_CONTINUATIONS} times in one reply", billed=True, usage=draft.usage)
+
+    def context_window(self) -> int | None:
+        """The tokens that a self-hosted server can hold for this model, if it will say.
+
+        Ollama says so only once the model is loaded.
+        """
+        root, name = self._address.path.removesuffix("/v1"), self._wire.name
+        questions: dict[str, Callable[[Any], object]] = {
+            f"{root}/api/ps": lambda told: next(
+                each["context_length"] for each in told["models"] if is_same_model(name, each["name"])
+            ),
+            f"{root}/props": lambda told: told["default_generation_settings"]["n_ctx"],
+            f"{root}/v1/models": lambda told: next(
+                each["max_model_len"] for each in told["data"] if each["id"] == name
+            ),
+        }
+        for path, read in questions.items():
+            try:
+                response = self._request("GET", self._address.at(path).url(""), b"", CONNECT_SECONDS)
+                if isinstance(window := read(json.loads(_text_of(response))), int) and window > 0:
+                    return window
+            except (Fault, StopIteration, *_MALFORMED):
+                continue
+        return None
 
     def close(self) -> None:
         self._transport.close()
 
-    def _read(self, response: httpx.Response) -> Draft:
-        draft = Draft()
+    def _reached_limit(self, draft: Draft) -> bool:
+        limit = self._wire.token_limit or output_limit(self._wire.name)
+        return bool(limit and draft.usage and draft.usage.output >= limit)
+
+    def _continue(self, body: JsonObject, draft: Draft) -> None:
+        """Each request of a continued reply is counted and billed apart."""
+        earlier, fields = draft.usage, draft.continuation or {}
+        draft.usage = draft.continuation = None
+        try:
+            self._post(body | fields, draft)
+        except Fault as fault:
+            fault.billed, fault.usage = True, total_usage([earlier, fault.usage]) or earlier
+            raise
+        draft.usage = total_usage([earlier, draft.usage])
+
+    def _post(self, body: JsonObject, draft: Draft) -> None:
+        started = time.monotonic()
+        response = self._request("POST", self._url, json.dumps(body).encode(), self._idle_seconds)
+        if response.status_code != 200:
+            fault = fault_of_response(response.status_code, response.headers, _text_of(response))
+            fault.billed = _gave_up_on_the_model(response.status_code, time.monotonic() - started)
+            raise fault
+        try:
+            self._read(response, draft)
+        finally:
+            response.close()
+
+    def _request(self, method: str, url: str, body: bytes, seconds: float) -> httpx.Response:
+        # A connection for each call costs little beside the call, and none can go stale in a pool.
+        headers = {"content-type": "application/json", "user-agent": "cubemark", "connection": "close"}
+        headers |= self._credentials.headers(method, str(httpx.URL(url)), body)
+        timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS).as_dict()
+        request = httpx.Request(method, url, headers=headers, content=body, extensions={"timeout": timeout})
+        try:
+            response = self._transport.handle_request(request)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+            raise Fault("certificate" if untrusted else "unreachable", f"cannot connect: {error}") from None
+        except httpx.TransportError as error:
+            raise _interruption(error, Draft()) from None
+        self.answered = True
+        return response
+
+    def _read(self, response: httpx.Response, draft: Draft) -> None:
         fault = Fault("broken_reply", "the reply ended with no finish reason")
         at_once = False
         try:
             at_once = self._take_in(read_events(response.iter_bytes()), draft)
         except httpx.RequestError as error:
             fault = _interruption(error, draft)
-        except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+        except _MALFORMED:
             page = "html" in response.headers.get("content-type", "")
             fault = Fault("address", "the answer is a web page") if page else Fault("broken_reply", "a malformed reply")
         # A reply that has its ending is whole and paid for, whatever went wrong afterwards.
-        if draft.ending:
-            return draft
-        if draft.error:
-            fault = fault_of_event(draft.error)
-            if fault.kind == "passing" and draft.characters:
+        if draft.ending or draft.continuation:
+            draft.fault = None
+            return
+        if draft.fault:
+            fault = draft.fault
+            if fault.blame == "passing" and draft.characters:
                 fault.kind = "broken_reply"
-            if fault.kind in ("refused", "context_overflow") and draft.characters:
-                draft.ending = "refused" if fault.kind == "refused" else "cut_off"
-                return draft
+            if fault.kind in ("refused", "bad_call") and draft.characters:
+                draft.ending = "refused" if fault.kind == "refused" else "complete"
+                return
+        elif draft.closed and draft.characters and draft.usage:
+            # Some servers give no finish reason. One that has counted the reply and closed the stream has finished.
+            draft.ending = "cut_off" if self._reached_limit(draft) else "complete"
+            return
         fault.billed, fault.usage = not at_once and fault.kind != "address", draft.usage
         raise fault
 
-    def _take_in(self, events: Iterable[dict[str, object]], draft: Draft) -> bool:
+    def _take_in(self, events: Iterable[Event], draft: Draft) -> bool:
         """Returns whether the very first event was an error, so that the model had done no work."""
         for number, event in enumerate(events):
-            if event.get("error") or "error" in (event.get("type"), event.get("object")):
-                draft.error = event.get("error") or event
+            if error := _error_in(event):
+                draft.fault = fault_of_event(error)
                 return number == 0 and not event.get("usage")
-            self._wire.read(event, draft)
+            if event is DONE:
+                draft.closed = True
+            else:
+                self._wire.read(event, draft)
             if draft.characters > MAX_REPLY_CHARACTERS:
                 draft.ending, draft.closed = "cut_off", True
                 # What a stream has counted so far is less than what will be billed.
                 draft.usage = None
-            if draft.closed or draft.error:
+            if draft.closed or draft.fault:
                 break
         return False
+
+
+def _error_in(event: Event) -> Any:
+    is_error = "error" in (event.get("type"), event.get("object")) or isinstance(event.get("detail"), str)
+    return event.get("error") or (event if is_error else None)
 
 
 def _gave_up_on_the_model(status: int, seconds: float) -> bool:
@@ -129,30 +189,10 @@ def _interruption(error: httpx.RequestError, draft: Draft) -> Fault:
     return Fault("broken_reply" if draft.characters else "dropped", "the connection was dropped", billed=True)
 
 
-def _error_text(response: httpx.Response) -> str:
+def _text_of(response: httpx.Response) -> str:
     try:
         return read_at_most(response.iter_bytes(), _MAX_ERROR_BYTES).decode(errors="replace")
     except httpx.RequestError:
         return ""
-
-
-@cache
-def _trusted_authorities() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
-
-
-def _proxy_for(url: httpx.URL) -> str | None:
-    if url.host in _LOOPBACK or urllib.request.proxy_bypass(url.host):
-        return None
-    proxies = urllib.request.getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
-
-
-def _keep_alive() -> list[tuple[int, int, int]]:
-    """Routers forget a connection that is silent for minutes, as one is while a model thinks."""
-    timers = ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL")
-    return [
-        (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
-        *((socket.IPPROTO_TCP, getattr(socket, name), 30) for name in timers if hasattr(socket, name)),
-    ]
+    finally:
+        response.close()

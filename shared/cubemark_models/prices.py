@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cubemark_models.model_names import is_claude, output_limit
 from cubemark_models.providers import MOCK, Route, route_of, split_model
 from cubemark_schema.models import ModelSpec, Price, Prompt, Usage
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
 
 OUTPUT_CEILING = 262_144
-"""Taken as the longest reply when no token limit is sent and the model's context window is unknown."""
+"""Taken as the longest reply when no token limit is sent, and neither the model's own limit nor its window is known."""
 
 _FRAMING_TOKENS = 256
 """Room for the chat template that a server wraps around a prompt."""
@@ -23,6 +24,9 @@ _TOOL_FRAMING_TOKENS = 1024
 """Room for the instructions on calling tools that a provider adds."""
 
 _MOST_BYTES_PER_TOKEN = 6
+
+_CLAUDE_CACHE_SURCHARGE = 0.25
+"""Wherever Claude is served, input that is written to its cache costs this much more than other input."""
 
 _PICTURE_TOKENS = 40_000
 """An allowance for one picture, high because some small models bill pictures at many times the usual count."""
@@ -54,28 +58,32 @@ def price_of(spec: ModelSpec, environ: Mapping[str, str]) -> Pricing | None:
     if split_model(spec.model)[0] == MOCK:
         return Pricing(partial(_given_cost, spec.price or Price(input=0, output=0)), spec.max_tokens or OUTPUT_CEILING)
     route = route_of(spec, environ)
-    limit = route.wire.token_limit
-    if spec.price and (limit or spec.price.output == 0):
-        return Pricing(partial(_given_cost, spec.price), limit or OUTPUT_CEILING)
+    limit = route.wire.token_limit or output_limit(route.wire.name)
+    given = spec.price and partial(_given_cost, spec.price, claude=is_claude(route.wire.name))
+    if spec.price and given and (limit or spec.price.output == 0):
+        return Pricing(given, limit or OUTPUT_CEILING)
     provider, model = _look_up(route)
     most_output = limit or (model.context_window if model else None) or OUTPUT_CEILING
-    if spec.price:
-        return Pricing(partial(_given_cost, spec.price), most_output)
-    if model is None or not _is_priced(model, route.wire.name):
+    if given:
+        return Pricing(given, most_output)
+    if provider is None or model is None or not _is_priced(model, route.wire.name):
         return None
     variant = {name: str(value) for name, value in spec.extra_body.items() if name in ("service_tier", "speed")}
     return Pricing(partial(_catalogue_cost, provider, model, variant), most_output)
 
 
-def _look_up(route: Route) -> "tuple[Provider, ModelInfo | None]":
+def _look_up(route: Route) -> "tuple[Provider | None, ModelInfo | None]":
     """A host that the catalogue knows has its own prices. Any other is taken for a proxy of the provider."""
     from genai_prices.data_snapshot import get_snapshot
 
     catalogue = get_snapshot()
-    provider = catalogue.find_provider(None, route.provider, None)
-    if route.custom:
-        with suppress(LookupError):
-            provider = catalogue.find_provider(None, None, str(route.address))
+    provider = None
+    with suppress(LookupError):
+        provider = catalogue.find_provider(None, route.provider, None)
+    with suppress(LookupError):
+        provider = catalogue.find_provider(None, None, str(route.address))
+    if provider is None:
+        return None, None
     return provider, provider.find_model(route.wire.name.removeprefix("models/"), all_providers=catalogue.providers)
 
 
@@ -97,15 +105,16 @@ def _catalogue_cost(provider: "Provider", model: "ModelInfo", variant: dict[str,
     return float(model.calc_price(tokens, provider, price_context=variant).total_price)
 
 
-def _given_cost(price: Price, usage: Usage) -> float:
+def _given_cost(price: Price, usage: Usage, *, claude: bool = False) -> float:
     cached = price.input if price.cached is None else price.cached
-    return ((usage.input - usage.cached) * price.input + usage.cached * cached + usage.output * price.output) / 1e6
+    fresh = usage.input - usage.cached + (_CLAUDE_CACHE_SURCHARGE * usage.cache_written if claude else 0)
+    return (fresh * price.input + usage.cached * cached + usage.output * price.output) / 1e6
 
 
 def _most_input(prompt: Prompt) -> int:
     tools = [*prompt.tools, *filter(None, [prompt.answer_tool])]
     tokens = _size(prompt) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(prompt.pictures)
-    tokens += sum(len(tool.model_dump_json()) for tool in tools) + _TOOL_FRAMING_TOKENS * bool(prompt.tools)
+    tokens += sum(len(tool.model_dump_json()) for tool in tools) + _TOOL_FRAMING_TOKENS * bool(tools)
     for turn in prompt.turns or ():
         if usage := turn.reply.usage:
             # A conversation only grows, so the server has counted all of it up to here.

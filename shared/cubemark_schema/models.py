@@ -97,6 +97,8 @@ class Reply(Shape):
     """The model's name as the provider gave it back."""
     detail: str | None = None
     """The server's own words, when it turned the request away or could not parse the model's call."""
+    context_window: int | None = None
+    """With a `context_overflow`, the tokens that the server can hold, if it said."""
     warnings: tuple[str, ...] = ()
     """Signs that the set-up is not what was asked for, such as another model answering."""
 
@@ -135,7 +137,7 @@ class Prompt(Shape):
     pictures: tuple[Picture, ...] = Field(default=(), exclude=True)
     """Shown after the text, each after its caption."""
     answer_tool: Tool | None = Field(default=None, exclude=True)
-    """A function that the model must call. Only Chat Completions takes one."""
+    """The function to answer with. Chat Completions forces the call; reasoning models elsewhere refuse to be forced."""
     tools: tuple[Tool, ...] = Field(default=(), exclude=True)
     """Functions that the model may call."""
     turns: tuple[Turn, ...] | None = Field(default=None, exclude=True)

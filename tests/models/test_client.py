@@ -2,6 +2,7 @@ import logging
 import socket
 import threading
 import traceback
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -217,9 +218,11 @@ def test_connecting_checks_the_environment(environ, error, message):
         connect(ModelSpec(model="openai/gpt-5"), environ)
 
 
-def test_requests_go_through_the_system_s_proxy_unless_they_are_for_localhost(fake, caller, monkeypatch):
+def test_requests_go_through_the_environment_s_proxy_unless_they_are_for_localhost(fake, caller, monkeypatch):
     monkeypatch.setenv("http_proxy", fake.origin)
     monkeypatch.setenv("no_proxy", "")
+    for asks_the_system in ("getproxies", "proxy_bypass"):
+        monkeypatch.delattr(urllib.request, asks_the_system)
     # The fake again, by a spelling that is not exempt.
     roundabout = fake.url.replace("127.0.0.1", "127.1")
 

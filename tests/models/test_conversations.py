@@ -4,10 +4,14 @@ import base64
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cubemark_models.prices import price_of
 from cubemark_models.providers import route_of
+from cubemark_models.wires.base import Draft
 from cubemark_schema.models import ModelSpec, Picture, Price, Prompt, Tool, ToolOutput, Turn
+from tests.models.conftest import MODELS
 from tests.support.fake_providers import Answer, Fault
 from tests.support.wire_formats import SIGNATURE
 
@@ -114,11 +118,79 @@ def test_openrouter_gets_its_reasoning_back_whole(fake, caller):
     assert body["messages"][1]["reasoning_details"] == [whole]
 
 
-def test_only_a_conversation_asks_anthropic_to_cache():
-    wire = route_of(ModelSpec(model="anthropic/claude-sonnet-4-6"), {}).wire
+@pytest.mark.parametrize("wire", ["chat", "anthropic", "openrouter"])
+def test_claude_is_asked_to_cache_a_conversation_wherever_it_is_served(fake, caller, wire):
+    model = caller(wire, model=f"{MODELS[wire].split('/')[0]}/anthropic/claude-sonnet-4.6")
 
-    assert wire.body(OPENING)["cache_control"] == {"type": "ephemeral"}
-    assert "cache_control" not in wire.body(Prompt(user="Build."))
+    model.ask()
+    body = second_request(fake, model, CALLS)
+
+    marked = body["messages"][-1]["content"][-1] if wire == "chat" else body
+    assert marked["cache_control"] == {"type": "ephemeral"}
+    assert [json.dumps(request.body).count("cache_control") for request in fake.requests] == [0, 1, 1]
+
+
+def test_a_host_that_refuses_one_cache_mark_gets_the_older_one_and_then_none(fake, caller):
+    fake.script(*[Fault(400, {"message": "cache_control: Extra inputs are not permitted"})] * 2)
+    model = caller("anthropic")
+
+    ask(model)
+    ask(model)
+
+    first, second, *later = (request.body for request in fake.requests)
+    assert ("cache_control" in first, "cache_control" in second["messages"][0]["content"][0]) == (True, True)
+    assert (len(later), "cache_control" in json.dumps(later), model.waits) == (2, False, [])
+
+
+@pytest.mark.parametrize(("name", "refusals"), [("deepseek-v4-pro", 0), ("behind-a-proxy", 1)])
+def test_deepseek_gets_reasoning_on_every_turn_of_the_assistant(fake, caller, name, refusals):
+    def deepseek(request):
+        if all("reasoning_content" in each for each in request.body["messages"] if each["role"] == "assistant"):
+            return Answer()
+        return Fault(400, {"error": {"message": "The `reasoning_content` in the thinking mode must be passed back."}})
+
+    fake.script(Answer("Hmm.", reasoning="No call yet."), Answer("", calls=CALLS.calls))
+    fake.default, model = deepseek, caller(model=f"openai/{name}")
+
+    ask(model, Turn(reply=ask(model), outputs=OUTPUTS[:1]), Turn(reply=ask(model), outputs=OUTPUTS))
+
+    turns = [each for each in fake.requests[-1].body["messages"] if each["role"] == "assistant"]
+    assert ([each["reasoning_content"] for each in turns], len(fake.requests)) == (["No call yet.", ""], 3 + refusals)
+
+
+def test_a_server_that_refuses_its_own_reasoning_is_not_sent_it_again(fake, caller):
+    fake.script(CALLS, Fault(400, {"error": {"message": "'messages.1' : property 'reasoning_content' is unsupported"}}))
+    model = caller()
+
+    ask(model, Turn(reply=ask(model), outputs=OUTPUTS))
+
+    assert ["Walls first." in json.dumps(request.body) for request in fake.requests] == [False, True, False]
+
+
+def test_gemini_before_3_gets_a_tool_s_picture_in_a_turn_of_its_own(fake, caller):
+    *_, responses, shown = second_request(fake, caller("google", model="google/gemini-2.5-flash"), CALLS)["contents"]
+
+    assert (DATA in json.dumps(responses), DATA in json.dumps(shown)) == (False, True)
+
+
+@given(st.data())
+def test_streamed_calls_stay_apart_however_a_server_numbers_and_splits_them(data):
+    call = st.tuples(st.sampled_from(["run", "look"]), st.sampled_from(["{}", '{"a": {"b": "{}"}}', '{"a": "} {"}']))
+    calls = data.draw(st.lists(call, min_size=1, max_size=4))
+    index, call_id = (data.draw(st.sampled_from(["absent", "same", "own"])) for _ in range(2))
+    repeats_name, wire, draft = data.draw(st.booleans()), route_of(ModelSpec(model="openrouter/a/b"), {}).wire, Draft()
+
+    for number, (name, arguments) in enumerate(calls):
+        cut = data.draw(st.integers(0, len(arguments)))
+        for place, piece in enumerate([arguments[:cut], arguments[cut:]]):
+            delta = {
+                "index": {"absent": None, "same": 0, "own": number}[index],
+                "id": {"absent": "", "same": "call", "own": f"call_{number}"}[call_id] if place == 0 else None,
+                "function": {"name": name if place == 0 or repeats_name else None, "arguments": piece},
+            }
+            wire.read({"choices": [{"delta": {"tool_calls": [delta]}}]}, draft)
+
+    assert [("".join(call.names), "".join(call.arguments)) for call in draft.calls] == calls
 
 
 def test_the_worst_case_covers_the_turns_so_far(fake, caller):
@@ -175,8 +247,9 @@ def test_google_s_library_accepts_the_conversation_that_goes_back(fake, caller):
 
     body = second_request(fake, caller("google"), CALLS)
 
-    _, model, responses, _ = (types.Content.model_validate_json(json.dumps(each)) for each in body["contents"])
+    _, model, responses = (types.Content.model_validate_json(json.dumps(each)) for each in body["contents"])
     signatures = [part.thought_signature for part in model.parts if part.function_call]
     assert signatures == [base64.b64decode(SIGNATURE), None]
     assert [part.function_response.name for part in responses.parts] == ["run", "run"]
+    assert responses.parts[1].function_response.parts[0].inline_data.data == base64.b64decode(DATA)
     assert types.Tool.model_validate(body["tools"][0]).function_declarations[0].parameters_json_schema == SCHEMA

@@ -23,7 +23,7 @@ def test_events_do_not_depend_on_how_the_bytes_arrive(texts, newline, mark, size
 
 
 def test_an_event_may_span_lines_and_nothing_is_read_after_done():
-    assert list(read_events([b'data: {"a":\ndata: 1}\n\ndata: [DONE]\n\ndata: junk\n\n'])) == [{"a": 1}]
+    assert list(read_events([b'data: {"a":\ndata: 1}\n\ndata: [DONE]\n\ndata: junk\n\n'])) == [{"a": 1}, events.DONE]
 
 
 def test_a_document_may_follow_the_blank_lines_that_kept_its_connection_open():

@@ -7,7 +7,6 @@ import pytest
 
 from cubemark_models.client import connect
 from cubemark_models.providers import route_of
-from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Tool
 from tests.support.fake_providers import FakeProvider
 
@@ -39,8 +38,10 @@ def test_a_reply_keeps_a_pictures_hash_and_not_its_bytes():
     assert hashlib.sha256(b"the bytes of a picture").hexdigest() in json.dumps(reply.sent)
 
 
-def test_a_wire_that_cannot_force_a_tool_says_so():
+@pytest.mark.parametrize("model", ["openai/m", "anthropic/m", "google/m"])
+def test_wires_for_reasoning_models_offer_the_answer_tool_without_forcing_it(model):
     prompt = Prompt(user="", answer_tool=Tool(name="rate", description="", parameters={}))
 
-    with pytest.raises(BadInput, match="cannot be made to call a tool"):
-        route_of(ModelSpec(model="google/m"), {}).wire.body(prompt)
+    body = route_of(ModelSpec(model=model), {}).wire.body(prompt)
+
+    assert ('"rate"' in json.dumps(body["tools"]), "tool_choice" in body) == (True, False)

@@ -25,6 +25,9 @@ def test_writing_to_the_cache_and_a_dearer_service_tier_are_charged():
     usage = Usage(input=100_000, cache_written=100_000)
 
     assert pricing("anthropic/claude-haiku-4-5").cost(usage) == pytest.approx(0.125)
+    assert pricing("openai/claude-haiku-4-5", PROXY, price={"input": 1, "output": 5}).cost(usage) == pytest.approx(
+        0.125
+    )
     assert pricing("openai/gpt-5", extra_body={"service_tier": "priority"}).cost(Usage(output=10**6)) == 20
 
 
@@ -41,7 +44,17 @@ def test_a_given_price_overrides_the_catalogue_even_at_zero():
     ("model", "max_tokens", "tokens"),
     [
         ("openai/gpt-5", 500, 500),
-        ("openai/gpt-5", None, 400_000),
+        ("openai/gpt-5", None, 128_000),
+        ("openai/gpt-6-astra", None, 128_000),
+        ("openai/gpt-5-pro", None, 272_000),
+        ("openrouter/anthropic/claude-opus-4.5", None, 64_000),
+        ("openrouter/anthropic/claude-opus-4.6", None, 128_000),
+        ("anthropic/claude-sonnet-4-6", None, 128_000),
+        ("anthropic/claude-fable-5-1", None, 128_000),
+        ("anthropic/claude-sonnet-4-20250514", None, 64_000),
+        ("anthropic/claude-opus-4-20250514", None, 32_000),
+        ("anthropic/unheard-of", None, 64_000),
+        ("google/gemini-3.1-pro-preview", None, 65_536),
         ("openai/unheard-of", None, OUTPUT_CEILING),
         ("anthropic/claude-sonnet-4-5", None, 64_000),
         ("anthropic/claude-opus-4-1-20250805", None, 32_000),

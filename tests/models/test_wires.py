@@ -3,11 +3,7 @@ import json
 import pytest
 
 from cubemark_schema.models import Usage
-from tests.support.fake_providers import Answer, Fault
-
-
-def stream(*events):
-    return Fault(200, "".join(f"data: {json.dumps(event)}\n\n" for event in events))
+from tests.support.fake_providers import Answer, Fault, stream
 
 
 @pytest.mark.parametrize("plain", [False, True])
@@ -137,25 +133,6 @@ def test_other_forms_of_refusal_are_recognised(fake, caller, wire, response):
     assert caller(wire).ask().ending == "refused"
 
 
-@pytest.mark.parametrize(
-    ("wire", "response"),
-    [
-        ("chat", Fault(400, {"object": "error", "message": "This model's maximum context length is 4096 tokens."})),
-        ("chat", Fault(500, {"error": {"message": "the request exceeds the available context size"}})),
-        ("responses", stream({"type": "error", "code": "context_length_exceeded", "message": "Too long."})),
-        ("anthropic", Fault(400, {"error": {"message": "prompt is too long: 250000 tokens > 200000 maximum"}})),
-        ("google", Fault(400, [{"error": {"message": "The input token count (2000000) exceeds the maximum"}}])),
-        ("openrouter", stream({"error": {"code": 400, "message": "This endpoint's maximum context length is 8"}})),
-    ],
-)
-def test_a_prompt_that_does_not_fit_is_an_outcome_that_costs_nothing(fake, caller, wire, response):
-    fake.script(response)
-
-    reply = caller(wire, price={"input": 1, "output": 1}).ask()
-
-    assert (reply.ending, reply.cost_usd, len(fake.requests)) == ("context_overflow", 0, 1)
-
-
 def test_reasoning_that_a_server_leaves_out_of_its_output_count_is_added(fake, caller):
     details = {"reasoning_tokens": 70}
     usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 85, "completion_tokens_details": details}
@@ -176,3 +153,65 @@ def test_anthropic_input_includes_what_was_read_from_and_written_to_the_cache(fa
     )
 
     assert caller("anthropic").ask().usage == Usage(input=125, cached=20, cache_written=100, output=9)
+
+
+@pytest.mark.parametrize(("made", "ending"), [(30, "complete"), (40, "cut_off")])
+def test_a_counted_reply_with_no_finish_reason_is_whole_once_the_stream_is_closed(fake, caller, made, ending):
+    events = [{"choices": [{"delta": {"content": "Hi"}}]}, {"usage": {"prompt_tokens": 9, "completion_tokens": made}}]
+    fake.script(stream(*events), stream(events[0], "[DONE]"), stream(*events, "[DONE]"))
+
+    reply = caller(max_tokens=40).ask()
+
+    assert (reply.text, reply.ending, len(fake.requests)) == ("Hi", ending, 3)
+
+
+def gemini(text, made, **candidate):
+    usage = {"promptTokenCount": 10, "candidatesTokenCount": made}
+    return stream({"candidates": [{"content": {"parts": [{"text": text}]}, **candidate}], "usageMetadata": usage})
+
+
+def test_a_reply_that_gemini_pauses_is_continued_as_google_s_library_continues_it(fake, caller):
+    from google import genai
+
+    halves = [
+        gemini("A h", 7, finishReason="CONTINUATION", continuationToken="bmV4dA=="),
+        gemini("ut.", 5, finishReason="STOP"),
+    ]
+    fake.script(*halves, *halves)
+    with genai.Client(api_key="k", vertexai=False, http_options={"base_url": fake.origin}) as library:
+        chunks = list(library.models.generate_content_stream(model="gemini-3-pro-preview", contents="Build a hut."))
+
+    reply = caller("google").ask()
+
+    theirs = chunks[-1].usage_metadata
+    assert (reply.text, reply.ending) == ("".join(chunk.text for chunk in chunks), "complete")
+    assert reply.usage == Usage(input=theirs.prompt_token_count, output=theirs.candidates_token_count)
+    assert [request.body.get("continuationToken") for request in fake.requests] == [None, "bmV4dA=="] * 2
+
+
+def test_a_paused_reply_is_not_continued_past_its_token_limit(fake, caller):
+    fake.default = gemini("More.", 30, finishReason="CONTINUATION", continuationToken="bmV4dA==")
+
+    assert (caller("google", max_tokens=60).ask().ending, len(fake.requests)) == ("cut_off", 2)
+
+
+@pytest.mark.parametrize(
+    ("words", "gone"),
+    [
+        ("Unknown parameter: 'stream_options'.", "stream_options"),
+        ("'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.", "max_tokens"),
+    ],
+)
+def test_a_field_of_our_own_that_a_server_refuses_is_put_another_way(fake, caller, words, gone):
+    fake.default = lambda request: Fault(400, {"error": words}) if gone in request.body else Answer()
+    model = caller(max_tokens=77)
+
+    assert [model.ask().text, model.ask().text] == ["Hello."] * 2
+    assert (len(fake.requests), 77 in fake.requests[-1].body.values()) == (3, True)
+
+
+def test_what_openrouter_charges_above_the_list_price_is_counted(fake, caller):
+    usage = {"prompt_tokens": 10, "completion_tokens": 5, "cost": 0.5}
+    fake.script(Fault(200, {"choices": [{"message": {"content": "Hi"}}], "usage": usage}))
+
+    assert caller("openrouter").ask().cost_usd == 0.5

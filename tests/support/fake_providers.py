@@ -13,10 +13,11 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 from tests.support.wire_formats import Answer, format_at
 
-__all__ = ["Answer", "FakeProvider", "Fault", "Request"]
+__all__ = ["Answer", "FakeProvider", "Fault", "Request", "stream"]
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,22 @@ class Fault:
     delay: float = 0
 
 
+def stream(*events):
+    """A literal stream. Each event is a JSON value, or the very text."""
+    lines = (event if isinstance(event, str) else json.dumps(event) for event in events)
+    return Fault(200, "".join(f"data: {line}\n\n" for line in lines), {"Content-Type": "text/event-stream"})
+
+
 @dataclass(frozen=True)
 class Request:
     path: str
     headers: dict
     """With names in lower case."""
     body: dict
+
+    @property
+    def model(self):
+        return self.body.get("model") or unquote(self.path).partition("/models/")[2].partition(":")[0]
 
     @property
     def user(self):
@@ -51,6 +62,8 @@ class FakeProvider(ThreadingHTTPServer):
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
         self.requests = []
+        self.documents = {}
+        """What a GET of each path returns."""
         self.in_flight = 0
         self.most_in_flight = 0
         self.changed = threading.Condition()
@@ -100,6 +113,10 @@ class _Handler(BaseHTTPRequestHandler):
         except ConnectionError:
             self.close_connection = True
 
+    def do_GET(self):
+        document = self.server.documents.get(self.path)
+        self._send(200 if document else 404, document or {"detail": "Not Found"}, {})
+
     def do_POST(self):
         length = int(self.headers["Content-Length"])
         data = self.rfile.read(length)
@@ -115,9 +132,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif wire is None:
             self._send(404, {"detail": "Not Found"}, {})
         elif step.plain or not (request.body.get("stream") or "alt=sse" in self.path):
-            self._send(200, wire.document(step, request.body), {})
+            self._send(200, wire.document(step, request.body | {"model": step.served_by or request.model}), {})
         else:
-            self._stream(step, wire, request.body)
+            self._stream(step, wire, request.body | {"model": step.served_by or request.model})
 
     def _send(self, status, body, headers):
         text = json.dumps(body) if isinstance(body, dict | list) else body

@@ -24,6 +24,8 @@ class Answer:
     """Ignore `stream`, and answer with one JSON document."""
     breaks: str | None = None
     """After the text: `drop` the connection, `end` the stream early, or send an `error`."""
+    served_by: str | None = None
+    """The model's name as it is given back; by default, the one asked for."""
     calls: tuple = ()
     """Tool calls, each a name and its arguments: a dict, or the very text."""
 
@@ -209,24 +211,24 @@ class Google:
 
     def document(self, answer, body):
         thought = [{"text": answer.reasoning, "thought": True}] if answer.reasoning else []
-        return self._last(answer, [*thought, {"text": answer.text}, *self._calls(answer)])
+        return self._last(answer, body, [*thought, {"text": answer.text}, *self._calls(answer)])
 
     def events(self, answer, body):
-        content = [self._chunk([{"text": piece, "thought": True}]) for piece in answer.split(answer.reasoning)]
-        content += [self._chunk([{"text": piece}]) for piece in answer.split(answer.text)]
-        return content, [self._last(answer, self._calls(answer) or [{"text": ""}])]
+        content = [self._chunk(body, [{"text": piece, "thought": True}]) for piece in answer.split(answer.reasoning)]
+        content += [self._chunk(body, [{"text": piece}]) for piece in answer.split(answer.text)]
+        return content, [self._last(answer, body, self._calls(answer) or [{"text": ""}])]
 
     def _calls(self, answer):
         """Of parallel calls, only the first is signed."""
         parts = [{"functionCall": {"name": name, "args": given}} for name, given in answer.calls]
         return [parts[0] | {"thoughtSignature": SIGNATURE}, *parts[1:]] if parts else []
 
-    def _chunk(self, parts, **rest):
+    def _chunk(self, body, parts, **rest):
         candidate = {"content": {"role": "model", "parts": parts}, "index": 0, **rest}
-        return {"candidates": [candidate], "modelVersion": "gemini-fake", "responseId": "r1"}
+        return {"candidates": [candidate], "modelVersion": body["model"], "responseId": "r1"}
 
-    def _last(self, answer, parts):
-        chunk = self._chunk(parts, finishReason=self.reasons[answer.ending])
+    def _last(self, answer, body, parts):
+        chunk = self._chunk(body, parts, finishReason=self.reasons[answer.ending])
         if answer.usage:
             given, cached, reasoning, output = answer.usage
             chunk["usageMetadata"] = {

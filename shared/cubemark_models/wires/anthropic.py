@@ -1,9 +1,12 @@
 """Anthropic's Messages API."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
+from cubemark_models.model_names import is_claude, output_limit, plain_name
 from cubemark_models.wires.base import (
+    CACHE_WORKAROUNDS,
     SILENCE,
     Draft,
     Ending,
@@ -15,21 +18,17 @@ from cubemark_models.wires.base import (
     output_parts,
     parts_of,
     present,
+    tools_of,
 )
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import Picture, Prompt, Turn, Usage
 
 DEFAULT_TOKEN_LIMIT = 64_000
-"""Anthropic requires a limit. Every model takes this one, but for those in `_LOWER_LIMITS`."""
+"""This format requires a limit. A model whose own limit is unknown is given this one."""
 
-_LOWER_LIMITS = {
-    r"claude-3-5-": 8_192,
-    r"claude-3-(haiku|sonnet|opus)": 4_096,
-    r"claude-opus-4(-[01])?(-\d{8})?$": 32_000,
-}
 # Models up to 4.5 are given a number of tokens to think in. Later ones are given an effort.
-_THINKS_ON_A_BUDGET = re.compile(r"claude-(3-|(haiku|sonnet|opus)-4(-[015])?(-\d{8})?$)")
+_THINKS_ON_A_BUDGET = re.compile(r"claude-(3-|(haiku|sonnet|opus)-4(-[015])?([-@]\d{8}.*)?$)")
 _BUDGETS = {"minimal": 1_024, "low": 2_048, "medium": 8_192, "high": 24_576}
 _EFFORTS = ("low", "medium", "high", "xhigh", "max")
 _ENDINGS: dict[str, Ending] = {
@@ -42,6 +41,7 @@ _ENDINGS: dict[str, Ending] = {
 
 class Anthropic(Wire):
     reserved = ("system", "temperature", "output_config.effort")
+    workarounds: ClassVar[Mapping[str, str]] = CACHE_WORKAROUNDS
 
     def route(self, base_path: str) -> str:
         return "/messages" if base_path.endswith("/v1") else "/v1/messages"
@@ -51,8 +51,7 @@ class Anthropic(Wire):
 
     @property
     def token_limit(self) -> int:
-        lower = (limit for pattern, limit in _LOWER_LIMITS.items() if re.match(pattern, self.name))
-        return self.spec.max_tokens or next(lower, DEFAULT_TOKEN_LIMIT)
+        return self.spec.max_tokens or (is_claude(self.name) and output_limit(self.name)) or DEFAULT_TOKEN_LIMIT
 
     def own_body(self, prompt: Prompt) -> JsonObject:
         temperature = self.spec.temperature
@@ -64,23 +63,21 @@ class Anthropic(Wire):
         later = [message for number, turn in enumerate(prompt.turns or ()) for message in _messages(turn, number)]
         tools = [
             {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
-            for tool in prompt.tools
+            for tool in tools_of(prompt)
         ]
-        # Without this, every turn of a conversation pays in full for all the turns before it.
-        caches = prompt.turns is not None and self.host == "api.anthropic.com"
-        return present(
+        body = present(
             {
                 "model": self.name,
                 "system": prompt.system,
                 "messages": [opening, *later],
                 "tools": tools or None,
-                "cache_control": {"type": "ephemeral"} if caches else None,
                 "stream": True,
                 "max_tokens": self.token_limit,
                 "temperature": temperature,
                 **self._thinking(),
             }
         )
+        return body if prompt.turns is None else self.with_cache_mark(body, on_block=False)
 
     def _thinking(self) -> JsonObject:
         effort = self.spec.reasoning_effort
@@ -88,7 +85,7 @@ class Anthropic(Wire):
             return {}
         if effort == "none":
             return {"thinking": {"type": "disabled"}}
-        if not _THINKS_ON_A_BUDGET.match(self.name):
+        if not _THINKS_ON_A_BUDGET.match(plain_name(self.name)):
             if effort not in _EFFORTS:
                 raise self.unsupported_effort("none", *_EFFORTS)
             return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort}}

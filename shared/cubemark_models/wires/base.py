@@ -1,14 +1,17 @@
 """What every wire format provides, and the merging of a model's extra body into a request."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+from cubemark_models.faults import Fault
 from cubemark_schema.base import JsonObject, content_hash
 from cubemark_schema.errors import BadInput
-from cubemark_schema.models import ModelSpec, Picture, Prompt, ToolCall, ToolOutput, Turn, Usage
+from cubemark_schema.models import ModelSpec, Picture, Prompt, Tool, ToolCall, ToolOutput, Turn, Usage
 
 Event = dict[str, Any]
 Ending = Literal["complete", "cut_off", "refused", "context_overflow"]
@@ -21,12 +24,33 @@ SILENCE = "(no reply)"
 
 PICTURES_FOLLOW = "The pictures from your last calls:"
 
+CACHE_MARK: JsonObject = {"type": "ephemeral"}
+"""Unless Claude is asked to cache, every turn of a conversation pays in full for all the turns before it."""
+
+CACHE_WORKAROUNDS = {"cache_mark_on_block": "cache_control", "no_cache_mark": "cache_control"}
+
 
 @dataclass
 class DraftCall:
     id: str = ""
     names: list[str] = field(default_factory=list)
     arguments: list[str] = field(default_factory=list)
+    announced: str | None = None
+    """The name in the latest piece, which may belong to a call whose arguments have yet to begin."""
+
+    def is_followed_by_another(self, call_id: str | None, name: str | None, arguments: str | None) -> bool:
+        """Whether a piece starts a new call. Some servers give parallel calls one index, and one id or none."""
+        if name and call_id and self.id and call_id != self.id:
+            return True
+        opens = (arguments or "").lstrip().startswith("{")
+        if name and self.names and name not in self.names and (opens or any(self.arguments)):
+            return True
+        if not (opens and (name or self.announced)):
+            return False
+        try:
+            return isinstance(json.loads("".join(self.arguments)), dict)
+        except (ValueError, RecursionError):
+            return False
 
 
 @dataclass
@@ -46,7 +70,13 @@ class Draft:
     """A refusal comes in place of the text, and then ends like any other reply."""
     usage: Usage | None = None
     served_by: str | None = None
-    error: object = None
+    fingerprint: str | None = None
+    """The server's name for its own software."""
+    charged_usd: float | None = None
+    """What the server says that the request cost."""
+    fault: Fault | None = None
+    continuation: JsonObject | None = None
+    """The server paused. Sending the request again with these fields goes on with the same reply."""
     closed: bool = False
     """The server has said that nothing follows."""
 
@@ -62,11 +92,11 @@ class Draft:
         if not all(isinstance(piece, str | None) for piece in (call_id, name, arguments)):
             raise TypeError("Text was expected.")
         call = self.open_calls.get(index)
-        # Some servers send parallel calls under one index.
-        if call is None or (name and call_id and call.id and call_id != call.id):
+        if call is None or call.is_followed_by_another(call_id, name, arguments):
+            name = name or (call.announced if call else None)
             call = self.open_calls[index] = DraftCall()
             self.calls.append(call)
-        call.id = call.id or call_id or ""
+        call.id, call.announced = call.id or call_id or "", None if arguments else name
         # Some repeat the name with every piece.
         if name and name not in call.names:
             call.names.append(name)
@@ -77,12 +107,18 @@ class Draft:
 class Wire(ABC):
     reserved: ClassVar[tuple[str, ...]]
     """Dotted paths that `extra_body` may not set."""
-    takes_answer_tool: ClassVar[bool] = False
+    workarounds: ClassVar[Mapping[str, str]] = {}
+    """Other ways to put the same request, each with a pattern for the refusals that call for it.
+
+    None of them changes a setting that the user gave.
+    """
 
     def __init__(self, spec: ModelSpec, name: str, host: str) -> None:
         self.spec = spec
         self.name = name
         self.host = host
+        self.adopted: frozenset[str] = frozenset()
+        """The workarounds that this server has turned out to need."""
 
     @abstractmethod
     def route(self, base_path: str) -> str:
@@ -105,9 +141,30 @@ class Wire(ABC):
         return self.spec.max_tokens
 
     def body(self, prompt: Prompt) -> JsonObject:
-        if prompt.answer_tool and not self.takes_answer_tool:
-            raise BadInput(f"{self.spec.model} cannot be made to call a tool. Give it an OpenAI-compatible base_url.")
         return _merge(self.own_body(prompt), self.spec.extra_body)
+
+    def adapt(self, prompt: Prompt, refused: JsonObject, reason: str) -> bool:
+        """Adopt a workaround that fits a refusal, and return whether the request now differs from the refused one."""
+        for name, pattern in self.workarounds.items():
+            # Another thread may already have adopted one.
+            if self.body(prompt) != refused:
+                return True
+            trial = copy(self)
+            trial.adopted |= {name}
+            if re.search(pattern, reason, re.IGNORECASE) and trial.body(prompt) != refused:
+                self.adopted |= {name}
+        return self.body(prompt) != refused
+
+    def with_cache_mark(self, body: Event, *, on_block: bool) -> Event:
+        """Ask for a conversation to be cached. A mark on the last block is the older form, which more hosts take."""
+        if "no_cache_mark" in self.adopted or "cache_control" in self.spec.extra_body:
+            return body
+        if not on_block and "cache_mark_on_block" not in self.adopted:
+            return body | {"cache_control": CACHE_MARK}
+        *earlier, last = body["messages"]
+        content = last["content"]
+        *blocks, block = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        return body | {"messages": [*earlier, last | {"content": [*blocks, block | {"cache_control": CACHE_MARK}]}]}
 
     def check(self) -> None:
         """Refuse settings that would not reach the model as they were given."""
@@ -127,6 +184,10 @@ class Wire(ABC):
             f"{self.spec.model} has no reasoning effort '{self.spec.reasoning_effort}'. "
             f"Choose one of {', '.join(choices)}, or leave it out."
         )
+
+
+def tools_of(prompt: Prompt) -> tuple[Tool, ...]:
+    return (prompt.answer_tool,) if prompt.answer_tool else prompt.tools
 
 
 def parts_of(prompt: Prompt, text: Callable[[str], Any], picture: Callable[[Picture], Any]) -> list[Any]:

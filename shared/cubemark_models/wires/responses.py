@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from cubemark_models.wires.base import SILENCE, Draft, Event, Wire, answered_calls, counted, output_parts, present
+from cubemark_models.faults import fault_of_event
+from cubemark_models.wires.base import (
+    SILENCE,
+    Draft,
+    Event,
+    Wire,
+    answered_calls,
+    counted,
+    output_parts,
+    present,
+    tools_of,
+)
 from cubemark_models.wires.chat import OPENAI_REASONING_MODEL
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt, ToolOutput, Turn
@@ -28,7 +39,7 @@ class Responses(Wire):
         spec = self.spec
         opening = {"role": "user", "content": _content([ToolOutput(text=prompt.user, pictures=prompt.pictures)])}
         later = [item for number, turn in enumerate(prompt.turns or ()) for item in _items(turn, number)]
-        tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in prompt.tools]
+        tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in tools_of(prompt)]
         keeps_reasoning = prompt.turns is not None and OPENAI_REASONING_MODEL.match(self.name)
         return present(
             {
@@ -91,7 +102,7 @@ def _read_response(response: Event, draft: Draft) -> None:
             output=usage.get("output_tokens"),
         )
     if response.get("status") not in ("completed", "incomplete"):
-        draft.error = response.get("error") or "the response failed"
+        draft.fault = fault_of_event(response.get("error") or "the response failed")
         return
     if response.get("output"):
         # The last event repeats all that the deltas held.
