@@ -134,6 +134,26 @@ def test_keys_and_lists_read_alike_however_they_were_typed(tmp_path, name, conte
     assert read(path) == expected
 
 
+@pytest.mark.parametrize("typed", ["010", "1.10", "0x1f", "1_000", "12:30", "no", "On", "1e-3", "+1", "2026-01-31"])
+def test_an_id_is_kept_as_it_was_typed(tmp_path, typed):
+    (tmp_path / "suite.yaml").write_text(f"prompts:\n- id: {typed}\n  prompt: {typed}\n")
+    (tmp_path / "case.yaml").write_text(f"id: {typed}\ndescription: A farm.\npacks: [farm]\n")
+
+    [task] = read_suite_file(tmp_path / "suite.yaml").tasks
+
+    assert (task.id, task.prompt, read_given_task(tmp_path / "case.yaml").case.id) == (typed, typed, typed)
+
+
+def test_a_number_or_a_boolean_means_the_same_however_it_is_spelt(tmp_path):
+    def entrant(settings):
+        (tmp_path / "models.yaml").write_text(f"- {{model: openai/a, {settings}}}")
+        return read_models_file(tmp_path / "models.yaml")[0].model_dump_json()
+
+    assert entrant("max_tokens: 0100, vision: no, extra_body: {top_p: 0.90, min_p: 1e-3, think: off}") == entrant(
+        "max_tokens: 100, vision: false, extra_body: {top_p: 0.9, min_p: 0.001, think: false}"
+    )
+
+
 @pytest.mark.parametrize(
     "line",
     [

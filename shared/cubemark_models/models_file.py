@@ -38,13 +38,13 @@ def read_models_file(path: Path) -> list[ModelSpec]:
 
 
 def _parse(text: str, source: str) -> object:
-    # YAML is nearly a superset of JSON, but it refuses tabs and takes 1e-3 for text.
+    # YAML is nearly a superset of JSON, but it refuses tabs and takes 1e3 for text.
     try:
         return json.loads(text, object_pairs_hook=lambda pairs: _without_repeats(pairs, source))
     except (ValueError, RecursionError):
         pass
     try:
-        return parse_yaml(text, source)
+        return parse_yaml(text, source, yes_and_no=True)  # No shape says which values in `extra_body` are booleans.
     except BadInput as error:
         # The parser's own error quotes the line, which may hold a key.
         raise BadInput(str(error)) from None
@@ -66,8 +66,9 @@ def _read_entry(entry: object) -> ModelSpec:
         raise BadInput("an entry is a name such as openai/gpt-5, or fields that include 'model'.")
     for name in map(str, entry):
         _check_field(name)
-    if isinstance(entry.get("revision"), int | float):
-        raise BadInput("put quotes around the revision; read as a number, 1.10 would become 1.1.")
+    for name in ("label", "revision"):
+        if isinstance(entry.get(name), int | float):
+            raise BadInput(f"put quotes around the {name}; read as a number, 1.10 would become 1.1.")
     fields = {name: value for name, value in entry.items() if value is not None}
     if isinstance(effort := fields.get("reasoning_effort"), str):
         fields["reasoning_effort"] = effort.strip().lower()

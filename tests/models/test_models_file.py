@@ -44,7 +44,7 @@ def test_yaml_and_json_read_alike_however_they_were_saved(tmp_path, text, encodi
         ("- acme/b", "no provider 'acme'"),
         ("- " * 5000, "nested too deeply"),
         (f"- {{model: openai/b, api_key: {KEY}}}", "key does not belong"),
-        (f"- {{model: openai/b, api_key:{KEY}}}", "key does not belong"),
+        (f"- {{model: openai/b, api_key:{KEY}}}", "a key lacks ': '"),
         (f"- {{model: openai/b, key_variable: {KEY}}}", "never the key"),
         (f"- {{model: openai/b, extra_body: {{auth: {KEY}}}}}", "seems to hold a key"),
         (f"- {KEY}", "A key or a URL"),

@@ -47,6 +47,73 @@ def test_bad_yaml_is_refused_with_its_cause(text, complaint):
         parse_yaml(text, "a file")
 
 
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("- {id: flag, prompt: A red, white and blue flag}", "comma"),
+        ("- {prompt: A wall of 1,000 bricks, id: wall}", "comma"),
+        ("- {thing: sheep, cow, count: 5}", "comma"),
+        ("- [A red, white and blue flag, A barn]", "comma"),
+        ("- [a wall of 1,000 bricks]", "comma"),
+        ("- A locomotive with #7 on its side", "#"),
+        ("- prompt: A sign saying #winning", "#"),
+        ("- label: run #2", "#"),
+        ("- colour: #ff0000", "#"),
+        ("- #1 fan's banner", "#"),
+        ("- A key with a # on it", "#"),
+        ("- A barn\n  - A tower", "dashes"),
+    ],
+)
+def test_yaml_that_would_lose_text_is_refused_with_its_line_and_cure(line, cure):
+    with pytest.raises(BadInput, match=f"a file, line 2: .*{cure}"):
+        parse_yaml(f"- First\n{line}\n", "a file")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("a: A barn # easy", "A barn"),
+        ("a: simple #default", "simple"),
+        ("a: 64 #2 was too small", 64),
+        ("a: Room#7, in C#", "Room#7, in C#"),
+        ("a: 'A red, white #7' #quoted", "A red, white #7"),
+        ("a: [A barn, A tower, 'with a flag']", ["A barn", "A tower", "with a flag"]),
+        ("a: [oak tree, elm]", ["oak tree", "elm"]),
+        ("a: {on: cart, 010: x, b: }", {"on": "cart", "010": "x", "b": None}),
+        ("a: [no, Off, 12:30, 2026-01-31, =, true]", ["no", "Off", "12:30", "2026-01-31", "=", True]),
+        ("a: [010, 1.10, 1_000, 1e-3]", [10, 1.1, 1000, 0.001]),
+        ("b: &b {c: 1}\na: {<<: *b, d: 2}", {"c": 1, "d": 2}),
+    ],
+)
+def test_yaml_that_is_clear_is_read_as_it_was_meant(text, value):
+    assert parse_yaml(text, "a file")["a"] == value
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("Каменный мост", "cp1251"),
+        ("дом", "koi8-r"),
+        ("Πέτρινη γέφυρα", "cp1253"),
+        ("Biały zamek", "cp1250"),
+        ("Kamenný most", "cp1250"),
+        ("Taş köprü", "cp1254"),
+        ("一座石桥", "gbk"),
+        ("石の橋とタワー", "shift_jis"),
+        ("돌다리", "euc-kr"),
+    ],
+)
+def test_another_legacy_encoding_is_refused_and_not_read_as_western(words, encoding):
+    with pytest.raises(BadInput, match=r"a file, line 2, .*Save it as UTF-8"):
+        decode_text(f"prompts:\r\n- {words}\r\n".encode(encoding), "a file")
+
+
+def test_western_text_in_its_legacy_encoding_is_read():
+    text = "Une forêt créée « à l’été », eine große Brücke, uma estação, jäätelö, ¿un niño? 20 m³ for £5 – “É”…"
+
+    assert decode_text(text.encode("cp1252"), "a file") == text
+
+
 def test_csv_text_is_never_a_formula_and_numbers_stay_numbers():
     file = io.StringIO()
 

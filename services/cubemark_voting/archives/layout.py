@@ -62,8 +62,8 @@ def read_names(path: Path) -> dict[str, str]:
         raise BadInput(f"{path} is not a mapping of names. Write `name in the archive: name to show` on each line.")
     names: dict[str, str] = {}
     for old, new in document.items():
-        if not isinstance(old, str) or not isinstance(new, str):
-            raise BadInput(f"{path}: the entry for {str(old)[:80]!r} is not two names. Put both in quotes.")
+        if not isinstance(new, str):
+            raise BadInput(f"{path}: the entry for {old[:80]!r} is not a name. Put it in quotes.")
         if names.setdefault(fold(old), new) != new:
             raise BadInput(f"{path}: {old[:80]!r} is given two names. Keep one.")
     return names

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from cubemark_schema.base import Shape
 from cubemark_schema.scene.scenes import GroundName, LightName, PlateSize
@@ -31,6 +31,8 @@ Things = Annotated[list[Words], Field(min_length=1, max_length=50), _ONE_OR_MORE
 
 class Requirement(Shape):
     """One of `thing`, `light`, `ground` and `judge`. Every other key narrows which actors of the `thing` count."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     text: Words | None = None
     """The words of the description that ask for it."""
@@ -66,10 +68,7 @@ class Requirement(Shape):
     def _as_written(cls, given: object) -> object:
         if not isinstance(given, dict):
             return given
-        # YAML reads a bare `on` as true.
-        given = {"on" if key is True else key: value for key, value in given.items()}
-        if type(given.get("count")) is int:
-            given["count"] = str(given["count"])
+        given = dict(given)
         if isinstance(family := given.get("family"), str):
             given["family"] = _SHORT_FAMILIES.get(family, family)
         return given
@@ -106,6 +105,8 @@ class CaseBudget(Shape):
 
 
 class SceneCase(Shape):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     id: str = Field(min_length=1, max_length=200)
     description: str = Field(min_length=1, max_length=20_000)
     packs: list[Words] = Field(min_length=1, max_length=50)

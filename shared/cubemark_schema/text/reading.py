@@ -4,6 +4,7 @@ YAML goes through `cubemark_schema.text.yaml_text`.
 """
 
 import codecs
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,15 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
+)
+# Nearly any bytes are valid Windows-1252. These are signs that they were meant as Russian, Polish or Chinese.
+_NOT_WESTERN = re.compile(
+    r"""[^\0-\x7f\xa0‘’“”„«»–—…•]{3}  # three unusual characters in a row
+    | \b[À-ÖØ-öø-ÿ]{2}\b             # a word of two accented letters
+    | [ÐÝÞðýþƒ¹¸¨¯]                  # what stands in for common letters of other alphabets
+    | [a-z][£³¿¾¼][a-z]              # a symbol inside a word
+    | [ÂÃâ][\x80-\xbf€]              # UTF-8 in the same file""",
+    re.VERBOSE,
 )
 
 
@@ -34,9 +44,15 @@ def decode_text(data: bytes, source: str) -> str:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    raise BadInput(f"{source} is not a text file in an encoding that can be recognised. Save it as UTF-8.")
+        if "\0" in text:
+            continue
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if not (encoding == "cp1252" and _NOT_WESTERN.search(text)):
+            return text
+    if not known and b"\0" not in data:
+        source += f", line {_first_line_not_in_utf8(data)},"
+    raise BadInput(f"{source} is not text in an encoding that can be recognised. Save it as UTF-8.")
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -68,3 +84,8 @@ def read_text(path: Path, max_bytes: int) -> str:
 def _unmarked_utf16(data: bytes) -> str | None:
     """Every format that is read starts in ASCII, whose characters have one zero byte each in UTF-16."""
     return "utf-16-le" if data[1:4:2] == b"\0\0" else "utf-16-be" if data[:4:2] == b"\0\0" else None
+
+
+def _first_line_not_in_utf8(data: bytes) -> int:
+    lines = enumerate(data.splitlines(), 1)
+    return next(number for number, line in lines if line.decode(errors="ignore").encode() != line)

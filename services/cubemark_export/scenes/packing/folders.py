@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from cubemark_export.scenes.packing.models import read_model
 from cubemark_schema.base import Shape, checked
@@ -21,6 +21,8 @@ MAX_PACK_TRIANGLES = 2_000_000
 
 class Override(Shape):
     """What a file's name and content do not say."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str | None = None
     name: str | None = None
@@ -72,7 +74,7 @@ def _read_overrides(file: Path, paths: list[Path]) -> dict[Path, Override]:
     known = {plain_term(name): path for path in paths for name in (path.name, path.stem, id_of(path.stem))}
     overrides = {}
     for key, entry in document.items():
-        if not (path := known.get(plain_term(str(key)))):
+        if not (path := known.get(plain_term(key))):
             raise BadInput(f"{file} names '{key}', which is not a model in the folder. Use its file's name.")
         try:
             overrides[path] = checked(Override, **plain_keys(entry or {}))
