@@ -41,9 +41,17 @@ class PublicTask(Shape):
     prompt: str
 
 
+class PictureLink(Shape):
+    caption: str
+    url: str
+    """A path on the server. A private suite's pictures need the same key as its tasks."""
+
+
 class BriefedTask(PublicTask):
     brief: str
     """The first message that a run sends. A scene's names its plate and its assets."""
+    pictures: list[PictureLink] = Field(default_factory=list)
+    """What follows the brief in that message, each picture after its caption."""
 
 
 class TaskPage(Page):

@@ -1,12 +1,15 @@
 """A user's own suite, from a YAML file."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+import yaml
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks import generation_part
+from cubemark_generation.tracks.base import BadInputAt
 from cubemark_schema.base import JsonObject, Shape, explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
@@ -45,7 +48,8 @@ class _Heading(Shape):
 
 
 def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
-    document = parse_yaml(read_text(path, MAX_FILE_BYTES), str(path))
+    text = read_text(path, MAX_FILE_BYTES)
+    document = parse_yaml(text, str(path))
     if not isinstance(document, dict):
         raise BadInput(f"{path} is not a suite. Give it the keys `grid`, `palette` and `prompts`.")
     try:
@@ -58,8 +62,22 @@ def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:
         )
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}. `cubemark suites add --help` shows a suite file.") from None
+    except BadInputAt as error:
+        raise BadInput(f"{path}, line {_line_of(error.place, text)}: {error}") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def _line_of(place: Sequence[str | int], text: str) -> int:
+    """The line of a place in a YAML document, or of the nearest place around it that exists."""
+    node = marked = yaml.compose(text, yaml.SafeLoader)
+    for step in place:
+        if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            node = marked = node.value[step]
+        elif isinstance(node, yaml.MappingNode):
+            pairs = (pair for pair in node.value if step in (pair[0].value, *plain_keys({str(pair[0].value): 0})))
+            marked, node = next(pairs, (marked, None))
+    return int(marked.start_mark.line) + 1
 
 
 def _with_track(document: JsonObject, path: Path) -> JsonObject:

@@ -1,7 +1,7 @@
 """What a track gives the run machinery, which knows nothing else about it."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Protocol
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.errors import BadInput
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene.runs import Abilities
@@ -22,6 +23,15 @@ ENDING_ERRORS = {
     "context_overflow": "The request did not fit in the model's context window.",
 }
 """What is recorded of a reply that is not complete."""
+
+
+class BadInputAt(BadInput):
+    """A fault at one place in a suite file. The reader of the file adds the line."""
+
+    def __init__(self, place: Sequence[str | int], message: str) -> None:
+        """`place` has the keys and indexes that lead there, such as `["puzzles", 2, "size"]`."""
+        super().__init__(message)
+        self.place = place
 
 
 @dataclass(frozen=True)
@@ -102,6 +112,9 @@ class GenerationPart:
     """The cost at which a sample makes no further call."""
     recognise_file: Callable[[JsonObject, Path], JsonObject | None] = lambda _document, _path: None
     """For a file that names no track but is plainly this track's, the same file as a suite."""
+    captions: Callable[[Task], Sequence[str]] = lambda _task: ()
+    """One for each picture in a task's first prompt, found without drawing any. Such a task's `prompt` is the whole
+    text that is sent, and only a model that can see may attempt it."""
 
     def longest_prompts(self, conditions: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
         """One for each call that a sample may make."""
