@@ -6,6 +6,7 @@ from cubemark_generation.imports import ImportFailed, import_build
 from cubemark_runtime.auth.rate_limits import Limit
 from cubemark_runtime.http.problems import PROBLEM_TYPE, describe
 from cubemark_runtime.http.service import caller_hash, current_runtime, public_api, respond
+from cubemark_schema.base import Problem
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.voxel.builds import VoxelConditions
 from cubemark_schema.voxel.imports import (
@@ -47,7 +48,9 @@ def create_import(body: ImportRequest) -> Response:
     try:
         return respond(import_build(current_runtime(), body), 201)
     except ImportFailed as failure:
-        details = {name: getattr(failure, name) for name in ("name", "line", "excerpt", "repair_message")}
+        details = {
+            name: getattr(failure, name) for name in ImportProblem.model_fields.keys() - Problem.model_fields.keys()
+        }
         problem = ImportProblem(**describe(failure).model_dump(), **details)
         return Response(problem.model_dump_json(), problem.status, mimetype=PROBLEM_TYPE)
     finally:

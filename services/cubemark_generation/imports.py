@@ -6,8 +6,9 @@ An import makes no sample, and leaderboards are filled only by finished samples,
 import math
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import islice
 
 from sqlalchemy import Connection, delete, func, select
 from sqlmodel import col
@@ -25,6 +26,7 @@ from cubemark_schema.voxel.imports import Import, ImportExpired, ImportRequest
 from cubemark_tracks.voxel import codec
 from cubemark_tracks.voxel.build_json import expand_parsed, parse_build_json
 from cubemark_tracks.voxel.expansion import line_lengths
+from cubemark_tracks.voxel.fences import find_fences
 from cubemark_tracks.voxel.replies import NoProgram, Program
 from cubemark_tracks.voxel.settings import Settled, settle
 from cubemark_tracks.voxel.sources import BuildJson, identify
@@ -52,9 +54,17 @@ class ImportFailed(BadInput):
     message: str
     source: Program | BuildJson | None = None
     line: int | None = None
+    """Counted from the start of the source."""
+    lines_before: int | None = None
+    """How many lines of the pasted text come before the source, if it stands there line for line."""
+    warnings: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return self.message
+        return self.message.replace(f" on line {self.line}", f" on line {self.text_line or self.line}", 1)
+
+    @property
+    def text_line(self) -> int | None:
+        return None if self.line is None or self.lines_before is None else self.lines_before + self.line
 
     @property
     def excerpt(self) -> str | None:
@@ -67,28 +77,38 @@ class ImportFailed(BadInput):
     @property
     def repair_message(self) -> str:
         wanted = "build JSON again" if isinstance(self.source, BuildJson) else "program again in one fenced block"
-        excerpt = self.excerpt
-        quotation = f"Line {self.line} reads:\n\n    {excerpt}\n\n" if excerpt and excerpt not in self.message else ""
+        excerpt, line = self.excerpt, self.text_line or self.line
+        quotation = f"Line {line} reads:\n\n    {excerpt}\n\n" if excerpt and excerpt not in self.message else ""
         return (
-            f"Your last answer could not be used:\n\n{self.message}\n\n"
+            f"Your last answer could not be used:\n\n{self}\n\n"
             f"{quotation}Correct the fault, and give the whole {wanted}."
         )
 
 
 def import_build(runtime: Runtime, request: ImportRequest) -> Import:
-    """Unlike a run's build, an import need not meet the minimum sizes."""
+    """Unlike a run's build, an import need not meet the minimum sizes or the block limit."""
+    text = decode_text(request.text.encode(), "The import")
     try:
-        source = identify(decode_text(request.text.encode(), "The import"))
+        source = identify(text)
     except NoProgram as error:
         raise ImportFailed(error.code, str(error)) from None
+    warnings = _ignored_code(text, source)
     try:
         settled, result, cubes = (
             _expand(source, request) if isinstance(source, BuildJson) else _run(runtime, source, request)
         )
     except ProgramFailed as failure:
-        raise ImportFailed(failure.name, str(failure), source, failure.line) from None
+        raise ImportFailed(
+            failure.name, str(failure), source, failure.line, _lines_before(text, source), warnings
+        ) from None
+    if request.block_limit is not None and result.block_count > request.block_limit:
+        warnings.append(
+            f"The build has {result.block_count:,} blocks, which is over the block limit of {request.block_limit:,}. "
+            "An import ignores the limit, but a run would refuse this build."
+        )
     return Import(
-        **result.model_dump(),
+        **result.model_dump(exclude={"warnings"}),
+        warnings=warnings + result.warnings,
         grid=settled.grid,
         palette=settled.palette,
         expires_at=datetime.fromtimestamp(_keep(runtime, result.build_id, cubes), UTC),
@@ -100,6 +120,28 @@ def expire(runtime: Runtime, payload: JsonObject) -> None:
     forget_import(runtime, job.build_id, job.expires_at)
     with runtime.database.begin() as transaction:
         transaction.execute(delete(ImportRow).filter_by(build_id=job.build_id, expires_at=job.expires_at))
+
+
+def _ignored_code(text: str, source: Program | BuildJson) -> list[str]:
+    """A warning, if the text has several code blocks. Only one of them is ever built."""
+    is_bare = isinstance(source, Program) and source.code == text
+    if is_bare or text.count("```") + text.count("~~~") <= 2:
+        return []
+    if len(list(islice(find_fences(text), 2))) < 2:
+        return []
+    before = _lines_before(text, source)
+    used = "one of them" if before is None else f"the one that starts on line {before + 1:,}"
+    return [f"The text has more than one code block. Only {used} was used, and the rest were ignored."]
+
+
+def _lines_before(text: str, source: Program | BuildJson) -> int | None:
+    """Lines are compared without their indentation and endings, which a program loses when it leaves its fence."""
+    if isinstance(source, BuildJson):
+        whole, part = text, source.text
+    else:
+        whole, part = ("\n".join(line.strip() for line in each.split("\n")) for each in (text, source.code))
+    start = whole.rfind(part)
+    return None if start < 0 else whole.count("\n", 0, start)
 
 
 def _run(runtime: Runtime, source: Program, request: ImportRequest) -> tuple[Settled, VoxelResult, bytes]:

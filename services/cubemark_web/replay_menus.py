@@ -6,14 +6,21 @@ from typing import TypeVar
 
 from cubemark_schema.grid.play import ReplayEntry
 
-FIRST_LENGTH = 8
+FIRST_DIMENSION, FIRST_LENGTH = 2, 8
+"""A task of this size is easy to follow."""
 
 KeyT = TypeVar("KeyT")
 
 
-def first_entry(entries: Sequence[ReplayEntry]) -> ReplayEntry:
-    """A task that is easy to follow."""
-    return min(entries, key=lambda entry: (abs(entry.dimension - 2), abs(entry.history_length - FIRST_LENGTH)))
+def nearest_entry(entries: Sequence[ReplayEntry], family: str | None, dimension: int, length: int) -> ReplayEntry:
+    return min(
+        entries,
+        key=lambda entry: (
+            entry.family != family,
+            abs(entry.dimension - dimension),
+            abs(entry.history_length - length),
+        ),
+    )
 
 
 def menu(

@@ -24,12 +24,16 @@ Usd = Annotated[float, Field(ge=0, le=1e9)]
 class Cover(Shape):
     """What a submission says of itself: in its JSON document, or beside an upload."""
 
-    schema_version: Literal[1] = 1
+    schema_version: Literal[1] = Field(default=1, description="Optional. It is always 1.")
     suite: str = Field(description="The suite's name.", examples=["grid-main"])
     fingerprint: str = Field(description="The one that came with the suite's tasks.")
     model: str = Field(description="The name to enter under.", examples=["acme/surveyor-2"])
-    cost_usd: Usd | None = Field(default=None, description="Of all tasks together. It is taken on trust.")
-    score: float | None = Field(default=None, description="A total computed elsewhere, in place of any answers.")
+    cost_usd: Usd | None = Field(
+        default=None, description="Optional. What all the answers cost, in US dollars. It is taken on trust."
+    )
+    score: float | None = Field(
+        default=None, description="Leave it out if you send answers. It is a total that you computed, in place of them."
+    )
 
 
 class Fault(Shape):

@@ -121,3 +121,84 @@ def test_a_thumbnail_that_cannot_be_had_says_why(visit):
         page.goto("/gallery?suite=voxel-64")
 
         expect(page.locator(".thumbnail[data-state=failed]").first).to_have_attribute("title", "It has gone.")
+
+
+def test_after_back_the_import_page_copies_the_instructions_that_it_shows(visit):
+    with visit(permissions=CLIPBOARD) as page:
+        page.goto("/import")
+        page.get_by_label("What to build").fill("A teapot")
+        page.get_by_label("Grid").fill("64")
+        page.goto("/method")
+        page.go_back()
+
+        expect(page.get_by_label("What to build")).to_have_value("A teapot")
+        instructions = copied(page, "Copy the instructions")
+        assert (instructions.endswith("A teapot"), "It has 64 cells" in instructions) == (True, True)
+        assert page.locator("#instructions").text_content() == instructions
+
+        page.reload()
+        assert copied(page, "Copy the instructions").endswith(page.get_by_label("What to build").input_value())
+
+
+def test_the_import_page_counts_the_pasted_lines_and_says_what_it_ignored(visit):
+    reply = "A helper:\n```js\nfunction hut() {}\n```\nThen:\n```js\nbox(0, 0, 0, 3, 3, 3, 'stone');\n%s\n```"
+    with visit(failing_requests=True) as page:
+        page.goto("/import")
+        page.get_by_label("Block limit").fill("10")
+        page.get_by_label("Paste the reply").fill(reply % "hut();")
+        page.get_by_role("button", name="Build it").click()
+        expect(page.locator("#fault-line")).to_have_text("Line 8 hut();")
+        expect(page.locator("#fault")).to_contain_text("Only the one that starts on line 7 was used")
+
+        page.get_by_label("Paste the reply").fill(reply % "")
+        page.get_by_role("button", name="Build it").click()
+        expect(page.locator("#warnings")).to_contain_text("over the block limit of 10")
+
+
+def test_compare_follows_its_menus_and_after_back_they_name_what_is_shown(visit):
+    def chosen():
+        return [menu.input_value() for menu in page.locator("[name=model]").all()]
+
+    def shown():
+        return page.locator(".pane").evaluate_all("panes => panes.map(pane => pane.ariaLabel)")
+
+    with visit() as page:
+        page.goto("/compare?suite=voxel-64&model=mock/good&model=mock/plain")
+        with page.expect_navigation(url=lambda url: "plain" not in url):
+            page.get_by_label("Model 2").select_option("")
+        assert (chosen(), shown()) == (["mock/good", ""], ["mock/good"])
+        expect(page.get_by_label("Model 2")).to_be_focused()
+
+        for move in (page.go_back, page.reload):
+            move()
+            assert chosen() == shown() == ["mock/good", "mock/plain"]
+
+
+def test_after_back_the_gallerys_search_box_holds_the_search_that_is_shown(visit):
+    with visit(failing_requests=True) as page:
+        page.route("**/api/v1/builds/*", lambda route: route.fulfill(status=404))
+        page.goto("/gallery?suite=voxel-64&search=good")
+        page.get_by_role("searchbox").fill("plain")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        page.go_back()
+
+        assert page.get_by_role("searchbox").input_value() == "good"
+
+
+def test_a_second_download_does_not_cancel_the_first(visit):
+    with visit() as page:
+        build_id = page.request.post("/api/v1/imports", data={"text": "box(0,0,0,3,3,3,'stone')"}).json()["build_id"]
+        held = []
+        page.route("**/*.schem", lambda route: held.append(route))
+        page.goto(f"/builds/{build_id}")
+        page.get_by_text("Download", exact=True).click()
+        page.get_by_role("button", name="Minecraft").first.click()
+        with page.expect_download() as second:
+            page.locator("[data-format=json]").click()
+        expect(page.locator(".downloads [role=status] p")).to_contain_text(["Preparing", "Saved"])
+
+        with page.expect_download() as first:
+            held[0].continue_()
+
+        assert [each.value.suggested_filename.rpartition(".")[2] for each in (first, second)] == ["schem", "json"]

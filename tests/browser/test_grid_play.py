@@ -140,3 +140,83 @@ def test_a_copied_answer_is_laid_over_the_truth_and_diagnosed(visit):
 
         page.locator("#answers").get_by_role("button", name="the start").click()
         expect(page.locator("[data-words]")).to_have_text("They agree in every cell.")
+
+
+def paint(page, cell, value):
+    page.locator(".brushes label", has_text=str(value)).click()
+    page.locator(PAINTING).nth(cell).click()
+
+
+def test_the_paintings_keys_rest_while_the_solution_is_shown(visit):
+    with visit(ROOMY) as page:
+        page.goto("/grid/practice?seed=1")
+        paint(page, worlds_of(page)[0].index(0), 3)
+        painting = drawn(page, PAINTING)
+
+        page.get_by_role("button", name="Show the solution").click()
+        for key in ("u", "c", "Control+z"):
+            page.keyboard.press(key)
+        page.get_by_role("button", name="Back to my painting").click()
+
+        assert drawn(page, PAINTING) == painting
+        expect(page.locator(f"{PAINTING}[data-mark=wrong]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("control", [".brushes label", "#history label", "#easel [type=checkbox]"])
+def test_a_shortcut_works_after_a_click_on_a_control_and_starting_again_clears_the_marks(visit, control):
+    with visit(ROOMY) as page:
+        page.goto("/grid/practice?dimension=3&seed=1")
+        page.locator(control).first.click()
+        page.keyboard.press("c")
+        assert "Wrong in" in page.locator("#verdict").text_content()
+
+        page.get_by_role("button", name="Start again").click()
+
+        assert page.locator(f"{PAINTING}:not([data-mark=''])").count() == 0
+        assert "Wrong in" not in page.locator("#verdict").text_content()
+
+
+def test_a_painting_outlasts_a_reload_and_back_and_belongs_to_its_world(visit):
+    with visit(ROOMY) as page:
+        page.goto("/grid/practice?seed=1")
+        paint(page, worlds_of(page)[0].index(0), 3)
+        page.keyboard.press("c")
+        painting, verdict = drawn(page, PAINTING), page.locator("#verdict").text_content()
+
+        page.reload()
+        assert (drawn(page, PAINTING), page.locator("#verdict").text_content()) == (painting, verdict)
+        page.goto("/grid/practice?seed=2")
+        assert drawn(page, PAINTING) == worlds_of(page)[0]
+        page.go_back()
+        assert drawn(page, PAINTING) == painting
+
+
+def test_slices_lie_as_the_page_says_and_their_numbers_can_be_read(visit):
+    with visit({"viewport": {"width": 1280, "height": 800}}) as page:
+        for dimension in (3, 4):
+            page.goto(f"/grid/replay?suite=grid-quick&dimension={dimension}")
+            size = page.locator(".board td").first.evaluate("cell => parseFloat(getComputedStyle(cell).fontSize)")
+            assert size >= 12
+
+        expect(page.locator(".axes")).to_contain_text("axis 0 runs down ↓ and axis 1 runs across →")
+        origin, along_0, along_1 = (page.get_by_text(f"[{at}, row").bounding_box() for at in ("0, 0", "1, 0", "0, 1"))
+        assert (along_0["x"], along_0["y"] > origin["y"]) == (origin["x"], True)
+        assert (along_1["y"], along_1["x"] > origin["x"]) == (origin["y"], True)
+
+
+def test_switching_a_replays_suite_keeps_its_task_or_its_kind_and_its_model(visit):
+    def follow(*names):
+        for name in names:
+            page.goto(page.get_by_role("link", name=name, exact=True).get_attribute("href"))
+
+    with visit(ROOMY) as page:
+        page.goto("/grid/replay?suite=grid-quick&model=mock/copy")
+        follow("Move", "3D")
+        task = page.locator("code.quiet").text_content()
+
+        follow("grid-main")
+        assert page.locator("code.quiet").text_content() == task
+        follow("64", "grid-quick")
+
+        assert page.locator("main .switcher [aria-current]").all_text_contents() == ["Move", "3D", "32", "grid-quick"]
+        assert "model=mock/copy" in page.url

@@ -1,4 +1,5 @@
 import json
+import re
 import time
 from datetime import datetime
 
@@ -114,6 +115,42 @@ def test_a_fault_comes_with_its_line_and_a_message_for_the_model(paste, text, li
     assert (problem["code"], problem["line"], problem["excerpt"]) == ("import_failed", line, excerpt)
     assert problem["detail"] in problem["repair_message"]
     assert excerpt in problem["repair_message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"My plan.\r\n\r\n```js\r\n\r\n{PROGRAM}\r\n  oops(1);\r\n```",
+        f"<think>\n```js\n{PROGRAM}\n```\n</think>\n1. First:\n   ```js\n   {PROGRAM}\n\n   oops(1);\n   ```\nDone.",
+        f"Here is the program.\n\n{PROGRAM}\noops(1);\n\nI hope that you like it.",
+        f"\n\n{PROGRAM}\noops(1);",
+        'Sure.\n```json\n{"version": "1.0",\n"blocks": [\n{"x": oops}\n]}\n```',
+    ],
+)
+def test_a_fault_is_placed_by_the_lines_of_the_pasted_text(paste, text):
+    [expected] = [number for number, line in enumerate(text.splitlines(), 1) if "oops" in line]
+
+    problem = paste(text).json
+
+    assert problem["text_line"] == expected
+    assert set(re.findall(r"[Ll]ine (\d+)", problem["repair_message"])) == {str(expected)}
+
+
+def test_a_program_inside_a_json_string_has_only_its_own_lines(paste):
+    problem = paste(json.dumps({"tool": "voxel.exec", "input": {"code": f"{PROGRAM}\noops(1);"}})).json
+
+    assert (problem["line"], problem["text_line"]) == (2, None)
+
+
+def test_an_import_says_what_it_ignored(paste):
+    first, cube = "```js\nfunction hut() { block(0, 0, 0, 'stone'); }\n```\n", "box(0, 0, 0, 3, 3, 3, 'stone');"
+
+    code, limit = paste(f"{first}Then:\n```js\n{cube}\n```", block_limit=63).json["warnings"]
+
+    assert "starts on line 6" in code
+    assert "64 blocks, which is over the block limit of 63" in limit
+    assert paste(f"{first}Then:\n```js\n{cube}\nhut();\n```").json["warnings"] == [code]
+    assert paste(f"```js\n{cube}\n```", block_limit=64).json["warnings"] == []
 
 
 @pytest.mark.parametrize("text", ["", "I would rather not.", '{"version": "1.0", "blocks": []}'])

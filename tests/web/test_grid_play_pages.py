@@ -81,7 +81,7 @@ def test_a_private_suite_is_not_replayed_or_offered(site, runtime):
     refusal = site.get("/grid/replay?suite=held-back")
 
     assert (refusal.status_code, "secret-task" in refusal.text) == (403, False)
-    offered = re.findall(r'href="/grid/replay\?suite=([\w-]+)"', site.get("/grid/replay?suite=open").text)
+    offered = re.findall(r'href="/grid/replay\?suite=([\w-]+)', site.get("/grid/replay?suite=open").text)
     assert ("open" in offered, "held-back" in offered) == (True, False)
     assert site.get("/grid/replay?suite=open&task=two").status_code == 404
 

@@ -10,13 +10,6 @@ _COVER = Cover.model_json_schema()
 _FINGERPRINT = "9d0b" * 16
 _EXAMPLE = {"suite": "grid-main", "fingerprint": _FINGERPRINT, "model": "acme/surveyor-2"}
 _FILE = {"type": "string", "format": "binary"}
-_BESIDE_A_FILE = {
-    "suite": "The suite's name, such as `grid-main`.",
-    "fingerprint": "The one that came with the suite's tasks.",
-    "model": "The name to enter under, such as `acme/surveyor-2`.",
-    "cost_usd": "Optional. What all the answers cost you, in US dollars. It is taken on trust.",
-}
-"""A total `score` is left out, since it stands in place of a file."""
 
 
 def _list_of(name: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -29,9 +22,9 @@ def _bare(schema: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in schema.items() if key not in ("examples", "default")}
 
 
-def _form_field(description: str) -> dict[str, Any]:
-    """A text field that starts empty. Swagger UI invents a value for any field without an example, and sends it."""
-    return {"type": "string", "description": description, "examples": [""]}
+def _starting_empty(schema: dict[str, Any]) -> dict[str, Any]:
+    """Swagger UI invents a value for a form's field that has no example, and sends it."""
+    return _bare(schema) | {"examples": [""]}
 
 
 def _parameter(place: str, name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +46,7 @@ _FORM = {
     "required": ["file"],
     "properties": {
         "file": _FILE | {"description": 'JSON Lines, with `{"id": ..., "response": ...}` on each line; or a zip.'},
-        **{name: _form_field(description) for name, description in _BESIDE_A_FILE.items()},
+        **{name: _starting_empty(schema) for name, schema in _COVER["properties"].items()},
     },
 }
 _EXAMPLES = {

@@ -1,4 +1,5 @@
-const TAKES_TYPING = "textarea, select, input:not([type=range])";
+const TAKES_TYPING = "textarea, select, input:not([type=range], [type=radio], [type=checkbox])";
+const TAKES_ARROWS = "input[type=radio]";
 
 /** Makes each key that a button names in `aria-keyshortcuts` press it, while it is shown and enabled. */
 export function bindShortcuts(within: HTMLElement): void {
@@ -6,12 +7,21 @@ export function bindShortcuts(within: HTMLElement): void {
   addEventListener("keydown", (event) => {
     // A held key must not vote on pair after pair, and a focused viewer keeps the keys that it uses.
     if (event.repeat || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target instanceof Element && event.target.matches(TAKES_TYPING)) return;
-    const button = buttons.find((button) => keysOf(button).includes(event.key.toLowerCase()));
-    if (!button || button.hidden || button.disabled) return;
+    if (isForFocusedField(event)) return;
+    const button = buttons.find((button) => keysOf(button).includes(event.key.toLowerCase()) && isUsable(button));
+    if (!button) return;
     event.preventDefault();
     button.click();
   });
+}
+
+function isForFocusedField({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  return target.matches(TAKES_TYPING) || (key.startsWith("Arrow") && target.matches(TAKES_ARROWS));
+}
+
+function isUsable(button: HTMLButtonElement): boolean {
+  return !button.disabled && !button.closest("[hidden]");
 }
 
 function keysOf(button: HTMLElement): string[] {

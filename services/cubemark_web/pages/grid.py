@@ -23,7 +23,7 @@ from cubemark_schema.grid.play import (
     ReplayEntry,
 )
 from cubemark_tracks.grid.worlds import compact_json
-from cubemark_web.replay_menus import first_entry, menu
+from cubemark_web.replay_menus import FIRST_DIMENSION, FIRST_LENGTH, menu, nearest_entry
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("grid", __name__)
@@ -44,7 +44,7 @@ def show() -> str:
 def replay() -> str:
     suite, model = request.args.get("suite") or DEFAULT_SUITE, request.args.get("model") or None
     entries = api(SimulationClient).replays(suite).entries
-    task = request.args.get("task") or first_entry(_missed(entries, suite, model) or entries).task_id
+    task = request.args.get("task") or _default_entry(entries, suite, model).task_id
     current = next((entry for entry in entries if entry.task_id == task), None)
     if current is None:
         raise NotFound(f"{suite} has no task {task[:120]!r}. Leave `task` out of the address to browse its tasks.")
@@ -66,6 +66,7 @@ def replay() -> str:
         "grid_replay.html",
         suite=suite,
         task=task,
+        entry=current,
         model=model,
         suites=[other.name for other in api(GenerationClient).suites() if other.track == "grid" and not other.private],
         card=cards[current.family],
@@ -88,7 +89,8 @@ def replay() -> str:
 def practice() -> str | Response:
     given = {name: request.args[name] for name in PracticeChoice.model_fields if request.args.get(name)}
     choice = checked(PracticeChoice, **given)
-    settings = choice.model_dump(exclude={"seed"})
+    # The suite means nothing to a practice world, but the section's other links keep it.
+    settings = choice.model_dump(exclude={"seed"}) | {"suite": request.args.get("suite") or None}
     if "seed" not in given:
         # With its seed in it, the address can be shared.
         return redirect(url_for(".practice", **settings, seed=secrets.randbelow(PRACTICE_SEEDS)))
@@ -131,6 +133,18 @@ def _possible_values(world: Replay) -> list[int]:
     """Merged tiles may run to thousands, but none can pass the sum of all that is put into the world."""
     total = sum(world.initial) + sum(value for step in world.steps if isinstance(value := step.event.get("v"), int))
     return [value for value in world.values if value <= total]
+
+
+def _default_entry(entries: list[ReplayEntry], suite: str, model: str | None) -> ReplayEntry:
+    """The suite switcher names the task that it leaves: its id as `like`, and its family, dimension and length."""
+    if same := next((entry for entry in entries if entry.task_id == request.args.get("like")), None):
+        return same
+    return nearest_entry(
+        _missed(entries, suite, model) or entries,
+        request.args.get("family"),
+        request.args.get("dimension", FIRST_DIMENSION, int),
+        request.args.get("length", FIRST_LENGTH, int),
+    )
 
 
 def _missed(entries: list[ReplayEntry], suite: str, model: str | None) -> list[ReplayEntry]:

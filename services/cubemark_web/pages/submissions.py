@@ -30,8 +30,14 @@ def index() -> str:
 
 @blueprint.get("/submissions/review")
 def queue() -> str:
+    """Oldest first. `decided` names the submission whose review led here, to confirm what became of it."""
     _require_operator()
-    return render_template("submissions_review.html", page=api(SubmissionsClient).page("in_review"))
+    client, decided = api(SubmissionsClient), request.args.get("decided")
+    return render_template(
+        "submissions_review.html",
+        waiting=client.in_review()[::-1],
+        decided=client.submission(decided) if decided else None,
+    )
 
 
 @blueprint.route("/submissions/<submission_id>", methods=["GET", "POST"])
@@ -56,12 +62,14 @@ def show(submission_id: str) -> ResponseReturnValue:
     )
 
 
-@blueprint.post("/submissions/<submission_id>/review")
+@blueprint.route("/submissions/<submission_id>/review", methods=["GET", "POST"])
 def review(submission_id: str) -> ResponseReturnValue:
+    if request.method != "POST":
+        return redirect(url_for(".show", submission_id=submission_id))
     _require_operator()
     decision = checked(Review, decision=request.form.get("decision"), note=request.form.get("note", "").strip() or None)
     api(SubmissionsClient).review(submission_id, decision)
-    return redirect(url_for(".queue"), HTTPStatus.SEE_OTHER)
+    return redirect(url_for(".queue", decided=submission_id), HTTPStatus.SEE_OTHER)
 
 
 @blueprint.get("/submissions/pictures/<any(builds, scenes):kind>/<content_id>.png")

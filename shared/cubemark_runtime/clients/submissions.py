@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.submissions import Publication, Receipt, Review, Submission, SubmissionPage
+from cubemark_schema.submissions import Receipt, Review, Submission, SubmissionPage
 
 
 class SubmissionsClient(ServiceClient):
@@ -15,8 +15,13 @@ class SubmissionsClient(ServiceClient):
     def receipt(self, submission_id: str) -> Receipt:
         return self.fetch(Receipt, f"{_path(submission_id)}/receipt")
 
-    def page(self, publication: Publication | None = None, offset: int = 0) -> SubmissionPage:
-        return self.fetch(SubmissionPage, "/api/v1/submissions", publication=publication, offset=offset)
+    def page(self, offset: int = 0) -> SubmissionPage:
+        return self.fetch(SubmissionPage, "/api/v1/submissions", offset=offset)
+
+    def in_review(self) -> list[Submission]:
+        """Newest first."""
+        found = self.fetch_whole(SubmissionPage, "submissions", "/api/v1/submissions", publication="in_review")
+        return found.submissions
 
     def entries(self, suite: str) -> SubmissionPage:
         """Those that stand on a suite's leaderboard."""

@@ -37,6 +37,8 @@ class ImportRequest(Shape):
     """`simple` if left out. A palette that the text states wins, likewise."""
     seed: int | None = None
     """If left out, the tool call's, or else a random one."""
+    block_limit: int | None = Field(default=None, ge=1)
+    """A build with more blocks is still imported, with a warning."""
 
 
 class Import(VoxelResult):
@@ -55,10 +57,14 @@ class ImportProblem(Problem):
     """The kind of fault, such as `syntax_error`, `no_program` or `invalid_build_json`."""
     line: int | None
     """Counted from the start of the program or the JSON, not of a reply around it."""
+    text_line: int | None
+    """The same line, counted from the start of `text`, as `detail` counts it. Null for a program in a JSON string."""
     excerpt: str | None
     """The start of that line."""
     repair_message: str
     """To send back to the model, in the same conversation."""
+    warnings: list[str]
+    """What else may explain the fault, such as a code block that was not run."""
 
 
 class ImportExpired(Shape):

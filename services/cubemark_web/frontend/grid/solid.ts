@@ -110,7 +110,7 @@ export class Solid {
       context.stroke();
     });
     context.fillStyle = style.getPropertyValue("--on-tone");
-    context.font = `600 ${this.#scale * 0.38}px ${style.fontFamily}`;
+    context.font = `600 ${this.#scale * 0.46}px ${style.fontFamily}`;
     if (value) context.fillText(`${value}`, x, y, this.#scale * 0.7);
   }
 

@@ -8,6 +8,7 @@ const TIMEOUT_MS = 15 * 60_000;
 export interface Setting {
   grid: number;
   palette: string;
+  block_limit: number | null;
 }
 
 export interface Import extends Setting {
@@ -21,11 +22,13 @@ export interface Import extends Setting {
 export interface Problem {
   detail: string;
   line?: number | null;
+  text_line?: number | null;
+  warnings?: string[];
   excerpt?: string | null;
   repair_message?: string;
 }
 
-export function fetchInstructions(request: Setting & { prompt: string; block_limit: number | null }) {
+export function fetchInstructions(request: Setting & { prompt: string }) {
   return ask<{ text: string }>("/api/v1/imports/instructions", request);
 }
 

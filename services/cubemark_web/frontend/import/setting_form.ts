@@ -7,31 +7,36 @@ import { fetchInstructions, type Setting } from "./api.ts";
 const TYPING_PAUSE_MS = 250;
 
 export class SettingForm {
-  #instructions: Promise<string | null> | undefined;
+  /** Kept with the request that they answer, because a browser may refill the fields without an event. */
+  #instructions: { request: string; text: Promise<string | null> } | undefined;
   #pause: number | undefined;
 
   constructor(private readonly form: HTMLFormElement) {
     // Fetched ahead, because Safari allows a copy only straight after the click.
-    form.oninput = () => {
-      this.#instructions = undefined;
+    const loadSoon = () => {
       clearTimeout(this.#pause);
       this.#pause = Number(setTimeout(() => form.checkValidity() && this.#load(), TYPING_PAUSE_MS));
     };
+    form.oninput = loadSoon;
+    addEventListener("pageshow", loadSoon);
     form.onsubmit = async (event) => {
       event.preventDefault();
       const text = await this.#load();
       if (text) await copy(text, element("button", form));
     };
-    this.#load();
   }
 
-  /** Null, after pointing at the field, if the grid is out of range. */
+  /** Null, after pointing at the field, if a number is out of range. */
   read(): Setting | null {
-    return this.#field("grid").reportValidity() ? this.#setting : null;
+    return ["grid", "block_limit"].every((name) => this.#field(name).reportValidity()) ? this.#setting : null;
   }
 
   get #setting(): Setting {
-    return { grid: this.#field("grid").valueAsNumber, palette: this.#field("palette").value };
+    return {
+      grid: this.#field("grid").valueAsNumber,
+      palette: this.#field("palette").value,
+      block_limit: this.#field("block_limit").valueAsNumber || null,
+    };
   }
 
   #field(name: string): HTMLInputElement {
@@ -39,17 +44,18 @@ export class SettingForm {
   }
 
   #load(): Promise<string | null> {
-    if (this.#instructions) return this.#instructions;
-    const prompt = this.#field("prompt").value.toWellFormed();
-    const block_limit = this.#field("block_limit").valueAsNumber || null;
-    const loading = fetchInstructions({ ...this.#setting, prompt, block_limit }).then((answer) => {
+    const fields = { ...this.#setting, prompt: this.#field("prompt").value.toWellFormed() };
+    const request = JSON.stringify(fields);
+    if (this.#instructions?.request === request) return this.#instructions.text;
+    const loading = fetchInstructions(fields).then((answer) => {
       const [text, trouble] = "detail" in answer ? [null, answer.detail] : [answer.text, ""];
-      if (loading !== this.#instructions) return text;
+      if (loading !== this.#instructions?.text) return text;
       if (trouble) this.#instructions = undefined;
       element("#instructions").textContent = text;
       Object.assign(element("[role=alert]", this.form), { textContent: trouble, hidden: !trouble });
       return text;
     });
-    return this.#instructions = loading;
+    this.#instructions = { request, text: loading };
+    return loading;
   }
 }

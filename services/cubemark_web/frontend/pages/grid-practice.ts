@@ -1,3 +1,4 @@
+import { copy } from "../clipboard.ts";
 import { element } from "../dom.ts";
 import { Board } from "../grid/board.ts";
 import { Painter } from "../grid/painter.ts";
@@ -5,16 +6,22 @@ import { Player } from "../grid/player.ts";
 import { countedCells, differences, type Replay, toneOf, worldAfter } from "../grid/world.ts";
 import { WorldView } from "../grid/world_view.ts";
 import { bindShortcuts } from "../shortcuts.ts";
+import { recall, remember } from "../tab_memory.ts";
 
 const replay: Replay = JSON.parse(element(".player").dataset.replay!);
 const { initial, shape, values, steps } = replay;
 const truth = worldAfter(replay, steps.length);
+
+/** The address names the world, so each world keeps a painting of its own. */
+const memoryKey = `painting ${location.search}`;
+const remembered = recall<{ cells: number[]; checked: number[] | null }>(memoryKey);
 
 const start = new Board(element("#start"), shape, values);
 const view = new WorldView(element("#easel .world-view"), replay);
 const painter = new Painter(view.board, initial, draw);
 const player = new Player(element(".player"), replay);
 const verdict = element("#verdict");
+const introduction = verdict.textContent!;
 /** The painting as it was last checked. A cell keeps its tick or cross until it is painted again. */
 let checked: number[] | null = null;
 
@@ -27,13 +34,24 @@ function draw(): void {
   start.show({ cells: initial, named });
   view.show({ cells, named, wrong, right, changed: differences(cells, initial) });
   element<HTMLButtonElement>("#undo").disabled = !painter.canUndo;
-  if (checked && judged.length < cells.length) say("", "Check again when you are ready.");
+  if (!checked) say("", introduction);
+  else if (judged.length < cells.length) say("", "Check again when you are ready.");
+  else giveVerdict(cells);
+  remember(memoryKey, { cells, checked });
 }
 
 function check(): void {
   checked = painter.cells;
   draw();
-  const wrong = [...differences(checked, truth).keys()];
+}
+
+function startAgain(): void {
+  checked = null;
+  painter.replace(initial);
+}
+
+function giveVerdict(cells: number[]): void {
+  const wrong = [...differences(cells, truth).keys()];
   if (!wrong.length) return say("good", `Exactly right: all ${countedCells(truth.length)}.`);
   const missed = wrong.filter((cell) => truth[cell] !== initial[cell]).length;
   const changed = differences(initial, truth).size, disturbed = wrong.length - missed;
@@ -57,16 +75,6 @@ function showSolution(shown: boolean): void {
   element(shown ? "#resume" : "#reveal").focus({ preventScroll: true });
 }
 
-async function share(button: HTMLElement): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(location.href);
-    button.textContent = "Link copied";
-  } catch {
-    // Pages that are served over plain HTTP have no clipboard.
-    prompt("This address opens the same world:", location.href);
-  }
-}
-
 for (const brush of document.querySelectorAll<HTMLInputElement>("[name=brush]")) {
   brush.parentElement!.dataset.tone = `${toneOf(Number(brush.value), values)}`;
   brush.addEventListener("change", () => painter.brush = Number(brush.value));
@@ -74,12 +82,13 @@ for (const brush of document.querySelectorAll<HTMLInputElement>("[name=brush]"))
 element("#history").addEventListener("change", draw);
 element("#check").addEventListener("click", check);
 element("#undo").addEventListener("click", () => painter.undo());
-element("#restart").addEventListener("click", () => painter.replace(initial));
+element("#restart").addEventListener("click", startAgain);
 element("#reveal").addEventListener("click", () => showSolution(true));
 element("#resume").addEventListener("click", () => showSolution(false));
-element("#share").addEventListener("click", () => share(element("#share")));
+element("#share").addEventListener("click", () => copy(location.href, element("#share")));
 addEventListener("keydown", (event) => {
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && !element("#easel").hidden) painter.undo();
 });
 bindShortcuts(element("main"));
+if (remembered?.cells.length === initial.length) ({ cells: painter.cells, checked } = remembered);
 draw();

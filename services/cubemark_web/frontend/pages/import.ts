@@ -44,12 +44,13 @@ async function buildFile(file: File): Promise<void> {
   await build(text);
 }
 
-function showFault({ detail, line, excerpt, repair_message }: Problem): void {
+function showFault({ detail, line, text_line, excerpt, repair_message, warnings = [] }: Problem): void {
   element("h2", fault).textContent = repair_message ? "This answer gives no build" : "The import did not go through";
   element("#fault-detail").textContent = detail;
   element("#fault-line").hidden = !line;
-  element("#fault-line b").textContent = `Line ${line}`;
+  element("#fault-line b").textContent = text_line ? `Line ${text_line}` : `Line ${line} of the program`;
   element("#fault-line code").textContent = excerpt ?? "";
+  showWarnings("#fault-warnings", warnings);
   element("#repair").hidden = !repair_message;
   element("#repair pre").textContent = repair_message ?? "";
   panel?.clear();
@@ -61,10 +62,14 @@ function showBuild({ build_id, block_count, grid, warnings, expires_at }: Import
   const blocks = `${block_count.toLocaleString("en-GB")} ${block_count === 1 ? "block" : "blocks"}`;
   element("#summary").textContent = `${blocks} on grid ${grid} · kept until ${until}`;
   element<HTMLAnchorElement>("#permalink").href = `/builds/${build_id}`;
-  Object.assign(element("#warnings"), { textContent: warnings.join("\n"), hidden: !warnings.length });
+  showWarnings("#warnings", warnings);
   reveal(result);
   panel ??= new ViewerPanel(result);
   return panel.show(build_id, `import ${build_id.slice(0, 8)}`);
+}
+
+function showWarnings(selector: string, warnings: string[]): void {
+  Object.assign(element(selector), { textContent: warnings.join("\n"), hidden: !warnings.length });
 }
 
 function reveal(section: HTMLElement): void {

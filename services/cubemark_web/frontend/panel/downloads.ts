@@ -9,7 +9,8 @@ const SAVING_MS = 60_000;
 export class Downloads {
   readonly #size: HTMLInputElement;
   #build = { id: "", name: "" };
-  #fetching = new AbortController();
+  /** The line that reports on each file that was asked for, by its address. */
+  readonly #reports = new Map<string, HTMLElement>();
 
   constructor(private readonly menu: HTMLDetailsElement) {
     this.#size = element("input", menu);
@@ -37,41 +38,43 @@ export class Downloads {
   /** A file that was asked for still arrives. */
   withdraw(): void {
     this.#build = { id: "", name: "" };
-    this.#fetching = new AbortController();
+    this.#reports.clear();
     this.menu.open = false;
     this.menu.hidden = true;
-    this.#say("");
+    this.#showReports();
   }
 
+  /** Several files may be under way at once. Asking again for one of them changes nothing. */
   async #download(format: string): Promise<void> {
     if (format === "stl" && !this.#size.reportValidity()) return;
     const options = format === "stl" && this.#size.value ? `?mm=${this.#size.valueAsNumber}` : "";
+    const url = buildUrl(this.#build.id, format + options);
+    if (this.#reports.get(url)?.dataset.state === "busy") return;
     const file = `${fileStem(this.#build.name)}.${format.split("?")[0]}`;
-    this.#fetching.abort();
-    const fetching = this.#fetching = new AbortController();
-    this.#say(`Preparing ${file}…`, "busy");
+    const line = document.createElement("p");
+    this.#reports.set(url, line);
+    const report = (text: string, state: "busy" | "saved" | "failed") => {
+      line.textContent = text;
+      line.dataset.state = state;
+      this.menu.open ||= state === "failed" && line.isConnected;
+      this.#showReports();
+    };
+    report(`Preparing ${file}…`, "busy");
     try {
-      const response = await fetchWhenReady(
-        buildUrl(this.#build.id, format + options),
-        fetching.signal,
-      );
+      const response = await fetchWhenReady(url);
       save(await response.blob(), file);
-      const warnings = response.headers.get("Cubemark-Warnings");
-      if (fetching === this.#fetching) {
-        this.#say(warnings ? `Saved ${file}. ${warnings}` : `Saved ${file}.`);
-      }
+      report(`Saved ${file}. ${response.headers.get("Cubemark-Warnings") ?? ""}`.trim(), "saved");
     } catch (error) {
-      if (fetching === this.#fetching) {
-        this.#say((error as Error).message, "failed");
-      }
+      report(`${file} was not saved. ${(error as Error).message}`, "failed");
     }
   }
 
-  #say(text: string, state = ""): void {
-    this.menu.dataset.state = state;
-    this.menu.open ||= state === "failed";
-    element("progress", this.menu).hidden = state !== "busy";
-    element("[role=status]", this.menu).textContent = text;
+  #showReports(): void {
+    const lines = [...this.#reports.values()];
+    const busy = lines.some((line) => line.dataset.state === "busy");
+    this.menu.dataset.state = busy ? "busy" : "";
+    element("progress", this.menu).hidden = !busy;
+    element("[role=status]", this.menu).replaceChildren(...lines);
   }
 }
 
