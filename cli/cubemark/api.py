@@ -8,7 +8,7 @@ from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.voxel.building import build_file, build_text
 from cubemark.voxel.saving import check_output, save
-from cubemark_generation.local import Batch, Reports, Watcher
+from cubemark_generation.local import Reports, Runner, Watcher
 from cubemark_generation.local import estimate as estimate_plan
 from cubemark_schema.base import checked
 from cubemark_schema.comparisons import Comparison
@@ -55,8 +55,8 @@ def run(
     )
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
-        batch = Batch(platform.runtime, plan)
-        report = carry_out(platform, batch, Watcher() if quiet else Progress(batch.plan))
+        runner = Runner(platform.runtime, plan)
+        report = carry_out(platform, runner, Watcher() if quiet else Progress(runner.plan))
     raise_if_failed(report)
     return report
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark_generation.local import (
-    Batch,
     Catalog,
     Plan,
+    Runner,
     Watcher,
     dataset_suite,
     make_plan,
@@ -53,12 +53,12 @@ def plan_runs(
     return make_plan(runtime, lineup, options)
 
 
-def carry_out(platform: Platform, batch: Batch, watcher: Watcher, grace_seconds: float = math.inf) -> RunReport:
-    """Run a batch, and see its samples onto the leaderboards, whether or not a server is up."""
+def carry_out(platform: Platform, runner: Runner, watcher: Watcher, grace_seconds: float = math.inf) -> RunReport:
+    """Run a runner, and see its samples onto the leaderboards, whether or not a server is up."""
     worker = platform.worker(*LEADERBOARD_SERVICES)
     worker.start()
     try:
-        report = batch.run(watcher, grace_seconds)
+        report = runner.run(watcher, grace_seconds)
         worker.drain()
     finally:
         worker.stop()

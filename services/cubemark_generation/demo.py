@@ -1,7 +1,7 @@
 """The demo's builds and scenes, which make the site worth a visit before any model has run."""
 
-from cubemark_generation.runs.batches import Batch
 from cubemark_generation.runs.plans import make_plan
+from cubemark_generation.runs.runner import Runner
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.tracks.scene import demo as scene_demo
 from cubemark_generation.tracks.scene.suites import QUICK_SUITE, load_suite
@@ -20,7 +20,7 @@ def add_demo(runtime: Runtime) -> None:
     plan = make_plan(runtime, entries, RunOptions())
     if not plan.pending:
         return
-    report = Batch(runtime, plan, judged=False).run(grace_seconds=1)
+    report = Runner(runtime, plan, judged=False).run(grace_seconds=1)
     if report.stop_reason == "interrupted":
         raise KeyboardInterrupt
     if report.stop_reason:

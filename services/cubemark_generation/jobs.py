@@ -3,8 +3,8 @@
 from functools import partial
 
 from cubemark_generation.imports import IMPORT_EXPIRED, expire
-from cubemark_generation.runs.batches import Batch
 from cubemark_generation.runs.plans import Plan, make_plan
+from cubemark_generation.runs.runner import Runner
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
@@ -26,7 +26,7 @@ def plan_request(runtime: Runtime, request: RunRequest) -> Plan:
 
 def _run(runtime: Runtime, payload: JsonObject) -> None:
     job = RunRequested.model_validate(payload)
-    report = Batch(runtime, plan_request(runtime, job.request), job.batch_id).run()
+    report = Runner(runtime, plan_request(runtime, job.request), job.batch_id).run()
     if report.stop_reason == "interrupted":
         raise HandBack
     if report.stop_reason == "error":

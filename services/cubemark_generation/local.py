@@ -7,13 +7,13 @@ from cubemark_runtime.lazy_imports import import_on_use
 if TYPE_CHECKING:
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
-    from cubemark_generation.runs.batches import Batch, Watcher
     from cubemark_generation.runs.entrants import past_entrants
     from cubemark_generation.runs.estimates import estimate
     from cubemark_generation.runs.exports import WRITERS, write_predictions
     from cubemark_generation.runs.plans import Plan, PlannedSample, make_plan
     from cubemark_generation.runs.reports import Reports
     from cubemark_generation.runs.rescoring import rescore
+    from cubemark_generation.runs.runner import Runner, Watcher
     from cubemark_generation.suites.catalog import Catalog, store_files
     from cubemark_generation.suites.files import read_suite_file
     from cubemark_generation.suites.making import make_suite, stratified

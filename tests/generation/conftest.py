@@ -2,8 +2,8 @@ import pytest
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_generation.runs.reports import Reports
+from cubemark_generation.runs.runner import Runner, Watcher
 from cubemark_schema.runs import RunOptions
 from tests.support.fake_providers import FakeProvider
 from tests.support.labs import GOOD
@@ -34,7 +34,9 @@ def plan(runtime):
 
 @pytest.fixture
 def run(platform, plan):
-    return lambda *given, **options: carry_out(platform, Batch(platform.runtime, plan(*given, **options)), Watcher(), 1)
+    return lambda *given, **options: carry_out(
+        platform, Runner(platform.runtime, plan(*given, **options)), Watcher(), 1
+    )
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from werkzeug.test import Client
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.runs.batches import Batch, Watcher
+from cubemark_generation.runs.runner import Runner, Watcher
 from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.storage.backups import back_up, restore
 from cubemark_schema.base import Shape
@@ -32,7 +32,7 @@ def laptop(tmp_path_factory):
     with Platform({"CUBEMARK_HOME": str(folder / "home")}) as platform:
         runtime = platform.runtime
         plan = plan_runs(runtime, ["voxel-64"], ["mock/good"], RunOptions(limit=1))
-        carry_out(platform, Batch(runtime, plan), Watcher())
+        carry_out(platform, Runner(runtime, plan), Watcher())
         enqueue(runtime, ODD_TEXT)
         platform.key, _ = Keys(runtime.database).create("me", "admin")
         platform.backup = folder / "backup.zip"

@@ -3,7 +3,7 @@
 import json
 
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.runs.batches import Batch, Watcher
+from cubemark_generation.runs.runner import Runner, Watcher
 from cubemark_schema.runs import RunOptions
 from cubemark_tracks.grid.instances import instances
 from cubemark_tracks.grid.trajectories import Trajectory
@@ -50,4 +50,4 @@ def write_grid_suite(folder, name="small", source="secret", lengths=(0, 1, 8), *
 
 def run_models(platform, suite, *models, **options):
     plan = plan_runs(platform.runtime, [suite], models, RunOptions(**options))
-    return carry_out(platform, Batch(platform.runtime, plan), Watcher(), 1).runs
+    return carry_out(platform, Runner(platform.runtime, plan), Watcher(), 1).runs

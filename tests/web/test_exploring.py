@@ -5,11 +5,11 @@ import re
 from urllib.parse import quote
 
 import pytest
+from cubemark_generation.runs.batches import Batch, Watcher
 from werkzeug.test import Client
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
 from cubemark_web.pages import gallery

@@ -9,7 +9,7 @@ from werkzeug.test import Client
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
 from cubemark_export.scenes import pictures, routes
-from cubemark_generation.runs.batches import Batch, Watcher
+from cubemark_generation.runs.runner import Runner, Watcher
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
@@ -36,7 +36,7 @@ def fill(folder):
         for suite, environ in ((yards, judging), (vault, {})):
             with Platform({"CUBEMARK_HOME": str(folder / "home"), **environ}) as platform:
                 plan = plan_runs(platform.runtime, [suite], [model], RunOptions())
-                carry_out(platform, Batch(platform.runtime, plan), Watcher())
+                carry_out(platform, Runner(platform.runtime, plan), Watcher())
 
 
 @pytest.fixture(scope="module")

@@ -16,9 +16,9 @@ from cubemark.display.runs import NO_JUDGE, estimate_table, note_judging, runs_t
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
-from cubemark_generation.runs.batches import Batch
 from cubemark_generation.runs.estimates import estimate
 from cubemark_generation.runs.plans import Plan
+from cubemark_generation.runs.runner import Runner
 from cubemark_models.models_file import read_models_file
 from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
@@ -88,12 +88,14 @@ def run(
         if dry_run:
             _print_estimate(estimate(platform.runtime, plan), as_json)
             return
-        batch = Batch(platform.runtime, plan)
-        _announce(batch.plan)
+        runner = Runner(platform.runtime, plan)
+        _announce(runner.plan)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        progress = Progress(batch.plan)
+        progress = Progress(runner.plan)
         with progress.shown():
-            report = carry_out(platform, batch, progress, math.inf if sys.stderr.isatty() else UNATTENDED_GRACE_SECONDS)
+            report = carry_out(
+                platform, runner, progress, math.inf if sys.stderr.isatty() else UNATTENDED_GRACE_SECONDS
+            )
     _print_report(report, fresh, as_json)
     raise_if_failed(report)
 

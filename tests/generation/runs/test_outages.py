@@ -9,8 +9,8 @@ from sqlalchemy import event, update
 
 from cubemark.platform import Platform
 from cubemark.running import plan_runs
-from cubemark_generation.runs.batches import Batch
 from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.runner import Runner
 from cubemark_generation.tables import SampleRow
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_schema.errors import Unavailable
@@ -63,7 +63,7 @@ def test_a_reply_in_flight_is_kept_when_the_next_sample_cannot_be_claimed(run, f
 def test_a_hold_that_lapsed_while_the_database_was_down_stands_until_it_could_have_been_renewed(home, tmp_path):
     with Postgres() as postgres, Platform({"CUBEMARK_HOME": str(home), **postgres.fresh()}) as platform:
         runtime = platform.runtime
-        [sample] = Batch(
+        [sample] = Runner(
             runtime, plan_runs(runtime, [write_suite(tmp_path, 1)], ["mock/good"], RunOptions())
         ).plan.pending
         assert Ledger(runtime, "first").claim(sample.id) == "claimed"

@@ -7,8 +7,8 @@ import pytest
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
-from cubemark_generation.runs.batches import Batch, Watcher
 from cubemark_generation.runs.estimates import estimate
+from cubemark_generation.runs.runner import Runner, Watcher
 from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.scoring import ScoringClient
@@ -74,7 +74,7 @@ def board(runtime):
 
 def run(platform, suite, model=MODEL, **options):
     plan = plan_runs(platform.runtime, [suite], [model], RunOptions(**options))
-    return carry_out(platform, Batch(platform.runtime, plan), Watcher())
+    return carry_out(platform, Runner(platform.runtime, plan), Watcher())
 
 
 def after_the_probe(fault):

@@ -52,7 +52,7 @@ class Watcher:
     def notice(self, message: str) -> None: ...
 
 
-class Batch:
+class Runner:
     """Checks that every model can be called, then stores the plan. `run` does the work.
 
     Unless it is `judged`, it leaves its scenes unjudged even if a judge is set.
