@@ -27,6 +27,7 @@ def run(
     models: Models,
     *,
     limit: int | None = None,
+    tasks: str | Sequence[str] = (),
     repeats: int = 1,
     budget_usd: float | None = None,
     concurrency: int = DEFAULT_CONCURRENCY,
@@ -40,6 +41,7 @@ def run(
         suites: Suites' names, or paths of suite files.
         models: Each is `provider/name`, or a `ModelSpec` with settings.
         limit: Take only the first tasks of each suite, in its fixed, stratified order.
+        tasks: Take only the tasks with these ids.
         repeats: Samples for each task.
         budget_usd: The most that this call may spend. On reaching it, the report's `stop_reason` is `budget`.
         concurrency: Calls in flight to each provider.
@@ -48,10 +50,16 @@ def run(
         quiet: Show no progress.
 
     Raises:
-        CubemarkError: The run could not start or go on. Every reply so far is kept.
+        CubemarkError: The run could not start or go on. Replies so far are kept, unless it says otherwise.
     """
     options = checked(
-        RunOptions, limit=limit, repeats=repeats, budget_usd=budget_usd, concurrency=concurrency, fresh=fresh
+        RunOptions,
+        limit=limit,
+        tasks=_tasks(tasks),
+        repeats=repeats,
+        budget_usd=budget_usd,
+        concurrency=concurrency,
+        fresh=fresh,
     )
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
@@ -66,12 +74,13 @@ def estimate(
     models: Models,
     *,
     limit: int | None = None,
+    tasks: str | Sequence[str] = (),
     repeats: int = 1,
     fresh: bool = False,
     data: str | Path | None = None,
 ) -> Estimate:
     """The calls that `run` would make, and the range of their cost. It calls nothing."""
-    options = checked(RunOptions, limit=limit, repeats=repeats, fresh=fresh)
+    options = checked(RunOptions, limit=limit, tasks=_tasks(tasks), repeats=repeats, fresh=fresh)
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
         return estimate_plan(platform.runtime, plan)
@@ -168,6 +177,10 @@ def compare(a: str, b: str, *, suites: str | Sequence[str] = (), judge: str | No
 
 def _suites(suites: Suites) -> Sequence[str | Path]:
     return [suites] if isinstance(suites, str | Path) else suites
+
+
+def _tasks(tasks: str | Sequence[str]) -> list[str]:
+    return [tasks] if isinstance(tasks, str) else list(tasks)
 
 
 def _models(models: Models) -> Sequence[str | ModelSpec]:

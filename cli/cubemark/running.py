@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
@@ -16,7 +17,7 @@ from cubemark_generation.local import (
     read_suite_file,
 )
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions, RunReport
 from cubemark_schema.suites import SuiteWithTasks
@@ -54,14 +55,17 @@ def plan_runs(
 
 
 def carry_out(platform: Platform, runner: Runner, watcher: Watcher, grace_seconds: float = math.inf) -> RunReport:
-    """Run a runner, and see its samples onto the leaderboards, whether or not a server is up."""
+    """Carry out runs, and see their samples onto the leaderboards, whether or not a server is up."""
     worker = platform.worker(*LEADERBOARD_SERVICES)
     worker.start()
     try:
         report = runner.run(watcher, grace_seconds)
-        worker.drain()
+        # If the database is out of use, the report must still be given. The jobs wait for the next command.
+        with suppress(Unavailable):
+            worker.drain()
     finally:
-        worker.stop()
+        with suppress(Unavailable):
+            worker.stop()
     return report
 
 
@@ -69,5 +73,7 @@ def raise_if_failed(report: RunReport) -> None:
     """Reaching the budget is what was asked for. Any other early stop is a failure."""
     if report.stop_reason == "interrupted":
         raise KeyboardInterrupt
+    if report.unsaved_replies:
+        raise CubemarkError(f"{report.stop_detail} Paid replies that could not be stored: {report.unsaved_replies}.")
     if report.stop_reason not in (None, "budget"):
         raise CubemarkError(report.stop_detail)

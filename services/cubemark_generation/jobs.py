@@ -10,23 +10,31 @@ from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import CubemarkError
-from cubemark_schema.runs import RunRequest, RunRequested
-
-RUN_REQUESTED = "run_requested"
+from cubemark_schema.models import ModelSpec
+from cubemark_schema.runs import RUN_REQUESTED, RunRequest, RunRequested
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
     return {RUN_REQUESTED: partial(_run, runtime), IMPORT_EXPIRED: partial(expire, runtime)}
 
 
-def plan_request(runtime: Runtime, request: RunRequest) -> Plan:
+def plan_request(runtime: Runtime, request: RunRequest, job: RunRequested | None = None) -> Plan:
     catalog = Catalog(runtime.database)
-    return make_plan(runtime, [(catalog.get(name), request.models) for name in request.suites], request)
+    # Labels were settled when the request was accepted, and an entrant may have been renamed since.
+    models = [_unlabelled(model) for model in request.models] if job else request.models
+    return make_plan(runtime, [(catalog.get(name), models) for name in request.suites], request, job)
+
+
+def _unlabelled(model: ModelSpec | str) -> ModelSpec | str:
+    return model if isinstance(model, str) else model.model_copy(update={"label": None})
 
 
 def _run(runtime: Runtime, payload: JsonObject) -> None:
     job = RunRequested.model_validate(payload)
-    report = Runner(runtime, plan_request(runtime, job.request), job.batch_id).run()
+    plan = plan_request(runtime, job.request, job)
+    if not plan.runs:
+        return
+    report = Runner(runtime, plan, job.batch_id).run()
     if report.stop_reason == "interrupted":
         raise HandBack
     if report.stop_reason == "error":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cubemark_generation.runs.plans import Plan, PlannedSample, make_plan
     from cubemark_generation.runs.reports import Reports
     from cubemark_generation.runs.rescoring import rescore
+    from cubemark_generation.runs.run_states import cancel
     from cubemark_generation.runs.runner import Runner, Watcher
     from cubemark_generation.suites.catalog import Catalog, store_files
     from cubemark_generation.suites.files import read_suite_file

@@ -5,13 +5,14 @@ import secrets
 from flask import Response
 from pydantic import BaseModel, Field
 
-from cubemark_generation.jobs import RUN_REQUESTED, plan_request
+from cubemark_generation.jobs import plan_request
 from cubemark_generation.runs.blinding import without_blind_builds
 from cubemark_generation.runs.callers import Callers
 from cubemark_generation.runs.entrants import official_names
 from cubemark_generation.runs.estimates import estimate
 from cubemark_generation.runs.plans import enrol
 from cubemark_generation.runs.reports import Reports
+from cubemark_generation.runs.run_states import cancel
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.tracks import generation_part
 from cubemark_models.errors import ModelUnusable
@@ -29,7 +30,7 @@ from cubemark_runtime.http.service import (
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.paging import Paging
-from cubemark_schema.runs import AttemptList, Estimate, RunDetail, RunPage, RunRequest, RunRequested
+from cubemark_schema.runs import RUN_REQUESTED, AttemptList, Estimate, Run, RunDetail, RunPage, RunRequest, RunRequested
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import BriefedTask, PublicTask, Suite, SuiteList, TaskPage
 
@@ -126,7 +127,12 @@ def start_runs(body: RunRequest) -> Response:
         raise BadInput(str(error)) from error
     plan = enrol(runtime, plan)
     # The fresh draw now exists, so the job only has to continue it, however often it is delivered.
-    job = RunRequested(batch_id=secrets.token_hex(8), request=body.model_copy(update={"fresh": False}))
+    job = RunRequested(
+        batch_id=secrets.token_hex(8),
+        request=body.model_copy(update={"fresh": False}),
+        run_ids=[run.id for run in plan.runs],
+        asked_at=plan.asked_at,
+    )
     with runtime.database.begin() as transaction:
         runtime.queue.enqueue(transaction, RUN_REQUESTED, job)
     return respond(RunPage(runs=_reports().of_plan(plan), next=None), 202)
@@ -149,6 +155,17 @@ def show_run(path: IdPath) -> Response:
     return respond(detail if is_operator() else without_blind_builds(current_runtime(), detail))
 
 
+@runs.post("/runs/<id>/cancel", responses={200: Run, 404: None}, security=NEEDS_ADMIN_KEY)
+def cancel_run(path: IdPath) -> Response:
+    """Cancel a run
+
+    Needs an `admin` key. No new call is made, and calls in flight finish and are kept. Starting it again continues it.
+    """
+    require_key("admin")
+    cancel(current_runtime().database, path.id)
+    return respond(_reports().detail(path.id).run)
+
+
 @runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=NEEDS_ADMIN_KEY)
 def list_attempts(path: IdPath, query: Paging) -> Response:
     """List a sample's prompts and raw replies
@@ -156,7 +173,8 @@ def list_attempts(path: IdPath, query: Paging) -> Response:
     Needs an `admin` key.
     """
     require_key("admin")
-    return respond_with_page(AttemptList(attempts=_reports().attempts(path.id)), "attempts", query)
+    found = AttemptList(attempts=_reports().attempts(path.id), unanswered=_reports().unanswered(path.id))
+    return respond_with_page(found, "attempts", query)
 
 
 def _catalog() -> Catalog:

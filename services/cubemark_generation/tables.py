@@ -70,6 +70,10 @@ class RunRow(SQLModel, table=True):
     active_until: float
     stop_reason: str | None = None
     stop_detail: str | None = None
+    cancelled_at: float | None = None
+    drawing_afresh: bool = False
+    """A command with --fresh started it and has not reached its end, so repeating that command continues it."""
+    warnings: list[str] = Field(default_factory=list, sa_type=JSON)
 
 
 class SampleRow(SQLModel, table=True):
@@ -109,6 +113,7 @@ class AttemptRow(SQLModel, table=True):
     sample_id: str = Field(primary_key=True, foreign_key="samples.id")
     number: int = Field(primary_key=True)
     batch_id: str = Field(index=True)
+    """The budget that paid for it."""
     usage: JsonObject | None = Field(sa_type=JSON)
     cost_usd: float | None
     charged_usd: float
@@ -122,7 +127,7 @@ class AttemptRow(SQLModel, table=True):
 
 
 class SideCallRow(SQLModel, table=True):
-    """A probe of a model, or what some of the judge's calls charged to a batch."""
+    """A probe of a model."""
 
     __tablename__ = "side_calls"
 

@@ -55,3 +55,31 @@ class SignInRow(SQLModel, table=True):
     hash: str = Field(primary_key=True)
     key_id: str = Field(foreign_key="keys.id")
     expires_at: float
+
+
+class BudgetRow(SQLModel, table=True):
+    """What one command or request has been charged, with every request in flight at its worst case."""
+
+    __tablename__ = "budgets"
+
+    id: str = Field(primary_key=True)
+    charged_usd: float
+
+
+class UnansweredRow(SQLModel, table=True):
+    """A request to a provider that has no stored reply, because it is in flight, it failed, or its process died."""
+
+    __tablename__ = "unanswered_requests"
+
+    id: str = Field(primary_key=True)
+    subject: str = Field(index=True)
+    holder: str | None = Field(default=None, index=True)
+    held_until: float
+    """Until then, it is taken to be in flight."""
+    recorded_at: float
+    detail: str
+    billed: bool
+    charged_usd: float | None = None
+    """Null if the price is unknown."""
+    reported_usd: float | None = None
+    """The price of the tokens that the provider reported."""

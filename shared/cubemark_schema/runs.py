@@ -12,12 +12,16 @@ from cubemark_schema.scene.runs import JudgeQuote
 
 DEFAULT_CONCURRENCY = 8
 
-StopReason = Literal["budget", "interrupted", "model_unusable", "provider_down", "error"]
+StopReason = Literal["budget", "interrupted", "model_unusable", "provider_down", "error", "cancelled"]
+
+RUN_REQUESTED = "run_requested"
 
 
 class RunOptions(Shape):
     limit: int | None = Field(default=None, ge=1)
     """Take only the first tasks of each suite, in its fixed, stratified order."""
+    tasks: list[Annotated[str, Field(max_length=400)]] = Field(default_factory=list, max_length=10_000)
+    """Take only the tasks with these ids. Empty for every task."""
     repeats: int = Field(default=1, ge=1, le=100)
     """Samples for each task."""
     budget_usd: float | None = Field(default=None, ge=0)
@@ -25,7 +29,7 @@ class RunOptions(Shape):
     concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=512)
     """Calls in flight to each provider."""
     fresh: bool = False
-    """Draw new samples instead of continuing. The earlier run is kept."""
+    """Draw new samples instead of continuing. The earlier run is kept. A fresh run that stopped early is continued."""
 
 
 class RunRequest(RunOptions):
@@ -43,8 +47,12 @@ class RunRequested(Shape):
     """The job that carries out a request."""
 
     batch_id: str
-    """Ties spending to the request, so that its budget holds across restarts."""
+    """The id of the request's budget, which holds across restarts."""
     request: RunRequest
+    run_ids: list[str] = Field(default_factory=list)
+    """The runs that the request was answered with."""
+    asked_at: float = 0
+    """A run that was cancelled after this is left alone."""
 
 
 class Spending(Shape):
@@ -55,7 +63,25 @@ class Spending(Shape):
     """Null when a server reported none."""
     seconds: float
     cost_usd: float | None
-    """Null when any call's cost is unknown."""
+    """Null when any call's cost is unknown. It includes `possibly_billed_usd`."""
+    lost_calls: int = 0
+    """Requests, not counted in `calls`, that may have been billed and left no usable reply."""
+    possibly_billed_usd: float = 0
+    """What those would add if each ran to its longest reply."""
+
+
+class Unanswered(Shape):
+    """A request that left no usable reply. For the operator only."""
+
+    at: AwareDatetime
+    detail: str
+    """The server's own words, or what went wrong with the connection."""
+    billed: bool
+    """The provider may have charged for it."""
+    cost_usd: float | None
+    """The most that it cost. Null when the price is unknown."""
+    possibly_billed_usd: float
+    """The part of that which the provider did not report."""
 
 
 class Sample(Spending):
@@ -68,6 +94,8 @@ class Sample(Spending):
     """The name of the last error, such as `timeout`."""
     result: JsonObject | None
     """The track's own shape, such as `VoxelResult`."""
+    error: str | None = None
+    """Why it failed, or why it is still pending, with the server's own words. For the operator only."""
 
 
 class Run(Spending):
@@ -87,9 +115,13 @@ class Run(Spending):
     """Of Cubemark, when the run was last continued."""
     started_at: AwareDatetime
     state: Literal["running", "finished", "stopped"]
+    queued: bool = False
+    """It is `running`, and waits for a worker to take it up."""
     stop_reason: StopReason | None
     stop_detail: str | None
     """For the operator only."""
+    warnings: list[str] = Field(default_factory=list)
+    """Signs that the set-up is not what was asked for, such as another model answering. For the operator only."""
     succeeded: int
     failed: int
     pending: int
@@ -122,6 +154,8 @@ class Attempt(Shape):
 
 class AttemptList(Page):
     attempts: list[Attempt]
+    unanswered: list[Unanswered] = Field(default_factory=list)
+    """The sample's latest requests that left no usable reply."""
 
 
 class Result(Sample):
@@ -158,7 +192,15 @@ class RunReport(Shape):
     calls: int
     """Made by this command."""
     spent_usd: float | None
-    """By this command. Null when any call's cost is unknown."""
+    """By this command. Null when any call's cost is unknown. It includes `possibly_billed_usd`."""
+    lost_calls: int = 0
+    """Requests, not counted in `calls`, that may have been billed and left no usable reply."""
+    possibly_billed_usd: float = 0
+    """What those would add if each ran to its longest reply."""
+    charged_usd: float = 0
+    """What counted against the budget, in which a reply that reported no usage has its worst case too."""
+    unsaved_replies: int = 0
+    """Replies that were paid for, and lost because the database could not be written."""
     stop_reason: StopReason | None
     stop_detail: str | None
     judging: JudgeSpending | None = None
@@ -179,6 +221,10 @@ class RunEstimate(Shape):
     """The first prompts alone. Null when the price is unknown."""
     most_usd: float | None
     """Every attempt, each as long as it may be. Null when the price is unknown."""
+    likely_usd: float | None = None
+    """If samples take as many tokens as earlier ones did. Null when there are none, or the price is unknown."""
+    likely_from: str | None = None
+    """Which samples those were."""
 
 
 class Estimate(Shape):
@@ -187,5 +233,7 @@ class Estimate(Shape):
     most_calls: int
     least_usd: float | None
     most_usd: float | None
+    likely_usd: float | None = None
+    """Without the judge's calls. Null unless every run has a likely figure."""
     judging: JudgeQuote | None = None
     """A part of the totals. Null if no suite has a judge."""

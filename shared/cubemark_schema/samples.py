@@ -11,6 +11,9 @@ from cubemark_schema.base import JsonObject, Provenance, Shape
 Outcome = Literal["succeeded", "invalid", "cut_off", "refused", "empty", "context_overflow"]
 """`succeeded` means a usable result, right or wrong. A provider's fault is never an outcome."""
 
+OVERFLOW: Outcome = "context_overflow"
+"""The one outcome that is the set-up's fault. A run does not score it, and asks again when it is continued."""
+
 
 class SampleFinished(Shape):
     """The job that tells a track's leaderboard about a sample.

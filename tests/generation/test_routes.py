@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 from werkzeug.test import Client
 
-from cubemark_generation.jobs import RUN_REQUESTED, handlers
+from cubemark_generation.jobs import handlers
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.auth.keys import Keys
+from cubemark_schema.runs import RUN_REQUESTED
 from tests.support.labs import BROKEN, GOOD, PROGRAM, write_suite
 
 REQUEST = {"suites": ["voxel-64"], "models": ["openai/fake"], "limit": 2}

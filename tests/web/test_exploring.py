@@ -5,11 +5,11 @@ import re
 from urllib.parse import quote
 
 import pytest
-from cubemark_generation.runs.batches import Batch, Watcher
 from werkzeug.test import Client
 
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
+from cubemark_generation.runs.runner import Runner, Watcher
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
 from cubemark_web.pages import gallery
@@ -38,7 +38,7 @@ def site(tmp_path_factory):
         ]
         with Platform({"CUBEMARK_HOME": str(folder / "home")}) as platform:
             plan = plan_runs(platform.runtime, [town, vault], models, RunOptions(), all_entrants=False)
-            carry_out(platform, Batch(platform.runtime, plan), Watcher(), 1)
+            carry_out(platform, Runner(platform.runtime, plan), Watcher(), 1)
             visitor = Client(platform)
             token = visitor.get("/api/v1/arena/matchup").json["token"]
             assert visitor.post("/api/v1/arena/votes", json={"token": token, "choice": "tie"}).status_code == 201

@@ -1,32 +1,26 @@
 """`cubemark run`."""
 
-import math
-import signal
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cubemark.clean_stop import stop_cleanly
 from cubemark.commands.options import BudgetOption, QuoteFlag
-from cubemark.display.figures import span, usd
 from cubemark.display.progress import Progress
-from cubemark.display.runs import NO_JUDGE, estimate_table, note_judging, runs_table
+from cubemark.display.runs import NO_JUDGE, estimate_table, note_judging, note_spending, runs_table
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
-from cubemark_generation.runs.estimates import estimate
-from cubemark_generation.runs.plans import Plan
-from cubemark_generation.runs.runner import Runner
+from cubemark_generation.local import Plan, Runner, estimate
 from cubemark_models.models_file import read_models_file
 from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
+from cubemark_schema.formats import counted, span, usd
 from cubemark_schema.models import ModelSpec, ReasoningEffort
 from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, RunOptions, RunReport
-
-UNATTENDED_GRACE_SECONDS = 3
-"""How long calls in flight get after a signal, when nobody is there to press Ctrl-C again."""
+from cubemark_schema.samples import OVERFLOW
 
 app = command_app()
 
@@ -49,6 +43,9 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="A grid set, such as Grid-Bench's, to run with its own prompts.")
     ] = None,
     limit: Annotated[int | None, typer.Option(help="Only the first N tasks, in a fixed, stratified order.")] = None,
+    task: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this task. May be given many times.")
+    ] = None,
     repeats: Annotated[int, typer.Option(help="Samples for each task.")] = 1,
     budget: BudgetOption = None,
     concurrency: Annotated[int, typer.Option(help="Calls in flight to each provider.")] = DEFAULT_CONCURRENCY,
@@ -70,7 +67,15 @@ def run(
 
     Example: `cubemark run grid-quick --data held-out --model mock/copy`
     """
-    options = checked(RunOptions, limit=limit, repeats=repeats, budget_usd=budget, concurrency=concurrency, fresh=fresh)
+    options = checked(
+        RunOptions,
+        limit=limit,
+        tasks=task or [],
+        repeats=repeats,
+        budget_usd=budget,
+        concurrency=concurrency,
+        fresh=fresh,
+    )
     models = _with_settings(
         model or [],
         reasoning_effort=reasoning_effort,
@@ -90,12 +95,10 @@ def run(
             return
         runner = Runner(platform.runtime, plan)
         _announce(runner.plan)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        grace_seconds = stop_cleanly(platform.runtime)
         progress = Progress(runner.plan)
         with progress.shown():
-            report = carry_out(
-                platform, runner, progress, math.inf if sys.stderr.isatty() else UNATTENDED_GRACE_SECONDS
-            )
+            report = carry_out(platform, runner, progress, grace_seconds)
     _print_report(report, fresh, as_json)
     raise_if_failed(report)
 
@@ -129,8 +132,12 @@ def _announce(plan: Plan) -> None:
         note(
             f"{verb} run {run.id}, {run.label} on {run.suite.name}: {finished[run.id]} of {asked[run.id]} samples done."
         )
+        if run.continues and plan.options.fresh:
+            note(f"That fresh run had stopped early. To start over, first use `cubemark runs cancel {run.id}`.")
         if run.label != run.entrant.identity.label and not run.continues:
             note(f"It is listed as {run.label}: an entrant keeps its first label, and no two share one.")
+    if overflowed := sum(sample.outcome == OVERFLOW for sample in plan.distinct):
+        note(f"Asking again for {counted(overflowed, 'sample')} that did not fit the context window.")
     if not plan.pending:
         note(f"There is nothing left to {'build' if plan.judged else 'do'}. --fresh draws new samples.")
 
@@ -145,6 +152,13 @@ def _print_estimate(found: Estimate, as_json: bool) -> None:
         print(printable(f"\nThe judge, {judging.judge}: {calls} calls, cost up to {usd(judging.most_usd)}."))
     cost = span(usd(found.least_usd), usd(found.most_usd))
     print(f"\n{span(found.calls, found.most_calls)} calls, cost {cost}. Nothing was called.")
+    if found.likely_usd and found.most_usd != found.least_usd:
+        print(f"Likely about {usd(found.likely_usd)}{', without the judge' if judging and judging.calls else ''}.")
+    for run in found.runs:
+        if run.likely_from:
+            note(f"The likely cost of {run.model} on {run.suite} comes from {run.likely_from}.")
+    if any(run.most_usd and run.likely_usd is None for run in found.runs):
+        note("A likely cost needs earlier samples on the suite. Run a few first, as with --limit 5.")
     if judging and not judging.judge:
         note(NO_JUDGE)
     if found.most_usd is None and found.least_usd is not None:
@@ -160,14 +174,21 @@ def _print_report(report: RunReport, fresh: bool, as_json: bool) -> None:
         print_json(report)
     else:
         console().print(runs_table(report.runs))
-    note(f"This command made {report.calls} {'call' if report.calls == 1 else 'calls'}, cost {usd(report.spent_usd)}.")
-    repeat = "repeat the command without --fresh" if fresh else "repeat the command"
+    note_spending(report)
+    repeat = "repeat the command without --fresh" if fresh and not report.stop_reason else "repeat the command"
     if report.judging:
         note_judging(report.judging, repeat)
-    if report.stop_reason == "budget":
+    if report.unsaved_replies:
+        note(f"Stopped early. {counted(report.unsaved_replies, 'paid call')} could not be stored.")
+    elif report.stop_reason == "budget":
         note(f"Stopped at the budget. {report.stop_detail}")
-        note(f"To go on, {repeat}: --budget counts new spending only. A call is reserved at its longest reply.")
+        note("To go on, repeat the command: --budget counts new spending only.")
     elif report.stop_reason:
-        note(f"Stopped early. Every reply so far is kept: {repeat} to go on.")
+        note("Stopped early. Every reply that arrived is kept: repeat the command to go on.")
     elif failed := next((run for run in report.runs if run.failed), None):
         note(f"`cubemark runs show {failed.id}` says why samples failed.")
+    if overflowed := sum(run.outcomes.get(OVERFLOW, 0) for run in report.runs):
+        note(
+            f"{counted(overflowed, 'sample')} did not fit the context window, and will not be scored. Once the "
+            f"server has a larger one, {repeat}: finished samples are not bought again."
+        )

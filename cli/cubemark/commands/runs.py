@@ -10,15 +10,16 @@ from typing import Annotated, Literal, TextIO
 import typer
 
 from cubemark.commands.options import OutOption, out_option
-from cubemark.display.figures import usd
-from cubemark.display.runs import runs_table, samples_table
+from cubemark.display.runs import cost_of, runs_table, samples_table, state_of
 from cubemark.outputs import check_in_folder
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.local import WRITERS, Reports, write_predictions
+from cubemark_generation.local import cancel as cancel_run
 from cubemark_generation.local import rescore as rescore_run
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_schema.runs import Attempt, RunDetail
+from cubemark_schema.formats import counted, usd
+from cubemark_schema.runs import Attempt, RunDetail, Unanswered
 
 app = command_app()
 
@@ -28,7 +29,7 @@ ModelOption = Annotated[str | None, typer.Option(help="Only this model's, by its
 
 @app.callback(invoke_without_command=True)
 def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List, show, export and rescore runs. With no command, list them.
+    """List, show, export, cancel and rescore runs. With no command, list them.
 
     Example: `cubemark runs export --suite voxel-256 -o results.csv`
     """
@@ -68,11 +69,12 @@ def show(
             samples = [sample for sample in detail.samples or [] if sample.task_id == task]
             if not samples:
                 raise NotFound(f"That run has no task {task!r}. `cubemark runs show {run}` lists them.")
-            _print_attempts([attempt for sample in samples for attempt in reports.attempts(sample.id)], as_json)
+            attempts = [attempt for sample in samples for attempt in reports.attempts(sample.id)]
+            _print_attempts(attempts, [each for sample in samples for each in reports.unanswered(sample.id)], as_json)
         elif as_json:
             print_json(detail)
         else:
-            _print_detail(detail, reports)
+            _print_detail(detail)
 
 
 @app.command()
@@ -127,6 +129,28 @@ def predictions(
 
 
 @app.command()
+def cancel(
+    run_ids: Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids from `cubemark runs`.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Stop runs, whichever command or server is working on them. What is finished or in flight is kept.
+
+    Example: `cubemark runs cancel RUN`
+    """
+    with Platform() as platform:
+        reports = Reports(platform.runtime.database, operator=True)
+        for run in [reports.detail(run_id).run for run_id in run_ids]:
+            cancel_run(platform.runtime.database, run.id)
+        found = [reports.detail(run_id).run for run_id in run_ids]
+    if as_json:
+        print_json({"runs": found})
+        return
+    console().print(runs_table(found))
+    if any(run.pending for run in found):
+        note("No new call is made. Calls in flight finish and are kept, and `cubemark run` would continue from there.")
+
+
+@app.command()
 def rescore(
     run_ids: Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids from `cubemark runs`.")],
     as_json: JsonFlag = False,
@@ -154,8 +178,9 @@ def _reports() -> Iterator[Reports]:
         yield Reports(platform.runtime.database, operator=True)
 
 
-def _print_detail(detail: RunDetail, reports: Reports) -> None:
+def _print_detail(detail: RunDetail) -> None:
     run, samples = detail.run, detail.samples or []
+    lost = f"{counted(run.lost_calls, 'request')} that left no reply"
     facts = table("", "")
     facts.show_header = False
     for name, value in {
@@ -164,25 +189,32 @@ def _print_detail(detail: RunDetail, reports: Reports) -> None:
         "Suite": run.suite,
         "Fingerprint": run.fingerprint,
         "Started": f"{run.started_at:%Y-%m-%d %H:%M} UTC, Cubemark {run.version}",
-        "State": f"{run.state}: {run.stop_detail}" if run.stop_detail else run.state,
-        "Cost": usd(run.cost_usd),
+        "State": f"{run.state}: {run.stop_detail}" if run.stop_detail else state_of(run),
+        "Cost": cost_of(run),
+        "Possibly billed": f"{usd(run.possibly_billed_usd)} of that, for {lost}" if run.possibly_billed_usd else "",
+        "Warnings": "\n".join(run.warnings),
     }.items():
-        facts.add_row(name, printable(value))
+        if value:
+            facts.add_row(name, printable(value))
     console().print(facts, "", samples_table(samples))
     for sample in samples:
-        if sample.outcome not in (None, "succeeded"):
-            print(printable(f"\n{sample.task_id}: {reports.attempts(sample.id)[-1].error or sample.outcome}"))
+        if sample.error:
+            print(printable(f"\n{sample.task_id}{'' if sample.outcome else ' (pending)'}: {sample.error}"))
 
 
-def _print_attempts(attempts: list[Attempt], as_json: bool) -> None:
+def _print_attempts(attempts: list[Attempt], unanswered: list[Unanswered], as_json: bool) -> None:
     if as_json:
-        print_json({"attempts": attempts})
+        print_json({"attempts": attempts, "unanswered": unanswered})
         return
+    for request in unanswered:
+        billed = ", possibly billed" if request.billed else ""
+        print(printable(f"--- No reply at {request.at:%Y-%m-%d %H:%M:%S} UTC{billed}\n{request.detail}\n"))
     for attempt in attempts:
         for heading, text in {
             "prompt": attempt.prompt.user,
             "reply": attempt.reply.text,
             "tool calls": "\n".join(f"{call.name} {call.arguments}" for call in attempt.reply.tool_calls) or None,
+            "the server said": None if attempt.error else attempt.reply.detail,
             "error": attempt.error,
         }.items():
             if text is not None:

@@ -1,4 +1,4 @@
-"""Showing a batch as it goes: a live display on a terminal, plain lines elsewhere."""
+"""Showing runs as they go: a live display on a terminal, plain lines elsewhere."""
 
 import threading
 import time

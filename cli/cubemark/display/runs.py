@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.table import Table
 
-from cubemark.display.figures import duration, span, usd
 from cubemark.terminal import note, printable, table
-from cubemark_schema.runs import Estimate, JudgeSpending, Run, Sample, Spending
+from cubemark_schema.formats import counted, duration, span, usd
+from cubemark_schema.runs import Estimate, JudgeSpending, Run, RunReport, Sample, Spending
 
 NO_JUDGE = (
     "No judge is set, so scores are partial. Set CUBEMARK_JUDGE_MODEL and CUBEMARK_JUDGE_BASE_URL; "
@@ -21,7 +21,7 @@ def runs_table(runs: Sequence[Run]) -> Table:
     for run in runs:
         model = printable(run.model) + (" (demo)" if run.provenance == "demo" else "")
         counts = map(str, (run.succeeded, run.failed, run.pending))
-        listing.add_row(run.id, run.suite, model, run.state, *counts, usd(run.cost_usd))
+        listing.add_row(run.id, run.suite, model, state_of(run), *counts, cost_of(run))
     return listing
 
 
@@ -35,19 +35,36 @@ def samples_table(samples: Sequence[Sample]) -> Table:
 
 
 def estimate_table(estimate: Estimate) -> Table:
-    listing = table("Suite", "Model", ">Samples", ">Finished", ">Calls", ">Cost")
+    listing = table("Suite", "Model", ">Samples", ">Finished", ">Calls", ">Cost", ">Likely")
     for run in estimate.runs:
         cells = run.suite, printable(run.model), str(run.samples), str(run.finished)
-        listing.add_row(*cells, span(run.calls, run.most_calls), span(usd(run.least_usd), usd(run.most_usd)))
+        costs = span(usd(run.least_usd), usd(run.most_usd)), usd(run.likely_usd)
+        listing.add_row(*cells, span(run.calls, run.most_calls), *costs)
     return listing
+
+
+def state_of(run: Run) -> str:
+    return "queued" if run.queued else "cancelled" if run.stop_reason == "cancelled" else run.state
+
+
+def cost_of(spending: Spending) -> str:
+    return f"{'up to ' if spending.possibly_billed_usd and spending.cost_usd else ''}{usd(spending.cost_usd)}"
+
+
+def note_spending(report: RunReport) -> None:
+    at_most = f", counted as {usd(report.charged_usd)}" if report.spent_usd is None and report.charged_usd else ""
+    note(f"This command made {counted(report.calls, 'call')}, cost {usd(report.spent_usd)}{at_most}.")
+    if report.lost_calls:
+        note(f"It also sent {counted(report.lost_calls, 'request')} that left no reply, and may have been billed.")
+    if report.possibly_billed_usd:
+        note(f"Those count at their worst case, so {usd(report.possibly_billed_usd)} of the cost is possibly billed.")
 
 
 def note_judging(judging: JudgeSpending, cure: str) -> None:
     if not judging.judge:
         note(NO_JUDGE)
         return
-    calls = f"{judging.calls} {'call' if judging.calls == 1 else 'calls'}"
-    note(f"The judge, {judging.judge}, took {calls}, cost {usd(judging.spent_usd)}.")
+    note(f"The judge, {judging.judge}, took {counted(judging.calls, 'call')}, cost {usd(judging.spent_usd)}.")
     if judging.unresolved:
         note(f"Scenes left unjudged: {judging.unresolved}. They have no score yet; {cure} to try them again.")
 
@@ -55,4 +72,4 @@ def note_judging(judging: JudgeSpending, cure: str) -> None:
 def _spending_cells(spending: Spending) -> list[str]:
     usage = spending.usage
     tokens = [f"{usage.input:,}", f"{usage.output:,}"] if usage else ["unknown"] * 2
-    return [str(spending.calls), *tokens, usd(spending.cost_usd)]
+    return [str(spending.calls), *tokens, cost_of(spending)]

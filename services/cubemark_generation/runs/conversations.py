@@ -8,8 +8,8 @@ from cubemark_runtime.storage.blobs import BlobStore
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.scene.runs import Abilities
 
-Buy = Callable[[Prompt], tuple[int, Reply]]
-"""Gets a new reply and stores it. Returns it with its attempt's number."""
+Buy = Callable[[Prompt, int], Reply]
+"""Gets a new reply, and stores it as the attempt with the given number."""
 
 
 class StoredConversation:
@@ -17,14 +17,14 @@ class StoredConversation:
 
     def __init__(self, ledger: Ledger, blobs: BlobStore, sample_id: str, buy: Buy, *, redo: bool = False) -> None:
         self.seed = int(sample_id[:7], 16)
-        self.attempts = 0
+        self.replies: list[Reply] = []
+        """Those that the track has been given so far."""
         self.standing: Verdict | None = None
         """The verdict on the last reply that was rejected."""
         self._ledger = ledger
         self._sample_id = sample_id
         self._buy = buy
         self._paid = ledger.paid_replies(sample_id)
-        self._number = 0
         self._blobs = blobs
         self._redo = redo
         self._pieces = 0
@@ -38,16 +38,15 @@ class StoredConversation:
         return not self._paid
 
     def ask(self, prompt: Prompt) -> Reply:
-        if self.attempts < len(self._paid):
-            self._number, reply = self._paid[self.attempts]
-        else:
-            self._number, reply = self._buy(prompt)
-        self.attempts += 1
-        return reply
+        asked = len(self.replies)
+        self.replies.append(self._paid[asked] if asked < len(self._paid) else self._buy(prompt, asked + 1))
+        return self.replies[-1]
 
     def reject(self, verdict: Verdict, error: str) -> None:
         self.standing = verdict
-        self._ledger.mark(self._sample_id, self._number, verdict.failure, error)
+        words = self.replies[-1].detail
+        error = f"{error} The server said: {words}" if words else error
+        self._ledger.mark(self._sample_id, len(self.replies), verdict.failure, error)
 
     def remember(self, work: Callable[[], bytes]) -> bytes:
         self._pieces += 1
@@ -57,8 +56,10 @@ class StoredConversation:
             self._blobs.put(key, result)
         return result
 
-    def finish(self, track: str, verdict: Verdict) -> None:
-        if verdict.outcome == "succeeded" and self.attempts <= len(self._paid):
+    def finish(self, track: str, verdict: Verdict) -> bool:
+        """Returns False if another process had finished the sample."""
+        attempts = len(self.replies)
+        if verdict.outcome == "succeeded" and attempts <= len(self._paid):
             # A replayed reply may have been rejected before, as when the sandbox had less time.
-            self._ledger.mark(self._sample_id, self._number, None, None)
-        self._ledger.finish(self._sample_id, track, verdict, self.attempts)
+            self._ledger.mark(self._sample_id, attempts, None, None)
+        return self._ledger.finish(self._sample_id, track, verdict, attempts, redo=self._redo)

@@ -1,5 +1,7 @@
 """Entrants: a model with its settings, under a label that no other entrant has."""
 
+import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,14 +9,15 @@ from itertools import count
 
 from sqlmodel import Session, col, select
 
-from cubemark_generation.tables import ModelRow, RunRow
+from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow
 from cubemark_models.identity import Identity, identify
 from cubemark_models.prices import Pricing, price_of
 from cubemark_models.providers import MOCK
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.gate import Call
 from cubemark_schema.base import content_hash
-from cubemark_schema.errors import BadInput
-from cubemark_schema.models import ModelSpec
+from cubemark_schema.errors import BadInput, Conflict
+from cubemark_schema.models import ModelSpec, Prompt
 from cubemark_schema.suites import Suite
 
 
@@ -33,6 +36,15 @@ class Entrant:
         """Set if its answers ship with the product instead of coming from a language model."""
         return self.spec.model.partition("/")[2] if self.identity.provider == MOCK else None
 
+    def call(self, place: int, subject: str, prompt: Prompt) -> Call:
+        if not self.pricing:
+            return Call(place, self.identity.endpoint, None, subject)
+        advice = (
+            f"A call to {self.spec.model} is reserved at its longest reply, {self.pricing.most_output:,} tokens. "
+            "Raise --budget, or shorten that with --max-tokens, which makes it another entrant."
+        )
+        return Call(place, self.identity.endpoint, self.pricing.worst_case(prompt), subject, advice)
+
 
 def make_entrant(model: ModelSpec | str, environ: Mapping[str, str]) -> Entrant:
     spec = ModelSpec(model=model) if isinstance(model, str) else model
@@ -42,13 +54,29 @@ def make_entrant(model: ModelSpec | str, environ: Mapping[str, str]) -> Entrant:
     return entrant
 
 
+def label_of(session: Session, entrant: Entrant) -> str | None:
+    """The label that a stored entrant keeps. None if it is new, or was given another before it had any reply."""
+    stored, wanted = session.get(ModelRow, entrant.id), entrant.spec.label
+    if stored is None:
+        return None
+    if wanted is None or re.fullmatch(rf"{re.escape(wanted)}( #\d+)?", stored.label):
+        return stored.label
+    its_replies = select(AttemptRow.number).join(SampleRow).where(SampleRow.model_id == entrant.id)
+    if session.scalar(its_replies.limit(1)) is None:
+        return None
+    raise Conflict(
+        f"{entrant.spec.model} with these settings is already listed as {stored.label!r}, and a label alone does not "
+        f"make another entrant. If its weights have changed, add --revision {shlex.quote(wanted)} (`revision:` in a "
+        f"models file). To change only its name, use: cubemark runs rename {shlex.join([stored.label, wanted])}"
+    )
+
+
 def register(session: Session, entrant: Entrant) -> str:
     """Store an entrant, and return its label. One that is already there keeps the label that it has."""
     identity = entrant.identity
-    stored = session.get(ModelRow, entrant.id)
     row = ModelRow(
         id=entrant.id,
-        label=stored.label if stored else _free_label(session, identity.label),
+        label=label_of(session, entrant) or _free_label(session, identity.label),
         settings=identity.settings,
         public_settings=identity.public_settings,
         provenance="demo" if entrant.mock_name else "official",
@@ -65,7 +93,7 @@ def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:
     ran = select(RunRow.model_id).where(RunRow.suite == suite.name, RunRow.conditions_hash == suite.conditions_hash)
     with runtime.database.read() as session:
         rows = session.exec(select(ModelRow).where(col(ModelRow.id).in_(ran)).order_by(ModelRow.label)).all()
-    specs = [ModelSpec.model_validate(row.spec) for row in rows]
+    specs = [ModelSpec.model_validate(row.spec | {"label": None}) for row in rows]
     for row, spec in zip(rows, specs, strict=True):
         if make_entrant(spec, runtime.environ).id != row.id:
             variable = f"{spec.model.partition('/')[0].upper()}_BASE_URL"

@@ -1,25 +1,39 @@
 """What a plan would call and cost."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
 
-from sqlmodel import col, func, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, func, select
 
 from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
 from cubemark_generation.runs.probes import probes_due
 from cubemark_generation.runs.side_calls import findings, probes_of
-from cubemark_generation.tables import AttemptRow, SampleRow
+from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
+from cubemark_models.prices import Pricing
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.models import Prompt
+from cubemark_schema.formats import counted
+from cubemark_schema.models import Prompt, Usage
 from cubemark_schema.runs import Estimate, RunEstimate
+from cubemark_schema.samples import OVERFLOW
 from cubemark_schema.scene.runs import JudgeQuote
 from cubemark_schema.totals import total_usd
 
 _CHARACTERS_PER_TOKEN = 4
+_MOST_PRECEDENTS = 500
+
+
+class _Precedent(NamedTuple):
+    """What earlier samples say that one more will cost."""
+
+    usd_per_sample: float
+    source: str
 
 
 def estimate(runtime: Runtime, plan: Plan) -> Estimate:
@@ -31,6 +45,7 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
             run.id: probes_due(run.entrant, findings(probes_of(session, run.entrant.id, run.draw)))
             for run in plan.runs_to_probe
         }
+        precedents = {run.id: _precedent(session, run) for run in plan.runs}
     runs = [
         _estimate_run(
             run,
@@ -38,6 +53,7 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
             [sample for sample in pending if sample.run is run],
             paid,
             [probe.prompt() for probe in probes.get(run.id, [])],
+            precedents[run.id],
         )
         for run in plan.runs
     ]
@@ -49,12 +65,13 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
         most_calls=sum(part.most_calls for part in parts),
         least_usd=total_usd(run.least_usd for run in runs),
         most_usd=total_usd(part.most_usd for part in parts),
+        likely_usd=total_usd(run.likely_usd for run in runs),
         judging=judging,
     )
 
 
 def _quote_judging(runtime: Runtime, plan: Plan) -> JudgeQuote:
-    ledger = Ledger(runtime, holder="estimating")
+    ledger = Ledger(runtime)
     samples = [sample for sample in plan.distinct if sample.run.track.judged]
     return quote(runtime, [(s.task, scene_id_of(ledger.result(s.id)) if s.finished else None) for s in samples])
 
@@ -65,6 +82,7 @@ def _estimate_run(
     pending: list[PlannedSample],
     paid: Counter[str],
     probes: list[Prompt],
+    precedent: _Precedent | None,
 ) -> RunEstimate:
     track, conditions, pricing = generation_part(run.suite.track), run.suite.conditions, run.entrant.pricing
     fewest = probes + [track.first_prompt(conditions, sample.task) for sample in pending if not paid[sample.id]]
@@ -78,6 +96,10 @@ def _estimate_run(
             limit = track.usd_limit(conditions) or math.inf
             most_usd += min(sum(worst), limit + pricing.worst_case(prompts[-1]))
     unpriced = None if most_calls else 0
+    least_usd = total_usd(map(pricing.least, fewest)) if pricing else unpriced
+    likely_usd = None if most_usd or (most_calls and not pricing) else 0.0
+    if precedent and most_usd:
+        likely_usd = round(min(max(precedent.usd_per_sample * len(pending), least_usd or 0), most_usd), 10)
     return RunEstimate(
         suite=run.suite.name,
         model=run.label,
@@ -85,6 +107,41 @@ def _estimate_run(
         finished=sum(sample.finished for sample in samples),
         calls=len(fewest),
         most_calls=most_calls,
-        least_usd=total_usd(map(pricing.least, fewest)) if pricing else unpriced,
+        least_usd=least_usd,
         most_usd=total_usd([most_usd]) if pricing else unpriced,
+        likely_usd=likely_usd,
+        likely_from=precedent.source if precedent and most_usd else None,
     )
+
+
+def _precedent(session: Session, run: PlannedRun) -> _Precedent | None:
+    """The entrant's own samples under these conditions, or failing those, other models' at this entrant's price."""
+    if not (pricing := run.entrant.pricing):
+        return None
+    on_suite = select(RunSampleRow.sample_id).join(RunRow).where(RunRow.suite == run.suite.name)
+    real_models = select(ModelRow.id).where(ModelRow.provenance != "demo")
+    sources: dict[str, list[ColumnElement[bool]]] = {
+        "its own {}": [col(SampleRow.model_id) == run.entrant.id],
+        "other models' {}, at this model's price": [
+            col(SampleRow.id).in_(on_suite),
+            col(SampleRow.model_id).in_(real_models),
+        ],
+    }
+    finished = select(SampleRow.id).where(
+        SampleRow.conditions_hash == run.suite.conditions_hash, SampleRow.outcome != OVERFLOW
+    )
+    for source, filters in sources.items():
+        latest = finished.where(*filters).order_by(col(SampleRow.finished_at).desc()).limit(_MOST_PRECEDENTS)
+        costs: dict[str, list[float | None]] = defaultdict(list)
+        for sample_id, usage in session.exec(
+            select(AttemptRow.sample_id, AttemptRow.usage).where(col(AttemptRow.sample_id).in_(latest))
+        ):
+            costs[sample_id].append(pricing.cost(_within(Usage.model_validate(usage), pricing)) if usage else None)
+        if known := [cost for cost in map(total_usd, costs.values()) if cost is not None]:
+            return _Precedent(fmean(known), source.format(counted(len(known), "earlier sample")))
+    return None
+
+
+def _within(usage: Usage, pricing: Pricing) -> Usage:
+    output = min(usage.output, pricing.most_output)
+    return usage.model_copy(update={"output": output, "reasoning": min(usage.reasoning, output)})

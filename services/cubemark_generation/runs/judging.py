@@ -1,18 +1,16 @@
-"""Having the scoring service judge a batch's scenes, within the batch's budget."""
+"""Having the scoring service judge a command's scenes, within its budget."""
 
-from collections.abc import Callable
-
-from cubemark_generation.runs.gate import Call, Gate
 from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedSample
-from cubemark_generation.runs.side_calls import keep_side_call
-from cubemark_generation.tables import SideCallRow
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.gate import Call
+from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import Unavailable
+from cubemark_schema.models import FailedTry
 from cubemark_schema.runs import JudgeSpending
 from cubemark_schema.scene.runs import JudgeReport, JudgeRequest
 from cubemark_schema.totals import total_usd
@@ -21,22 +19,18 @@ from cubemark_schema.totals import total_usd
 class Judging:
     """Under a budget, scoring is allowed the worst case of one call at a time, which passes the gate like any other."""
 
-    def __init__(self, runtime: Runtime, plan: Plan, gate: Gate, batch_id: str) -> None:
+    def __init__(self, runtime: Runtime, plan: Plan, scheduler: Scheduler) -> None:
         self.costs: list[float | None] = []
         self.outage: str | None = None
-        """Why a scene is unjudged through no fault of the judge's, so that the batch is worth trying again."""
+        """Why a scene is unjudged through no fault of the judge's, so that the command is worth trying again."""
         self._name = quote(runtime).judge
         self._runtime = runtime
         self._plan = plan
-        self._gate = gate
-        self._batch_id = batch_id
+        self._scheduler = scheduler
         self._failures: list[str | None] = []
-        self._notice: Callable[[str], None] = lambda _message: None
-        self._spent: Callable[[float | None], None] = lambda _cost_usd: None
 
-    def catch_up(self, notice: Callable[[str], None], spent: Callable[[float | None], None]) -> None:
+    def catch_up(self) -> None:
         """Check the judge if there is anything to build, then judge the scenes that are already there."""
-        self._notice, self._spent = notice, spent
         if not self._name:
             return
         if self._plan.runs_to_probe:
@@ -55,13 +49,13 @@ class Judging:
 
     def judge(self, place: int, sample: PlannedSample) -> None:
         """With no judge set, scoring still works out the structural parts."""
-        scene_id = scene_id_of(Ledger(self._runtime, holder="judging").result(sample.id))
+        scene_id = scene_id_of(Ledger(self._runtime).result(sample.id))
         report = self._settle(place, JudgeRequest(task=sample.task, scene_id=scene_id))
         if report.outage:
             self.outage = report.detail
         if report.state == "failed":
             self._failures.append(report.detail)
-            self._notice(f"{sample.run.label} on {sample.task.id} is not judged: {report.detail}")
+            self._scheduler.notice(f"{sample.run.label} on {sample.task.id} is not judged: {report.detail}")
 
     def spending(self) -> JudgeSpending:
         return JudgeSpending(
@@ -74,26 +68,20 @@ class Judging:
 
     def _settle(self, place: int, request: JudgeRequest) -> JudgeReport:
         allowance_usd = 0.0
-        while (report := self._ask(Call(place, "judge", allowance_usd), request)).state == "needs_allowance":
+        while (report := self._ask(Call(place, "judge", allowance_usd, "judge"), request)).state == "needs_allowance":
             allowance_usd = max(allowance_usd, report.needed_usd)
         return report
 
     def _ask(self, call: Call, request: JudgeRequest) -> JudgeReport:
         if self._plan.options.budget_usd is not None:
             request = request.model_copy(update={"allowance_usd": call.worst_usd})
-        charged_usd = call.worst_usd
-        self._gate.enter(call)
-        try:
-            report = self._runtime.client(ScoringClient).judge_scene(request)
-            charged_usd = report.charged_usd
-        except Unavailable as error:
-            report = JudgeReport(state="failed", detail=str(error), outage=True)
-        finally:
-            self._gate.leave(call, charged_usd)
-        for cost_usd in report.costs:
-            self.costs.append(cost_usd)
-            self._spent(cost_usd)
-        if charged_usd:
-            row = SideCallRow(batch_id=self._batch_id, purpose="judge", charged_usd=charged_usd)
-            keep_side_call(self._runtime.database, row)
+        with self._scheduler.metered(call) as meter:
+            meter.reserve()
+            try:
+                report = self._runtime.client(ScoringClient).judge_scene(request)
+            except Unavailable as error:
+                meter.failed(FailedTry(detail=str(error), billed=bool(call.worst_usd)))
+                return JudgeReport(state="failed", detail=str(error), outage=True)
+            meter.passed_on(report.costs, report.charged_usd)
+        self.costs += report.costs
         return report

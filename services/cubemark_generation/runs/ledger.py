@@ -1,82 +1,84 @@
 """The durable record of samples: who is working on one, what was paid for, and how it ended."""
 
+import secrets
 import time
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import Any, Literal
 
-from sqlalchemy import bindparam, insert
+from sqlalchemy import ColumnElement, Connection, Update, bindparam, delete, insert
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
 
 from cubemark_generation.runs.side_calls import abilities_of, findings, probes_of
-from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow, SideCallRow
+from cubemark_generation.tables import AttemptRow, ModelRow, SampleRow
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.budgets import record_unanswered
+from cubemark_runtime.spending.scheduler import Claim, TakenOver
 from cubemark_schema.base import JsonObject
-from cubemark_schema.errors import Unavailable
 from cubemark_schema.models import ModelSpec, Prompt, Reply
-from cubemark_schema.runs import StopReason
-from cubemark_schema.samples import SampleFinished
+from cubemark_schema.samples import OVERFLOW, SampleFinished
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.totals import total_usd
 from cubemark_schema.tracks import track_named
 
-KEEP_TRIES = 5
-"""To store a paid reply. Each waits a while for a database that is restarting."""
+LAPSED_SIGHTINGS = 7
+"""How often a lapsed hold is seen before it is taken. The sightings span more than one of its holder's heartbeats, so a
+holder that was only paused, as when a laptop sleeps or the database is locked, renews it first."""
 
 # Built once: they run for every sample, and building a statement takes longer than running it.
 _THE_SAMPLE = col(SampleRow.id) == bindparam("sample")
 _ITS_ATTEMPTS = col(AttemptRow.sample_id) == bindparam("sample")
 _SAMPLE = select_columns(SampleRow, col(ModelRow.label), col(ModelRow.provenance)).join(ModelRow).where(_THE_SAMPLE)
 _CHANGE_SAMPLE = update(SampleRow).where(_THE_SAMPLE)
-_REPLIES = select(AttemptRow.number, AttemptRow.reply).where(_ITS_ATTEMPTS).order_by(col(AttemptRow.number))
+_REPLIES = select(AttemptRow.reply).where(_ITS_ATTEMPTS).order_by(col(AttemptRow.number))
 _COSTS = select(AttemptRow.cost_usd).where(_ITS_ATTEMPTS)
-_ANSWER_TIMES = select(AttemptRow.number, AttemptRow.answered_at).where(_ITS_ATTEMPTS)
+_ITS_REPLY = select(AttemptRow.reply).where(_ITS_ATTEMPTS, col(AttemptRow.number) == bindparam("number"))
+_ATTEMPT_COUNT = select(func.count()).where(_ITS_ATTEMPTS).scalar_subquery()
+_HOLD = select(SampleRow.holder, _ATTEMPT_COUNT).where(_THE_SAMPLE)
 _ADD_ATTEMPT = insert(AttemptRow)
 
 
 class Ledger:
-    """`holder` names the process at work. Its hold on a sample lapses soon after it dies."""
+    """One process's dealings with samples. Its hold on a sample lapses soon after it dies."""
 
-    def __init__(self, runtime: Runtime, holder: str) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
         self._queue = runtime.queue
-        self._holder = holder
+        self._holder = secrets.token_hex(8)
+        self._sightings: Counter[tuple[str, float]] = Counter()
 
-    def claim(self, sample_id: str) -> Literal["claimed", "held", "finished"]:
+    def claim(self, sample_id: str) -> Claim:
         with self._database.begin() as transaction:
             row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
             if row.outcome is not None:
-                return "finished"
-            if row.held_until > time.time():
-                return "held"
-            # A holder that waited out a restart of the database may still have a call in flight.
-            if row.held_until and self._database.seconds_up(transaction) < LEASE_SECONDS:
+                return "done"
+            if row.held_until and row.holder != self._holder and not self._has_lapsed(sample_id, row.held_until):
                 return "held"
             hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
             transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, **hold})
             return "claimed"
 
-    def renew(self, run_ids: Collection[str]) -> None:
-        self._hold_until(time.time() + LEASE_SECONDS, run_ids)
+    def check_held(self, transaction: Connection, sample_id: str, number: int) -> None:
+        """Raise unless this process is still the one to buy a sample's reply of this number."""
+        holder, attempts = transaction.execute(_HOLD, {"sample": sample_id}).one()
+        if holder != self._holder or attempts != number - 1:
+            raise TakenOver
 
-    def release(self, run_ids: Collection[str], reason: StopReason | None, detail: str | None) -> None:
-        self._hold_until(0, run_ids, stop_reason=reason, stop_detail=detail)
+    def hold_until(self, moment: float) -> None:
+        """Renew the hold on every sample that this process has, or end it with 0."""
+        with self._database.begin() as transaction:
+            transaction.execute(self._own().values(held_until=moment))
 
-    def paid_replies(self, sample_id: str) -> list[tuple[int, Reply]]:
-        """Each with its attempt's number."""
+    def let_go(self, sample_id: str) -> None:
+        with self._database.begin() as transaction:
+            transaction.execute(self._own().where(col(SampleRow.id) == sample_id).values(holder=None, held_until=0))
+
+    def paid_replies(self, sample_id: str) -> list[Reply]:
         with self._database.connect() as connection:
-            rows = connection.execute(_REPLIES, {"sample": sample_id}).all()
-        return [(number, Reply.model_validate(reply)) for number, reply in rows]
-
-    def charged_usd(self, batch_id: str) -> float:
-        with self._database.read() as session:
-            on_samples = session.scalar(select(func.sum(AttemptRow.charged_usd)).where(AttemptRow.batch_id == batch_id))
-            aside = session.scalar(select(func.sum(SideCallRow.charged_usd)).where(SideCallRow.batch_id == batch_id))
-        return (on_samples or 0) + (aside or 0)
+            return [Reply.model_validate(reply) for reply in connection.scalars(_REPLIES, {"sample": sample_id})]
 
     def abilities(self, sample_id: str) -> Abilities:
         with self._database.read() as session:
@@ -88,23 +90,46 @@ class Ledger:
         with self._database.read() as session:
             return session.get_one(SampleRow, sample_id).result
 
-    def keep(self, sample_id: str, batch_id: str, prompt: Prompt, reply: Reply, charged_usd: float) -> int:
-        """Store a reply, and return its attempt's number. It is kept even if the hold on its sample has lapsed."""
-        attempt = {
-            "sample_id": sample_id,
-            "batch_id": batch_id,
-            "usage": reply.usage.model_dump() if reply.usage else None,
-            "cost_usd": reply.cost_usd,
-            "charged_usd": charged_usd,
-            "seconds": reply.seconds,
-            "answered_at": time.time(),
-            "prompt": prompt.model_dump(mode="json"),
-            "reply": reply.model_dump(mode="json"),
-        }
-        for _ in range(KEEP_TRIES - 1):
-            with suppress(Unavailable):
-                return self._add(sample_id, attempt)
-        return self._add(sample_id, attempt)
+    def keep(
+        self,
+        sample_id: str,
+        number: int,
+        budget_id: str,
+        prompt: Prompt,
+        reply: Reply,
+        transaction: Connection,
+        charged_usd: float,
+    ) -> Reply:
+        """Store a reply, even if the hold on its sample has lapsed. Returns the reply that stands under its number.
+
+        That is another one if a second process bought it while this one was paused. The first to be stored stands.
+        """
+        document = reply.model_dump(mode="json")
+        if (stored := transaction.scalar(_ITS_REPLY, {"sample": sample_id, "number": number})) is None:
+            attempt = {
+                "sample_id": sample_id,
+                "number": number,
+                "batch_id": budget_id,
+                "usage": document["usage"],
+                "cost_usd": reply.cost_usd,
+                "charged_usd": charged_usd,
+                "seconds": reply.seconds,
+                "answered_at": time.time(),
+                "prompt": prompt.model_dump(mode="json"),
+                "reply": document,
+            }
+            transaction.execute(_ADD_ATTEMPT, attempt)
+            return reply
+        # An equal reply is this one, from a commit that reported an error and still happened.
+        if stored != document:
+            _write_off(transaction, sample_id, "Another process had stored a reply first.", reply.cost_usd, charged_usd)
+        return Reply.model_validate(stored)
+
+    def forget(self, sample_id: str) -> None:
+        """Set aside the replies of a pending sample, so that it is asked again from the start."""
+        with self._database.begin() as transaction:
+            if transaction.execute(_SAMPLE, {"sample": sample_id}).one().outcome is None:
+                _set_aside(transaction, col(AttemptRow.sample_id) == sample_id)
 
     def mark(self, sample_id: str, number: int, failure: str | None, error: str | None) -> None:
         """Record what was wrong with an attempt."""
@@ -112,11 +137,16 @@ class Ledger:
         with self._database.begin() as transaction:
             transaction.execute(attempt.values(failure=failure, error=error))
 
-    def finish(self, sample_id: str, track: str, verdict: Verdict, attempts: int) -> None:
-        """Store a verdict and, in the same transaction, the job that tells the track's leaderboard."""
+    def finish(self, sample_id: str, track: str, verdict: Verdict, attempts: int, *, redo: bool) -> bool:
+        """Store a verdict and, in the same transaction, the job that tells the track's leaderboard.
+
+        Returns False if another process got there first. To `redo` is to replace the verdict that is there.
+        """
         result = verdict.result.model_dump(mode="json") if verdict.result else None
         with self._database.begin() as transaction:
             row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
+            if row.outcome is not None and not redo:
+                return False
             costs = transaction.scalars(_COSTS, {"sample": sample_id}).all()
             # The latest sample stands on a leaderboard. A rescored one replaces itself, but not a fresher draw.
             finished_at = row.finished_at + 0.001 if row.finished_at else time.time()
@@ -126,7 +156,10 @@ class Ledger:
                 "result": result,
                 "finished_at": finished_at,
             }
-            transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, "holder": None, **ending})
+            transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, "holder": None, "held_until": 0, **ending})
+            if verdict.outcome == OVERFLOW:
+                # Too small a context window is the set-up's fault, so it is never scored.
+                return True
             news = SampleFinished(
                 sample_id=row.id,
                 track=track,
@@ -144,21 +177,34 @@ class Ledger:
             )
             for kind in track_named(track).sample_jobs.values():
                 self._queue.enqueue(transaction, kind, news)
+        return True
 
-    def _add(self, sample_id: str, attempt: Mapping[str, object]) -> int:
-        with self._database.begin() as transaction:
-            earlier: Sequence[Any] = transaction.execute(_ANSWER_TIMES, {"sample": sample_id}).all()
-            for row in earlier:
-                # A commit that reported an error may still have happened.
-                if row.answered_at == attempt["answered_at"]:
-                    return int(row.number)
-            number = max((int(row.number) for row in earlier), default=0) + 1
-            transaction.execute(_ADD_ATTEMPT, {"number": number, **attempt})
-        return number
+    def _own(self) -> Update:
+        return update(SampleRow).where(col(SampleRow.holder) == self._holder)
 
-    def _hold_until(self, moment: float, run_ids: Collection[str], **run_values: str | None) -> None:
-        samples = update(SampleRow).where(col(SampleRow.holder) == self._holder)
-        runs = update(RunRow).where(col(RunRow.id).in_(run_ids))
-        with self._database.begin() as transaction:
-            transaction.execute(samples.values(held_until=moment))
-            transaction.execute(runs.values(active_until=moment, **run_values))
+    def _has_lapsed(self, sample_id: str, held_until: float) -> bool:
+        if held_until <= time.time():
+            self._sightings[sample_id, held_until] += 1
+        return self._sightings[sample_id, held_until] >= LAPSED_SIGHTINGS
+
+
+def reopen_overflows(transaction: Connection, sample_ids: Collection[str]) -> None:
+    """Make samples that overflowed a context window pending again. Their replies up to the overflow are kept."""
+    for sample_id in sample_ids:
+        overflowed = update(SampleRow).where(col(SampleRow.id) == sample_id, col(SampleRow.outcome) == OVERFLOW)
+        if transaction.execute(overflowed.values(outcome=None, failure=None, result=None, finished_at=None)).rowcount:
+            _set_aside(transaction, col(AttemptRow.sample_id) == sample_id, col(AttemptRow.failure) == OVERFLOW)
+
+
+def _set_aside(transaction: Connection, *which: ColumnElement[bool]) -> None:
+    """Take attempts out of a conversation. What they cost stays on the bill."""
+    kept = map(col, (AttemptRow.sample_id, AttemptRow.error, AttemptRow.cost_usd, AttemptRow.charged_usd))
+    for row in transaction.execute(delete(AttemptRow).where(*which).returning(*kept)).all():
+        _write_off(
+            transaction, row.sample_id, row.error or "The request was turned away.", row.cost_usd, row.charged_usd
+        )
+
+
+def _write_off(transaction: Connection, sample_id: str, why: str, cost_usd: float | None, charged_usd: float) -> None:
+    most_usd = None if cost_usd is None and not charged_usd else charged_usd
+    record_unanswered(transaction, sample_id, why, billed=cost_usd != 0, charged_usd=most_usd, reported_usd=cost_usd)

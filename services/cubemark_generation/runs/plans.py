@@ -3,23 +3,26 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from importlib.metadata import version
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
-from cubemark_generation.runs.entrants import Entrant, make_entrant, register
+from cubemark_generation.runs.entrants import Entrant, label_of, make_entrant, register
 from cubemark_generation.runs.judge_quotes import quote
+from cubemark_generation.runs.ledger import reopen_overflows
+from cubemark_generation.runs.run_states import cancelled_since
 from cubemark_generation.suites.catalog import Catalog, store_files
 from cubemark_generation.suites.making import stratified
-from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
+from cubemark_generation.tables import RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
-from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import content_hash
-from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.errors import BadInput, NotFound, TooLarge
 from cubemark_schema.models import ModelSpec
-from cubemark_schema.runs import RunOptions
+from cubemark_schema.runs import RunOptions, RunRequested
+from cubemark_schema.samples import OVERFLOW
 from cubemark_schema.scene.runs import unpriced_judge
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 from cubemark_schema.tracks import Track, track_named
@@ -34,6 +37,7 @@ class PlannedRun:
     label: str
     draw: int
     continues: bool
+    """It has been started before."""
 
     @property
     def track(self) -> Track:
@@ -51,7 +55,12 @@ class PlannedSample:
     task: Task
     position: int
     repeat: int
-    finished: bool
+    outcome: str | None
+
+    @property
+    def finished(self) -> bool:
+        """A sample that overflowed is asked again, in case the server has been mended."""
+        return self.outcome not in (None, OVERFLOW)
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,7 @@ class Plan:
     runs: list[PlannedRun]
     samples: list[PlannedSample]
     """In the order of work: models take turns on each task. One that two suites share is here for each."""
+    asked_at: float
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -97,23 +107,28 @@ Lineup = Sequence[tuple[SuiteWithTasks, Sequence[ModelSpec | str]]]
 """Suites, each with the models to run on it."""
 
 
-def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions) -> Plan:
+def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions, job: RunRequested | None = None) -> Plan:
+    """For a `job`, the plan has the runs that its request was answered with, less those that were cancelled since."""
+    asked_at = job.asked_at if job else time.time()
     suites = {found.suite.name: (found, _entrants(runtime, found.suite, models)) for found, models in lineup}
     if any(suites[found.suite.name][0] != found for found, _ in lineup):
         raise BadInput("Two different suites have one name. Give each its own with `name:`.")
-    size = sum(len(found.tasks[: options.limit]) * len(entrants) for found, entrants in suites.values())
+    tasks = _chosen_tasks([found for found, _ in suites.values()], options)
+    size = sum(len(tasks[name]) * len(entrants) for name, (_, entrants) in suites.items())
     if size * options.repeats > MAX_SAMPLES:
         raise TooLarge(
             f"That is {size * options.repeats:,} samples, over the limit of {MAX_SAMPLES:,}. Run it in parts."
         )
     runs, samples = [], []
     with runtime.database.read() as session:
-        for found, entrants in suites.values():
+        cancelled = cancelled_since(session.connection(), asked_at)
+        for name, (found, entrants) in suites.items():
             Catalog(runtime.database).check_name(found)
-            on_suite = [_plan_run(session, found.suite, entrant, options.fresh) for entrant in entrants]
+            on_suite = [_plan_run(session, found.suite, entrant, options.fresh, job) for entrant in entrants]
+            on_suite = [run for run in on_suite if tasks[name] and run.id not in cancelled]
             runs += on_suite
-            samples += _plan_samples(session, on_suite, stratified(found.tasks)[: options.limit], options.repeats)
-    plan = Plan(options, [found for found, _ in suites.values()], runs, samples)
+            samples += _plan_samples(session, on_suite, tasks[name], options.repeats)
+    plan = Plan(options, [found for found, _ in suites.values()], runs, samples, asked_at)
     if options.budget_usd is not None:
         _refuse_unknown_prices(plan)
         if plan.judged:
@@ -131,15 +146,24 @@ def enrol(runtime: Runtime, plan: Plan) -> Plan:
         labels = {entrant.id: register(session, entrant) for entrant in plan.entrants}
         runs = {run.id: replace(run, label=labels[run.entrant.id]) for run in plan.runs}
         for run in runs.values():
-            _store_run(session, run)
+            _store_run(session, run, plan.options.fresh)
         session.flush()
         _store_samples(database, session, plan.samples)
+        reopen_overflows(session.connection(), [sample.id for sample in plan.distinct if sample.outcome == OVERFLOW])
     samples = [replace(sample, run=runs[sample.run.id]) for sample in plan.samples]
     return replace(plan, runs=list(runs.values()), samples=samples)
 
 
 def _entrants(runtime: Runtime, suite: Suite, models: Sequence[ModelSpec | str]) -> list[Entrant]:
-    entrants = {entrant.id: entrant for entrant in (make_entrant(model, runtime.environ) for model in models)}
+    entrants: dict[str, Entrant] = {}
+    for entrant in (make_entrant(model, runtime.environ) for model in models):
+        earlier = entrants.get(entrant.id, entrant).spec.label
+        if earlier and entrant.spec.label and earlier != entrant.spec.label:
+            raise BadInput(
+                f"{earlier!r} and {entrant.spec.label!r} are the same model with the same settings, so they would be "
+                "one entrant. If their weights differ, give each its own `revision`."
+            )
+        entrants[entrant.id] = entrant
     mocks = generation_part(suite.track).mock_names(suite)
     for entrant in entrants.values():
         if entrant.mock_name and entrant.mock_name not in mocks:
@@ -148,33 +172,44 @@ def _entrants(runtime: Runtime, suite: Suite, models: Sequence[ModelSpec | str])
     return list(entrants.values())
 
 
-def _plan_run(session: Session, suite: Suite, entrant: Entrant, fresh: bool) -> PlannedRun:
-    latest = select(func.max(RunRow.draw)).where(
-        RunRow.model_id == entrant.id, RunRow.conditions_hash == suite.conditions_hash
-    )
-    stored = session.get(ModelRow, entrant.id)
-    label = stored.label if stored else entrant.identity.label
+def _chosen_tasks(suites: list[SuiteWithTasks], options: RunOptions) -> dict[str, list[tuple[int, Task]]]:
+    """By suite, each task with its position in the suite's fixed order."""
+    wanted, known = set(options.tasks), {task.id for found in suites for task in found.tasks}
+    if unknown := next((task_id for task_id in options.tasks if task_id not in known), None):
+        names = " or ".join(found.suite.name for found in suites)
+        guess = "".join(f" Did you mean {close!r}?" for close in get_close_matches(unknown, sorted(known), n=1))
+        raise NotFound(f"There is no task {unknown!r} in {names}.{guess} `cubemark suites show SUITE` lists them.")
+    return {
+        found.suite.name: [
+            (position, task) for position, task in enumerate(stratified(found.tasks)) if not wanted or task.id in wanted
+        ][: options.limit]
+        for found in suites
+    }
+
+
+def _plan_run(session: Session, suite: Suite, entrant: Entrant, fresh: bool, job: RunRequested | None) -> PlannedRun:
+    label = label_of(session, entrant) or entrant.identity.label
+    its_runs = select(RunRow).where(RunRow.model_id == entrant.id, RunRow.conditions_hash == suite.conditions_hash)
+    earlier = session.exec(its_runs.order_by(col(RunRow.draw).desc())).all()
+    on_suite = [row for row in earlier if row.suite == suite.name]
+    latest = next(iter([row for row in on_suite if job and row.id in job.run_ids] or on_suite), None)
+    if latest and (latest.drawing_afresh or not fresh):
+        return PlannedRun(suite, entrant, label, latest.draw, continues=True)
     # Samples are shared between suites, so a fresh draw has to be new to all of them.
-    draw = session.scalar(latest if fresh else latest.where(RunRow.suite == suite.name))
-    if draw is None:
-        return PlannedRun(suite, entrant, label, draw=0, continues=False)
-    return PlannedRun(suite, entrant, label, draw=draw + 1 if fresh else draw, continues=not fresh)
+    return PlannedRun(suite, entrant, label, draw=earlier[0].draw + 1 if fresh and earlier else 0, continues=False)
 
 
-def _plan_samples(session: Session, runs: list[PlannedRun], tasks: list[Task], repeats: int) -> list[PlannedSample]:
-    finished = set(
-        session.exec(
-            select(SampleRow.id).where(
-                col(SampleRow.model_id).in_([run.entrant.id for run in runs]), col(SampleRow.outcome).is_not(None)
-            )
-        )
-    )
+def _plan_samples(
+    session: Session, runs: list[PlannedRun], tasks: list[tuple[int, Task]], repeats: int
+) -> list[PlannedSample]:
+    theirs = col(SampleRow.model_id).in_([run.entrant.id for run in runs])
+    outcomes = dict(session.exec(select(SampleRow.id, SampleRow.outcome).where(theirs)).all())
     samples = []
     for repeat in range(repeats):
-        for position, task in enumerate(tasks):
+        for position, task in tasks:
             for run in runs:
                 sample_id = content_hash([run.entrant.id, run.suite.conditions_hash, task.hash, repeat, run.draw])[:24]
-                samples.append(PlannedSample(sample_id, run, task, position, repeat, sample_id in finished))
+                samples.append(PlannedSample(sample_id, run, task, position, repeat, outcomes.get(sample_id)))
     return samples
 
 
@@ -192,9 +227,8 @@ def _refuse_unpriced_judge(runtime: Runtime) -> None:
         raise unpriced_judge(found.judge)
 
 
-def _store_run(session: Session, run: PlannedRun) -> None:
-    stored = session.get(RunRow, run.id)
-    row = RunRow(
+def _store_run(session: Session, run: PlannedRun, fresh: bool) -> None:
+    row = session.get(RunRow, run.id) or RunRow(
         id=run.id,
         suite=run.suite.name,
         model_id=run.entrant.id,
@@ -204,12 +238,13 @@ def _store_run(session: Session, run: PlannedRun) -> None:
         conditions=run.suite.conditions,
         fingerprint=run.suite.fingerprint,
         version=version("cubemark"),
-        started_at=stored.started_at if stored else time.time(),
-        active_until=time.time() + LEASE_SECONDS,
-        stop_reason=None,
-        stop_detail=None,
+        started_at=time.time(),
+        active_until=0,
+        drawing_afresh=fresh,
     )
-    session.merge(row)
+    row.fingerprint, row.version = run.suite.fingerprint, version("cubemark")
+    row.stop_reason = row.stop_detail = None
+    session.add(row)
 
 
 def _store_samples(database: Database, session: Session, samples: list[PlannedSample]) -> None:

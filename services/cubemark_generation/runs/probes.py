@@ -7,13 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from sqlalchemy import Connection, insert
+
 from cubemark_generation.runs.callers import Callers
 from cubemark_generation.runs.entrants import Entrant
-from cubemark_generation.runs.gate import Call, Gate
 from cubemark_generation.runs.plans import PlannedRun
-from cubemark_generation.runs.side_calls import findings, keep_side_call, probes_of
+from cubemark_generation.runs.side_calls import findings, keep_side_call, probe_subject, probes_of
 from cubemark_generation.tables import SideCallRow
 from cubemark_models.errors import RequestRefused
+from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import Picture, Prompt, Reply, Tool
 
@@ -76,51 +78,47 @@ def probes_due(entrant: Entrant, found: dict[str, bool]) -> list[Probe]:
 
 @dataclass(frozen=True)
 class Probing:
-    """Probes pass a batch's gate like any other call. What they find is kept for the entrant's draw."""
+    """Probes pass the gate like any other call. What they find is kept for the entrant's draw."""
 
     database: Database
     callers: Callers
-    gate: Gate
-    batch_id: str
-    spent: Callable[[float | None], None]
+    scheduler: Scheduler
 
-    def probe(self, run: PlannedRun, notice: Callable[[str], None]) -> None:
+    def probe(self, run: PlannedRun) -> None:
         due, refused = probes_due(run.entrant, self._findings(run)), []
         for probe in due:
             try:
-                self._ask(run, probe, notice)
+                self._ask(run, probe)
             except RequestRefused:
                 refused.append(probe)
         if due and refused == due:
             # What the server refuses may be one of the model's settings. Then this raises, and nothing is concluded.
-            self._ask(run, None, notice)
+            self._ask(run, None)
         for probe in refused:
             keep_side_call(self.database, self._row(run, probe, passed=False))
         found = self._findings(run)
         for probe in PROBES:
             if found.get(probe.ability) is False:
-                notice(f"{run.label} {probe.without}. The run records that; --fresh probes again.")
+                self.scheduler.notice(f"{run.label} {probe.without}. The run records that; --fresh probes again.")
 
-    def _ask(self, run: PlannedRun, probe: Probe | None, notice: Callable[[str], None]) -> None:
-        def on_wait(seconds: float, reason: str) -> None:
-            notice(f"{run.label}: {reason}; probing again in {seconds:.0f} s.")
+    def _ask(self, run: PlannedRun, probe: Probe | None) -> None:
+        prompt = probe.prompt() if probe else _PLAIN
+        with self.scheduler.metered(run.entrant.call(0, probe_subject(run.entrant.id, run.draw), prompt)) as meter:
+            reply = self.callers.ask(run, "a probe", prompt, self.scheduler, meter)
+            row = self._row(
+                run, probe, passed=probe.passes(reply) if probe else None, reply=reply.model_dump(mode="json")
+            )
 
-        entrant, prompt = run.entrant, probe.prompt() if probe else _PLAIN
-        call = Call(0, entrant.identity.endpoint, entrant.pricing.worst_case(prompt) if entrant.pricing else 0)
-        charged_usd = 0.0
-        self.gate.enter(call)
-        try:
-            reply = self.callers.probe(entrant, prompt, on_wait, self.gate.closed)
-            charged_usd = call.worst_usd if reply.cost_usd is None else reply.cost_usd
-        finally:
-            self.gate.leave(call, charged_usd)
-        found = {"passed": probe.passes(reply) if probe else None, "reply": reply.model_dump(mode="json")}
-        keep_side_call(self.database, self._row(run, probe, charged_usd=charged_usd, **found))
-        self.spent(reply.cost_usd)
+            def store(transaction: Connection, charged_usd: float) -> None:
+                transaction.execute(insert(SideCallRow), row.model_dump(exclude={"id"}) | {"charged_usd": charged_usd})
+
+            meter.answered(reply.cost_usd, store)
 
     def _row(self, run: PlannedRun, probe: Probe | None, **found: Any) -> SideCallRow:
         purpose = probe.ability if probe else "plain"
-        return SideCallRow(batch_id=self.batch_id, purpose=purpose, model_id=run.entrant.id, draw=run.draw, **found)
+        return SideCallRow(
+            batch_id=self.scheduler.budget.id, purpose=purpose, model_id=run.entrant.id, draw=run.draw, **found
+        )
 
     def _findings(self, run: PlannedRun) -> dict[str, bool]:
         with self.database.read() as session:

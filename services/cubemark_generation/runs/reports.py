@@ -4,25 +4,35 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from cubemark_generation.runs.plans import Plan
-from cubemark_generation.runs.side_calls import findings, probes_of
-from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SuiteRow
+from cubemark_generation.runs.run_states import find_run
+from cubemark_generation.runs.side_calls import findings, probe_subject, probes_of
+from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SideCallRow, SuiteRow
+from cubemark_runtime.jobs.queue import Queue
+from cubemark_runtime.spending.budgets import unanswered
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import NotFound
-from cubemark_schema.runs import Attempt, Result, Run, RunDetail, Sample, Spending
+from cubemark_schema.models import Usage
+from cubemark_schema.runs import (
+    RUN_REQUESTED,
+    Attempt,
+    Result,
+    Run,
+    RunDetail,
+    RunRequested,
+    Sample,
+    Spending,
+    Unanswered,
+)
 from cubemark_schema.totals import total_usage, total_usd
 from cubemark_schema.tracks import track_named
 
+_MOST_UNANSWERED = 50
 _SPENT = ("usage", "seconds", "cost_usd")
 _CITED = {"suite", "fingerprint", "model", "settings", "provenance", "version"}
-
-
-def find_run(session: Session, run_id: str) -> RunRow:
-    if row := session.get(RunRow, run_id):
-        return row
-    raise NotFound(f"There is no run {run_id[:40]!r}. `cubemark runs` lists them.")
 
 
 class Reports:
@@ -41,27 +51,31 @@ class Reports:
             query = query.where(RunRow.suite == suite)
         if model:
             query = query.where(ModelRow.label == model)
+        queued = self._queued()
         with self._database.read() as session:
             rows = session.exec(query.offset(offset).limit(limit)).all()
-            return [self._summarise(session, row, _samples(session, row.id)) for row in rows]
+            return [self._summarise(session, row, self._samples(session, row.id), queued) for row in rows]
 
     def detail(self, run_id: str) -> RunDetail:
+        queued = self._queued()
         with self._database.read() as session:
             row = find_run(session, run_id)
-            samples = _samples(session, row.id)
+            samples = self._samples(session, row.id)
             hidden = session.get_one(SuiteRow, row.suite).private and not self._operator
-            run = self._summarise(session, row, samples)
+            run = self._summarise(session, row, samples, queued)
         return RunDetail(run=run, conditions={} if hidden else row.conditions, samples=None if hidden else samples)
 
     def of_plan(self, plan: Plan) -> list[Run]:
         """The plan's runs, counting only the samples that it asks for."""
         asked = {(sample.run.id, sample.id) for sample in plan.samples}
+        queued = self._queued()
         with self._database.read() as session:
             return [
                 self._summarise(
                     session,
                     find_run(session, run.id),
-                    [sample for sample in _samples(session, run.id) if (run.id, sample.id) in asked],
+                    [sample for sample in self._samples(session, run.id) if (run.id, sample.id) in asked],
+                    queued,
                 )
                 for run in plan.runs
             ]
@@ -74,6 +88,11 @@ class Reports:
                 raise NotFound(f"There is no sample {sample_id[:40]!r}. A run's details list its samples.")
             return [Attempt.model_validate(row, from_attributes=True) for row in session.exec(query)]
 
+    def unanswered(self, sample_id: str) -> list[Unanswered]:
+        """The latest requests that left no usable reply. As with `attempts`, they are for the operator."""
+        with self._database.connect() as connection:
+            return unanswered(connection, [sample_id])[sample_id][-_MOST_UNANSWERED:]
+
     def results(self, run_id: str, *, replies: bool = False) -> Iterator[Result]:
         detail = self.detail(run_id)
         cited = detail.run.model_dump(include=_CITED)
@@ -81,14 +100,15 @@ class Reports:
             attempts = self.attempts(sample.id) if replies else None
             yield Result(**dict(sample), **cited, run_id=run_id, attempts=attempts)
 
-    def _summarise(self, session: Session, row: RunRow, samples: list[Sample]) -> Run:
+    def _summarise(self, session: Session, row: RunRow, samples: list[Sample], queued: set[str]) -> Run:
         model = session.get_one(ModelRow, row.model_id)
         outcomes = Counter(sample.outcome for sample in samples if sample.outcome)
         pending = len(samples) - outcomes.total()
-        state = "finished" if not pending else "running" if row.active_until > time.time() else "stopped"
-        probes = probes_of(session, row.model_id, row.draw) if track_named(row.track).uses_tools else []
-        replies = [probe.reply for probe in probes if probe.reply]
-        probing = [Spending(calls=1, **{name: reply[name] for name in _SPENT}) for reply in replies]
+        active = row.active_until > time.time() and row.stop_reason != "cancelled"
+        # After any other stop, its job is not delivered again.
+        awaited = row.id in queued and row.stop_reason in (None, "interrupted", "error")
+        state = "finished" if not pending else "running" if active or awaited else "stopped"
+        probes, probing = _probing(session, row) if track_named(row.track).uses_tools else ([], [])
         return Run(
             **dict(_total([*samples, *probing])),
             **row.model_dump(
@@ -98,38 +118,63 @@ class Reports:
             settings=(model.settings if self._operator else model.public_settings) | findings(probes),
             provenance=model.provenance,
             state=state,
+            queued=state == "running" and not active,
             # A process that was killed left no reason.
             stop_reason=(row.stop_reason or "interrupted") if state == "stopped" else None,
             stop_detail=row.stop_detail if state == "stopped" and self._operator else None,
+            warnings=row.warnings if self._operator else [],
             succeeded=outcomes["succeeded"],
             failed=outcomes.total() - outcomes["succeeded"],
             pending=pending,
             outcomes=outcomes,
         )
 
+    def _queued(self) -> set[str]:
+        """The runs that a job has yet to finish with."""
+        jobs = map(RunRequested.model_validate, Queue(self._database).payloads(RUN_REQUESTED))
+        return {run_id for job in jobs for run_id in job.run_ids}
 
-def _samples(session: Session, run_id: str) -> list[Sample]:
-    calls = defaultdict(list)
-    for sample_id, usage, seconds, cost_usd in session.exec(
-        select(AttemptRow.sample_id, AttemptRow.usage, AttemptRow.seconds, AttemptRow.cost_usd)
-        .join(RunSampleRow, col(RunSampleRow.sample_id) == AttemptRow.sample_id)
-        .where(RunSampleRow.run_id == run_id)
-    ):
-        calls[sample_id].append(Spending(calls=1, usage=usage, seconds=seconds, cost_usd=cost_usd))
-    rows = session.exec(
-        select(SampleRow, RunSampleRow.task_id)
-        .join(RunSampleRow)
-        .where(RunSampleRow.run_id == run_id)
-        .order_by(col(RunSampleRow.position), RunSampleRow.task_id, col(SampleRow.repeat))
-    )
-    return [
-        Sample(
-            **dict(_total(calls[row.id])),
-            **row.model_dump(include={"id", "repeat", "outcome", "failure", "result"}),
-            task_id=task_id,
+    def _samples(self, session: Session, run_id: str) -> list[Sample]:
+        its_samples = select(RunSampleRow.sample_id).where(RunSampleRow.run_id == run_id)
+        calls, errors = defaultdict(list), {}
+        figures = map(col, (AttemptRow.usage, AttemptRow.seconds, AttemptRow.cost_usd, AttemptRow.error))
+        attempts = select_columns(col(AttemptRow.sample_id), *figures).where(col(AttemptRow.sample_id).in_(its_samples))
+        for call in session.connection().execute(attempts.order_by(col(AttemptRow.number))):
+            calls[call.sample_id].append(
+                Spending(calls=1, usage=call.usage, seconds=call.seconds, cost_usd=call.cost_usd)
+            )
+            errors[call.sample_id] = call.error
+        failed = unanswered(session.connection(), its_samples)
+        rows = session.exec(
+            select(SampleRow, RunSampleRow.task_id)
+            .join(RunSampleRow)
+            .where(RunSampleRow.run_id == run_id)
+            .order_by(col(RunSampleRow.position), RunSampleRow.task_id, col(SampleRow.repeat))
         )
-        for row, task_id in rows
-    ]
+        samples = []
+        for row, task_id in rows:
+            error = failed[row.id][-1].detail if failed[row.id] and not row.outcome else errors.get(row.id)
+            samples.append(
+                Sample(
+                    **dict(_total([*calls[row.id], *map(_lost, failed[row.id])])),
+                    **row.model_dump(include={"id", "repeat", "outcome", "failure", "result"}),
+                    task_id=task_id,
+                    error=error if self._operator and row.outcome != "succeeded" else None,
+                )
+            )
+        return samples
+
+
+def _probing(session: Session, run: RunRow) -> tuple[list[SideCallRow], list[Spending]]:
+    probes, subject = probes_of(session, run.model_id, run.draw), probe_subject(run.model_id, run.draw)
+    replies = [probe.reply for probe in probes if probe.reply]
+    answered = [Spending(calls=1, **{name: reply[name] for name in _SPENT}) for reply in replies]
+    return probes, [*answered, *map(_lost, unanswered(session.connection(), [subject])[subject])]
+
+
+def _lost(request: Unanswered) -> Spending:
+    figures = request.model_dump(include={"cost_usd", "possibly_billed_usd"})
+    return Spending(calls=0, usage=Usage(), seconds=0, lost_calls=int(request.billed), **figures)
 
 
 def _total(parts: Sequence[Spending]) -> Spending:
@@ -138,4 +183,6 @@ def _total(parts: Sequence[Spending]) -> Spending:
         usage=total_usage([part.usage for part in parts]),
         seconds=round(sum(part.seconds for part in parts), 3),
         cost_usd=total_usd(part.cost_usd for part in parts),
+        lost_calls=sum(part.lost_calls for part in parts),
+        possibly_billed_usd=round(sum(part.possibly_billed_usd for part in parts), 10),
     )

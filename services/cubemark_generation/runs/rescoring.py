@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from cubemark_generation.runs.conversations import StoredConversation
 from cubemark_generation.runs.ledger import Ledger
-from cubemark_generation.runs.reports import find_run
+from cubemark_generation.runs.run_states import find_run
 from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
 from cubemark_generation.tracks import generation_part
 from cubemark_runtime.runtime import Runtime
@@ -32,7 +32,7 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
             .join(RunSampleRow)
             .where(RunSampleRow.run_id == run.id, col(SampleRow.outcome).is_not(None))
         ).all()
-    ledger = Ledger(runtime, holder="rescoring")
+    ledger = Ledger(runtime)
     for sample, task, task_id in samples:
         conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=True)
         try:
@@ -50,5 +50,5 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
         yield (verdict.outcome, verdict.failure, result) != (sample.outcome, sample.failure, sample.result)
 
 
-def _never_buy(_: Prompt) -> NoReturn:
+def _never_buy(_prompt: Prompt, _number: int) -> NoReturn:
     raise _OutOfReplies

@@ -1,4 +1,4 @@
-"""The record of paid calls that belong to no sample: probes of a model, and the judge's."""
+"""The record of probes, which are paid calls that belong to no sample."""
 
 from sqlmodel import Session, col, select
 
@@ -11,6 +11,11 @@ from cubemark_schema.scene.runs import Abilities
 def keep_side_call(database: Database, row: SideCallRow) -> None:
     with database.write() as session:
         session.add(row)
+
+
+def probe_subject(model_id: str, draw: int) -> str:
+    """What the failed tries of a model's probes are stored under."""
+    return f"probe/{model_id}/{draw}"
 
 
 def probes_of(session: Session, model_id: str, draw: int) -> list[SideCallRow]:

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import structlog
 
+from cubemark_schema.errors import Unavailable
+
 log = structlog.get_logger()
 
 
@@ -18,6 +20,8 @@ def heartbeat(renew: Callable[[], None], lease_seconds: float) -> Iterator[None]
         while not done.wait(lease_seconds / 4):
             try:
                 renew()
+            except Unavailable as error:
+                log.warning("could not renew a lease", reason=str(error))
             except Exception:
                 log.exception("could not renew a lease")
 

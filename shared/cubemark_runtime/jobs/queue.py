@@ -167,6 +167,12 @@ class Queue:
             live = select(col(JobRow.id)).where(_readable(kinds), started, col(JobRow.last_error).is_(None))
             return connection.scalar(live.limit(1)) is not None
 
+    def payloads(self, kind: str) -> list[JsonObject]:
+        """Of the jobs of one kind that are being worked on, or will be."""
+        alive = select(col(JobRow.payload)).where(col(JobRow.kind) == kind, col(JobRow.due_at).is_not(None))
+        with self._database.connect() as connection:
+            return list(connection.scalars(alive))
+
     def _lease(self, kinds: Collection[str], job_id: int | None = None, receipt: str | None = None) -> Job | None:
         now = self._clock()
         oldest, lease = _claiming(frozenset(kinds), by_id=job_id is not None)

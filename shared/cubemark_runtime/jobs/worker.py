@@ -9,6 +9,7 @@ from prometheus_client import Histogram
 
 from cubemark_runtime.jobs.heartbeat import heartbeat
 from cubemark_runtime.jobs.queue import HandBack, Handler, Job, Queue
+from cubemark_schema.errors import Unavailable
 
 log = structlog.get_logger()
 
@@ -37,9 +38,16 @@ class Worker:
         for thread in self._threads:
             thread.start()
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._in_hand)
+
+    def take_no_more(self) -> None:
+        self._stopping.set()
+
     def stop(self, grace_seconds: float = 1) -> None:
         """Take no more jobs, and hand back those that outlast the grace. For a process that is about to end."""
-        self._stopping.set()
+        self.take_no_more()
         deadline = time.monotonic() + grace_seconds
         for thread in self._threads:
             if thread.is_alive():
@@ -98,8 +106,8 @@ class Worker:
             try:
                 if job := self._await_job():
                     self._work(job)
-            except Exception:
-                log.exception("could not reach the queue")
+            except Exception as error:
+                log.error("could not reach the queue", reason=str(error), exc_info=not isinstance(error, Unavailable))
                 self._stopping.wait(OUTAGE_PAUSE_SECONDS)
 
     def _await_job(self) -> Job | None:

@@ -1,6 +1,5 @@
 """The database: one engine, durable transactions, and its migrations."""
 
-import math
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
@@ -12,10 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import structlog
 from sqlalchemy import URL, BigInteger, Connection, Engine, Integer, Table, create_engine, event, inspect
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import OperationalError
 from sqlmodel import Session, SQLModel
 
 from cubemark_runtime.storage.files import locked
-from cubemark_schema.errors import CubemarkError
+from cubemark_schema.errors import CubemarkError, Unavailable
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -26,6 +26,13 @@ BUSY_SECONDS = 30
 
 INT64 = BigInteger().with_variant(Integer(), "sqlite")
 """The type of an integer column in a migration. SQLite's INTEGER has 64 bits, and only that name gives a row its id."""
+
+_TROUBLES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program, or by a suspended command. Close or resume that",
+    sqlite3.SQLITE_FULL: "is full. Free some room on the disk that holds CUBEMARK_HOME",
+    sqlite3.SQLITE_IOERR: "cannot be read or written. Check that the disk that holds CUBEMARK_HOME has room and works",
+    sqlite3.SQLITE_READONLY: "is read-only. Check the permissions of CUBEMARK_HOME and its files",
+}
 
 Insert: TypeAlias = "sqlite.Insert | postgresql.Insert"
 
@@ -67,10 +74,6 @@ class Database(ABC):
     @abstractmethod
     def ping(self) -> None:
         """Raise at once if the database is down."""
-
-    def seconds_up(self, connection: Connection) -> float:
-        """Since its server started. While that was down, no lease could be renewed."""
-        return math.inf
 
     @abstractmethod
     def continue_ids(self, transaction: Connection, table: Table) -> None:
@@ -137,13 +140,13 @@ class Sqlite(Database):
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
-        with self.engine.connect() as connection:
+        with self._explaining(), self.engine.connect() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
     @contextmanager
     def begin(self, *, alone: bool = True) -> Iterator[Connection]:
-        with self._writer, self.engine.begin() as connection:
+        with self._explaining(), self._turn(), self.engine.begin() as connection:
             # Taking the write lock first means that a transaction which reads, then writes, cannot fail halfway.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -162,6 +165,30 @@ class Sqlite(Database):
         # Turning WAL on does not wait for another process that is doing so.
         with locked(self._path.with_suffix(".lock")):
             super().migrate(allow_newer=allow_newer)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        # Without a limit, each thread in the queue would wait out another program's lock in its turn.
+        if not self._writer.acquire(timeout=BUSY_SECONDS):
+            raise self._unavailable(sqlite3.SQLITE_BUSY)
+        try:
+            yield
+        finally:
+            self._writer.release()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OperationalError as error:
+            # The low byte of an extended result code is the primary code.
+            code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+            if code not in _TROUBLES:
+                raise
+            raise self._unavailable(code) from error
+
+    def _unavailable(self, code: int) -> Unavailable:
+        return Unavailable(f"The database {_TROUBLES[code]}.")
 
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:

@@ -83,10 +83,6 @@ class Postgres(Database):
         with self._connection(patience=0) as connection:
             connection.exec_driver_sql("SELECT 1")
 
-    def seconds_up(self, connection: Connection) -> float:
-        since_start = "SELECT extract(epoch FROM clock_timestamp() - pg_postmaster_start_time())"
-        return float(connection.exec_driver_sql(since_start).scalar_one())
-
     def continue_ids(self, transaction: Connection, table: Table) -> None:
         if (column := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(table.name, column.name)

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import signal
+import time
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from tests.support.labs import GOOD, asked_for, write_suite
 from tests.support.processes import cubemark, start
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C twice"])
 def test_after_a_sudden_end_only_the_calls_in_flight_are_made_again(home, runtime, tmp_path, ending):
     arguments = ("run", write_suite(tmp_path, 7), "--model", "openai/fake", "--concurrency", 2, "--json")
 
@@ -21,6 +22,10 @@ def test_after_a_sudden_end_only_the_calls_in_flight_are_made_again(home, runtim
         with start(home, *arguments, OPENAI_BASE_URL=fake.url) as process:
             fake.wait_for_requests(5)
             process.send_signal(ending)
+            if ending == signal.SIGINT:
+                next(line for line in process.stderr if "Ctrl-C drops them" in line)
+                time.sleep(0.3)
+                process.send_signal(ending)
             _, stderr = process.communicate(timeout=30)
         if ending == signal.SIGKILL:
             # What waiting ten seconds would do.

@@ -9,13 +9,14 @@ from sqlalchemy import event, update
 
 from cubemark.platform import Platform
 from cubemark.running import plan_runs
-from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.ledger import LAPSED_SIGHTINGS, Ledger
 from cubemark_generation.runs.runner import Runner
 from cubemark_generation.tables import SampleRow
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
+from cubemark_runtime.spending.scheduler import HELD_POLL_SECONDS
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.runs import RunOptions
-from tests.support.back_ends import Postgres, wait_for
+from tests.support.back_ends import Postgres
 from tests.support.labs import GOOD, write_suite
 
 
@@ -66,12 +67,13 @@ def test_a_hold_that_lapsed_while_the_database_was_down_stands_until_it_could_ha
         [sample] = Runner(
             runtime, plan_runs(runtime, [write_suite(tmp_path, 1)], ["mock/good"], RunOptions())
         ).plan.pending
-        assert Ledger(runtime, "first").claim(sample.id) == "claimed"
+        assert Ledger(runtime).claim(sample.id) == "claimed"
         with runtime.database.begin() as transaction:
             transaction.execute(update(SampleRow).values(held_until=time.time()))
-        stopped_at = time.time()
+        second = Ledger(runtime)
 
         postgres.restart()
 
-        wait_for(lambda: Ledger(runtime, "second").claim(sample.id) == "claimed")
-        assert time.time() - stopped_at > LEASE_SECONDS
+        claims = [second.claim(sample.id) for _ in range(LAPSED_SIGHTINGS)]
+        assert claims == ["held"] * (LAPSED_SIGHTINGS - 1) + ["claimed"]
+        assert (LAPSED_SIGHTINGS - 1) * HELD_POLL_SECONDS > LEASE_SECONDS / 4

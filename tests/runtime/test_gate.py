@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cubemark_generation.runs.gate import Call, Gate, GateClosed, OverBudget
+from cubemark_runtime.spending.gate import Call, Gate, OverBudget
+from cubemark_schema.errors import Interrupted
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -20,7 +21,7 @@ def test_the_gate_keeps_order_concurrency_and_budget(seed):
     def work(call):
         try:
             gate.enter(call)
-        except (GateClosed, OverBudget):
+        except (Interrupted, OverBudget):
             return
         with lock:
             in_flight.append(call.endpoint)
@@ -29,7 +30,8 @@ def test_the_gate_keeps_order_concurrency_and_budget(seed):
         time.sleep(0.001)
         with lock:
             in_flight.remove(call.endpoint)
-        gate.leave(call, costs[call.place])
+        gate.settle(call, costs[call.place])
+        gate.leave(call)
         assert crowd <= concurrency
 
     with ThreadPoolExecutor(len(calls)) as pool:

@@ -1,0 +1,109 @@
+"""A budget that outlives its process: every request is written down, at its worst case, before it is sent.
+
+When the reply is stored, its cost takes the reservation's place in the same transaction. A reservation that is never
+settled stays on the bill, as possibly billed.
+"""
+
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Select, bindparam, delete, insert, select, update
+from sqlmodel import col
+
+from cubemark_runtime.jobs.queue import LEASE_SECONDS
+from cubemark_runtime.spending.gate import ROUNDING_USD, OverBudget
+from cubemark_runtime.storage.database import Database
+from cubemark_runtime.tables import BudgetRow, UnansweredRow
+from cubemark_schema.runs import Unanswered
+
+NO_WORD = "Cubemark ended before a reply was stored."
+
+# Built once: they run for every call, and building a statement takes longer than running it.
+_THE_BUDGET = col(BudgetRow.id) == bindparam("budget")
+_CHARGE = update(BudgetRow).where(_THE_BUDGET).values(charged_usd=BudgetRow.charged_usd + bindparam("usd"))
+_CHARGE_AND_TOTAL = _CHARGE.returning(col(BudgetRow.charged_usd))
+_ADD = insert(UnansweredRow)
+_REMOVE = delete(UnansweredRow).where(col(UnansweredRow.id) == bindparam("request"))
+_TAKE = _REMOVE.returning(col(UnansweredRow.charged_usd))
+
+
+class Budget:
+    """One process's handle on a budget. Any number of processes, at once or in turn, may share its `id`."""
+
+    def __init__(self, database: Database, budget_id: str | None, limit_usd: float | None) -> None:
+        self.id = budget_id or secrets.token_hex(8)
+        self.limit_usd = limit_usd
+        self._database = database
+        self._holder = secrets.token_hex(8)
+
+    def open(self) -> float:
+        """Returns what has been charged to it so far."""
+        new = self._database.insert(BudgetRow).values(id=self.id, charged_usd=0).on_conflict_do_nothing()
+        with self._database.begin() as transaction:
+            transaction.execute(new)
+            return self.charge(transaction, 0)
+
+    def charge(self, transaction: Connection, usd: float) -> float:
+        """Add to the total, or take from it, and return the new total."""
+        return float(transaction.execute(_CHARGE_AND_TOTAL, {"budget": self.id, "usd": usd}).scalar_one())
+
+    def reserve(self, transaction: Connection, subject: str, worst_usd: float | None) -> str:
+        """Write down a request that is about to be sent, and return its id."""
+        total_usd = self.charge(transaction, worst_usd or 0)
+        if worst_usd and self.limit_usd is not None and total_usd > self.limit_usd + ROUNDING_USD:
+            raise OverBudget(worst_usd, max(0, self.limit_usd - total_usd + worst_usd))
+        hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
+        return _add(transaction, subject=subject, billed=True, charged_usd=worst_usd, detail=NO_WORD, **hold)
+
+    def settle(self, transaction: Connection, request_id: str, charged_usd: float) -> None:
+        """Put a request's cost in the place of its reservation. Doing so twice changes nothing."""
+        if reserved := transaction.execute(_TAKE, {"request": request_id}).first():
+            self.charge(transaction, charged_usd - (reserved.charged_usd or 0))
+
+    def hold_until(self, moment: float) -> None:
+        """Until then, this process's reservations are in flight. Afterwards they count as possibly billed."""
+        own = update(UnansweredRow).where(col(UnansweredRow.holder) == self._holder)
+        with self._database.begin() as transaction:
+            transaction.execute(own.values(held_until=moment))
+
+
+def record_unanswered(
+    transaction: Connection,
+    subject: str,
+    detail: str,
+    *,
+    billed: bool,
+    charged_usd: float | None,
+    reported_usd: float | None,
+) -> None:
+    """Keep the record of a request whose reply never came, or is of no use. It charges no budget."""
+    _add(transaction, subject=subject, billed=billed, charged_usd=charged_usd, reported_usd=reported_usd, detail=detail)
+
+
+def unanswered(connection: Connection, subjects: Collection[str] | Select[Any]) -> dict[str, list[Unanswered]]:
+    """Each subject's failed requests, oldest first. Requests that are still in flight are left out."""
+    over = select(UnansweredRow).where(col(UnansweredRow.held_until) < time.time())
+    found = defaultdict(list)
+    for row in connection.execute(
+        over.where(col(UnansweredRow.subject).in_(subjects)).order_by(col(UnansweredRow.recorded_at))
+    ):
+        found[row.subject].append(
+            Unanswered(
+                at=datetime.fromtimestamp(row.recorded_at, UTC),
+                detail=row.detail,
+                billed=row.billed,
+                cost_usd=row.charged_usd,
+                possibly_billed_usd=max(0, (row.charged_usd or 0) - (row.reported_usd or 0)),
+            )
+        )
+    return found
+
+
+def _add(transaction: Connection, **values: object) -> str:
+    request_id = secrets.token_hex(12)
+    transaction.execute(_ADD, {"id": request_id, "recorded_at": time.time(), "held_until": 0, **values})
+    return request_id
