@@ -16,6 +16,7 @@ from PIL import Image
 
 from cubemark_export.render.meshes import to_linear
 from cubemark_export.scenes.packing.documents import Document, read_document
+from cubemark_export.scenes.packing.skins import posed
 from cubemark_export.scenes.packing.solids import convex_part_numbers
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.scene.packs import MAX_ASSET_TRIANGLES, MAX_METRES
@@ -34,7 +35,7 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, AssertionError
 def read_model(path: Path, root: Path, scale: float) -> Mesh:
     """Nothing outside `root` is read. A tint replaces the model's commonest colour."""
     try:
-        corners, colours = _triangles(read_document(path, root))
+        corners, colours = _triangles(posed(read_document(path, root)))
     except BadInput as error:
         raise type(error)(f"{path}: {error}") from None
     except (*_MALFORMED, Image.DecompressionBombError) as error:
@@ -87,8 +88,15 @@ def _load(document: Document) -> trimesh.Scene:
 
 
 def _surface(document: Document, material: int) -> dict[str, Any]:
-    materials: list[dict[str, Any]] = [*document.header.get("materials", []), {}]
-    return dict(materials[material].get("pbrMetallicRoughness", {}))
+    """A material's colour and texture, under glTF's core keys, also if it is a specular-glossiness one."""
+    found: dict[str, Any] = [*document.header.get("materials", []), {}][material]
+    if (glossy := found.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness")) is None:
+        return dict(found.get("pbrMetallicRoughness", {}))
+    colour, specular = glossy.get("diffuseFactor", [1, 1, 1]), glossy.get("specularFactor", [0, 0, 0])
+    if max(colour[:3]) < 0.04 and max(specular) > 0.5 and "specularGlossinessTexture" not in glossy:
+        return {"baseColorFactor": specular}  # A metal has no diffuse colour, only that of its reflections.
+    texture = {"baseColorTexture": glossy["diffuseTexture"]} if "diffuseTexture" in glossy else {}
+    return {"baseColorFactor": colour, **texture}
 
 
 class _Painter:

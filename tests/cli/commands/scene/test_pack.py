@@ -65,6 +65,53 @@ def save_box(path, *extents):
     path.write_bytes(trimesh.creation.box(extents).export(file_type="glb"))
 
 
+@pytest.mark.parametrize(
+    ("glossy", "colour"),
+    [
+        ({"diffuseFactor": [0.5, 0, 0, 1]}, [188, 0, 0]),
+        ({"diffuseTexture": {"index": 0}}, [10, 200, 30]),
+        ({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.5, 0]}, [255, 188, 0]),
+    ],
+)
+def test_a_specular_glossiness_material_gives_its_colour_and_not_its_fallbacks(read, folder, glossy, colour):
+    Image.new("RGB", (2, 2), (10, 200, 30)).save(folder / "paint.png")
+    document = gltf({"baseColorFactor": [0, 0, 1, 1]}, TEXCOORD_0=np.zeros((3, 2), "<f4"))
+    document["materials"][0]["extensions"] = {"KHR_materials_pbrSpecularGlossiness": glossy}
+
+    assert read(document | {"textures": [{"source": 0}], "images": [{"uri": "paint.png"}]}).colours.tolist() == [colour]
+
+
+def rigged(armature, unbind):
+    """The triangle's base follows the hips. Its tip is shared with a hand, which is raised by 4."""
+    joints = np.array([[0, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]], "<u2")
+    weights = np.array([[1, 0, 0, 0], [0.5, 0.5, 0, 0], [1, 0, 0, 0]], "<f4")
+    binding = np.tile(np.diag([unbind, unbind, unbind, 1]).astype("<f4").ravel(), (3, 1))
+    document = gltf(JOINTS_0=joints, WEIGHTS_0=weights, binding=binding)
+    document["accessors"][3]["type"] = "MAT4"
+    del document["meshes"][0]["primitives"][0]["attributes"]["binding"]
+    nodes = [{"children": [1, 2], **armature}, {"mesh": 0, "skin": 0, "scale": [7, 7, 7]}, {"children": [3]}]
+    hand = {"translation": [0, 4 * unbind, 0]}
+    return document | {"nodes": [*nodes, hand], "skins": [{"joints": [2, 3], "inverseBindMatrices": 3}]}
+
+
+@pytest.mark.parametrize(
+    ("armature", "unbind", "size", "upward"),
+    [
+        ({"scale": [0.01] * 3}, 100, [2, 3, 2], True),
+        ({"scale": [2, 2, 2]}, 1, [4, 6, 4], True),
+        ({"scale": [-1, 1, 1]}, 1, [2, 3, 2], True),
+        ({"rotation": [0, 0, 1, 0]}, 1, [2, 3, 2], False),
+        ({"rotation": [0, 0.5**0.5, 0, 0.5**0.5]}, 1, [3, 2, 2], True),
+    ],
+)
+def test_a_skinned_mesh_is_placed_by_its_joints_and_not_by_its_node(read, armature, unbind, size, upward):
+    mesh = read(rigged(armature, unbind))
+
+    a, b, c = mesh.vertices[mesh.faces[0]]
+    assert np.ptp(mesh.vertices, axis=0) == pytest.approx(size, abs=1e-3)
+    assert (np.cross(b - a, c - a)[2] > 0) == upward
+
+
 def test_gltfs_up_and_front_become_ours(read):
     mesh = read(gltf(), scale=2)
 
