@@ -27,9 +27,11 @@ class Trajectory:
 
     @classmethod
     def from_json(cls, line: object) -> "Trajectory":
-        """Read an untrusted line. Keys that are not a trajectory's are ignored."""
+        """Read an untrusted line, or an instance in Grid-Bench's form. Keys that are not a trajectory's are ignored."""
         if not isinstance(line, dict):
             raise BadInput(f"A trajectory is a JSON object with the keys id, {', '.join(_KEYS)}.")
+        if isinstance(line.get("world"), dict):
+            line = line["world"] | line
         if missing := [key for key in _KEYS if key not in line]:
             raise BadInput(f"The trajectory lacks {', '.join(missing)}.")
         if not isinstance(line["events"], list):
@@ -40,7 +42,7 @@ class Trajectory:
             str(line.get("id", "")),
             family_for(line["family"], world).id,
             world,
-            world.state(line["initial"]),
+            (world.state_from_json if isinstance(line["initial"], dict) else world.state)(line["initial"]),
             tuple(line["events"]),
             workload if type(workload) is int else None,
             tuple(map(str, views)) if isinstance(views, list) else cls.views,

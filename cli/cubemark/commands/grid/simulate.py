@@ -1,6 +1,7 @@
 """`cubemark grid simulate`."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +21,8 @@ def simulate(
 
     A line has `id`, `family`, `shape`, `values`, `initial` (every cell, flat and row-major) and `events`. For each
     one this prints `{"id", "final"}`, or `{"id", "error"}`; if any was refused, the exit status is 2.
+
+    Grid-Bench's instances are read too: one in a JSON file, a list of them, or the rows of its benchmark.jsonl.
 
     Example: `cubemark grid simulate my-set/trajectories.jsonl`
     """
@@ -41,7 +44,9 @@ def _result(line: str) -> dict[str, Any]:
 
     try:
         document = _parse(line)
-    except (ValueError, RecursionError):
+        if isinstance(document, dict) and isinstance(document.get("instance_json"), str):
+            document = _parse(document["instance_json"]) | {"id": document.get("public_id")}
+    except (ValueError, TypeError, RecursionError):
         return {"id": None, "error": "The line is not JSON. Write each trajectory as one object on one line."}
     given = document.get("id") if isinstance(document, dict) else None
     name = given if isinstance(given, str | int) else None
@@ -74,4 +79,10 @@ def read_lines(file: Path) -> list[tuple[int, str]]:
             raise BadInput(f"Cannot decompress {file}: {error}. Copy or compress it again.") from None
         if len(data) > MAX_FILE_BYTES:
             raise TooLarge(f"{file} holds more than {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
-    return list(numbered_lines(decode_text(data, str(file))))
+    text = decode_text(data, str(file))
+    lines = list(numbered_lines(text))
+    if lines and not (lines[0][1].startswith("{") and lines[0][1].endswith("}")):
+        with suppress(ValueError, RecursionError):  # It may be one JSON document, laid out over several lines.
+            whole = json.loads(text)
+            return [(lines[0][0], json.dumps(each)) for each in (whole if isinstance(whole, list) else [whole])]
+    return lines

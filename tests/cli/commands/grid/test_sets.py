@@ -3,11 +3,29 @@ import json
 
 import pytest
 
+from cubemark.commands.grid.simulate import simulate
+from cubemark_tracks.grid.dataset import parse_dataset
+from tests.support.needs import ROOT
 from tests.support.processes import cubemark
 
 SMALL = ["--family", "MOVE,metric_paint", "--shape", "3x4", "--history", "10", "--trajectories", "1", "--json"]
 GOOD = {"id": "é", "family": "metric_paint", "shape": [2], "values": [0, 1], "initial": [0, 1]}
 GOOD["events"] = [{"op": "SET", "p": [0], "v": 1}]
+
+
+def test_simulate_reads_grid_benchs_instances_in_each_of_their_layouts(tmp_path, capsys):
+    rows = (ROOT / "tests/vectors/grid/dataset/data/benchmark.jsonl").read_text().splitlines()[-2:]
+    instances = [json.loads(json.loads(row)["instance_json"]) for row in rows]
+    expected = [list(row.reference) for row in parse_dataset("\n".join(rows), "rows")]
+
+    def finals(text):
+        (tmp_path / "instances").write_text(text)
+        simulate(tmp_path / "instances")
+        return [json.loads(line)["final"] for line in capsys.readouterr().out.splitlines()]
+
+    assert finals(json.dumps(instances[0], indent=2)) == expected[:1]
+    assert finals(json.dumps(instances)) == finals("\n".join(map(json.dumps, instances))) == expected
+    assert finals("\n".join(rows)) == expected
 
 
 def test_simulate_answers_every_line_and_then_exits_2_if_any_was_refused(home, tmp_path):
