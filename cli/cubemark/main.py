@@ -11,6 +11,7 @@ import typer
 
 from cubemark.garbage import kept_until_exit
 from cubemark.terminal import command_app, printable
+from cubemark_runtime.storage.drafts import is_disk_full
 from cubemark_schema.errors import CubemarkError
 
 COMMANDS = {
@@ -57,6 +58,8 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("CUBEMARK_LOG_LEVEL") == "debug":
             raise
+        if is_disk_full(error):
+            _fail("A disk is full, or has failed. Free some space in CUBEMARK_HOME and TMPDIR, and try again.", 1)
         if isinstance(error, OSError) and error.filename:
             status = 2 if error.errno in _WRONG_PATH else 1
             _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path, or choose another.", status)

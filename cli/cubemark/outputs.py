@@ -1,8 +1,13 @@
-"""Files that commands write: refusing a bad place before any work is done, and writing."""
+"""Files that commands write: a bad place is refused before any work, and each is written whole or not at all."""
 
 import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
+from cubemark_runtime.storage.drafts import whole_file, whole_files
 from cubemark_schema.errors import BadInput
 
 
@@ -32,6 +37,28 @@ def check_folder(folder: Path) -> None:
         raise BadInput(f"Cannot write in {folder}: you lack permission. Choose another place.")
 
 
-def write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+def write(path: Path, content: str | bytes) -> None:
+    with whole_file(path) as draft:
+        draft.write_bytes(_encoded(content))
+
+
+def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    """Write these files, by their paths in the folder. If one cannot be written, none is."""
+    with whole_files(folder) as draft:
+        for name, content in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(_encoded(content))
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[TextIO]:
+    """A file to write bit by bit, or stdout if there is no path."""
+    if path is None:
+        yield sys.stdout
+    else:
+        with whole_file(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            yield file
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content

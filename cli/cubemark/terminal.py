@@ -1,11 +1,12 @@
 """What commands share: their Typer app, `--json`, and printing text that came from users and models."""
 
 import json
-import re
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from cubemark_schema.text.printing import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -13,18 +14,12 @@ if TYPE_CHECKING:
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPE_WIDTH = 200
 
 
 def command_app() -> typer.Typer:
     """The `app` of a module in `cubemark.commands`."""
     return typer.Typer(add_completion=False, rich_markup_mode="markdown")
-
-
-def printable(text: str) -> str:
-    """Text with nothing left in it that a terminal would obey."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def json_text(document: object) -> str:

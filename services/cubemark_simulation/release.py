@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -10,8 +9,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cubemark_runtime.storage.drafts import whole_files
 from cubemark_schema.base import content_hash
-from cubemark_schema.errors import BadInput, Conflict
+from cubemark_schema.errors import Conflict
 from cubemark_simulation.design import Design
 from cubemark_simulation.training import chat_example
 from cubemark_tracks.grid.instances import Instance, instances
@@ -68,20 +68,11 @@ def write_set(
     }
     if not replace and any((folder / name).exists() for name in _FILES) and not _made_by(folder, recipe):
         raise Conflict(f"{folder} already holds another set. Choose another folder, or pass --force to replace it.")
-    try:
-        (folder / ROWS).parent.mkdir(parents=True, exist_ok=True)
-        drafts = tempfile.TemporaryDirectory(dir=folder, prefix=".draft-")
-    except OSError as error:
-        raise BadInput(f"Cannot write in {folder}: {error.strerror}. Choose another folder.") from error
-    with drafts:
-        draft = Path(drafts.name)
+    with whole_files(folder) as draft:
         manifest = recipe | _write_lines(design, draft, intermediate_states, advance)
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", newline="\n")
-        for name in _FILES:
-            if (draft / name).exists():
-                (draft / name).replace(folder / name)
-            else:
-                (folder / name).unlink(missing_ok=True)
+    if CHAT not in manifest["sha256"]:
+        (folder / CHAT).unlink(missing_ok=True)
     return manifest
 
 

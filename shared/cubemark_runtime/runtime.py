@@ -20,6 +20,7 @@ from cubemark_runtime.jobs.queue import Queue
 from cubemark_runtime.settings import load_settings
 from cubemark_runtime.storage.blobs import Blobs, BlobStore
 from cubemark_runtime.storage.database import Database, Sqlite
+from cubemark_runtime.storage.drafts import is_disk_full
 from cubemark_runtime.storage.files import locked, write_durably
 from cubemark_schema.errors import CubemarkError
 
@@ -130,6 +131,8 @@ class Runtime:
             database.migrate(allow_newer=self.service is not None)
         except DatabaseError as error:
             cure = "Check CUBEMARK_DATABASE_URL." if url else "Restore it, or set CUBEMARK_HOME."
+            if is_disk_full(error):
+                cure = "There may be no space left on its disk. Free some, or move CUBEMARK_HOME."
             raise CubemarkError(f"Cannot open {database.name}: {error.orig}. {cure}") from error
         return database
 

@@ -114,6 +114,14 @@ def test_western_text_in_its_legacy_encoding_is_read():
     assert decode_text(text.encode("cp1252"), "a file") == text
 
 
+def test_csv_holds_nothing_that_a_terminal_would_obey():
+    file = io.StringIO()
+
+    write_csv(file, "ab", [{"a": "\x1b[2Jred\rover", "b": ["\x9b2J"]}])
+
+    assert list(csv.reader(io.StringIO(file.getvalue())))[1] == ["\ufffd[2Jred\ufffdover", '["\ufffd2J"]']
+
+
 def test_csv_text_is_never_a_formula_and_numbers_stay_numbers():
     file = io.StringIO()
 

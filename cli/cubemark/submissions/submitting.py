@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from cubemark.outputs import check_in_folder
+from cubemark.outputs import check_in_folder, write
 from cubemark.submissions.remote import Remote
 from cubemark.terminal import console, note
 from cubemark_schema.base import content_hash
@@ -98,7 +98,7 @@ def submit(
             sent = remote.call(Submission, "GET", own)
         if sent.status == "scored" and receipt:
             text = remote.call(Receipt, "GET", f"{own}/receipt").model_dump_json(indent=1)
-            Path(receipt).write_text(text + "\n", encoding="utf-8")
+            write(Path(receipt), text + "\n")
         return remote.call(Submission, "POST", f"{own}/publish") if sent.status == "scored" and publish else sent
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cubemark.outputs import check_in_folder
+from cubemark.outputs import check_in_folder, write
 from cubemark_export.local import EXTENSIONS, FORMATS, NO_OPTIONS, convert, settle_options
-from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.errors import BadInput
 from cubemark_schema.voxel.exports import ExportedFile, ExportOptions
 
 if TYPE_CHECKING:
@@ -23,10 +23,7 @@ def check_output(path: Path, source: Path, options: ExportOptions = NO_OPTIONS) 
 def save(build: "Build", path: Path, options: ExportOptions = NO_OPTIONS) -> ExportedFile:
     """A build that the format refuses leaves the file as it was."""
     export = convert(build, _extension(path), options)
-    try:
-        path.write_bytes(export.data)
-    except OSError as error:
-        raise CubemarkError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    write(path, export.data)
     return ExportedFile(path=str(path), format=_extension(path), byte_count=len(export.data), warnings=export.warnings)
 
 

@@ -24,7 +24,8 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.blobs import check_key
 from cubemark_runtime.storage.copying import copy_rows, occupied_tables
 from cubemark_runtime.storage.database import Sqlite
-from cubemark_runtime.storage.files import write_durably
+from cubemark_runtime.storage.drafts import naming_a_full_disk, scratch_folder
+from cubemark_runtime.storage.files import remove_drafts, write_durably
 from cubemark_schema.errors import BadInput, Conflict, CubemarkError
 
 _MANIFEST, _TABLES, _SECRET, _BLOBS = "manifest.json", "cubemark.db", "secret", "blobs/"
@@ -53,8 +54,8 @@ def back_up(runtime: Runtime, path: Path) -> Contents:
         raise Conflict(f"{path} already exists. Name a new file.")
     if not path.parent.is_dir():
         raise BadInput(f"There is no folder {path.parent}. Make it, or name another.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        draft, tables = Path(folder, "draft"), Path(folder, _TABLES)
+    with scratch_folder(path.parent) as folder:
+        draft, tables = folder / "draft", folder / _TABLES
         with closing(Sqlite(tables)) as copy:
             copy.migrate()
             rows = copy_rows(runtime.database, copy)
@@ -77,18 +78,19 @@ def back_up(runtime: Runtime, path: Path) -> Contents:
 
 def restore(runtime: Runtime, path: Path, *, keep_secret: bool = False) -> Contents:
     """Into an empty installation. The rows come last, in one transaction, so an interrupted restore can be rerun."""
-    with _verified(path) as (archive, blobs), tempfile.TemporaryDirectory(prefix="cubemark-restore-") as folder:
+    with _verified(path) as (archive, blobs), scratch_folder(Path(tempfile.gettempdir())) as folder:
         secret = archive.read(_SECRET)
-        _refuse_to_overwrite(runtime, blobs)
+        with naming_a_full_disk(runtime.home):
+            _refuse_to_overwrite(runtime, blobs)
         configured = runtime.settings.secret
         if configured and configured.get_secret_value().encode() != secret and not keep_secret:
             raise Conflict(
                 f"CUBEMARK_SECRET is not the backup's. Set it to what `unzip -p {path} secret` prints, or pass "
                 "--keep-secret, after which returning voters count as new ones."
             )
-        with archive.open(_TABLES) as packed, Path(folder, _TABLES).open("wb") as unpacked:
+        with archive.open(_TABLES) as packed, (folder / _TABLES).open("wb") as unpacked:
             shutil.copyfileobj(packed, unpacked)
-        with closing(Sqlite(Path(folder, _TABLES))) as source:
+        with closing(Sqlite(folder / _TABLES)) as source:
             source.name = str(path)
             source.migrate()
 
@@ -97,11 +99,12 @@ def restore(runtime: Runtime, path: Path, *, keep_secret: bool = False) -> Conte
                 if _stored_hash(runtime, key) != blobs[key]:
                     raise CubemarkError(f"The blob {key} did not read back as it was written. Check the blob store.")
 
-            with ThreadPoolExecutor(_BLOBS_AT_ONCE) as pool:
+            with naming_a_full_disk(runtime.home), ThreadPoolExecutor(_BLOBS_AT_ONCE) as pool:
+                remove_drafts(runtime.home / _BLOBS)
                 list(pool.map(put, blobs))
-            if not configured and not keep_secret:
-                write_durably(runtime.home / _SECRET, secret)
-            return Contents(copy_rows(source, runtime.database), len(blobs))
+                if not configured and not keep_secret:
+                    write_durably(runtime.home / _SECRET, secret)
+                return Contents(copy_rows(source, runtime.database), len(blobs))
 
 
 def _small_members(runtime: Runtime) -> Iterator[tuple[str, bytes]]:

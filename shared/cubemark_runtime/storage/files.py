@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_DRAFT = ".draft-"
+
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
@@ -19,7 +21,7 @@ def locked(path: Path) -> Iterator[None]:
 def write_durably(path: Path, data: bytes) -> None:
     """Write a file for its owner alone, so that a reader or a crash finds all of it or none."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=_DRAFT)
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(data)
@@ -33,3 +35,9 @@ def write_durably(path: Path, data: bytes) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Remove what `write_durably` left in killed processes. Nothing else may be writing in the folder."""
+    for draft in folder.rglob(f"{_DRAFT}*"):
+        draft.unlink()

@@ -1,9 +1,11 @@
-"""Writing CSV in which text stays text when a spreadsheet opens it."""
+"""Writing CSV in which text stays text when a spreadsheet opens it or a terminal prints it."""
 
 import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
+
+from cubemark_schema.text.printing import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -17,7 +19,7 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, 
 
 def _cell(value: object) -> object:
     if isinstance(value, dict | list):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"
+        value = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):
+        return "'" * value.lstrip(" ").startswith(_FORMULA_STARTS) + printable(value.replace("\r\n", "\n"))
     return value

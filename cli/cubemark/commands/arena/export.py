@@ -6,6 +6,7 @@ from cubemark.commands.options import OutOption, SuiteArgument
 from cubemark.outputs import check_in_folder
 from cubemark.platform import Platform
 from cubemark.terminal import note
+from cubemark_runtime.storage.drafts import whole_file
 from cubemark_voting import local as arena
 
 
@@ -25,6 +26,6 @@ def export(
     if out is None:
         sys.stdout.buffer.writelines(pieces)
         return
-    with out.open("wb") as file:
+    with whole_file(out) as draft, draft.open("wb") as file:
         file.writelines(pieces)
     note(f"Wrote {count:,} votes to {out}.")

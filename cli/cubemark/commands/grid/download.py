@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.options import out_option
+from cubemark.outputs import write
 from cubemark.terminal import JsonFlag, note, print_json
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.text.reading import MEGABYTE, decode_text
@@ -32,7 +33,6 @@ def download(
     import hashlib
     from urllib.parse import quote
 
-    from cubemark_runtime.storage.files import write_durably
     from cubemark_tracks.grid.dataset import RELEASED_FILE, parse_dataset
 
     data = _fetch(f"/datasets/{DATASET}/resolve/{quote(revision, safe='')}/{RELEASED_FILE}")
@@ -43,7 +43,7 @@ def download(
     file = out / RELEASED_FILE
     if file.exists() and not force and file.read_bytes() != data:
         raise BadInput(f"{file} holds another dataset. Choose another folder for --out, or add --force.")
-    write_durably(file, data)
+    write(file, data)
     note(CREDIT)
     if as_json:
         print_json({"path": str(file), "n_instances": len(rows), "sha256": hashlib.sha256(data).hexdigest()})

@@ -9,9 +9,9 @@ import typer
 from cubemark.commands.options import out_option
 from cubemark.display.counting import counted
 from cubemark.garbage import kept_until_exit
+from cubemark.outputs import check_writable, write_folder
 from cubemark.terminal import JsonFlag, note, print_json, warn
 from cubemark_generation import local as generation
-from cubemark_schema.errors import BadInput
 from cubemark_scoring import local as scoring
 
 
@@ -52,9 +52,10 @@ def evaluate(
         diagnose_all=diagnose,
         counted=counted,
     )
-    _write_files(
-        evaluation.files() | {"report.html": grid_report(evaluation)}, out, inputs=[data, predictions, against]
-    )
+    files = evaluation.files() | {"report.html": grid_report(evaluation)}
+    for name in files:
+        check_writable(out / name, data, predictions, against)
+    write_folder(out, files)
     if as_json:
         print_json(evaluation.document)
     else:
@@ -62,15 +63,3 @@ def evaluate(
     note(f"The report is {out / 'report.html'}")
     for warning in evaluation.warnings:
         warn(warning)
-
-
-def _write_files(texts: dict[str, str], folder: Path, inputs: list[Path | None]) -> None:
-    for name in texts:
-        if (file := folder / name).exists() and any(given and file.samefile(given) for given in inputs):
-            raise BadInput(f"Writing {file} would destroy an input. Choose another folder for --out.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot make the folder {folder}: {error.strerror}. Choose another for --out.") from None
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8", errors="replace")

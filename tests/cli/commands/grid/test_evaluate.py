@@ -134,7 +134,7 @@ def test_every_problem_is_listed_with_its_line_and_the_exit_is_2(home, tmp_path)
 def test_an_input_is_never_overwritten(tmp_path):
     (tmp_path / "scores.jsonl").write_bytes(PREDICTIONS.read_bytes())
 
-    with pytest.raises(BadInput, match="destroy an input"):
+    with pytest.raises(BadInput, match="replace a file that is being read"):
         evaluate(tmp_path, predictions=tmp_path / "scores.jsonl")
 
 
