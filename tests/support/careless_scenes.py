@@ -3,6 +3,8 @@
 import math
 import random
 
+from cubemark_tracks.scene.rules import layout
+
 
 def in_rows(scene, catalog, seed):
     """Unturned and side by side, with each kind together. The seed orders the kinds and sets the spacing."""
@@ -42,3 +44,10 @@ def _moved(actor, x, y, turn):
 
 
 CARELESS = (in_rows, scattered, huddled, heaped)
+
+
+def best_careless_layouts(scene, catalog, case, seeds):
+    """For each careless way, the best layout that it earns over these seeds."""
+    return {
+        way.__name__: max(layout(way(scene, catalog, seed), catalog, case).score for seed in seeds) for way in CARELESS
+    }

@@ -7,7 +7,7 @@ import typer
 
 from cubemark.commands.options import out_option
 from cubemark.outputs import check_writable
-from cubemark.terminal import JsonFlag, print_json, printable
+from cubemark.terminal import JsonFlag, note, print_json, printable
 from cubemark_generation import local as generation
 from cubemark_schema.errors import BadInput
 
@@ -24,11 +24,12 @@ def generate(
     """
 
     if seed == generation.PUBLIC_SEED:
-        raise BadInput(f"Seed {seed} makes the public cases of scene-full. Choose another.")
+        raise BadInput(f"Seed {seed} makes the public cases of scene-full-2. Choose another.")
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise BadInput(f"Cannot write a suite to {output}. End its name with .yaml.")
     check_writable(output)
-    data = generation.private_suite_text(generation.generate_cases(seed, count)).encode()
+    note(f"Making {count} cases, and solving each to prove that it can be done.")
+    data = generation.private_suite_text([each.case for each in generation.generate_cases(seed, count)]).encode()
     if output.exists() and output.read_bytes() != data:
         raise BadInput(f"{output} holds something else. Remove it, or name another file with -o.")
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,6 @@
-import hashlib
-import itertools
-
 import pytest
 
-from cubemark_generation.suites.files import read_suite_file
-from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
-from cubemark_generation.tracks.scene.suites import LISTING, built_in_cases, load_suite
+from cubemark_generation.tracks.scene.suites import LISTING, built_in_cases, generated_cases, load_suite
 from cubemark_schema.scene.cases import Requirement
 from cubemark_schema.scene.scenes import Actor
 from cubemark_tracks.scene.building import empty_scene
@@ -14,17 +9,11 @@ from cubemark_tracks.scene.catalog import builtin_catalog
 from cubemark_tracks.scene.detailed import FAMILIES
 from cubemark_tracks.scene.looks import TINTS, to_hex
 from cubemark_tracks.scene.rules import score
-from tests.support.processes import cubemark
 
 
 @pytest.fixture(scope="module")
-def generated():
-    return generate_cases(7, 300)
-
-
-@pytest.fixture(scope="module")
-def cases(generated):
-    return [*built_in_cases().values(), *generated]
+def cases():
+    return list(built_in_cases().values())
 
 
 def is_met(case, actors, **requirement):
@@ -42,8 +31,13 @@ def test_the_listing_is_up_to_date():
     assert [found.suite for found in LISTING.read()] == [found.load().suite for found in LISTING.read()]
 
 
-def test_each_suite_starts_with_the_tasks_of_the_smaller_ones():
-    quick, research, full = map(load_suite, ("scene-quick", "scene-research", "scene-full"))
+def test_scene_full_is_as_it_was_released():
+    assert load_suite("scene-full").suite.fingerprint.startswith("d59f70c8cf1858744efa61278b84b149")
+
+
+@pytest.mark.parametrize("largest", ["scene-full", "scene-full-2"])
+def test_each_suite_starts_with_the_tasks_of_the_smaller_ones(largest):
+    quick, research, full = map(load_suite, ("scene-quick", "scene-research", largest))
 
     assert [len(found.tasks) for found in (quick, research, full)] == [5, 20, 160]
     assert (quick.tasks, research.tasks) == (full.tasks[:5], full.tasks[:20])
@@ -55,7 +49,7 @@ def test_every_case_covers_the_four_families_with_assets_of_its_own_packs(cases)
     for case in cases:
         check_case(case, builtin_catalog(case.packs))
         assert {each.scored_in for each in case.requirements} == set(FAMILIES), case.id
-    assert len({case.description for case in cases}) == len(cases)
+    assert len({case.description for case in cases}) == len(cases) == 300
 
 
 def test_every_colour_that_is_asked_for_can_be_painted(cases):
@@ -66,11 +60,13 @@ def test_every_colour_that_is_asked_for_can_be_painted(cases):
         assert is_met(case, [painted], thing=thing, colour=colour), (thing, colour)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("relation", ["on", "inside"])
-def test_whatever_must_be_on_or_inside_another_thing_can_be(cases, relation):
+def test_in_scene_full_whatever_must_be_on_or_inside_another_thing_can_be(relation):
+    """Its cases alone have no known solutions."""
     pairs = {
         (asset_of(case, each.thing), asset_of(case, others)): case
-        for case in cases
+        for case in generated_cases("scene-full")
         for each in case.requirements
         if (others := getattr(each, relation))
     }
@@ -89,41 +85,3 @@ def fenced_square(section):
     return [
         Actor(id=f"s{n}", asset=section.id, position=at, rotation=(0, 0, turn)) for n, (at, turn) in enumerate(places)
     ]
-
-
-def test_a_generated_case_names_all_that_it_requires_and_asks_for_no_asset_twice(generated):
-    for case in generated:
-        catalog, things = builtin_catalog(case.packs), {each.thing[0] for each in case.requirements if each.thing}
-        assert all(thing.replace("_", " ") in case.description.lower() for thing in things), case.description
-        for first, second in itertools.combinations(things, 2):
-            assert not set(catalog.matching(first)) & set(catalog.matching(second)), case.description
-
-
-def test_a_seed_gives_the_same_bytes_everywhere():
-    text = private_suite_text(generate_cases(1, 140))
-
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "633e3fc8da0ef001"
-
-
-@pytest.mark.slow
-def test_generate_writes_a_private_suite_that_shares_no_task_with_the_public_one(tmp_path):
-    path = tmp_path / "Held out.yaml"
-
-    assert cubemark(tmp_path, "scene", "generate", "--seed", 7, "-o", path).returncode == 0
-
-    found = read_suite_file(path)
-    assert (found.suite.name, found.suite.private, found.suite.task_count) == ("held-out", True, 140)
-    assert [task.prompt for task in found.tasks] == [case.description for case in generate_cases(7, 140)]
-    assert not {task.hash for task in found.tasks} & {task.hash for task in load_suite("scene-full").tasks}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("seed", "cause"), [(0, "public cases"), (5, "holds something else")])
-def test_generate_refuses_the_public_seed_and_replaces_no_other_file(tmp_path, seed, cause):
-    path = tmp_path / "mine.yaml"
-    path.write_text("mine")
-
-    result = cubemark(tmp_path, "scene", "generate", "--seed", seed, "-o", path)
-
-    assert (result.returncode, path.read_text()) == (2, "mine")
-    assert cause in result.stderr

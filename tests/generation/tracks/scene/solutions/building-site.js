@@ -1,0 +1,10 @@
+setGround("dirt");
+enclose("security_fence", [0, 0], 16, 14);
+spawn("office", [-6, 8]);
+row("scaffold", 4, [-10.6, 2], [3.1, 0]);
+spawn("tower_crane", [6, 8], { tint: "red" });
+spawn("site_cabin", [-17, -15], { tint: "green" });
+face(spawn("excavator", [14, -6]), spawn("skip", [14, -14]));
+row("worker", 5, [-10, -4], [2.5, -0.5]);
+row("pallet", 3, [-6, -12], [2, 0]).forEach((id) => spawn("oil_drum", [bounds(id).centre[0], -12, top(id)]));
+row("traffic_cone", 6, [5, -16], [0, 2]);

@@ -1,0 +1,11 @@
+setLight("dawn");
+setGround("sand");
+spawn("pond", [0, 0]);
+ring("palm_tree", 7, [0, 0], 9);
+row("horse", 3, [-1.5, 4.9], [1.5, 0]);
+const fire = spawn("campfire", [16, -6]);
+row("tent", 2, [14, -1.5], [4.5, 0], () => ({ tint: "white" })).forEach((tent) => face(tent, fire));
+spawn("cart", [12, -12]);
+row("sack", 2, [12, -12, 0.76], [0, 0.8]);
+ring("cactus", 9, [0, 0], 24);
+row("boulder", 3, [-20, -12], [3, -3], () => ({ tint: "orange" }));

@@ -1,0 +1,15 @@
+setLight("overcast");
+row("river", 10, [-72, 10], [16, 0]);
+spawn("bridge", [0, 10]);
+row("factory", 2, [-32, 32], [26, 0]);
+row("chimney", 3, [-35, 44], [15, 0]);
+row("storage_tank", 3, [18, 36], [11, 0], () => ({ tint: "green" }));
+row("pipeline", 4, [17, 29], [8, 0]);
+row("truck", 2, [-28, 20], [14, 0], () => ({ rotation: 90, tint: "blue" }));
+row("road", 9, [-48, -22], [12, 0]);
+row("townhouse", 7, [-44, -13], [5.8, 0]);
+row("townhouse", 7, [-44, -31], [5.8, 0], () => ({ rotation: 180 }));
+spawn("shop", [10, -13]);
+spawn("church", [8, -37], { rotation: 180 });
+spawn("statue", [35, -40]);
+ring("oak_tree", 5, [35, -40], 9);

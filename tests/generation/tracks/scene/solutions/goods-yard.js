@@ -1,0 +1,10 @@
+setLight("dusk");
+setGround("dirt");
+row("railway_track", 8, [-35, 0], [10, 0]);
+spawn("locomotive", [-20, 0, 0.1], { rotation: 270, tint: "black" });
+row("freight_wagon", 4, [-11.8, 0, 0.1], [7.9, 0], (i) => ({ rotation: 90, tint: i % 2 ? "blue" : null }));
+spawn("warehouse", [0, 22]);
+spawn("forklift", [0, 6.5]);
+row("pallet", 8, [5, 6], [1.8, 0]).slice(0, 5).forEach((id) => spawn("crate", [bounds(id).centre[0], 6, top(id)]));
+spawn("water_tower", [-24, 7]);
+row("worker", 3, [-8, 5], [1.5, 1]);

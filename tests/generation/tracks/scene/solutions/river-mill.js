@@ -1,0 +1,11 @@
+setLight("dawn");
+row("river", 5, [-32, 0], [16, 0]);
+spawn("bridge", [8, 0]);
+spawn("windmill", [-6, 14]);
+row("cottage", 3, [-15, -14], [9, 0], (i) => ({ rotation: 180, tint: i === 1 ? "pink" : null }));
+row("duck", 5, [-4, -0.8], [1.2, 0.4], () => ({ rotation: 90 }));
+spawn("cart", [3, 13]);
+row("sack", 3, [3, 13, 0.76], [0, 0.7]);
+spawn("horse", [5.2, 12]);
+row("cow", 4, [16, 12], [3, 2], (i) => ({ rotation: 70 * i }));
+for (const y of [-5.5, 5.5]) row("birch_tree", 3, [-30, y], [6, 0]);

@@ -1,0 +1,10 @@
+setLight("dusk");
+room("wooden_floor", 2, (i) => i ? "window_wall" : "wall");
+row("single_bed", 2, [-2.8, 2.9], [1.8, 0], (i) => ({ tint: i ? "purple" : "green" }));
+spawn("table_lamp", [-1.9, 3.6, top(spawn("bedside_table", [-1.9, 3.6]))]);
+const desk = spawn("desk", [2, 3.55]);
+face(spawn("chair", [2, 2.8]), desk);
+spawn("computer", [2, 3.55, top(desk)]);
+spawn("books", [2.5, 3.55, top(desk)]);
+spawn("wardrobe", [-3.65, -1], { rotation: 90 });
+spawn("rug", [-1.5, 0.5]);
