@@ -54,10 +54,11 @@ def test_a_description_names_every_thing_and_colour_that_it_requires():
         catalog, words = builtin_catalog(case.packs), case.description.lower()
         assert not re.search(r"[][{}|_]|\d", words), words
         for each in (each for each in case.requirements if each.thing):
-            names = [
-                term.replace("_", " ") for term in catalog[each.thing[0]].terms - {catalog[each.thing[0]].category}
+            asset = catalog[each.thing[0]]
+            stems = [
+                name.replace("_", " ").replace("man", "m")[: max(len(name) - 2, 3)] for name in (asset.id, *asset.tags)
             ]
-            assert any(name.replace("man", "m")[: max(len(name) - 2, 3)] in words for name in names), (each, words)
+            assert any(stem in words for stem in stems), (each, words)
             assert not each.colour or each.colour[0] in words
 
 
