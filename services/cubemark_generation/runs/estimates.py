@@ -12,7 +12,7 @@ from sqlmodel import Session, col, func, select
 from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
-from cubemark_generation.runs.probes import probes_due
+from cubemark_generation.runs.probes import PROBES, VISION_ONLY, probes_due
 from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
@@ -42,8 +42,9 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
     with runtime.database.read() as session:
         paid = Counter(dict(session.exec(begun.group_by(AttemptRow.sample_id)).all()))
         probes = {
-            run.id: probes_due(run.entrant, findings(probes_of(session, run.entrant.id, run.draw)))
-            for run in plan.runs_to_probe
+            run.id: probes_due(run.entrant, findings(probes_of(session, run.entrant.id, run.draw)), wanted)
+            for runs, wanted in ((plan.runs_with_pictures, VISION_ONLY), (plan.runs_to_probe, PROBES))
+            for run in runs
         }
         precedents = {run.id: _precedent(session, run) for run in plan.runs}
     runs = [

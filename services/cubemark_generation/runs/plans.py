@@ -62,6 +62,10 @@ class PlannedSample:
         """A sample that overflowed is asked again, in case the server has been mended."""
         return self.outcome not in (None, OVERFLOW)
 
+    @property
+    def has_pictures(self) -> bool:
+        return bool(generation_part(self.run.suite.track).captions(self.task))
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -102,6 +106,11 @@ class Plan:
         runs = (sample.run for sample in self.pending if sample.run.track.uses_tools)
         return list({(run.entrant.id, run.draw): run for run in runs}.values())
 
+    @property
+    def runs_with_pictures(self) -> list[PlannedRun]:
+        """The runs that have a task with pictures still to do, so that their models must be able to see."""
+        return list({sample.run.id: sample.run for sample in self.pending if sample.has_pictures}.values())
+
 
 Lineup = Sequence[tuple[SuiteWithTasks, Sequence[ModelSpec | str]]]
 """Suites, each with the models to run on it."""
@@ -129,6 +138,7 @@ def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions, job: RunReq
             runs += on_suite
             samples += _plan_samples(session, on_suite, tasks[name], options.repeats)
     plan = Plan(options, [found for found, _ in suites.values()], runs, samples, asked_at)
+    _refuse_pictures_without_vision(plan)
     if options.budget_usd is not None:
         _refuse_unknown_prices(plan)
         if plan.judged:
@@ -211,6 +221,15 @@ def _plan_samples(
                 sample_id = content_hash([run.entrant.id, run.suite.conditions_hash, task.hash, repeat, run.draw])[:24]
                 samples.append(PlannedSample(sample_id, run, task, position, repeat, outcomes.get(sample_id)))
     return samples
+
+
+def _refuse_pictures_without_vision(plan: Plan) -> None:
+    for run in plan.runs_with_pictures:
+        if not run.entrant.spec.vision:
+            raise BadInput(
+                f"{run.suite.name} has pictures, and {run.label} is set not to see (--no-vision, or `vision: false`). "
+                "Nothing was called. Choose a model that can see, or a suite with no pictures."
+            )
 
 
 def _refuse_unknown_prices(plan: Plan) -> None:

@@ -3,7 +3,7 @@
 import base64
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from cubemark_generation.runs.entrants import Entrant
 from cubemark_generation.runs.plans import PlannedRun
 from cubemark_generation.runs.side_calls import findings, keep_side_call, probe_subject, probes_of
 from cubemark_generation.tables import SideCallRow
-from cubemark_models.errors import RequestRefused
+from cubemark_models.errors import ModelUnusable, RequestRefused
 from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import Picture, Prompt, Reply, Tool
@@ -71,8 +71,11 @@ PROBES = (
 )
 
 
-def probes_due(entrant: Entrant, found: dict[str, bool]) -> list[Probe]:
-    wanted = [] if entrant.mock_name else [probe for probe in PROBES if getattr(entrant.spec, probe.ability)]
+VISION_ONLY = tuple(probe for probe in PROBES if probe.ability == "vision")
+
+
+def probes_due(entrant: Entrant, found: dict[str, bool], probes: Sequence[Probe] = PROBES) -> list[Probe]:
+    wanted = [] if entrant.mock_name else [probe for probe in probes if getattr(entrant.spec, probe.ability)]
     return [probe for probe in wanted if probe.ability not in found]
 
 
@@ -85,7 +88,21 @@ class Probing:
     scheduler: Scheduler
 
     def probe(self, run: PlannedRun) -> None:
-        due, refused = probes_due(run.entrant, self._findings(run)), []
+        found = self._find_out(run, PROBES)
+        for probe in PROBES:
+            if found.get(probe.ability) is False:
+                self.scheduler.notice(f"{run.label} {probe.without}. The run records that; --fresh probes again.")
+
+    def require_vision(self, run: PlannedRun) -> None:
+        """Some servers drop pictures in silence, and their models would then score 0 through no fault of their own."""
+        if self._find_out(run, VISION_ONLY).get("vision") is False:
+            raise ModelUnusable(
+                f"{run.suite.name} has pictures, and {run.label} did not see a test picture, so it was given no task. "
+                "Choose a model that can see, or a suite with no pictures. --fresh tests it again."
+            )
+
+    def _find_out(self, run: PlannedRun, probes: Sequence[Probe]) -> dict[str, bool]:
+        due, refused = probes_due(run.entrant, self._findings(run), probes), []
         for probe in due:
             try:
                 self._ask(run, probe)
@@ -96,10 +113,7 @@ class Probing:
             self._ask(run, None)
         for probe in refused:
             keep_side_call(self.database, self._row(run, probe, passed=False))
-        found = self._findings(run)
-        for probe in PROBES:
-            if found.get(probe.ability) is False:
-                self.scheduler.notice(f"{run.label} {probe.without}. The run records that; --fresh probes again.")
+        return self._findings(run)
 
     def _ask(self, run: PlannedRun, probe: Probe | None) -> None:
         prompt = probe.prompt() if probe else _PLAIN

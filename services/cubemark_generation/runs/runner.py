@@ -100,6 +100,8 @@ class Runner:
             probing = Probing(self._runtime.database, self._callers, self._scheduler)
             for run in self.plan.runs_to_probe:
                 probing.probe(run)
+            for run in self.plan.runs_with_pictures:
+                probing.require_vision(run)
             self._scheduler.work_through(self._first.in_order(), self._work, self._threads, self._claim)
         self._settle_doubts()
         if self._judging and self._judging.outage:
