@@ -1,14 +1,12 @@
 """Pictures of a voxel build, lit and textured as in the browser's viewer."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from PIL import Image
 
 from cubemark_export.render.process import draw
 from cubemark_export.render.scene import Camera
 from cubemark_tracks.voxel.build import Build
-from cubemark_tracks.voxel.looks import LOOKS
 
 MAX_FACES = 8_000_000
 MAX_FACES_IN_ALL_VIEWS = 96_000_000
@@ -23,7 +21,6 @@ def render(build: Build, cameras: Sequence[Camera], width: int, height: int, sam
     subject = {
         "kind": "blocks",
         "size": build.cells.shape,
-        "looks": [asdict(look) for look in LOOKS],
         "maxFaces": min(MAX_FACES, MAX_FACES_IN_ALL_VIEWS // max(len(cameras), 1)),
         "samples": samples,
     }

@@ -15,10 +15,13 @@ from PIL import Image
 
 from cubemark_export.render.scene import Camera
 from cubemark_schema.errors import BadInput, CubemarkError, TooLarge
+from cubemark_tracks import voxel
 
 MAX_SIDE = 4096
 MAX_SECONDS = 300
 
+_DRAWING = Path(voxel.__file__).with_name("drawing")
+"""The patterns and the light that the kernel shares with the browser's viewer."""
 _MAIN = Path(__file__).with_name("kernel") / "main.ts"
 _FLAGS = ("--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock", "--no-code-cache")
 _REFUSED = 3
@@ -50,8 +53,9 @@ def draw(
 def _run(request: bytes) -> bytes:
     try:
         with TemporaryDirectory(prefix="cubemark-render-") as cache:
+            Path(cache, "imports.json").write_text(json.dumps({"imports": {"@drawing/": f"{_DRAWING.as_uri()}/"}}))
             result = subprocess.run(
-                [find_deno_bin(), "run", *_FLAGS, _MAIN],
+                [find_deno_bin(), "run", *_FLAGS, "--import-map=imports.json", _MAIN],
                 input=request,
                 capture_output=True,
                 env={"DENO_DIR": cache, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"},

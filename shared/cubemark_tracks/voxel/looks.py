@@ -1,4 +1,4 @@
-"""How each block looks. The browser's viewer reads the same blocks.json."""
+"""How each block looks. The renderers read the same blocks.json, through the TypeScript in drawing/."""
 
 import json
 from dataclasses import dataclass

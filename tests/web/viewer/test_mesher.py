@@ -13,6 +13,7 @@ from deno import find_deno_bin
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.codec import encode
 from cubemark_tracks.voxel.palette import BLOCKS, CUT_OUT, TRANSPARENT
+from tests.support.needs import ROOT
 
 
 def values(names):
@@ -58,7 +59,9 @@ def reports(tmp_path_factory):
     for name, data in contents.items():
         (folder / name).write_bytes(data)
     script = Path(__file__).with_name("report_mesh.ts")
-    command = [find_deno_bin(), "run", "--no-config", "--allow-read=.", script, *contents]
+    imports = {"@drawing/": f"{ROOT.as_uri()}/shared/cubemark_tracks/voxel/drawing/"}
+    (folder / "imports.json").write_text(json.dumps({"imports": imports}))
+    command = [find_deno_bin(), "run", "--no-config", "--import-map=imports.json", "--allow-read=.", script, *contents]
     return dict(zip(contents, json.loads(subprocess.check_output(command, cwd=folder)), strict=True))
 
 

@@ -1,24 +1,21 @@
 /** A voxel build in the light of the browser's viewer, over a ground that is only the shade that falls on it. */
 
-import { Ambience, MARGIN } from "./ambience.ts";
-import { channels, display, linearColour } from "./colour.ts";
+import { MARGIN } from "@drawing/ambience.ts";
+import { BLOCKS } from "@drawing/blocks.ts";
+import { BOUNCE, finishOf, GLOW, GROUND_SHADE, SKYLIGHT, SUN, SUNLIGHT } from "@drawing/light.ts";
+import { AmbienceSampler } from "./ambience.ts";
+import { display } from "./colour.ts";
 import { AIR, CLEAR, coordinateOf, Grid, SOLID } from "./grid.ts";
 import type { Lens } from "./lens.ts";
-import { clamp, hash, mix, scaled, smoothstep, unit, type Vector } from "./maths.ts";
+import { clamp, hash, mix, scaled, smoothstep, type Vector } from "./maths.ts";
 import type { Fragment, Subject } from "./picture.ts";
 import { NOTHING, type Raster } from "./raster.ts";
 import { ShadowMap } from "./shadows.ts";
-import { type Swatch, Texture } from "./textures.ts";
-
-interface Look extends Swatch {
-  kind: "opaque" | "cut_out" | "transparent" | "emissive";
-  metal: boolean;
-}
+import { Texture } from "./textures.ts";
 
 export interface BlocksRequest {
   kind: "blocks";
   size: Vector;
-  looks: Look[];
   maxFaces: number;
   samples: number;
 }
@@ -28,24 +25,17 @@ interface Material {
   end: Texture;
   glows: boolean;
   isGlossy: boolean;
-  /** How much one block's shade differs from the next. */
   unevenness: number;
 }
 
 const GROUND = -2;
-const SUN = unit([-0.36, 0.72, 0.6]);
-const SUNLIGHT = [1.02, 0.92, 0.755];
-const SKYLIGHT = [0.5, 0.56, 0.68];
-const BOUNCE = [0.34, 0.31, 0.28];
-const SHADE = [0.03, 0.05, 0.1];
 
 export class Blocks implements Subject {
   readonly samples: number;
   readonly drawClear?: (raster: Raster) => void;
-  readonly #looks: Look[];
   readonly #grid: Grid;
   readonly #solidFaces: Int32Array;
-  readonly #ambience: Ambience;
+  readonly #ambience: AmbienceSampler;
   readonly #shadows: ShadowMap;
   readonly #ground: Float32Array;
   readonly #contactShade: number;
@@ -58,23 +48,21 @@ export class Blocks implements Subject {
   #width = 0;
   #height = 0;
 
-  constructor({ size, looks, maxFaces, samples }: BlocksRequest, cells: Uint8Array, pictureWidth: number) {
+  constructor({ size, maxFaces, samples }: BlocksRequest, cells: Uint8Array, pictureWidth: number) {
     this.samples = samples;
-    this.#looks = looks;
-    this.#materials = looks.map(() => undefined);
-    const densities = Uint8Array.of(AIR, ...looks.map(({ kind }) => kind === "transparent" ? CLEAR : SOLID));
+    this.#materials = BLOCKS.map(() => undefined);
+    const densities = Uint8Array.of(AIR, ...BLOCKS.map(({ kind }) => kind === "transparent" ? CLEAR : SOLID));
     const grid = this.#grid = new Grid(cells, size, densities);
     const { solid, clear } = grid.exposedFaces(maxFaces);
     this.#solidFaces = solid;
     if (clear.length) this.drawClear = (raster) => grid.draw(clear, raster);
 
-    const glows = looks.map(({ kind, colour }) => kind === "emissive" ? linearColour(channels(colour)) : undefined);
-    this.#ambience = new Ambience(grid, [undefined, ...glows]);
+    this.#ambience = new AmbienceSampler(grid);
     this.#shadows = new ShadowMap(clamp(2 * pictureWidth, 768, 3072));
     grid.draw(solid, this.#shadows.aim(SUN, scaled(size, 0.5), Math.hypot(...size) / 2));
     this.#ground = groundUnder(size, MARGIN * this.#ambience.texel);
     // The ambience's blur is a few blocks wide, which would swamp a build that is no wider.
-    this.#contactShade = 0.4 * smoothstep(8, 32, Math.hypot(...size));
+    this.#contactShade = GROUND_SHADE.contact * smoothstep(8, 32, Math.hypot(...size));
   }
 
   prepare(_lens: Lens, width: number, height: number): void {
@@ -102,15 +90,15 @@ export class Blocks implements Subject {
     // A long shadow fades before the picture's edge can cut it off.
     const inside = smoothstep(0, 0.08, Math.min(column, this.#width - 1 - column) / this.#width) *
       smoothstep(0, 0.06, Math.min(row, this.#height - 1 - row) / this.#height);
-    for (let i = 0; i < 3; i++) colour[i] = SHADE[i];
-    colour[3] = ((sunlit < 0 ? 0 : 0.2 * (1 - sunlit)) + this.#contactShade * contact) * inside;
+    for (let i = 0; i < 3; i++) colour[i] = GROUND_SHADE.colour[i];
+    colour[3] = ((sunlit < 0 ? 0 : GROUND_SHADE.shadow * (1 - sunlit)) + this.#contactShade * contact) * inside;
   }
 
   /** Give a fragment its normal and its unlit colour. */
   #paint({ id, place, ray, normal, footprint, colour }: Fragment): Material {
     const axis = id >> 1 & 3, u = uAxis(axis), v = vAxis(axis), spot = this.#spot;
     const block = this.#grid.at(coordinateOf(id, 0), coordinateOf(id, 1), coordinateOf(id, 2)) - 1;
-    const material = this.#materials[block] ??= materialOf(this.#looks[block], block);
+    const material = this.#materials[block] ??= materialOf(block);
     normal[0] = normal[1] = normal[2] = 0, normal[axis] = 2 * (id & 1) - 1;
     spot[0] = clamp(place[u] - coordinateOf(id, u), 0, 0.9999);
     spot[1] = clamp(place[v] - coordinateOf(id, v), 0, 0.9999);
@@ -125,7 +113,7 @@ export class Blocks implements Subject {
     const { id, place, ray, normal, colour } = fragment, axis = id >> 1 & 3;
     const facing = Math.max(normal[axis] * SUN[axis], 0);
     if (material.glows) {
-      for (let i = 0; i < 3; i++) colour[i] = display(colour[i] * (1.3 + 0.3 * facing));
+      for (let i = 0; i < 3; i++) colour[i] = display(colour[i] * (GLOW.own + GLOW.facing * facing));
       return;
     }
     if (id !== this.#cornersFace) this.#measureCorners(id);
@@ -175,16 +163,10 @@ export class Blocks implements Subject {
 const uAxis = (axis: number): number => axis === 0 ? 2 : 0;
 const vAxis = (axis: number): number => axis === 1 ? 2 : 1;
 
-function materialOf(look: Look, seed: number): Material {
-  const { kind, metal, pattern } = look;
-  const isEven = ["smooth", "weave", "plate"].includes(pattern);
-  return {
-    side: new Texture(look, seed, false),
-    end: new Texture(look, seed, true),
-    glows: kind === "emissive",
-    isGlossy: metal || kind === "transparent",
-    unevenness: kind === "transparent" ? 0.02 : kind === "cut_out" ? 0.18 : isEven ? 0.035 : 0.08,
-  };
+function materialOf(block: number): Material {
+  const [glow, gloss, unevenness] = finishOf(BLOCKS[block]);
+  const side = new Texture(block, false), end = new Texture(block, true);
+  return { side, end, glows: glow > 0, isGlossy: gloss > 0, unevenness };
 }
 
 /** A sheet just large enough for the longest shadow. */

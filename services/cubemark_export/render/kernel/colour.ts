@@ -25,6 +25,3 @@ export const linearColour = (srgb: Vector): Vector => srgb.map(toLinear) as Vect
 export function display(light: number): number {
   return DISPLAYED[(light > 0 ? Math.min(light, BRIGHTEST) * STEPS_PER_UNIT + 0.5 : 0) | 0];
 }
-
-/** The channels of `#rrggbb`, from 0 to 255. */
-export const channels = (hex: string): Vector => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)) as Vector;

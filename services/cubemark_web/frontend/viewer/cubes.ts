@@ -1,6 +1,6 @@
 /** Reads the `.cubes` format, which docs/voxel/formats.md describes. */
 
-import { BLOCKS, type Vector } from "./blocks.ts";
+import { BLOCKS, type Vector } from "@drawing/blocks.ts";
 
 const MAGIC = "CUBES";
 const VERSION = 1;

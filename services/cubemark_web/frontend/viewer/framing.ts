@@ -1,6 +1,6 @@
 /** Where a camera must stand to see all of a build, from whichever side. */
 
-import type { Vector } from "./blocks.ts";
+import type { Vector } from "@drawing/blocks.ts";
 import type { Part } from "./quads.ts";
 
 const RING_POINTS = 16;

@@ -1,14 +1,14 @@
 /** What a viewer keeps on the GPU from one build to the next. */
 
 import * as THREE from "three";
-import { type Block, BLOCKS } from "./blocks.ts";
-import { paintBlocks, TEXELS } from "./patterns.ts";
+import { BLOCKS } from "@drawing/blocks.ts";
+import { finishOf, SUN as TOWARDS_SUN } from "@drawing/light.ts";
+import { paintBlocks, TEXELS } from "@drawing/patterns.ts";
 import { BLOCK_FRAGMENT, BLOCK_VERTEX, DEPTH_FRAGMENT, GROUND_FRAGMENT, GROUND_VERTEX } from "./shaders.ts";
 
 export const SHADOW_MAP_SIZE = 2048;
 
-/** Towards the sun. It is at a different angle to each axis, so that each side of a block has its own shade. */
-export const SUN = new THREE.Vector3(-0.36, 0.72, 0.6).normalize();
+export const SUN = new THREE.Vector3(...TOWARDS_SUN);
 
 const BLENDED = { transparent: true, premultipliedAlpha: true, depthWrite: false };
 
@@ -47,14 +47,6 @@ export class Materials {
 
 function createMaterial(vertexShader: string, fragmentShader: string, options: THREE.ShaderMaterialParameters) {
   return new THREE.RawShaderMaterial({ glslVersion: THREE.GLSL3, vertexShader, fragmentShader, ...options });
-}
-
-/** Glow, gloss, and how much one block's shade differs from the next. */
-function finishOf({ kind, metal, pattern }: Block): number[] {
-  if (kind === "transparent") return [0, 1, 0.02];
-  if (kind === "cut_out") return [0, 0, 0.18];
-  const isEven = ["smooth", "weave", "plate"].includes(pattern);
-  return [Number(kind === "emissive"), Number(metal ?? false), isEven ? 0.035 : 0.08];
 }
 
 function createPatterns(): THREE.DataArrayTexture {

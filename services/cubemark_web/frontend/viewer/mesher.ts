@@ -1,6 +1,6 @@
 /** Turns cells into rectangles. After one pass over the cells, the work grows only with the faces that show. */
 
-import { cellsOfKind, type Vector } from "./blocks.ts";
+import { cellsOfKind, type Vector } from "@drawing/blocks.ts";
 import { BuildError, type Grid } from "./cubes.ts";
 import { ACROSS, type Part, PartWriter, type Quad, TOP_FACE } from "./quads.ts";
 

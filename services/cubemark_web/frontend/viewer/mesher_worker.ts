@@ -1,7 +1,7 @@
 /** The worker that `fetchBuild` starts: one `.cubes` file in, one reply out. */
 
-import { type Ambience, measureAmbience } from "./ambience.ts";
-import type { Vector } from "./blocks.ts";
+import { type Ambience, measureAmbience } from "@drawing/ambience.ts";
+import type { Vector } from "@drawing/blocks.ts";
 import { BuildError, decodeCubes } from "./cubes.ts";
 import { measureRings } from "./framing.ts";
 import { meshGrid } from "./mesher.ts";

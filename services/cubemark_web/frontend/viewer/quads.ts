@@ -1,6 +1,6 @@
 /** The vertex layout that the mesher writes and the shaders read. */
 
-import type { Vector } from "./blocks.ts";
+import type { Vector } from "@drawing/blocks.ts";
 
 /** So many quads have as many vertices as a 16-bit index can reach, less the one that WebGL reserves. */
 export const QUADS_PER_PART = 16383;

@@ -1,7 +1,8 @@
 /** The viewer's GLSL. Positions are in blocks from the build's lowest corner, and light is linear until `display`. */
 
-import { MARGIN } from "./ambience.ts";
-import { BLOCKS } from "./blocks.ts";
+import { MARGIN } from "@drawing/ambience.ts";
+import { BLOCKS } from "@drawing/blocks.ts";
+import { BOUNCE, GLOW, GROUND_SHADE, SKYLIGHT, SUNLIGHT } from "@drawing/light.ts";
 import { BIT } from "./quads.ts";
 
 const PRECISION = /* glsl */ `
@@ -79,9 +80,9 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
   flat in float layer;
   out vec4 pixel;
 
-  const vec3 SUNLIGHT = vec3(1.0, 0.9, 0.74) * 1.02;
-  const vec3 SKYLIGHT = vec3(0.5, 0.56, 0.68);
-  const vec3 BOUNCE = vec3(0.34, 0.31, 0.28);
+  const vec3 SUNLIGHT = vec3(${SUNLIGHT});
+  const vec3 SKYLIGHT = vec3(${SKYLIGHT});
+  const vec3 BOUNCE = vec3(${BOUNCE});
 
   float random(vec3 cell) {
     uvec3 parts = uvec3(cell + 1.0) * uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
@@ -117,7 +118,7 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
     vec3 light = mix(BOUNCE, SKYLIGHT, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.z)) * exposure;
     light += SUNLIGHT * facing * direct * mix(crevice, 1.0, 0.45);
     light += around.rgb * 0.85 * crevice;
-    vec3 colour = surface.rgb * mix(light, vec3(1.15 + 0.25 * facing), glow);
+    vec3 colour = surface.rgb * mix(light, vec3(float(${GLOW.own}) + float(${GLOW.facing}) * facing), glow);
 
     if (gloss > 0.0) {
       vec3 eye = normalize(cameraPosition - place);
@@ -162,6 +163,7 @@ export const GROUND_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
     contact *= smoothstep(8.0, 32.0, length(vec3(textureSize(ambienceMap, 0)) - ${2 * MARGIN}.0));
     // A long shadow fades before the canvas can cut it off: slowly, and in an oval, so that the fading draws no line.
     shadow *= 1.0 - smoothstep(0.3, 1.0, length(2.0 * gl_FragCoord.xy / viewport - 1.0));
-    pixel = vec4(0.03, 0.05, 0.1, 1.0) * (0.22 * shadow + 0.4 * contact);
+    float opacity = dot(vec2(shadow, contact), vec2(${GROUND_SHADE.shadow}, ${GROUND_SHADE.contact}));
+    pixel = vec4(${GROUND_SHADE.colour}, 1.0) * opacity;
   }
 `;

@@ -1,7 +1,7 @@
 /** One build on the GPU, with its sun, ground and slice. */
 
 import * as THREE from "three";
-import { type Ambience, MARGIN } from "./ambience.ts";
+import { type Ambience, MARGIN } from "@drawing/ambience.ts";
 import { decodeCubes, type Grid } from "./cubes.ts";
 import type { MeshedBuild } from "./loading.ts";
 import { type Materials, SHADOW_MAP_SIZE, SUN } from "./materials.ts";

@@ -1,6 +1,6 @@
 /** How each block looks. A cell holds 0 for air, or a block's place in this list plus one. */
 
-import looks from "../../../../shared/cubemark_tracks/voxel/blocks.json" with { type: "json" };
+import looks from "../blocks.json" with { type: "json" };
 
 export interface Block {
   name: string;

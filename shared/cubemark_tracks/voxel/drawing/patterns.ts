@@ -1,6 +1,6 @@
 /** Generates the blocks' textures from their colours. */
 
-import { type Block, BLOCKS, channels } from "./blocks.ts";
+import { BLOCKS, channels } from "./blocks.ts";
 
 export const TEXELS = 16;
 
@@ -56,16 +56,18 @@ const PATTERNS: Record<string, Pattern> = {
 
 /** RGBA layers, two for each block in order: its sides, then its top and bottom. */
 export function paintBlocks(): Uint8Array<ArrayBuffer> {
-  const layers = BLOCKS.flatMap((block, seed) => [paint(block, seed, false), paint(block, seed, true)]);
+  const layers = BLOCKS.flatMap((_, number) => [paint(number, false), paint(number, true)]);
   const texels = new Uint8ClampedArray(layers.length * layers[0].length);
   layers.forEach((layer, index) => texels.set(layer, index * layer.length));
   return new Uint8Array(texels.buffer);
 }
 
-function paint(block: Block, seed: number, isEnd: boolean): number[] {
+/** RGBA rows from the bottom up, from 0 to 255. `isEnd` is for the block's top and bottom. */
+export function paint(number: number, isEnd: boolean): number[] {
+  const block = BLOCKS[number];
   const colour = channels(block.colour);
   const accentColour = channels(block.accent ?? block.colour);
-  const noise: Noise = (a, b) => hash(seed << 16 | a << 8 | b);
+  const noise: Noise = (a, b) => hash(number << 16 | a << 8 | b);
   const texels = [];
   for (let y = 0; y < TEXELS; y++) {
     for (let x = 0; x < TEXELS; x++) {

@@ -1,7 +1,6 @@
-/** A coarse, blurred copy of a build. It tells the shaders how enclosed a place is, and what glows near it. */
+/** A coarse, blurred copy of a build. It tells a renderer how enclosed a place is, and what glows near it. */
 
 import { BLOCKS, cellsOfKind, channels, type Vector } from "./blocks.ts";
-import type { Grid } from "./cubes.ts";
 
 const MAX_TEXELS = 72;
 const SHADES = cellsOfKind("opaque", "cut_out");
@@ -10,6 +9,12 @@ const COLOURS = [[0, 0, 0], ...BLOCKS.map((block) => channels(block.colour).map(
 
 /** Empty texels on every side, for the blur to spread into. */
 export const MARGIN = 4;
+
+/** A build's cells, with z varying fastest. */
+interface Grid {
+  size: Vector;
+  cells: Uint8Array;
+}
 
 export interface Ambience {
   size: Vector;
