@@ -1,4 +1,7 @@
-"""A scene of 1,000 actors: from its program to a measured bundle with four views, and one screenshot of it."""
+"""A scene of 1,000 actors: from its program to a measured bundle with four views, and one screenshot of it.
+
+Also an episode of 100 actors, as a trainer runs it.
+"""
 
 import statistics
 import tempfile
@@ -23,12 +26,26 @@ PROGRAMS = {
     "a town": "const place = (n) => [n % 15 * 13 - 91, Math.floor(n / 15) * 13 - 88], reach = 7;" + _PLOTS,
     "a heap": "const place = () => [12 * rng(), 12 * rng()], reach = 2;" + _PLOTS,
 }
+_SQUARE = """
+const kinds = ["cottage", "market_stall", "cherry_tree", "fountain", "bench", "street_lamp", "townhouse"];
+for (let plot = 0; plot < 20; plot++) {
+  const x = plot % 5 * 12 - 22, y = Math.floor(plot / 5) * 14 - 20;
+  spawn(kinds[plot % kinds.length], [x, y], { rotation: 360 * rng() });
+  const table = spawn("picnic_table", [x - 5, y - 5]);
+  spawn("crate", [x - 5, y - 5, bounds(table).max[2]]);
+  for (const asset of ["man", "barrel"]) spawn(asset, [x - 7 + 4 * rng(), y - 7 + 4 * rng()]);
+}
+"""
 
 
 def run() -> list[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        return [*(result for scene in PROGRAMS for result in _bundle(scene, folder)), _screenshot(folder / "a town")]
+        return [
+            *(result for scene in PROGRAMS for result in _bundle(scene, folder)),
+            _screenshot(folder / "a town"),
+            *_episode(),
+        ]
 
 
 def _bundle(scene: str, folder: Path) -> Iterator[Result]:
@@ -56,6 +73,24 @@ def _screenshot(bundle: Path) -> Result:
         render_views(scene, builtin_catalog(), [Viewpoint(eye=(60, -110, 50), target=(0, 0, 0))], width, height)
         times.append(time.perf_counter() - start)
     return _against_numpy(f"an agent's {width} × {height} screenshot of the town", statistics.median(times), 10)
+
+
+def _episode() -> Iterator[Result]:
+    """The reward includes running the program, since that is how a whole reply is scored."""
+    from cubemark.episodes import open_episode
+    from cubemark_generation.tracks.scene.suites import load_suite
+
+    found, calls, rewards = load_suite("scene-quick"), [], []
+    for _ in range(7):
+        start = time.perf_counter()
+        with open_episode(found.suite.conditions, found.tasks[0]) as episode:
+            said = episode.call("run_code", code=_SQUARE).text
+            calls.append(time.perf_counter() - start)
+            episode.finish()
+        rewards.append(time.perf_counter() - start)
+        assert "Actors in the scene: 100." in said, said
+    yield _against_numpy("an episode's run_code of 100 actors", min(calls), 2)
+    yield _against_numpy("that scene's layout reward, from its program", min(rewards), 5)
 
 
 def _against_numpy(name: str, seconds: float, limit: float) -> Result:

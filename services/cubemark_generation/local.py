@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from cubemark_generation.suites.making import make_suite, stratified
     from cubemark_generation.tracks.base import Verdict
     from cubemark_generation.tracks.grid.suites import dataset_suite
+    from cubemark_generation.tracks.scene.episodes import Episode
     from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
     from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases
+    from cubemark_generation.tracks.scene.tools import Workshop
     from cubemark_generation.tracks.voxel.suites import read_suite as read_voxel_suite
 else:
     __getattr__ = import_on_use(__name__)

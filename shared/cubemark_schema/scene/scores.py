@@ -88,3 +88,7 @@ class Layout(Shape):
     """The share of its actors that do not float, collide, leave the plate or have the wrong size."""
     reason: str | None
     """Why it falls short of 1. It quotes requirements, so it is for the operator alone."""
+
+    @property
+    def measures(self) -> dict[str, float]:
+        return {"things": self.things, "arrangement": self.arrangement, "soundness": self.soundness}

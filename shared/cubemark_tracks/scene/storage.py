@@ -19,6 +19,14 @@ class Store(Protocol):
     def exists(self, key: str) -> bool: ...
 
 
+class MemoryStore(dict[str, bytes]):
+    def put(self, key: str, data: bytes) -> None:
+        self[key] = data
+
+    def exists(self, key: str) -> bool:
+        return key in self
+
+
 def store_scene(store: Store, scene: Scene) -> str:
     """Returns its id. Store its catalog too, once."""
     scene_id = scene.id

@@ -14,7 +14,7 @@ from cubemark_schema.suites import Task
 from cubemark_schema.text.yaml_text import plain_keys
 from cubemark_tracks.scene.building import API_TEXT, empty_scene
 from cubemark_tracks.scene.catalog import PACK_NAMES, Catalog, builtin_catalog
-from cubemark_tracks.scene.storage import store_catalog
+from cubemark_tracks.scene.storage import MemoryStore, store_catalog
 
 DATA = Path(__file__).with_name("data")
 
@@ -33,16 +33,6 @@ Work in steps: look up assets, build, check your work, and mend what is wrong. C
 tool call counts against your budget, and when any part of the budget ends, the scene is scored as it stands.
 
 {API_TEXT}"""
-
-
-class _Files(dict[str, bytes]):
-    """A store that only gathers."""
-
-    def put(self, key: str, data: bytes) -> None:
-        self[key] = data
-
-    def exists(self, key: str) -> bool:
-        return key in self
 
 
 class _SuiteKeys(Shape):
@@ -91,7 +81,7 @@ def as_suite(document: dict[str, Any], path: Path) -> dict[str, Any] | None:
 
 
 def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Task]]:
-    keys, reader, files = _SuiteKeys.model_validate(document), CaseReader(), _Files()
+    keys, reader, files = _SuiteKeys.model_validate(document), CaseReader(), MemoryStore()
     shared = keys.model_dump(include={"packs", "size_m"}, exclude_none=True)
     tasks = []
     for number, entry in enumerate(keys.cases, 1):

@@ -2,24 +2,30 @@
 
 import base64
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from cubemark_runtime.clients.export import ExportClient
-from cubemark_runtime.clients.sandbox import SandboxClient
-from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject, Shape, explain
 from cubemark_schema.models import Picture, Tool, ToolCall, ToolOutput
 from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.scene.runs import ToolName
-from cubemark_schema.scene.scenes import Metres, OverviewNumber, RenderRequest, Scene, Viewpoint
+from cubemark_schema.scene.scenes import (
+    EditRequest,
+    EditResult,
+    Metres,
+    OverviewNumber,
+    RenderRequest,
+    Scene,
+    Viewpoint,
+)
 from cubemark_tracks.scene.building import edit_request
 from cubemark_tracks.scene.catalog import Asset, Catalog
 from cubemark_tracks.scene.catalog.assets import plain_term
 from cubemark_tracks.scene.rules import describe, measure
-from cubemark_tracks.scene.storage import find_scene, store_scene
+from cubemark_tracks.scene.storage import Store, find_scene, store_scene
 
 SCREENSHOT_SIZE = {"width": 768, "height": 432}
 MOST_ASSETS_LISTED = 250
@@ -86,11 +92,20 @@ class Done(Shape):
     scene_id: str
 
 
+@dataclass(frozen=True)
+class Workshop:
+    """Where scenes are kept, edited and drawn: by the services, or in this process."""
+
+    store: Store
+    edit: Callable[[EditRequest], EditResult]
+    render: Callable[[RenderRequest], list[bytes]]
+
+
 @dataclass
 class Workbench:
-    """A scene in the making."""
+    """A scene, with the tools that work on it."""
 
-    runtime: Runtime
+    workshop: Workshop
     catalog: Catalog
     scene: Scene
     scene_id: str
@@ -115,7 +130,7 @@ class Workbench:
 
     def take_up(self, done: Done) -> None:
         if done.scene_id != self.scene_id:
-            scene = find_scene(self.runtime.blobs, done.scene_id)
+            scene = find_scene(self.workshop.store, done.scene_id)
             assert scene, "a scene is stored before the step that made it"
             self.scene, self.scene_id = scene, done.scene_id
 
@@ -132,16 +147,14 @@ class Workbench:
 
     def _run(self, code: str, seed: int) -> Done:
         try:
-            result = self.runtime.client(SandboxClient).edit_scene(edit_request(code, self.scene, self.catalog, seed))
+            result = self.workshop.edit(edit_request(code, self.scene, self.catalog, seed))
         except ProgramFailed as failed:
             return self.refuse(f"The program failed, and changed nothing: {failed}")
         text = f"{result.output}\nDone. Actors in the scene: {len(result.scene.actors)}.".lstrip()
-        return Done(output=ToolOutput(text=text), scene_id=store_scene(self.runtime.blobs, result.scene))
+        return Done(output=ToolOutput(text=text), scene_id=store_scene(self.workshop.store, result.scene))
 
     def _look(self, view: int | Viewpoint) -> Done:
-        (png,) = self.runtime.client(ExportClient).render_scene(
-            RenderRequest(scene=self.scene, views=[view], **SCREENSHOT_SIZE)
-        )
+        (png,) = self.workshop.render(RenderRequest(scene=self.scene, views=[view], **SCREENSHOT_SIZE))
         caption = f"View {view}:" if isinstance(view, int) else f"From {list(view.eye)}:"
         picture = Picture(caption=caption, media_type="image/png", base64=base64.b64encode(png).decode())
         return self._say("The screenshot follows.", picture)
