@@ -126,6 +126,7 @@ services:
       CUBEMARK_GENERATION_URL: http://generation:8000
       CUBEMARK_SANDBOX_URL: http://sandbox:8000
       CUBEMARK_EXPORT_URL: http://export:8000
+      CUBEMARK_VOTING_URL: http://voting:8000
     volumes: ["scoring-secrets:/run/cubemark:ro"]
     networks: [services, stores, sandbox, outside]
     extra_hosts: *host

@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.measure import Result, numpy_import_seconds
 from cubemark.platform import Platform
 from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_schema.tracks import GRID
 from tests.support.processes import cubemark
 
 
@@ -18,7 +19,8 @@ def run() -> list[Result]:
         cubemark(home, "run", "grid-main", "--model", "mock/copy").check_returncode()
         seconds = time.perf_counter() - started
         with Platform({"CUBEMARK_HOME": str(home)}) as platform:
-            first, *later = timeit.repeat(platform.runtime.client(ScoringClient).grid_leaderboard, number=1, repeat=20)
+            scoring = platform.runtime.client(ScoringClient)
+            first, *later = timeit.repeat(lambda: scoring.leaderboard(GRID), number=1, repeat=20)
     yardstick, kept = numpy_import_seconds(), min(later)
     return [
         Result("1,152 mock samples, whole process", seconds / yardstick, 75, "× import numpy", f"{seconds:.1f} s"),

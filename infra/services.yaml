@@ -37,7 +37,7 @@ scoring:
     - /api/v1/leaderboards/scene
     - /api/v1/results
     - /api/v1/submissions
-  calls: [generation, sandbox, export]
+  calls: [generation, sandbox, export, voting]
   secrets: [SECRET, SERVICE_TOKEN, SANDBOX_TOKEN]
   database: true
   blobs: true

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from cubemark_runtime.lazy_imports import import_on_use
 
 if TYPE_CHECKING:
-    from cubemark_scoring.grid.evaluation import Evaluation, evaluate_files
+    from cubemark_scoring.boards import Boards
+    from cubemark_scoring.comparisons import compare, shared_suites
     from cubemark_scoring.scene.files.aggregates import results_of, row_of
     from cubemark_scoring.scene.files.bundles import read_bundle
     from cubemark_scoring.scene.files.calibration import calibrate, opinions_of
@@ -19,5 +20,6 @@ if TYPE_CHECKING:
     from cubemark_scoring.scene.judging.settings import judge_settings
     from cubemark_scoring.scene.views import picture_of
     from cubemark_scoring.submissions.verifying import check_totals, read_receipt, score_again
+    from cubemark_scoring.tracks.grid.evaluation import Evaluation, evaluate_files
 else:
     __getattr__ = import_on_use(__name__)

@@ -15,13 +15,13 @@ _SLOT = (*_ENTRANT, "task_hash", "repeat")
 _DETAILS = ("sample_id", "outcome", "cost_usd", "finished_at", "result")
 
 
-class Entrant(NamedTuple):
+class EntrantName(NamedTuple):
     model: str
     provenance: Provenance
 
 
-class Result(NamedTuple):
-    entrant: Entrant
+class StoredResult(NamedTuple):
+    entrant: EntrantName
     task_hash: str
     repeat: int
     outcome: Outcome
@@ -60,29 +60,34 @@ class Store:
                 if transaction.execute(self._put_result, values).all():
                     transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
 
-    def revisions(self, conditions_hash: str) -> dict[Entrant, int]:
+    def revisions(self, conditions_hash: str) -> dict[EntrantName, int]:
         query = select(EntrantRow).where(col(EntrantRow.conditions_hash) == conditions_hash)
         with self._database.connect() as connection:
-            return {Entrant(row.model, row.provenance): row.revision for row in connection.execute(query)}
+            return {EntrantName(row.model, row.provenance): row.revision for row in connection.execute(query)}
 
     def conditions_of(self, model: str) -> set[str]:
         query = select(col(EntrantRow.conditions_hash)).where(col(EntrantRow.model) == model)
         with self._database.connect() as connection:
             return set(connection.scalars(query))
 
-    def of_entrant(self, conditions_hash: str, entrant: Entrant) -> list[Result]:
+    def of_entrant(self, conditions_hash: str, entrant: EntrantName) -> list[StoredResult]:
         named = col(ResultRow.model) == entrant.model, col(ResultRow.provenance) == entrant.provenance
         return self._results(conditions_hash, *named)
 
-    def of_task(self, conditions_hash: str, task_hash: str) -> list[Result]:
+    def of_task(self, conditions_hash: str, task_hash: str) -> list[StoredResult]:
         return self._results(conditions_hash, col(ResultRow.task_hash) == task_hash)
 
-    def _results(self, conditions_hash: str, *filters: ColumnElement[bool]) -> list[Result]:
+    def _results(self, conditions_hash: str, *filters: ColumnElement[bool]) -> list[StoredResult]:
         query = select(ResultRow).where(col(ResultRow.conditions_hash) == conditions_hash, *filters).order_by(*_SLOT)
         with self._database.connect() as connection:
             return [
-                Result(
-                    Entrant(row.model, row.provenance), row.task_hash, row.repeat, row.outcome, row.cost_usd, row.result
+                StoredResult(
+                    EntrantName(row.model, row.provenance),
+                    row.task_hash,
+                    row.repeat,
+                    row.outcome,
+                    row.cost_usd,
+                    row.result,
                 )
                 for row in connection.execute(query)
             ]

@@ -1,5 +1,6 @@
 """The web service's app."""
 
+import json
 from http import HTTPStatus
 
 from flask import Flask, Response, render_template, request
@@ -9,58 +10,70 @@ from cubemark_runtime.clients.base import INTERNAL_PREFIX
 from cubemark_runtime.http.problems import problem_response
 from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema import formats
+from cubemark_schema.tracks import TRACKS
 from cubemark_web.assets import asset_url, send_asset
+from cubemark_web.boards import chosen_provenance
 from cubemark_web.charts import cost
-from cubemark_web.formats import FILTERS
+from cubemark_web.charts.tables import cost_points, headline_scale, tick_format
 from cubemark_web.navigation import site_links
 from cubemark_web.pages import (
     api_docs,
     arena,
-    compare,
-    gallery,
-    grid,
+    comparison,
     home,
-    imports,
     leaderboard,
     method,
     models,
     runs,
-    scene,
     sign_in,
     submissions,
     voters,
 )
-from cubemark_web.provenance import chosen_provenance
 from cubemark_web.security import add_security_headers, refuse_foreign_forms
+from cubemark_web.tracks import web_part
 from cubemark_web.visitor import remembered_key
 
 PAGES = (
     home,
     arena,
-    grid,
-    scene,
     leaderboard,
     runs,
     models,
     method,
-    imports,
-    gallery,
-    compare,
+    comparison,
     sign_in,
     submissions,
     voters,
     api_docs,
 )
 
+_FORMATS = (
+    "usd",
+    "plain_number",
+    "percent",
+    "fine_percent",
+    "decimal",
+    "number",
+    "counted",
+    "duration",
+    "moment",
+    "words",
+)
 _PATHS_FOR_PROGRAMS = ("/api/", f"{INTERNAL_PREFIX}/", "/readyz")
 
 
 def create_app(runtime: Runtime) -> Flask:
     app = create_service("web", runtime)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(FILTERS)
+    app.jinja_env.filters.update({name: getattr(formats, name) for name in _FORMATS}, json=_json_for_reading)
     app.jinja_env.globals.update(
+        TRACKS=TRACKS,
         asset_url=asset_url,
+        cost_points=cost_points,
+        formats=formats,
+        headline_scale=headline_scale,
+        tick_format=tick_format,
         chosen_provenance=chosen_provenance,
         has_signed_in=lambda: remembered_key() is not None,
         lay_out_cost_chart=cost.lay_out,
@@ -72,7 +85,15 @@ def create_app(runtime: Runtime) -> Flask:
     app.register_error_handler(Exception, _show_error)
     for page in PAGES:
         app.register_blueprint(page.blueprint)
+    for track in TRACKS.values():
+        for blueprint in web_part(track).blueprints:
+            app.register_blueprint(blueprint)
     return app
+
+
+def _json_for_reading(value: object) -> str:
+    """Jinja's own `tojson` is for scripts, and hides <, > and ' behind escapes."""
+    return json.dumps(value, indent=2, ensure_ascii=False)
 
 
 def _show_error(error: Exception) -> Response:

@@ -1,19 +1,21 @@
 """The site's two rows of links: its sections, and the pages of the present one."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from flask import g, request, url_for
 
-from cubemark_web.tracks import TRACKS
+from cubemark_schema.tracks import TRACKS, VOXEL, Track
+from cubemark_web.tracks import web_part
+from cubemark_web.visitor import remembered_key
 
-_SECTIONS = {
-    "voxel": {"Arena": "arena.show", "Gallery": "gallery.show", "Compare": "compare.show", "Import": "imports.show"},
-    "grid": {"Rules": "grid.show", "Replay": "grid.replay", "Practice": "grid.practice"},
-    "scene": {"Cases": "scene.show"},
-    "more": {"Method": "method.show", "Runs": "runs.index", "Submissions": "submissions.index", "API": "api_docs.show"},
+_MORE = {
+    "Method": "method.show",
+    "Compare models": "comparison.show",
+    "Runs": "runs.index",
+    "Submissions": "submissions.index",
+    "API": "api_docs.show",
 }
-"""A track's section starts with its leaderboard."""
 
 
 class Link(NamedTuple):
@@ -23,27 +25,43 @@ class Link(NamedTuple):
 
 
 def site_links() -> tuple[list[Link], list[Link]]:
-    """The second row is empty on a page that belongs to no section."""
-    pages = {section: _pages(section) for section in _SECTIONS}
-    sections = [Link(name.capitalize(), links[0].address, _has_current(links)) for name, links in pages.items()]
-    return sections, next(filter(_has_current, pages.values()), [])
+    """The second row is empty on a page that belongs to no section.
 
-
-def _pages(section: str) -> list[Link]:
-    links = [Link(text, url_for(endpoint), _is_current(endpoint)) for text, endpoint in _SECTIONS[section].items()]
-    if section in TRACKS:
-        links.insert(
-            0, Link("Leaderboard", url_for("leaderboard.show", track=section), g.get("board_track") == section)
+    A page that several tracks share, such as the leaderboard, names its track in `g.track`.
+    """
+    more = _MORE | ({"Review": "submissions.queue"} if remembered_key() else {})
+    sections = {name: _pages(track) for name, track in TRACKS.items()} | {"more": more}
+    present = g.get("track") or next((name for name, pages in sections.items() if _current(pages)), None)
+    first_row = [
+        Link(
+            TRACKS[name].title if name in TRACKS else "More",
+            _address(next(iter(pages.values())), name),
+            name == present,
         )
-    return links
+        for name, pages in sections.items()
+    ]
+    if present is None:
+        return first_row, []
+    # Within a track, the visitor's choice of suite and judge goes along.
+    kept = {key: request.args.get(key) or None for key in ("suite", "judge") if present in TRACKS}
+    pages, current = sections[present], _current(sections[present])
+    return first_row, [Link(text, _address(page, present, **kept), page == current) for text, page in pages.items()]
 
 
-def _is_current(endpoint: str) -> bool:
-    """A page with no link of its own, such as one run's, comes under the link of its blueprint."""
-    if any(request.endpoint in pages.values() for pages in _SECTIONS.values()):
-        return endpoint == request.endpoint
-    return endpoint.partition(".")[0] == request.blueprint
+def _pages(track: Track) -> dict[str, str]:
+    pages = {"Leaderboard": "leaderboard.show"} | ({"Arena": "arena.show"} if track.rated else {})
+    return pages | dict(web_part(track).links) | ({"Voters": "voters.show"} if track.rated and remembered_key() else {})
 
 
-def _has_current(links: Iterable[Link]) -> bool:
-    return any(link.current for link in links)
+def _address(endpoint: str, section: str, suite: str | None = None, judge: str | None = None) -> str:
+    names_track = endpoint == "leaderboard.show" or (
+        endpoint in ("arena.show", "voters.show") and section != VOXEL.name
+    )
+    return url_for(endpoint, track=section if names_track else None, suite=suite, judge=judge)
+
+
+def _current(pages: Mapping[str, str]) -> str | None:
+    """A page with no link of its own, such as one run's, comes under the first link of its blueprint."""
+    if request.endpoint in pages.values():
+        return request.endpoint
+    return next((endpoint for endpoint in pages.values() if endpoint.partition(".")[0] == request.blueprint), None)

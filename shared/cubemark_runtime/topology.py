@@ -57,7 +57,7 @@ SERVICES = {
     "simulation": Needs(secrets=("SERVICE_TOKEN",), calls=("generation",)),
     "scoring": Needs(
         secrets=("SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN"),
-        calls=("generation", "sandbox", "export"),
+        calls=("generation", "sandbox", "export", "voting"),
         database=True,
         blobs=True,
         jobs=(*sample_jobs_of("scoring"), "submission_accepted", "submission_approved"),

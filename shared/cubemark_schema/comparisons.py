@@ -30,6 +30,17 @@ class Measure(Shape):
     verdict: Verdict
     reason: str | None = None
     """Why it cannot tell."""
+    more_tasks: int | None = None
+    """If it cannot tell: about how many more tasks would, four times in five, if the lead seen so far is real."""
+
+
+class SuiteFigures(Shape):
+    """What one way of ranking says of two entrants on a suite."""
+
+    measures: list[Measure]
+    """The first decides the verdict."""
+    notes: list[str] = Field(default_factory=list)
+    judge: str | None = None
 
 
 class SuiteComparison(Shape):
@@ -41,7 +52,7 @@ class SuiteComparison(Shape):
     provenance_a: Provenance
     provenance_b: Provenance
     judge: str | None = None
-    """On the scene track, the one judge that scored both."""
+    """The one judge that scored both."""
     verdict: Verdict
     """That of the first measure. With no measure, it cannot tell."""
     measures: list[Measure]

@@ -104,7 +104,7 @@ GRID = Track(
         Column("dimension", "dimension", "{}D".format),
         Column("workload", "workload", "workload {}".format),
     ),
-    breakdowns=(("history_length",), ("family",), ("dimension",), ("family", "workload")),
+    breakdowns=(("history_length",), ("family",), ("dimension",), ("family", "dimension", "workload")),
     clusters="trajectories",
     board_shape="cubemark_schema.grid.boards:GridLeaderboard",
 )
@@ -119,6 +119,7 @@ SCENE = Track(
     uses_tools=True,
     judged=True,
     measures=(
+        Column("layout", "Layout", formats.decimal),
         Column("overview", "Overview", formats.decimal),
         Column("detailed", "Detailed", formats.decimal),
         Column("physical_safety", "Safety", formats.decimal),

@@ -1,7 +1,6 @@
 """When a difference between two models on the same tasks can be believed.
 
-A percentile bootstrap of few clusters gives too narrow an interval, and so finds differences that are not there.
-A verdict therefore also needs a sign-flip test, which keeps to its level at any size.
+A verdict needs both an interval that leaves out 0 and a sign-flip test, which keeps to its level at any size.
 """
 
 import math
@@ -13,13 +12,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from cubemark_schema.comparisons import Measure, Verdict
-from cubemark_tracks.bootstrap import Interval, Observation, bootstrap_interval
+from cubemark_tracks.bootstrap import Interval, Observation
+from cubemark_tracks.intervals import difference_interval
 
 LEVEL = 0.05
 MIN_CLUSTERS = 6
 """Five coins all fall alike one time in 16, which is more often than LEVEL."""
 
 _Z_95 = 1.96
+_Z_POWER = 0.84
 _EXACT_CLUSTERS = 16
 _FLIPS = 9999
 _ROUNDING = 1e-9
@@ -37,9 +38,10 @@ class Pair(NamedTuple):
 def paired_measure(
     name: str, unit: Literal["share", "score"], pairs: Sequence[Pair], clusters: str, interval: Interval | None = None
 ) -> Measure:
-    """Takes at least one pair. `clusters` is what they are called, and `interval` is by default the bootstrap's."""
+    """Takes at least one pair. `clusters` is what they are called, and `interval` is by default Student's."""
     if interval is None:
-        interval = bootstrap_interval(Observation(pair.a - pair.b, pair.cluster, pair.stratum) for pair in pairs)
+        found = difference_interval(Observation(pair.a - pair.b, pair.cluster, pair.stratum) for pair in pairs)
+        interval = Interval(*found) if found else Interval(None, None)
     leads: dict[Hashable, float] = defaultdict(float)
     for pair in pairs:
         leads[pair.cluster] += pair.a - pair.b
@@ -59,7 +61,20 @@ def paired_measure(
         p_value=p_value,
         verdict=verdict_of(a - b, reason),
         reason=reason,
+        more_tasks=more_tasks(a - b, interval, len(pairs), len(leads)) if reason else None,
     )
+
+
+def more_tasks(difference: float, interval: Interval, tasks: int, clusters: int) -> int | None:
+    """How many more would show this difference four times in five, to two significant digits. None if there is none."""
+    if abs(difference) < _ROUNDING:
+        return None
+    growth = MIN_CLUSTERS / clusters
+    if interval.lower is not None and interval.upper is not None:
+        standard_error = (interval.upper - interval.lower) / (2 * _Z_95)
+        growth = max(growth, ((_Z_95 + _Z_POWER) * standard_error / difference) ** 2)
+    # It could not tell with the tasks that it has, so it needs some more, whatever the estimate says.
+    return int(float(f"{math.ceil(max(growth - 1, 0.2) * tasks):.2g}"))
 
 
 def verdict_of(difference: float, doubt: str | None) -> Verdict:
@@ -95,7 +110,7 @@ def _doubt(interval: Interval, leads: Sequence[float], p_value: float, clusters:
     tally = f"A leads on {ahead:,} of {len(leads):,} {clusters}, and B on {behind:,}; p = {p_value:.2g}"
     if len(leads) < MIN_CLUSTERS:
         return f"it takes at least {MIN_CLUSTERS} {clusters}, and this has {len(leads)}"
-    # A clean sweep has no bootstrap interval, since every resample gives the same difference. The test then decides.
+    # Leads that are all alike give no interval. The test then decides.
     if interval.lower is not None and interval.upper is not None and interval.lower <= 0 <= interval.upper:
         return "the interval includes 0"
     if p_value > LEVEL:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from itertools import permutations
 
 from cubemark_schema.samples import SampleFinished
-from cubemark_scoring.store import Entrant, Store
+from cubemark_scoring.store import EntrantName, Store
 
 
 def a_sample(second, **changes):
@@ -38,7 +38,7 @@ def test_a_job_delivered_again_changes_nothing(runtime):
     for second in (1, 2, 2, 1):
         store.enter(a_sample(second))
 
-    assert store.revisions("conditions") == {Entrant("test/model", "official"): 2}
+    assert store.revisions("conditions") == {EntrantName("test/model", "official"): 2}
 
 
 def test_other_provenances_and_conditions_replace_nothing(runtime):

@@ -97,12 +97,12 @@ def test_the_leaderboard_leads_to_a_model_with_its_record_builds_and_settings(si
     response = site.get(address)
 
     text = text_of(response)
-    assert re.search(r"Rating 1000 95%: \d+ to \d+", text)
-    assert re.search(r"Strength by prompt .* 1000 ± 305 695 to 1305 0 0 1 0 50%", text)
+    assert re.search(r"Rating 1000 \d+–\d+", text)
+    assert re.search(r"Strength by prompt .* 1000 695–1305 695 to 1305 0 0 1 0 50%", text)
     assert "mock/plain Compare builds 0 0 1 0 50% 50%" in text
     assert "Temperature 0.25" in text
     assert len(links(response, "/builds/")) == 2
-    assert "Failure rate 100% 2 refused" in text_of(site.get(f"/models/{FAILING}"))
+    assert "Failed 100% 2 refused" in text_of(site.get(f"/models/{FAILING}"))
 
 
 def test_a_private_suite_shows_totals_and_nothing_else(site):

@@ -5,6 +5,7 @@ import pytest
 
 from cubemark_schema.keys import Key, SignIn
 from cubemark_schema.runs import AttemptList, RunDetail, RunPage
+from cubemark_schema.tracks import TRACKS
 from tests.support.canned_api import DOWN, NOON, a_row, a_run, a_sample, an_attempt
 
 MARKUP = "\"'><img src=x onerror=alert(1)>"
@@ -56,16 +57,24 @@ def test_a_row_shows_rank_range_interval_failures_and_cost(canned, visitor):
 
     text = text_of(visitor.get("/leaderboard"))
 
-    assert "1–2 a/b official 1100 ± 40 1060 to 1140 120" in text
-    assert "20% 3 invalid, 2 cut off, 1 refused 90% 100% 30 samples $0.012" in text
+    assert "1–2 a/b official 1100 1060–1140 1060 to 1140 120" in text
+    assert "90% 20% 3 invalid, 2 cut off, 1 refused $0.012 frontier" in text
+
+
+@pytest.mark.parametrize("costs", [(0, 0), (1, None), (None, None)])
+def test_a_cost_chart_with_nothing_to_show_is_hidden(canned, visitor, costs):
+    canned.show_board([a_row(f"model-{at}", 1100 - at, cost_per_task_usd=cost) for at, cost in enumerate(costs)])
+
+    assert "against cost" not in text_of(visitor.get("/leaderboard"))
 
 
 def test_an_unknown_cost_is_called_unknown_and_left_off_the_chart(canned, visitor):
-    canned.show_board([a_row("free", 1100, cost_per_task_usd=0, on_frontier=True), a_row("unpriced", 900)])
+    free, paid = a_row("free", 1100, cost_per_task_usd=0, on_frontier=True), a_row("paid", 1000, cost_per_task_usd=1)
+    canned.show_board([free, paid, a_row("unpriced", 900)])
 
     text = text_of(visitor.get("/leaderboard"))
 
-    assert "30 samples unknown" in text
+    assert "90% unknown" in text
     assert "free: 1100 at $0" in text
     assert "unpriced: " not in text
     assert "the cost is unknown: unpriced." in text
@@ -135,9 +144,9 @@ def test_the_home_page_shows_three_leaders_of_a_track_while_the_others_are_down(
 
     text = text_of(visitor.get("/"))
 
-    assert "1–2 model-0 1100 1060 to 1140" in text
+    assert "1–2 model-0 1100 1060–1140" in text
     assert re.findall(r"model-\d", text) == ["model-0", "model-1", "model-2"]
-    assert text.count("cannot be read just now") == 2
+    assert text.count("cannot be read just now") == len(TRACKS) - 1
 
 
 def test_an_empty_installation_ranks_nobody_in_any_track(site):

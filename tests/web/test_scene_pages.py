@@ -65,19 +65,20 @@ def test_the_board_names_its_judge_and_keeps_the_published_table_apart(site):
 
     assert "judge keen-eye" in ours
     assert f"1 openai/builder official {score:.3f}" in ours
-    assert "Score against cost" in ours
     assert "partial" not in ours
     assert "0.788" in theirs
     assert "0.788" not in ours
     assert "Source:" in theirs
 
 
-def test_an_unjudged_row_is_marked_partial_and_is_neither_ranked_nor_charted(site):
+def test_with_no_judge_the_board_is_ranked_by_layout(site):
+    layout = site.get("/api/v1/leaderboards/scene?suite=vault").json["rows"][0]["layout"]
+
     text = text_of(site.get("/leaderboard?suite=vault"))
 
-    assert "– openai/builder official partial" in text
-    assert "no judge yet" in text
-    assert "Score against cost" not in text
+    assert f"1 openai/builder official {layout:.3f}" in text
+    assert "Layout needs no judge" in text
+    assert "Overview" not in text
 
 
 def test_a_case_gives_its_viewer_the_faults_and_each_state_of_the_scene(site):

@@ -9,11 +9,11 @@ import typer
 
 from cubemark import comparing
 from cubemark.commands.options import JudgeOption
-from cubemark.display.comparisons import print_comparison
+from cubemark.display.tables import print_comparison
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, note, print_json
 from cubemark_schema.errors import BadInput
-from cubemark_voting.local import BlindPass, serve_passes
+from cubemark_voting import local as voting
 
 app = command_app()
 
@@ -40,7 +40,7 @@ def compare(
     """
     with Platform() as platform:
         if vote:
-            _vote(platform, comparing.find_meetings(platform, a, b, suites or ()), port, browser)
+            _vote(platform, comparing.blind_passes(platform, a, b, suites or ()), port, browser)
         comparison = comparing.compare(platform, a, b, suites or (), judge)
     if as_json:
         print_json(comparison)
@@ -48,11 +48,9 @@ def compare(
         print_comparison(comparison)
 
 
-def _vote(platform: Platform, meetings: Sequence[comparing.Meeting], port: int, browser: bool) -> None:
-    voxel = [meeting for meeting in meetings if meeting.suite.track == "voxel"]
-    if not voxel:
-        raise BadInput("--vote is for voxel builds, and these models share none here. Run both on a voxel suite.")
-    passes = [BlindPass(platform.runtime, each.found, each.a.model, each.b.model) for each in voxel]
+def _vote(platform: Platform, passes: "Sequence[voting.BlindPass]", port: int, browser: bool) -> None:
+    if not passes:
+        raise BadInput("--vote is for voxel builds and scenes, and these models share neither. Run both on a suite.")
     names = ", ".join(each.suite.name for each in passes)
 
     def announce(address: str) -> None:
@@ -61,6 +59,6 @@ def _vote(platform: Platform, meetings: Sequence[comparing.Meeting], port: int, 
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     if any(each.matchups() for each in passes):
-        serve_passes(passes, platform, port, announce)
+        voting.serve_passes(passes, platform, port, announce)
     else:
         note(f"Nothing in {names} awaits your vote.")

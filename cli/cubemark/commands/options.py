@@ -12,6 +12,9 @@ def out_option(text: str, metavar: str = "FILE", **settings: Any) -> Any:
 
 OutOption = Annotated[Path | None, out_option("Write it here.", show_default="stdout")]
 SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A name from `cubemark suites`.")]
-JudgeOption = Annotated[str | None, typer.Option(metavar="NAME", help="On the scene track, a judge's name or id.")]
+JudgeOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A judge's name or id, or `none`. By default, the one that has scored most."),
+]
 BudgetOption = Annotated[float | None, typer.Option(metavar="USD", help="The most that this command may spend.")]
 QuoteFlag = Annotated[bool, typer.Option("--dry-run", help="Print the calls and their cost; call nothing.")]

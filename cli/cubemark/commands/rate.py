@@ -7,8 +7,9 @@ from unicodedata import normalize
 
 import typer
 
-from cubemark.display.ratings import print_ratings
+from cubemark.display.tables import print_table
 from cubemark.terminal import JsonFlag, command_app, note, print_json, warn
+from cubemark_schema.display.boards import ratings_table
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text.reading import read_text
 from cubemark_voting.local import (
@@ -53,7 +54,7 @@ def rate(
     if as_json:
         print_json(result.model_dump(mode="json") | extra)
     else:
-        print_ratings(result)
+        print_table(ratings_table(result))
 
 
 def _note_what_is_allowed_for(votes: FittedVotes) -> None:

@@ -11,8 +11,8 @@ from sqlmodel import col
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import TeamBlobs
+from cubemark_schema.boards import JudgeName
 from cubemark_schema.errors import NotFound, Unavailable
-from cubemark_schema.scene.boards import JudgeName
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.judging import Judgement
 from cubemark_schema.scene.runs import JudgeQuote, JudgeReport, SceneReference

@@ -11,14 +11,14 @@ from cubemark_schema.base import Shape, ShapeT
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.submissions import Receipt
 from cubemark_schema.text.reading import MEGABYTE
-from cubemark_scoring.submissions.tracks.base import Scored
+from cubemark_scoring.submissions.rules import MarkedTask
 
 PART_BYTES = 8 * MEGABYTE
 """An upload is kept in parts, so that neither the blob store nor a backup holds more than one in memory."""
 
 
 class Results(Shape):
-    scored: list[Scored]
+    scored: list[MarkedTask]
 
 
 _NAMES: dict[type[Shape], str] = {Receipt: "receipt.json", Results: "results.json"}

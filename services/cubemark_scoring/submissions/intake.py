@@ -24,9 +24,9 @@ from cubemark_scoring.submissions.files import Files
 from cubemark_scoring.submissions.quotas import check_quota
 from cubemark_scoring.submissions.suites import Suites, WrongFingerprint
 from cubemark_scoring.submissions.tables import NameRow, SubmissionRow
-from cubemark_scoring.submissions.tracks import track_named
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
+from cubemark_scoring.tracks import submission_rules
 
 
 class Intake:
@@ -41,7 +41,7 @@ class Intake:
         with self._runtime.database.read() as session:
             _unclaimed_name(session, key, cover)
         suite, tasks = self._suites.load(cover.suite, cover.fingerprint)
-        return validate(Upload(file), cover, track_named(suite.track), tasks)
+        return validate(Upload(file), cover, submission_rules(suite.track), tasks)
 
     def accept(self, key: Key, file: BinaryIO, beside: Mapping[str, str], idempotency_key: str | None) -> str:
         """The submission's id, once it and its job are durable."""

@@ -7,7 +7,7 @@ from typing import Any
 from cubemark_schema.errors import BadInput
 from cubemark_schema.submissions import Cover, Fault, Validation
 from cubemark_schema.suites import Task
-from cubemark_scoring.submissions.tracks.base import Answer, Track
+from cubemark_scoring.submissions.rules import SentAnswer, SubmissionRules
 from cubemark_scoring.submissions.uploads import ID_KEYS, PackedBundle, Record, Upload
 
 MAX_LISTED = 1000
@@ -17,7 +17,7 @@ MAX_COST_USD = 1e9
 _LONGEST_SHOWN = 200
 
 
-def validate(upload: Upload, cover: Cover, track: Track, tasks: Mapping[str, Task]) -> Validation:
+def validate(upload: Upload, cover: Cover, track: SubmissionRules, tasks: Mapping[str, Task]) -> Validation:
     """It runs nothing, and pays for nothing."""
     reading = Reading(track, tasks)
     kinds: dict[str, Record] = {}
@@ -51,14 +51,14 @@ def validate(upload: Upload, cover: Cover, track: Track, tasks: Mapping[str, Tas
 class Reading:
     """One pass over an upload."""
 
-    def __init__(self, track: Track, tasks: Mapping[str, Task]) -> None:
+    def __init__(self, track: SubmissionRules, tasks: Mapping[str, Task]) -> None:
         self.problems: list[Fault] = []
         self.count = 0
         self.seen: dict[str, str] = {}
         """Where each task was answered."""
         self._track, self._tasks = track, tasks
 
-    def answers(self, upload: Upload) -> Iterator[tuple[Record, Answer]]:
+    def answers(self, upload: Upload) -> Iterator[tuple[Record, SentAnswer]]:
         try:
             for record in upload.records():
                 if answer := self._answer(record):
@@ -73,7 +73,7 @@ class Reading:
             message = message[:1000].encode(errors="replace").decode()
             self.problems.append(Fault(message=message, file=_shown(file), line=line, task_id=_shown(task)))
 
-    def _answer(self, record: Record) -> Answer | None:
+    def _answer(self, record: Record) -> SentAnswer | None:
         try:
             given = self._fields(record)
         except BadInput as error:
@@ -95,14 +95,14 @@ class Reading:
             faults.append('`response` is missing, or is not a string. Give the text of the reply, or "" for none.')
         for fault in filter(None, faults):
             self.note(fault, record, name)
-        return None if any(faults) or name is None else Answer(name, response or "", bundle, score, cost_usd)
+        return None if any(faults) or name is None else SentAnswer(name, response or "", bundle, score, cost_usd)
 
     def _fields(self, record: Record) -> dict[str, Any]:
         if record.unreadable:
             raise BadInput(record.unreadable)
         if isinstance(record.value, PackedBundle):
             if self._track.task_of_bundle is None:
-                raise BadInput("Only the scene track takes bundles. Give one text file for each task.")
+                raise BadInput("This suite's track takes no bundles. Give one text file for each task.")
             return {"id": self._track.task_of_bundle(record.value)}
         if not isinstance(record.value, dict):
             raise BadInput('It is not a JSON object. Write each answer as {"id": ..., "response": ...}.')

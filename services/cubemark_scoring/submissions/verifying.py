@@ -13,10 +13,10 @@ from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_scoring.submissions.marking import mark
 from cubemark_scoring.submissions.receipts import tasks_hash, totals_of
-from cubemark_scoring.submissions.tracks import track_named
-from cubemark_scoring.submissions.tracks.base import Sitting
+from cubemark_scoring.submissions.rules import Marking
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
+from cubemark_scoring.tracks import submission_rules
 
 MAX_RECEIPT_BYTES = 100 * MEGABYTE
 
@@ -56,7 +56,7 @@ def score_again(
     runtime: Runtime, receipt: Receipt, found: SuiteWithTasks, file: BinaryIO
 ) -> tuple[list[str], list[str]]:
     """Score the submitted file again, with no judge. Returns what was checked, and what disagrees with the receipt."""
-    track, tasks = track_named(found.suite.track), {task.id: task for task in found.tasks}
+    track, tasks = submission_rules(found.suite.track), {task.id: task for task in found.tasks}
     if (found.suite.fingerprint, track.scorer) != (receipt.fingerprint, receipt.scorer):
         return [], [
             f"The suite or the scorer here is not the receipt's. Check with Cubemark {receipt.cubemark_version}."
@@ -66,7 +66,7 @@ def score_again(
         faults.append(f"The file reports a total of {total}.")
     cover = Cover(suite=receipt.suite, fingerprint=receipt.fingerprint, model=receipt.model)
     reported = validate(Upload(file), cover, track, tasks).provenance == "reported"
-    again = mark(Sitting(runtime, found.suite, receipt.team, None), track, tasks, Upload(file), reported=reported)
+    again = mark(Marking(runtime, found.suite, receipt.team, None), track, tasks, Upload(file), reported=reported)
     stated = receipt.tasks or []
     same_tasks = [task.id for task in stated] == [each.public.id for each in again]
     if not same_tasks or reported != (receipt.provenance == "reported"):

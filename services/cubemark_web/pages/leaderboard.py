@@ -1,25 +1,48 @@
 """The leaderboard of a suite, in any track."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import Any
 
-from flask import Blueprint, g, request
+from flask import Blueprint, g, render_template, request
+from pydantic_core import to_json
 
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_schema.errors import NotFound
-from cubemark_web.tracks import TRACKS, leaderboard_page
-from cubemark_web.visitor import api
+from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_runtime.clients.submissions import SubmissionsClient
+from cubemark_runtime.clients.voting import VotingClient
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
+from cubemark_schema.display.boards import describe
+from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.submissions import Submission
+from cubemark_schema.tracks import TRACKS, Track, track_named
+from cubemark_web.boards import chosen_judge, chosen_provenance, default_board, suites_of
+from cubemark_web.visitor import api, remembered_key
 
 blueprint = Blueprint("leaderboard", __name__)
 
 
+@dataclass(frozen=True)
+class _Page:
+    """Two are equal if they would render alike."""
+
+    key: bytes
+    track: Track = field(compare=False)
+    context: dict[str, Any] = field(compare=False)
+
+
 @blueprint.get("/leaderboard")
 def show() -> str:
-    suite = request.args.get("suite") or None
-    track = request.args.get("track") or _track_of(suite)
-    if track not in TRACKS:
-        raise NotFound(f"There is no track {track[:40]!r}. Choose from {', '.join(TRACKS)}.")
-    g.board_track = track
-    return leaderboard_page(track, suite)
+    name = request.args.get("suite") or None
+    track = track_named(request.args.get("track") or _track_of(name))
+    g.track = track.name
+    is_rated = track.rated and (not track.score or request.args.get("by") == "votes")
+    context = _rated(track, name) if is_rated else _scored(track, name)
+    page = _Page(to_json([request.url, context]), track, context | {"is_rated": is_rated})
+    return _render(page) if remembered_key() else _render_for_anyone(page)
 
 
 def _track_of(suite: str | None) -> str:
@@ -27,4 +50,53 @@ def _track_of(suite: str | None) -> str:
     with suppress(NotFound):
         if suite:
             return api(GenerationClient).describe(suite).track
-    return TRACKS[0]
+    return next(iter(TRACKS))
+
+
+def _scored(track: Track, name: str | None) -> dict[str, Any]:
+    name = name or default_board(track).suite
+    board = api(ScoringClient).leaderboard(track, name, chosen_judge(track), chosen_provenance())
+    return {"board": board, "names": [suite.name for suite in suites_of(track)], "submitted": board.submitted}
+
+
+def _rated(track: Track, name: str | None) -> dict[str, Any]:
+    voting = api(VotingClient)
+    arena = voting.arena_suites()
+    board = voting.leaderboard(name or arena.default or track.main_suite, chosen_provenance())
+    public = {suite.name: suite for suite in arena.suites}
+    equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
+    age = datetime.now(UTC) - board.fitted_at if board.fitted_at and board.pending_votes else timedelta()
+    return {
+        "board": _at_equal_size(board) if equal_size else board,
+        "names": list(dict.fromkeys([*public, board.suite])),
+        "submitted": [entry for entry in _submitted(board.suite) if chosen_provenance() in (None, entry.provenance)],
+        "equal_size": equal_size,
+        "age_seconds": max(0, int(age.total_seconds())),
+        "is_public": board.suite in public,
+        "can_vote": board.suite in public and public[board.suite].pair_count > 0,
+    }
+
+
+def _submitted(suite: str) -> Sequence[Submission]:
+    """Another service lists them, and the ratings do not wait on it."""
+    try:
+        return api(SubmissionsClient).entries(suite).submissions
+    except (NotFound, Unavailable):
+        return []
+
+
+def _at_equal_size(board: RatedLeaderboard) -> RatedLeaderboard:
+    rows = [
+        row.model_copy(update={**dict(row.at_equal_size), "on_frontier": False})
+        for row in board.rows
+        if row.at_equal_size
+    ]
+    return board.model_copy(update={"rows": sorted(rows, key=lambda row: (row.group, -(row.rating or 0)))})
+
+
+def _render(page: _Page) -> str:
+    return render_template("leaderboard.html", track=page.track, view=describe(page.context["board"]), **page.context)
+
+
+# Drawing 200 models costs as much as hundreds of matchups, and a crowd asks for the same page.
+_render_for_anyone = lru_cache(maxsize=8)(_render)

@@ -2,11 +2,9 @@
 
 from flask import Blueprint, render_template
 
-from cubemark_web.tracks import TRACKS
-
 blueprint = Blueprint("method", __name__)
 
 
 @blueprint.get("/method")
 def show() -> str:
-    return render_template("method.html", tracks=TRACKS)
+    return render_template("method.html")

@@ -8,10 +8,11 @@ from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import NotFound
+from cubemark_schema.formats import counted
 from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
-from cubemark_web.formats import counted
+from cubemark_schema.tracks import SCENE
+from cubemark_web.boards import default_board, suites_of
 from cubemark_web.paging import chosen_offset
-from cubemark_web.tracks.scene_board import default_suite, scene_suites
 from cubemark_web.visitor import api, is_operator
 
 blueprint = Blueprint("scene", __name__)
@@ -21,8 +22,8 @@ CASES_PER_PAGE = 40
 
 @blueprint.get("/scene")
 def show() -> str:
-    suites = {suite.name: suite for suite in scene_suites() if is_operator() or not suite.private}
-    name = request.args.get("suite") or default_suite()
+    suites = {suite.name: suite for suite in suites_of(SCENE) if is_operator() or not suite.private}
+    name = request.args.get("suite") or default_board(SCENE).suite
     if name not in suites:
         raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
     offset = chosen_offset(suites[name].task_count - 1)
@@ -43,7 +44,7 @@ def show() -> str:
 
 @blueprint.get("/scene/case")
 def show_case() -> str:
-    suite, task = request.args.get("suite") or default_suite(), request.args.get("task")
+    suite, task = request.args.get("suite") or default_board(SCENE).suite, request.args.get("task")
     if not task:
         raise NotFound("This address names no case. The scene page lists them.")
     case = api(ScoringClient).scene_case(suite, task, request.args.get("judge") or None)

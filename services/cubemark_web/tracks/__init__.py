@@ -1,45 +1,41 @@
-"""What each track adds to the pages that all tracks share.
+"""Each track's part in the site: `NAME/track.py` may have a `WebPart` named `PART`.
 
-A track named in `TRACKS` has these files:
+A track's leaderboard, its card on the home page and its place on a model's page follow from its declaration. It may add
+these templates in `templates/tracks/NAME/`:
 
-- `tracks/NAME_board.py`, whose `page(suite)` renders the leaderboard of a suite, or of its default one if None;
-- `tracks/NAME.py`, whose `overview()` gives its part of the home page, `model_section(model)` its part of a
-  model's page (false if it has no results), and `headline(section)` the main figure of that;
-- `templates/tracks/NAME/home.html`, with its words and its picture for the home page;
-- `templates/tracks/NAME/model.html`, which draws a model's part. It is given `model` and `section`;
-- `templates/tracks/NAME/method.html`, which says how its numbers are made, and what their limits are.
-
-The pages put each part in a `<section>` under an `<h2>`, so its own headings start at `<h3>`.
+- `home.html`, with a macro `picture(example)` for its card;
+- `leaderboard.html`, for sections beneath its leaderboard. It is given `board`;
+- `model.html`, for more on a model's page. It is given `model` and `standing`;
+- `method.html`, which says how its numbers are made, and what their limits are.
 """
 
-from importlib import import_module
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from cubemark_schema.errors import Unavailable
-from cubemark_web.tracks.headlines import Headline, Overview
+from flask import Blueprint
 
-TRACKS = ("voxel", "grid", "scene")
-
-
-def overview(track: str) -> Overview | None:
-    """None while a service that the track needs is down, so that the other tracks still show."""
-    try:
-        found: Overview = import_module(f"{__name__}.{track}").overview()
-    except Unavailable:
-        return None
-    return found
+from cubemark_schema.tracks import Track
 
 
-def headline(track: str, section: object) -> Headline:
-    found: Headline = import_module(f"{__name__}.{track}").headline(section)
-    return found
+class Example(NamedTuple):
+    content: str
+    """What the track's `picture` macro draws, such as the id of a build."""
+    demo: bool = False
 
 
-def model_sections(model: str) -> dict[str, object]:
-    """By track, leaving out those in which the model has no results."""
-    found = {track: import_module(f"{__name__}.{track}").model_section(model) for track in TRACKS}
-    return {track: section for track, section in found.items() if section}
+@dataclass(frozen=True)
+class WebPart:
+    blueprints: Sequence[Blueprint] = ()
+    links: Mapping[str, str] = field(default_factory=dict)
+    """Its pages in the navigation, after its leaderboard: each one's text and endpoint."""
+    invitation: tuple[str, str] | None = None
+    """The text and endpoint of the link on its card."""
+    example: Callable[[Any], Example | None] = lambda _board: None
+    """What its card shows, given its default leaderboard."""
+    model_details: Callable[[Any, Any], object] = lambda _board, _row: None
+    """What its `model.html` needs beyond a leaderboard and the model's row on it."""
 
 
-def leaderboard_page(track: str, suite: str | None) -> str:
-    page: str = import_module(f"{__name__}.{track}_board").page(suite)
-    return page
+def web_part(track: Track) -> WebPart:
+    return track.part("web") or WebPart()

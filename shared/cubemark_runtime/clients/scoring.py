@@ -1,19 +1,35 @@
 """The scoring service's client."""
 
+from pkgutil import resolve_name
+
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.grid.boards import GridAnswers, GridLeaderboard, GridTaskResults
+from cubemark_schema.boards import ScoredBoard, ScoredSamples
+from cubemark_schema.comparisons import Comparison
+from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import MAX_LONG_LIMIT
-from cubemark_schema.scene.boards import SceneCaseResults, SceneLeaderboard, SceneResults
+from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
 from cubemark_schema.scene.runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
+from cubemark_schema.tracks import Track
 
 
 class ScoringClient(ServiceClient):
     service = "scoring"
 
-    def grid_leaderboard(self, suite: str | None = None, provenance: str | None = None) -> GridLeaderboard:
-        """The board of a suite, or of the default one."""
-        return self.fetch(GridLeaderboard, "/api/v1/leaderboards/grid", suite=suite, provenance=provenance)
+    def leaderboard(
+        self, track: Track, suite: str | None = None, judge: str | None = None, provenance: str | None = None
+    ) -> ScoredBoard:
+        """A suite's board, or the track's main one. `judge` is the id or name of one of its `judges`."""
+        shape: type[ScoredBoard] = resolve_name(track.board_shape)
+        return self.fetch(shape, track.board_path, suite=suite, judge=judge, provenance=provenance)
+
+    def samples(self, suite: str, model: str | None = None, judge: str | None = None) -> ScoredSamples:
+        """Every sample's score, or one model's. A private suite's need an `admin` key."""
+        path = "/api/v1/results/samples"
+        return self.fetch_whole(ScoredSamples, "samples", path, MAX_LONG_LIMIT, suite=suite, model=model, judge=judge)
+
+    def compare(self, a: str, b: str, suite: str | None = None, judge: str | None = None) -> Comparison:
+        return self.fetch(Comparison, "/api/v1/results/comparison", a=a, b=b, suite=suite, judge=judge)
 
     def grid_answers(self, suite: str, task: str, model: str | None = None) -> GridAnswers:
         """Every model's answer to a task, or one model's. A private suite's need an `admin` key."""
@@ -25,14 +41,6 @@ class ScoringClient(ServiceClient):
         """How a model did on each task. A private suite's need an `admin` key."""
         return self.fetch_whole(
             GridTaskResults, "results", "/api/v1/results/grid", MAX_LONG_LIMIT, suite=suite, model=model
-        )
-
-    def scene_leaderboard(
-        self, suite: str | None = None, judge: str | None = None, provenance: str | None = None
-    ) -> SceneLeaderboard:
-        """The board of a suite, or of the default one. `judge` is the id or name of one of its `judges`."""
-        return self.fetch(
-            SceneLeaderboard, "/api/v1/leaderboards/scene", suite=suite, judge=judge, provenance=provenance
         )
 
     def scene_results(self, suite: str, model: str | None = None, judge: str | None = None) -> SceneResults:

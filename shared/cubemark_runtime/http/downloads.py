@@ -7,6 +7,7 @@ from typing import Any
 from flask import Response
 
 from cubemark_schema.base import Shape
+from cubemark_schema.display.boards import Leaderboard, board_csv
 from cubemark_schema.text.csv_text import write_csv
 
 _LEADING = ("model", "provenance", "rank", "rating", "score", "lower", "upper")
@@ -14,6 +15,11 @@ _LEADING = ("model", "provenance", "rank", "rating", "score", "lower", "upper")
 CSV_RESPONSE: dict[Any, Any] = {
     200: {"description": "UTF-8, with a header row.", "content": {"text/csv": {"schema": {"type": "string"}}}}
 }
+
+
+def download_leaderboard(board: Leaderboard) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{board.suite}-leaderboard.csv"'}
+    return Response(board_csv(board), mimetype="text/csv", headers=headers)
 
 
 def leaderboard_csv(

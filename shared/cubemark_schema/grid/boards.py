@@ -1,12 +1,12 @@
 """The grid track in runs: its tasks and results, its leaderboard, and models' answers."""
 
-from pydantic import Field
-
+from cubemark_schema import formats
 from cubemark_schema.base import JsonObject, Provenance, Shape
+from cubemark_schema.boards import ScoredBoard, ScoredRow
 from cubemark_schema.grid.scores import AnswerScore, Diagnosis, GridSummary
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
-from cubemark_schema.submissions import Submission
+from cubemark_schema.tables import Column, Row, Table
 
 
 class GridReference(Shape):
@@ -30,32 +30,13 @@ class GridResult(Shape):
     """The model's grid, flat and row-major. Null if it gave no valid state."""
 
 
-class GridRow(Shape):
-    """An entrant, on the tasks that it has answered."""
+class GridRow(ScoredRow):
+    """Its score is exact match, pooled over the board's `pooled_lengths`."""
 
-    model: str
-    provenance: Provenance
-    rank: int | None
-    """Its place by score. Null until it has answered every task, and for a demo entrant."""
-    score: float | None
-    """Exact match, pooled over the board's `pooled_lengths`. Null until it has answered such a task."""
-    lower: float | None
-    upper: float | None
-    """With `lower`, the 95% interval. Null if the trajectories are too few, or all score alike."""
     forgiving_score: float | None
     """The score once slips of formatting are forgiven. It ranks nothing."""
-    samples: int
-    repeats: int
-    """The samples counted for each task: as many as every answered task has."""
-    coverage: float
-    """The share of the suite's tasks on which it has a sample, failed or not."""
-    outcomes: dict[Outcome, int]
-    """Its samples by outcome. Every outcome is listed."""
-    cost_per_task_usd: float | None
-    """Null if the cost of any sample is unknown."""
-    on_frontier: bool
-    """No other ranked model is at least as good on both score and cost, and better on one."""
     summary: GridSummary
+    """Grid-Bench's own figures, with its percentile intervals."""
 
 
 class PublishedRow(Shape):
@@ -74,20 +55,38 @@ class PublishedTable(Shape):
     rows: list[PublishedRow]
 
 
-class GridLeaderboard(Shape):
-    suite: str
-    description: str
-    fingerprint: str
-    private: bool
-    task_count: int
+class GridLeaderboard(ScoredBoard):
+    rows: list[GridRow]
     history_lengths: list[int]
     pooled_lengths: list[int]
     """Those that the score pools: 8 to 64 events, or all if the suite has none of those."""
-    rows: list[GridRow]
-    """Best first: those that have answered every task, then the others."""
     published: PublishedTable
-    submitted: list[Submission] = Field(default_factory=list)
-    """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
+
+    csv_columns = (
+        "model provenance rank score lower upper forgiving_score samples repeats coverage outcomes cost_per_task_usd "
+        "on_frontier suite fingerprint"
+    )
+
+    def notes(self) -> list[str]:
+        return [
+            f"T is the number of events, and the score pools T = {', '.join(map(str, self.pooled_lengths))}. "
+            "An answer is exact when every cell is right, and a failed reply counts as wrong.",
+            "Forgiving is the score once slips of formatting are forgiven. It ranks nothing.",
+        ]
+
+    def published_table(self) -> Table:
+        published = self.published
+        columns = [Column("model", "Model"), Column("score", "Exact match", formats.fine_percent)]
+        columns += [Column(str(t), f"T = {t}", formats.fine_percent) for t in published.rows[0].by_history_length]
+        rows = [
+            Row.of(model=row.model, score=row.score, **{str(t): em for t, em in row.by_history_length.items()})
+            for row in published.rows
+        ]
+        note = (
+            "Not measured here, and not ranked with the table above. They come from Grid-Bench’s own instances and "
+            "prompts, which Cubemark’s built-in suites do not use. The score pools T = 8 to 64."
+        )
+        return Table(published.title, columns, rows, [note], source=(published.credit, published.url))
 
 
 class GridAnswer(Shape):

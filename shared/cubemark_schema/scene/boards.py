@@ -1,25 +1,21 @@
 """The scene track's leaderboard, and the results behind it."""
 
-from pydantic import Field
-
+from cubemark_schema import formats
 from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.boards import JudgeName, ScoredBoard, ScoredRow
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene.cases import Family
 from cubemark_schema.scene.runs import Abilities, Ending, Step
 from cubemark_schema.scene.scores import Decision, Measurement
-from cubemark_schema.submissions import Submission
-
-
-class JudgeName(Shape):
-    id: str
-    """Hashes its server, its settings and its instructions."""
-    name: str
+from cubemark_schema.tables import Column, Row, Table
 
 
 class SubScores(Shape):
     """Until a judge has seen a scene, all that it would decide counts 0 in `detailed` and `families`."""
 
+    layout: float | None
+    """The score that needs no judge. Null if only a judge can decide the requirements."""
     detailed: float
     overview: float | None
     """Null until it is judged."""
@@ -29,37 +25,24 @@ class SubScores(Shape):
     families: dict[Family, float]
 
 
-class SceneRow(SubScores):
-    """An entrant: its means over the cases that it has worked on."""
+class SceneRow(ScoredRow, SubScores):
+    """With no judge, its score is `layout`. Until a judge has seen all its scenes, every figure is geometry's."""
 
-    model: str
-    provenance: Provenance
-    rank: int | None
-    """Null until every case is judged, for a demo entrant, and where boxes stood in for the assets."""
-    score: float | None
-    """Null while any of its scenes waits for the judge."""
     partial_score: float
-    """With 0 for all that a judge would decide, whether or not one has. At most 0.4, and it ranks nothing."""
-    lower: float | None
-    upper: float | None
-    """With `lower`, the 95% interval of `score` over cases. Null if they are too few, or all score alike."""
+    """Code4Scene's weights with 0 for all that a judge would decide. At most 0.4, and it ranks nothing."""
     partial: bool
     unjudged: int
     """Its scenes that wait for the judge."""
     comparable: bool
     """False if it is partial, or if boxes stood in for the assets."""
-    samples: int
-    coverage: float
-    """The share of the suite's cases on which it has a sample, failed or not."""
-    outcomes: dict[Outcome, int]
-    """Its samples by outcome. Every outcome is listed."""
     abilities: Abilities | None
     """Those that it had on every case. Null for scenes that were built elsewhere."""
-    cost_per_task_usd: float | None
-    """The agent's alone. Null if the cost of any sample is unknown."""
     judge_cost_per_task_usd: float | None
-    on_frontier: bool
-    """No other ranked model is at least as good on both score and cost, and better on one."""
+
+    def badges(self) -> list[str]:
+        if not self.abilities or self.provenance == "demo":
+            return []
+        return ["no vision"] * (not self.abilities.vision) + ["fenced code"] * (not self.abilities.tool_calling)
 
 
 class PublishedAgent(Shape):
@@ -79,23 +62,49 @@ class PublishedAgents(Shape):
     rows: list[PublishedAgent]
 
 
-class SceneLeaderboard(Shape):
-    suite: str
-    description: str
-    fingerprint: str
-    private: bool
-    demo: bool
-    task_count: int
-    rule_set: str
-    judge: JudgeName | None
-    """Null if none has seen these scenes."""
-    judges: list[JudgeName]
-    """All that have. Each has a board of its own."""
+class SceneLeaderboard(ScoredBoard):
     rows: list[SceneRow]
-    """Best first: those that are fully judged on every case, then the others."""
+    rule_set: str
     published: PublishedAgents
-    submitted: list[Submission] = Field(default_factory=list)
-    """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
+
+    csv_columns = (
+        "model provenance rank score lower upper detailed overview physical_safety structural families partial_score "
+        "partial unjudged comparable samples coverage outcomes abilities cost_per_task_usd judge_cost_per_task_usd "
+        "on_frontier suite fingerprint rule_set judge"
+    )
+
+    def notes(self) -> list[str]:
+        families = "Identity, Content, Attributes and Spatial are the families of requirements that make up Detailed."
+        cure = f"`cubemark scene judge {self.suite}` has a vision model judge the scenes."
+        if self.judge is None:
+            return [
+                "Layout needs no judge. It measures how well the right things are arranged as described, less faults.",
+                f"In Detailed, all that a judge would decide counts 0. {cure}",
+                families,
+            ]
+        rules = f"by the rules {self.rule_set} and the judge {self.judge.name}"
+        weights = f"The score is 0.6 Overview + 0.2 Detailed + 0.2 Safety, {rules}."
+        return [weights, families, *[cure] * any(row.partial for row in self.rows)]
+
+    def published_table(self) -> Table:
+        published = self.published
+        columns = [
+            Column("model", "Agent"),
+            Column("score", "Score", formats.decimal),
+            Column("cost", "Estimated cost per case", formats.usd),
+        ]
+        rows = [
+            Row(
+                Row.of(model=row.model, score=row.score, cost=row.cost_per_task_usd).cells,
+                badges=["open weights"] * row.open_weights + ["frontier"] * row.on_frontier,
+            )
+            for row in published.rows
+        ]
+        note = (
+            "Not measured here, and not comparable with the table above: Code4Scene has its own cases, assets, engine "
+            "and judge."
+        )
+        return Table(published.title, columns, rows, [note], source=(published.credit, published.url))
 
 
 class SceneEntry(SubScores):

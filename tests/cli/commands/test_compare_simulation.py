@@ -1,11 +1,8 @@
 """How often a verdict is given when the truth is known. With -s, the rates in docs/compare.md are printed."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
-from cubemark_scoring.grid.comparison import compare_scores
 from cubemark_tracks.paired import Pair, paired_measure
 from cubemark_voting.blind_pass.passes import measure_of
 from cubemark_voting.rating.differences import rating_difference
@@ -25,23 +22,9 @@ def grid(random, size, lead):
     """Strata of two trajectories, on each of which a model has a good or a bad day."""
     hardness = random.normal(size=(size, 1))
 
-    def scores(skill):
-        solved = random.random((size, 4)) < chance(skill - hardness + random.normal(size=(size, 1)))
-        return [
-            SimpleNamespace(
-                em=bool(em),
-                public_id=f"{trajectory}/{step}",
-                public_trajectory_id=str(trajectory),
-                family=str(trajectory // 2),
-                dimension=2,
-                workload=None,
-                history_length=8,
-                changed_cells=0,
-            )
-            for (trajectory, step), em in np.ndenumerate(solved)
-        ]
-
-    return compare_scores(scores(lead), scores(0))[0]
+    a, b = (random.random((size, 4)) < chance(skill - hardness + random.normal(size=(size, 1))) for skill in (lead, 0))
+    pairs = [Pair(float(a[at]), float(b[at]), at[0], str(at[0] // 2)) for at in np.ndindex(a.shape)]
+    return paired_measure("exact match", "share", pairs, "trajectories")
 
 
 def scene(random, size, lead):

@@ -19,7 +19,7 @@ def test_a_run_and_a_vote_reach_the_leaderboard(home, platform):
     printed = runner.invoke(app, ["voxel-64"]).stdout
 
     assert [(row["model"], row["rating"]) for row in unvoted["rows"]] == [("mock/good", None), ("mock/plain", None)]
-    assert f"{winner} (demo)" in next(line for line in printed.splitlines() if "mock/" in line)
+    assert f"{winner} (demo)" in next(line for line in printed.splitlines() if "(demo)" in line)
     assert "Votes: 1." in printed
 
 

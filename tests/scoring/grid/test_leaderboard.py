@@ -3,8 +3,8 @@ import json
 import pytest
 
 from cubemark_schema.models import ModelSpec
-from cubemark_scoring.grid import leaderboard
-from cubemark_scoring.grid.published import PUBLISHED
+from cubemark_scoring.tracks.grid import boards
+from cubemark_scoring.tracks.grid.published import PUBLISHED
 from tests.support.fake_providers import Answer
 from tests.support.grid_labs import run_models, write_grid_suite
 from tests.support.needs import ROOT
@@ -48,7 +48,7 @@ def test_the_board_has_the_figures_and_intervals_of_the_reference_vectors(platfo
     run_models(platform, write_grid_suite(tmp_path, data=str(vectors / "dataset")), "openai/fake")
 
     (row,) = rows(site).values()
-    assert [row["score"], row["lower"], row["upper"]] == [
+    assert [row["score"], row["summary"]["pooled"]["lower"], row["summary"]["pooled"]["upper"]] == [
         expected["pooled_main"]["em"],
         *expected["pooled_main"]["ci95"],
     ]
@@ -107,8 +107,8 @@ def test_a_fresh_run_replaces_the_old_and_cut_off_replies_count_as_wrong(platfor
 
 
 def test_a_row_is_worked_out_again_only_when_its_entrant_has_news(platform, site, suite, monkeypatch):
-    summarised, summarise = [], leaderboard.summarise
-    monkeypatch.setattr(leaderboard, "summarise", lambda scores: summarised.append(len(scores)) or summarise(scores))
+    summarised, summarise = [], boards.summarise
+    monkeypatch.setattr(boards, "summarise", lambda scores: summarised.append(len(scores)) or summarise(scores))
     run_models(platform, suite, "mock/good")
     assert rows(site) == rows(site)
 

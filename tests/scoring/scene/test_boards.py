@@ -15,6 +15,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import BadInput, NotFound, Unavailable
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
+from cubemark_schema.tracks import SCENE
 from cubemark_scoring.scene.judging.rejudging import Rejudging
 from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.scene_labs import (
@@ -69,7 +70,7 @@ def judging(home, fake, judge):
 @pytest.fixture
 def board(runtime):
     """As a server with no judge of its own shows it."""
-    return lambda suite="yards", judge=None: runtime.client(ScoringClient).scene_leaderboard(suite, judge)
+    return lambda suite="yards", judge=None: runtime.client(ScoringClient).leaderboard(SCENE, suite, judge)
 
 
 def run(platform, suite, model=MODEL, **options):
@@ -81,12 +82,12 @@ def after_the_probe(fault):
     return lambda request: scripted_judge()(request) if "green" in request.user[0]["text"] else fault
 
 
-def test_with_no_judge_the_structural_parts_are_shown_and_marked_partial(platform, board, tmp_path):
+def test_with_no_judge_layout_ranks_the_board_and_the_rest_is_marked_partial(platform, board, tmp_path):
     report = run(platform, write_scene_suite(tmp_path))
 
     (row,) = board().rows
     assert (report.stop_reason, report.judging.judge, board().judge) == (None, None, None)
-    assert (row.partial, row.score, row.rank, row.overview) == (True, None, None, None)
+    assert (row.partial, row.score, row.rank, row.overview) == (True, row.layout, 1, None)
     assert (row.structural, row.physical_safety) == (1, 1)
     assert row.partial_score == pytest.approx(0.2 * (0.40 + 0.15) / (0.25 + 0.40 + 0.15) + 0.2)
 
@@ -103,7 +104,7 @@ def test_a_judged_run_is_ranked_and_costed_and_repeating_it_calls_nothing(judgin
     builder, idler = board().rows
     assert (board().judge.name, builder.rank, idler.rank, builder.provenance) == ("eye", 1, 2, "official")
     assert builder.score == pytest.approx(0.2 * 1 + 0.6 * 0.5 + 0.2 * 1)
-    assert (idler.lower, idler.upper, idler.outcomes["invalid"]) == (0, pytest.approx(2 * idler.score), 1)
+    assert (idler.lower < idler.score < idler.upper, idler.outcomes["invalid"]) == (True, 1)
     assert builder.cost_per_task_usd == pytest.approx(2 * 100 / 1e6)
     assert builder.judge_cost_per_task_usd == pytest.approx(QUESTIONS * JUDGE_CALL_USD)
     assert quoted.calls == 2 * QUESTIONS
@@ -131,7 +132,7 @@ def test_a_failing_judge_leaves_the_case_unresolved_until_it_is_tried_again(
 
     report = run(judging(), suite, budget_usd=budget_usd)
 
-    assert (report.stop_reason, report.judging.unresolved, board().rows[0].score) == (None, 1, None)
+    assert (report.stop_reason, report.judging.unresolved, board().rows[0].overview) == (None, 1, None)
     assert len(judge.requests) <= 1 + 3 * QUESTIONS
     judge.default, asked = scripted_judge(0.5), len(fake.requests)
     assert run(judging(), suite, budget_usd=budget_usd).judging.calls == QUESTIONS

@@ -7,8 +7,11 @@ from cubemark_schema.errors import BadInput
 from cubemark_schema.runs import JudgeSpending
 from cubemark_schema.scene.runs import SceneResult, unpriced_judge
 from cubemark_schema.totals import total_usd
-from cubemark_scoring.scene.boards import SceneBoards
+from cubemark_schema.tracks import SCENE
+from cubemark_scoring.boards import Boards
 from cubemark_scoring.scene.judging.allowance import Allowance
+from cubemark_scoring.scene.scores import SceneScores
+from cubemark_scoring.tracks.scene.boards import scene_task
 
 FAILURES_IN_AN_OUTAGE = 3
 """In a row. One scene that the judge chokes on must not block the rest."""
@@ -18,14 +21,16 @@ class Rejudging:
     """Creating it checks the judge's settings and makes the `quote`. It calls nothing."""
 
     def __init__(self, runtime: Runtime, suite: str, model: str | None, budget_usd: float | None) -> None:
-        boards = SceneBoards(runtime)
-        samples = [
-            (task, sample.result) for task, sample in boards.samples(boards.suite(suite), model) if sample.result
-        ]
-        self._scenes = list(
-            dict.fromkeys((task, SceneResult.model_validate(built).scene_id) for task, built in samples)
+        boards = Boards(runtime)
+        found = boards.suite(suite, SCENE)
+        tasks = boards.tasks(found)
+        scenes = (
+            (scene_task(tasks[each.task_hash]), SceneResult.model_validate(each.result).scene_id)
+            for each in boards.results_of_model(found, model)
+            if each.result
         )
-        self._scores = boards.scores
+        self._scenes = list(dict.fromkeys(scenes))
+        self._scores = SceneScores(runtime)
         self._allowance = Allowance(budget_usd)
         self.failed = False
         self.quote = self._scores.quote(self._scenes)

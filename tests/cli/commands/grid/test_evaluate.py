@@ -100,7 +100,7 @@ def test_answers_for_another_seeds_set_are_warned_of(tmp_path, seed, warned):
 
 
 def test_a_quick_search_says_what_it_left_and_diagnose_does_the_rest(tmp_path, monkeypatch):
-    monkeypatch.setattr("cubemark_scoring.grid.evaluation.QUICK_SEARCH_EVENTS", 200)
+    monkeypatch.setattr("cubemark_scoring.tracks.grid.evaluation.QUICK_SEARCH_EVENTS", 200)
 
     quick = json.loads(evaluate(tmp_path, "--json"))["cubemark"]["causes"]
     lines = [json.loads(line) for line in (tmp_path / "diagnoses.jsonl").read_text().splitlines()]

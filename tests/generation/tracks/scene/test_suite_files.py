@@ -5,6 +5,7 @@ import pytest
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import CubemarkError
+from cubemark_schema.tracks import SCENE
 from cubemark_tracks.scene.catalog import builtin_catalog
 from tests.support.scene_labs import write_scene_suite
 from tests.support.scenes import TASK
@@ -32,7 +33,7 @@ def test_a_suite_keeps_its_own_pack_after_the_file_has_gone(run, runtime, tmp_pa
     (tmp_path / "cows.json").unlink()
 
     assert run("yards", "mock/good", fresh=True).runs[0].succeeded == 1
-    assert runtime.client(ScoringClient).scene_leaderboard("yards").rows[0].structural == 1
+    assert runtime.client(ScoringClient).leaderboard(SCENE, "yards").rows[0].structural == 1
 
 
 @pytest.mark.slow

@@ -1,0 +1,7 @@
+"""The grid track's part in scoring."""
+
+from cubemark_scoring.tracks import ScoringPart
+from cubemark_scoring.tracks.grid import routes
+from cubemark_scoring.tracks.grid.boards import GridBoardRules
+
+PART = ScoringPart(GridBoardRules, blueprints=[routes.api])

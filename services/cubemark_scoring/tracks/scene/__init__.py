@@ -1,0 +1,1 @@
+"""The scene track's scores and leaderboards."""

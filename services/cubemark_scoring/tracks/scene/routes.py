@@ -1,0 +1,101 @@
+"""The routes of the scenes behind a leaderboard, and judging for other services."""
+
+from flask import Response
+from pydantic import BaseModel, Field
+
+from cubemark_runtime.auth.access import is_operator
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import (
+    OPTIONAL_KEY,
+    internal_api,
+    public_api,
+    respond,
+)
+from cubemark_schema.errors import BadInput
+from cubemark_schema.paging import LongPaging
+from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
+from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
+from cubemark_schema.tracks import SCENE
+from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
+from cubemark_scoring.scene.judging.allowance import Allowance
+from cubemark_scoring.scene.scores import SceneTask
+from cubemark_scoring.tracks.scene.boards import SceneBoardRules, scene_task
+from cubemark_tracks.scene.rules import RULE_SET
+
+api = public_api("scene results", __name__)
+internal = internal_api(__name__)
+
+
+class SceneSuiteQuery(BaseModel):
+    suite: str = Field(default=SCENE.main_suite, description="A scene suite's name.")
+    judge: str | None = JUDGE_FIELD
+
+
+class SceneResultsQuery(SceneSuiteQuery, LongPaging):
+    model: str | None = Field(default=None, description="Only this model's, by its label on the leaderboard.")
+
+
+class SceneCaseQuery(SceneSuiteQuery):
+    task: str = Field(description="A case's id.")
+
+
+@api.get("/results/scene", responses={200: SceneResults}, security=OPTIONAL_KEY)
+def list_scene_results(query: SceneResultsQuery) -> Response:
+    """List a scene suite's scenes with their scores, case by case
+
+    A private suite's need an `admin` key.
+    """
+    boards = current_boards()
+    suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
+    guard_tasks(suite)
+    judge = boards.judge(suite, query.judge)
+    results = boards.results_of_model(suite, query.model or None)
+    entries = [scene.summary() for scene in _rules().scenes(boards.tasks(suite), results, judge)]
+    whole = SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries)
+    return respond_with_page(whole, "entries", query)
+
+
+@api.get("/results/scene/case", responses={200: SceneCaseResults}, security=OPTIONAL_KEY)
+def show_scene_case(query: SceneCaseQuery) -> Response:
+    """Show every agent's scene for a case, with its faults and the steps that built it
+
+    Requirements are shown only to an `admin` key, which a private suite's cases need.
+    """
+    boards = current_boards()
+    suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
+    guard_tasks(suite)
+    task, judge, operator = boards.task(suite, query.task), boards.judge(suite, query.judge), is_operator()
+    scenes = _rules().scenes(boards.tasks(suite), boards.results_of_task(suite, task), judge)
+    entries = [scene.detail(operator=operator) for scene in scenes]
+    entries.sort(key=lambda entry: (entry.partial, -entry.score) if judge else (False, -(entry.layout or entry.score)))
+    return respond(
+        SceneCaseResults(
+            suite=suite.name,
+            task_id=task.task.id,
+            description=scene_task(task).case.description,
+            rule_set=RULE_SET,
+            judge=judge,
+            entries=entries,
+        )
+    )
+
+
+@internal.post("/scene/judgements")
+def judge_scene(body: JudgeRequest) -> Response:
+    scores, allowance = _rules().scores, Allowance(body.allowance_usd)
+    if body.probe:
+        return respond(scores.probe(body.probe, allowance))
+    if not body.task or not body.scene_id:
+        raise BadInput("Give a task and a scene_id, or a probe.")
+    return respond(scores.judge(SceneTask.read(body.task), body.scene_id, allowance))
+
+
+@internal.post("/scene/quotes")
+def quote_judging(body: JudgeQuoteRequest) -> Response:
+    return respond(_rules().scores.quote(zip(map(SceneTask.read, body.tasks), body.scene_ids, strict=True)))
+
+
+def _rules() -> SceneBoardRules:
+    rules = current_boards().rules(SCENE.name)
+    assert isinstance(rules, SceneBoardRules)
+    return rules

@@ -1,0 +1,138 @@
+"""Scene programs, saved scenes and evidence bundles."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from cubemark_runtime.clients.sandbox import SandboxClient
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.builds import TeamBlobs
+from cubemark_schema.errors import BadInput, Unavailable
+from cubemark_schema.samples import SampleFinished
+from cubemark_schema.sandbox import ProgramFailed
+from cubemark_schema.scene.runs import SceneReference, SceneResult
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, Scene
+from cubemark_schema.scene.scores import SceneScore
+from cubemark_schema.submissions import TaskResult
+from cubemark_schema.suites import Task
+from cubemark_schema.text.reading import decode_text
+from cubemark_scoring.scene.files.archives import open_archive
+from cubemark_scoring.scene.files.bundles import MANIFEST, read_bundle, read_manifest
+from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.scene.scores import SceneScores, SceneTask
+from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules, seed_of
+from cubemark_scoring.submissions.uploads import PackedBundle
+from cubemark_tracks.scene.building import edit_request, parse_scene
+from cubemark_tracks.scene.code4scene.case import Case
+from cubemark_tracks.scene.evidence import SCENE_PATH
+from cubemark_tracks.scene.formulas import Json, as_object
+from cubemark_tracks.scene.rules import RULE_SET
+from cubemark_tracks.scene.storage import find_scene, store_catalog, store_scene, stored_catalog
+from cubemark_tracks.voxel.fences import find_fences
+
+_OBJECT = re.compile(r'\s*+\{\s*+"')
+_TOOL_CALL = re.compile(r'\s*+\{\s*+"tool"')
+_PARTIAL = "All that a judge would decide counts 0 in the scenes marked `partial`."
+
+
+def task_of_bundle(bundle: PackedBundle) -> str:
+    with bundle.unpacked() as path, open_archive(path, MANIFEST) as archive:
+        return read_manifest(archive).task.id
+
+
+def check(_task: Task, answer: SentAnswer) -> None:
+    if answer.bundle:
+        _open(answer.bundle)
+
+
+def score(marking: Marking, task: Task, answer: SentAnswer | None) -> MarkedTask:
+    content = _open(answer.bundle) if answer and answer.bundle else answer.response if answer else ""
+    if not isinstance(content, str):
+        marking.warn("Bundles from an engine are scored by Code4Scene's rules, so this is listed but never ranked.")
+        return MarkedTask(public=_from_record(task, content))
+    if not content.strip():
+        return MarkedTask(public=TaskResult(id=task.id, outcome="empty" if answer else "missing", score=0))
+    try:
+        scene = _scene(marking.runtime, task, content)
+    except BadInput as error:
+        failure = error.name if isinstance(error, ProgramFailed) else "invalid_scene"
+        return MarkedTask(public=TaskResult(id=task.id, outcome="invalid", failure=failure, detail=str(error), score=0))
+    scene_id = store_scene(TeamBlobs(marking.runtime.blobs, marking.team), scene)
+    # Only the number leaves: a score's decisions, and a judge's errors, quote the requirements.
+    found = _best_score(marking, SceneTask.read(task), scene_id)
+    public = TaskResult(
+        id=task.id, outcome="succeeded", score=found.score, scene_id=scene_id, partial=found.status == "partial"
+    )
+    return MarkedTask(public=public, result=SceneResult(scene_id=scene_id).model_dump(mode="json"))
+
+
+def publish(runtime: Runtime, team: str, samples: Sequence[SampleFinished]) -> None:
+    for sample in samples:
+        if sample.result:
+            scene = find_scene(TeamBlobs(runtime.blobs, team), SceneResult.model_validate(sample.result).scene_id)
+            assert scene, f"the scene of {sample.sample_id} is not in the blob store"
+            store_scene(runtime.blobs, scene)
+
+
+def _open(bundle: PackedBundle) -> str | Json:
+    """The saved scene in a bundle of ours, or else the record that its evidence gives."""
+    with bundle.unpacked() as path:
+        evidence = read_bundle(path).evidence
+        if SCENE_PATH not in evidence.manifest.files:
+            return Case(evidence).record("recorded")
+        with open_archive(path, MANIFEST) as archive:
+            text = decode_text(b"".join(archive.chunks(SCENE_PATH, MAX_SCENE_BYTES)), SCENE_PATH)
+    return parse_scene(text.encode(), SCENE_PATH).model_dump_json()
+
+
+def _from_record(task: Task, record: Json) -> TaskResult:
+    if not record["integrity"]["valid"]:
+        return TaskResult(
+            id=task.id, outcome="invalid", failure=record["status"], score=0, reported_parts=["integrity"]
+        )
+    parts = ["integrity", "requirement decisions", "overview ratings", "collisions"]
+    if record["components"]["physical_safety"].get("floating_source") != "recomputed_from_snapshot":
+        parts.append("floating")
+    return TaskResult(id=task.id, outcome="succeeded", score=record["score"] or 0, reported_parts=parts)
+
+
+def _scene(runtime: Runtime, task: Task, response: str) -> Scene:
+    """A saved scene is put on the case's own plate, with the case's own packs."""
+    reference = SceneReference.model_validate(task.reference)
+    empty = Scene(size_m=reference.case.size_m, packs=reference.packs)
+    catalog = stored_catalog(runtime.blobs, empty)
+    store_catalog(runtime.blobs, catalog)
+    # An agent's reply may end in a fenced call of `finish`, after its program.
+    blocks = [fence.body for fence in find_fences(response) if not _TOOL_CALL.match(fence.body)]
+    text = blocks[-1] if blocks and not _OBJECT.match(response) else response
+    if not _OBJECT.match(text):
+        return runtime.client(SandboxClient).edit_scene(edit_request(text, empty, catalog, seed_of(task))).scene
+    if len(data := text.encode(errors="replace")) > MAX_SCENE_BYTES:
+        raise BadInput(f"The scene is larger than the limit of {MAX_SCENE_BYTES:,} bytes.")
+    given = as_object(parse_json(data, "The scene")) | empty.model_dump(include={"size_m", "packs"})
+    scene = parse_scene(json.dumps(given).encode(), "The response")
+    if sum(len(catalog[actor.asset].mesh.faces) for actor in scene.actors) > MAX_TRIANGLES:
+        raise BadInput(f"The scene has more than the limit of {MAX_TRIANGLES:,} triangles. Place fewer actors.")
+    return scene
+
+
+def _best_score(marking: Marking, task: SceneTask, scene_id: str) -> SceneScore:
+    scores = SceneScores(marking.runtime, marking.team)
+    structural = scores.structural(task, scene_id)
+    if structural.status != "partial" or marking.account is None:
+        return structural
+    report = scores.judge(task, scene_id, marking.account.allowance())
+    if report.outage:
+        raise Unavailable(f"The scene could not be judged yet: {report.detail}")
+    marking.judge = report.judge
+    if found := scores.judged(task, scene_id):
+        return found.score
+    reasons = {
+        "no_judge": "This installation has no judge.",
+        "needs_allowance": f"This key's ${marking.account.quota_usd:g} for the judge has run out. Ask for more.",
+    }
+    marking.warn(f"{reasons.get(report.state, 'The judge failed. Submit again later.')} {_PARTIAL}")
+    return structural
+
+
+RULES = SubmissionRules(RULE_SET, score, publish, check, takes_objects=True, task_of_bundle=task_of_bundle)

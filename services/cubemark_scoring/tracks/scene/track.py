@@ -1,0 +1,7 @@
+"""The scene track's part in scoring."""
+
+from cubemark_scoring.tracks import ScoringPart
+from cubemark_scoring.tracks.scene import routes, submissions
+from cubemark_scoring.tracks.scene.boards import SceneBoardRules
+
+PART = ScoringPart(SceneBoardRules, submissions.RULES, [routes.api, routes.internal])

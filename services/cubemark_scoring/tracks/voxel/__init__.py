@@ -1,0 +1,1 @@
+"""The voxel track's submissions. Its ratings are the voting service's."""

@@ -1,0 +1,1 @@
+"""The grid track on the site."""

@@ -1,0 +1,1 @@
+"""The scene track on the site."""

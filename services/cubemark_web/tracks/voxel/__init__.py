@@ -1,0 +1,1 @@
+"""The voxel track on the site."""

@@ -1,0 +1,1 @@
+"""Leaderboards and comparisons as tables and sentences, for whatever draws them."""
