@@ -46,9 +46,9 @@ class ModelClient:
         self._model = route.wire.spec.model
         self._patience = _seconds(environ, "CUBEMARK_RETRY_SECONDS", RETRY_SECONDS, least=0)
         idle_seconds = _seconds(environ, "CUBEMARK_IDLE_SECONDS", IDLE_SECONDS, least=0.01)
-        self._credentials = Credentials(route, environ)
-        self._redactor = self._credentials.redactor
-        self._line = Line(route, self._credentials, idle_seconds)
+        self.credentials = Credentials(route, environ)
+        self._redactor = self.credentials.redactor
+        self._line = Line(route, self.credentials, idle_seconds)
         self._replies = ReplyWriter(route.wire, price_of(route.wire.spec, environ), self._redactor, self.context_window)
 
     def ask(
@@ -60,7 +60,7 @@ class ModelClient:
         """
         texts = {"system": storable(prompt.system) if prompt.system else None, "user": storable(prompt.user)}
         prompt, wire = prompt.model_copy(update=texts), self._route.wire
-        backoff = Backoff(self._patience)
+        backoff, renewed = Backoff(self._patience), False
         while not stop.is_set():
             body = wire.body(prompt)
             if meter:
@@ -87,6 +87,8 @@ class ModelClient:
                 cost_usd = self._replies.cost(fault.usage)
                 meter.failed(FailedTry(detail=detail, billed=fault.billed, usage=fault.usage, cost_usd=cost_usd))
             if fault.kind in ("setting", "unclear") and wire.adapt(prompt, body, fault.detail):
+                continue
+            if fault.kind == "key" and not renewed and (renewed := self.credentials.renew()):
                 continue
             wait = self._wait_after(fault, backoff)
             on_wait(wait, detail)
@@ -115,7 +117,7 @@ class ModelClient:
         address = f"{route.address_setting} (now {route.address})"
         address_cure = f"Check {address}; the base URL of a compatible server usually ends in /v1."
         cures: dict[Kind, str] = {
-            "key": self._credentials.cure,
+            "key": self.credentials.cure,
             "credit": "Add credit to the account, or raise its spending limit.",
             "not_found": f"Check the model's name. {address_cure}" if route.custom else "Check the model's name.",
             "address": address_cure,

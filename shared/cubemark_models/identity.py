@@ -42,17 +42,19 @@ def identify(spec: ModelSpec, environ: Mapping[str, str]) -> Identity:
     public = dict(settings)
     if spec.extra_body:
         public["extra_body"] = _without_addresses(spec.extra_body)
-    endpoint = MOCK
+    endpoint, wire = MOCK, None
     if provider != MOCK:
         route = route_of(spec, environ)
         endpoint = route.address.origin
         if route.custom:
             settings["base_url"] = str(route.address)
-    return Identity(provider, settings, public, spec.label or _label(spec), endpoint)
+        if route.unusual_wire:
+            wire = settings["wire"] = public["wire"] = route.wire_name
+    return Identity(provider, settings, public, spec.label or _label(spec, wire), endpoint)
 
 
-def _label(spec: ModelSpec) -> str:
-    details = [spec.revision, spec.reasoning_effort]
+def _label(spec: ModelSpec, wire: str | None) -> str:
+    details = [spec.revision, spec.reasoning_effort, wire and f"{wire} wire"]
     if spec.temperature is not None:
         details.append(f"t={spec.temperature:g}")
     if spec.max_tokens:

@@ -35,9 +35,13 @@ class Redactor:
     """Removes known secrets from what a server sends back, however it quotes them."""
 
     def __init__(self, secrets: Iterable[str]) -> None:
+        self._secrets: list[str] = []
+        self.add(secrets)
+
+    def add(self, secrets: Iterable[str]) -> None:
         spellings = {form for secret in secrets for form in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])}
         spellings |= {form.replace("/", r"\/") for form in spellings}
-        self._secrets = sorted(filter(None, spellings), key=len, reverse=True)
+        self._secrets = sorted(filter(None, spellings.union(self._secrets)), key=len, reverse=True)
 
     def reply(self, text: str) -> str:
         text = storable(text)

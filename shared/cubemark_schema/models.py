@@ -1,12 +1,13 @@
 """Language models, their settings, and one exchange with one."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from cubemark_schema.base import JsonObject, Shape
 
 ReasoningEffort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+WireName = Literal["chat", "responses", "messages", "gemini"]
 
 
 class Price(Shape):
@@ -26,7 +27,11 @@ class ModelSpec(Shape):
     label: str | None = Field(default=None, min_length=1, max_length=120)
     """Its name on leaderboards; made from `model` and the settings if left out."""
     base_url: str | None = None
+    wire: WireName | None = None
+    """The format to speak, if not the one that its provider and address suggest."""
     key_variable: str | None = None
+    headers: dict[str, Annotated[str, Field(max_length=2000)]] = Field(default_factory=dict, max_length=32)
+    """More HTTP headers. `${NAME}` in a value stands for an environment variable, which is where secrets belong."""
     revision: str | None = Field(default=None, max_length=100)
     """Tells apart weights that one server offers under one name at different times."""
     reasoning_effort: ReasoningEffort | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cubemark_models.faults import fault_of_event
+from cubemark_models.model_names import plain_name
 from cubemark_models.wires.base import (
     SILENCE,
     Draft,
@@ -40,7 +41,9 @@ class Responses(Wire):
         opening = {"role": "user", "content": _content([ToolOutput(text=prompt.user, pictures=prompt.pictures)])}
         later = [item for number, turn in enumerate(prompt.turns or ()) for item in _items(turn, number)]
         tools = [{"type": "function", **tool.model_dump(), "strict": False} for tool in tools_of(prompt)]
-        keeps_reasoning = prompt.turns is not None and OPENAI_REASONING_MODEL.match(self.name)
+        # An Azure deployment may have any name.
+        reasons = OPENAI_REASONING_MODEL.match(plain_name(self.name)) or spec.reasoning_effort not in (None, "none")
+        keeps_reasoning = prompt.turns is not None and reasons
         return present(
             {
                 "model": self.name,
