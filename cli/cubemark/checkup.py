@@ -3,28 +3,26 @@
 import difflib
 import secrets
 import shutil
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from cubemark.platform import Platform
-from cubemark_models.client import connect
-from cubemark_models.providers import MOCK, PROVIDER_NAMES, route_of, split_model
+from cubemark_models.diagnosis import Diagnosis, Finding
+from cubemark_models.providers import MOCK, PROVIDERS, check_spec, route_of, split_model
 from cubemark_models.redaction import Redactor, may_name_a_key
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import PREFIX, Settings, read_environment
 from cubemark_sandbox.local import run_program
+from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput, CubemarkError
-from cubemark_schema.models import ModelSpec, Prompt
+from cubemark_schema.models import ModelSpec
 from cubemark_schema.sandbox import BuildRequest, ProgramFailed
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.local import judge_settings
 from cubemark_web.local import STATIC
-
-Status = Literal["ok", "unset", "warning", "failed"]
 
 LOW_BYTES = 2000 * MEGABYTE
 FULL_BYTES = 100 * MEGABYTE
@@ -33,30 +31,30 @@ STALLED_SECONDS = 300
 _CUBE = BuildRequest(code="box(0, 0, 0, 2, 2, 2, 'stone');", grid=64, palette="simple", seed=0)
 _ENDLESS = _CUBE.model_copy(update={"code": "while (true) {}"})
 _BUNDLES = ("arena.js", "mesher_worker.js")
-_GREETING = Prompt(user="Reply with the word: ready")
-_IMPATIENT = {"CUBEMARK_RETRY_SECONDS": "0", "CUBEMARK_IDLE_SECONDS": "120"}
+_ALWAYS_LISTED = ("openai", "anthropic", "google", "openrouter")
 _STORAGE_CURE = "Give this user write access and free space in CUBEMARK_HOME, or correct"
 _SANDBOX_CURE = "Reinstall its runtime with `pip install --force-reinstall deno`, and check that TMPDIR can be written."
 
 
-class Finding(NamedTuple):
-    status: Status
-    """`unset` is for something optional, and like `warning` is no failure."""
-    detail: str
-    fix: str | None = None
+Announce = Callable[[str], None] | None
+"""Told what a model's calls will cost before they are made. With None, no model is called."""
 
 
 class Check(NamedTuple):
     name: str
-    attempt: Callable[[], Finding]
+    attempt: Callable[[], Finding | Iterator[tuple[str, Finding]]]
+    """Gives one finding, or several with a title for each."""
     cure: str
     """For when the attempt raises."""
 
 
-def check_up(models: Sequence[str] = (), *, call: bool = False) -> Iterator[tuple[str, Finding]]:
-    """`models` must be usable. With `call`, each of them and the judge is sent one short request."""
-    for model in models:
-        split_model(model)
+def check_up(
+    models: Sequence[ModelSpec | str] = (), *, call: bool = False, announce: Callable[[str], None] = lambda _quote: None
+) -> Iterator[tuple[str, Finding]]:
+    """`models` must be usable. With `call`, they and the judge are tried, after `announce` is told what that costs."""
+    specs = [checked(ModelSpec, model=model) if isinstance(model, str) else model for model in models]
+    for spec in specs:
+        check_spec(spec)
     environ: Mapping[str, str] = {}
     try:
         environ = read_environment()
@@ -67,18 +65,28 @@ def check_up(models: Sequence[str] = (), *, call: bool = False) -> Iterator[tupl
         return
     redactor = _redactor(environ)
     with platform:
-        for name, attempt, cure in _checks(platform.runtime, models, call):
-            try:
-                finding = attempt()
-            except Exception as error:
-                cause = str(error) if isinstance(error, CubemarkError | OSError) else f"{type(error).__name__}: {error}"
-                finding = Finding("failed", cause, cure)
-            yield name, finding._replace(detail=redactor.message(finding.detail, longest=600))
+        for check in _checks(platform.runtime, specs, announce if call else None):
+            for title, finding in _findings(check):
+                name = f"{check.name}: {title}" if title else check.name
+                yield name, finding._replace(detail=redactor.message(finding.detail, longest=600))
 
 
-def _checks(runtime: Runtime, models: Sequence[str], call: bool) -> list[Check]:
+def _findings(check: Check) -> Iterator[tuple[str, Finding]]:
+    try:
+        found = check.attempt()
+        yield from [("", found)] if isinstance(found, Finding) else found
+    except Exception as error:
+        cause = str(error) if isinstance(error, CubemarkError | OSError) else f"{type(error).__name__}: {error}"
+        yield "", Finding("failed", cause, check.cure)
+
+
+def _checks(runtime: Runtime, specs: Sequence[ModelSpec], announce: Announce) -> list[Check]:
     environ = runtime.environ
     key_cure = "Correct the variable in the environment or in .env."
+    named: dict[str, ModelSpec] = {}
+    for number, spec in enumerate(specs, 1):
+        name = spec.label or spec.model
+        named[name if named.get(name, spec) == spec else f"{name} #{number}"] = spec
     return [
         Check("settings", partial(_settings, environ), key_cure),
         Check("sandbox", partial(_sandbox, runtime.settings.sandbox_seconds), _SANDBOX_CURE),
@@ -87,9 +95,9 @@ def _checks(runtime: Runtime, models: Sequence[str], call: bool) -> list[Check]:
         Check("queue", partial(_queue, runtime), "Mend the database first. With SQS, correct CUBEMARK_QUEUE_URL."),
         Check("free space", partial(_free_space, runtime), "Set CUBEMARK_HOME to a folder that you can read."),
         Check("viewer", _viewer, "Reinstall Cubemark."),
-        *(Check(name, partial(_provider, name, environ), key_cure) for name in PROVIDER_NAMES),
-        *(Check(name, partial(_model, name, environ, call), key_cure) for name in dict.fromkeys(models)),
-        Check("judge", partial(_judge, environ, call), "Correct the CUBEMARK_JUDGE_* variables, or unset them."),
+        *(Check(name, partial(_provider, name, environ), key_cure) for name in PROVIDERS if _is_listed(name, environ)),
+        *(Check(name, partial(_model, spec, environ, announce), key_cure) for name, spec in named.items()),
+        Check("judge", partial(_judge, environ, announce), "Correct the CUBEMARK_JUDGE_* variables, or unset them."),
     ]
 
 
@@ -157,40 +165,47 @@ def _viewer() -> Finding:
     return Finding("ok", "Its scripts are bundled.")
 
 
+def _is_listed(name: str, environ: Mapping[str, str]) -> bool:
+    provider = PROVIDERS[name]
+    variables = (*provider.key_variables, f"{name.upper()}_BASE_URL", provider.address_alias)
+    return name in _ALWAYS_LISTED or any(environ.get(variable) for variable in variables)
+
+
 def _provider(name: str, environ: Mapping[str, str]) -> Finding:
     spec = ModelSpec(model=f"{name}/NAME")
     route = route_of(spec, environ)
+    if route.missing_setting:
+        return Finding("unset", "No address.", f"To run {name}/ models, set {route.missing_setting}.")
     if route.needs_key and not any(environ.get(variable, "").strip() for variable in route.key_variables):
         return Finding("unset", "No key.", f"To run {name}/ models, export {route.key_variables[0]} or add it to .env.")
-    return _usable(spec, environ, call=False)
+    return _not_called(Diagnosis(spec, environ))
 
 
-def _model(name: str, environ: Mapping[str, str], call: bool) -> Finding:
-    if split_model(name)[0] == MOCK:
+def _model(spec: ModelSpec, environ: Mapping[str, str], announce: Announce) -> Finding | Iterator[tuple[str, Finding]]:
+    if split_model(spec.model)[0] == MOCK:
         return Finding("ok", "Mock models answer offline.")
-    return _usable(ModelSpec(model=name), environ, call)
+    diagnosis = Diagnosis(spec, environ)
+    if not announce:
+        return _not_called(diagnosis)
+    announce(diagnosis.quote())
+    return diagnosis.findings()
 
 
-def _judge(environ: Mapping[str, str], call: bool) -> Finding:
+def _judge(environ: Mapping[str, str], announce: Announce) -> Finding:
     if judge := judge_settings(environ):
-        finding = _usable(judge.spec, judge.environ, call)
+        diagnosis = Diagnosis(judge.spec, judge.environ, thorough=False)
+        if announce:
+            announce(diagnosis.quote())
+        finding = dict(diagnosis.findings())[""] if announce else _not_called(diagnosis)
         return finding._replace(detail=f"{judge.name}. {finding.detail}")
-    fix = "To judge scenes, set CUBEMARK_JUDGE_BASE_URL and CUBEMARK_JUDGE_MODEL to a vision model's server and name."
+    fix = "To judge scenes, set CUBEMARK_JUDGE_MODEL to a vision model, written as provider/name."
     if model := environ.get("CUBEMARK_JUDGE_MODEL"):
-        return Finding("warning", f"{model} is named but has no address, so scenes are not judged.", fix)
-    return Finding("unset", "No judge, so scenes are scored by geometry alone.", fix)
+        return Finding("warning", f"{model} has neither a provider nor an address, so scenes are not judged.", fix)
+    return Finding("unset", "No judge, so scenes are scored by their layout alone.", fix)
 
 
-def _usable(spec: ModelSpec, environ: Mapping[str, str], call: bool) -> Finding:
-    route = route_of(spec, environ)
-    variable = next((variable for variable in route.key_variables if environ.get(variable, "").strip()), None)
-    access = f"{route.address}, with {f'the key in {variable}' if variable else 'no key'}"
-    with closing(connect(spec, {**environ, **_IMPATIENT} if call else environ)) as client:
-        if not call:
-            return Finding("ok", f"Set to {access}. Not called.")
-        reply = client.ask(_GREETING, lambda _seconds, _reason: None, threading.Event())
-    cost = "an unknown price" if reply.cost_usd is None else f"{reply.cost_usd:.5f} USD"
-    return Finding("ok", f"It answered at {access}, in {reply.seconds:.1f} s and for {cost}.")
+def _not_called(diagnosis: Diagnosis) -> Finding:
+    return Finding("ok", f"Set to {diagnosis.access}. Not called.")
 
 
 def _redactor(environ: Mapping[str, str]) -> Redactor:

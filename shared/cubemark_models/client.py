@@ -95,6 +95,11 @@ class ModelClient:
             stop.wait(wait)
         raise Interrupted
 
+    @property
+    def streams(self) -> bool:
+        """Whether a reply has come as a stream."""
+        return self._line.streams
+
     def context_window(self) -> int | None:
         """The tokens that a self-hosted server can hold for this model, if it will say. Asking is free."""
         return self._line.context_window()
@@ -122,6 +127,7 @@ class ModelClient:
             "not_found": f"Check the model's name. {address_cure}" if route.custom else "Check the model's name.",
             "address": address_cure,
             "certificate": "Add its authority to the system's certificates, or name a file of them in SSL_CERT_FILE.",
+            "wire": "Give it `wire: responses` in a models file (--models-file).",
             "unreachable": f"Check the network, that the server is running, and {address}.",
             "dropped": f"It has never answered. Check the port and the http or https in {address}.",
             "setting": "Check the model's name, and change or remove the setting that the provider refuses.",

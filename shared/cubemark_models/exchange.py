@@ -34,6 +34,8 @@ class Line:
     def __init__(self, route: Route, credentials: Credentials, idle_seconds: float) -> None:
         self.answered = False
         """Something has answered at this address."""
+        self.streams = False
+        """A reply has come as a stream of events."""
         self._wire = route.wire
         self._address = route.address
         self._credentials = credentials
@@ -128,6 +130,7 @@ class Line:
 
     def _read(self, response: httpx.Response, draft: Draft) -> None:
         fault = Fault("broken_reply", "the reply ended with no finish reason")
+        self.streams = self.streams or "event-stream" in response.headers.get("content-type", "")
         at_once = False
         try:
             at_once = self._take_in(read_events(response.iter_bytes()), draft)

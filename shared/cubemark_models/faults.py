@@ -27,6 +27,7 @@ Kind = Literal[
     "not_found",
     "address",
     "certificate",
+    "wire",
     "setting",
     "outage",
     "rate_limit",
@@ -46,6 +47,7 @@ BLAME: dict[Kind, Blame] = {
     "not_found": "setup",
     "address": "setup",
     "certificate": "setup",
+    "wire": "setup",
     "setting": "setup",
     "outage": "passing",
     "rate_limit": "passing",
@@ -108,6 +110,9 @@ _WORDINGS: dict[Kind, re.Pattern[str]] = {
         r"token.{0,40}expired|expired ?token",
     ),
     "not_found": _any_of(r"model_not_found|not a valid model|(invalid|unknown) model|DeploymentNotFound"),
+    "wire": _any_of(
+        r"(use|only (supported|available) (in|on|through)) (the )?/?(v1/responses|responses (API|endpoint))"
+    ),
     # llama.cpp reports these as failures of its own, and OpenRouter as a model that does not exist.
     "setting": _any_of(
         r"image input is not supported|requires --jinja|that support (image input|tool use)",

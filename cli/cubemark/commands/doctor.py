@@ -1,12 +1,14 @@
 """`cubemark doctor`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from cubemark.checkup import check_up
-from cubemark.terminal import JsonFlag, command_app, console, print_json, printable, table
+from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
+from cubemark_models.models_file import read_models_file
 from cubemark_schema.errors import CubemarkError
 
 app = command_app()
@@ -20,8 +22,11 @@ def doctor(
         list[str] | None,
         typer.Option("--model", metavar="PROVIDER/NAME", help="A model that must be usable. May be repeated."),
     ] = None,
+    models_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Models that must be usable, with their settings.")
+    ] = None,
     call: Annotated[
-        bool, typer.Option("--call", help="Send one short, paid request to each --model and to the judge.")
+        bool, typer.Option("--call", help="Try each model and the judge with a few tiny calls, priced first.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -30,9 +35,13 @@ def doctor(
     It calls no model without --call, and prints no secret. It exits 1 if a check failed; a key that is not set is no
     failure, unless a --model needs it.
 
+    With --call, it reports what works for each model: its key, wire, streaming, usage, settings, tools, pictures and
+    price, and the context of a local server.
+
     Example: `cubemark doctor --model openai/gpt-5 --call`
     """
-    findings = list(check_up(models or (), call=call))
+    from_file = read_models_file(models_file) if models_file else []
+    findings = list(check_up([*(models or ()), *from_file], call=call, announce=note))
     failed = [name for name, finding in findings if finding.status == "failed"]
     if as_json:
         print_json({"ok": not failed, "checks": [{"name": name, **finding._asdict()} for name, finding in findings]})

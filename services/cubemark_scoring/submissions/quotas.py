@@ -1,7 +1,6 @@
 """What one key may use: submissions and bytes in a day, and the judge's money in all."""
 
 import threading
-from collections.abc import Callable
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlmodel import Session, col
@@ -9,7 +8,6 @@ from sqlmodel import Session, col
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import RateLimited
 from cubemark_schema.keys import Key
-from cubemark_schema.models import Reply
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
@@ -86,20 +84,18 @@ class _Drawing(Allowance):
         super().__init__()
         self._account, self._in_flight, self._turn = account, 0, threading.Condition()
 
-    def buy(self, worst_usd: float, ask: Callable[[], Reply]) -> Reply:
-        held_usd, spent_usd = worst_usd or UNPRICED_CALL_USD, 0.0
+    def reserve(self, worst_usd: float) -> None:
+        held_usd = worst_usd or UNPRICED_CALL_USD
         with self._turn:
             while not self._account.reserve(held_usd):
                 if not self._in_flight:
                     raise OverAllowance(held_usd)
                 self._turn.wait()
             self._in_flight += 1
-        try:
-            reply = ask()
-            spent_usd = held_usd if reply.cost_usd is None else reply.cost_usd
-            return reply
-        finally:
-            with self._turn:
-                self._in_flight -= 1
-                self._turn.notify_all()
-                self._account.settle(held_usd, spent_usd)
+
+    def settle(self, worst_usd: float, cost_usd: float | None, *, billed: bool) -> None:
+        held_usd = worst_usd or UNPRICED_CALL_USD
+        with self._turn:
+            self._in_flight -= 1
+            self._turn.notify_all()
+            self._account.settle(held_usd, 0 if not billed else held_usd if cost_usd is None else cost_usd)

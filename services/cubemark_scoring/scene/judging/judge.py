@@ -14,6 +14,7 @@ from typing import Any, Protocol
 from pydantic import BaseModel, ValidationError
 
 from cubemark_models.client import connect
+from cubemark_models.errors import RequestRefused
 from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, Unavailable
@@ -38,6 +39,8 @@ from cubemark_tracks.scene.formulas import DIMENSIONS, severe_cap_eligible
 
 TRIES = 3
 MAX_CLAIMS = 500
+
+_REFUSES_CODE4SCENE = re.compile(r"temperature|\bseed\b|chat_template_kwargs", re.IGNORECASE)
 
 # At temperature 0 the same request mostly gets the same answer, so each repeat shows the views in another order.
 _ORDERS = sorted(permutations(range(VIEW_COUNT)), key=lambda order: [(view - order[0]) % VIEW_COUNT for view in order])
@@ -147,10 +150,14 @@ class Judge:
         left = TRIES - len(kept.replies) % TRIES
         for tries in range(left + 1):
             if kept.replies:
+                if tries and kept.replies[-1].ending == "context_overflow":
+                    raise JudgeFailed(f"{self.name} needs a larger context ({kept.replies[-1].detail}).")
                 form = _filled(question, kept.replies[-1])
                 if not isinstance(form, str):
                     return form, _call(key, kept.replies, cached=tries == 0)
                 fault = form
+                if _was_cut_off_thinking(kept.replies[-1]):
+                    self._settings = self._settings.with_room_to_think()
             if tries < left:
                 kept.replies.append(self._ask(question, pictures, fault, stop))
                 self._cache.put(place, kept.model_dump_json().encode())
@@ -159,10 +166,17 @@ class Judge:
     def _ask(
         self, question: Question[Any], pictures: tuple[Picture, ...], fault: str | None, stop: threading.Event
     ) -> Reply:
+        was_plain = self._settings.is_plain
         spec, prompt = self._request(question, pictures, fault)
-        with closing(connect(spec, self._settings.environ)) as client:
-            ask = partial(client.ask, prompt, lambda _seconds, _reason: None, stop)
-            return self._allowance.buy(self._worst_case(spec, prompt), ask)
+        try:
+            with closing(connect(spec, self._settings.environ)) as client:
+                ask = partial(client.ask, prompt, lambda _seconds, _reason: None, stop)
+                return self._allowance.buy(self._worst_case(spec, prompt), ask)
+        except RequestRefused as error:
+            if was_plain or not _REFUSES_CODE4SCENE.search(error.reason):
+                raise
+        self._settings = self._settings.made_plain()
+        return self._ask(question, pictures, fault, stop)
 
     def _worst_case(self, spec: ModelSpec, prompt: Prompt) -> float:
         pricing = price_of(spec, self._settings.environ)
@@ -177,13 +191,20 @@ class Judge:
             how = f"Answer with one JSON object and nothing else. Its schema: {json.dumps(tool.parameters)}"
         if fault:
             how += f"\nAn earlier answer could not be used ({fault})."
+        # Reasoning models refuse to be forced to call a tool.
+        forced = settings.uses_tools and not settings.is_plain
         prompt = Prompt(
             system=f"{question.instructions}\n{how}",
             user=question.text,
             pictures=pictures,
-            answer_tool=tool if settings.uses_tools else None,
+            tools=(tool,) if settings.uses_tools and not forced else (),
+            answer_tool=tool if forced else None,
         )
         return settings.spec.model_copy(update={"max_tokens": settings.spec.max_tokens or question.max_tokens}), prompt
+
+
+def _was_cut_off_thinking(reply: Reply) -> bool:
+    return reply.ending == "cut_off" and bool(reply.reasoning or (reply.usage and reply.usage.reasoning))
 
 
 def _questions(description: str, claims: Sequence[Claim]) -> list[Question[Any]]:
