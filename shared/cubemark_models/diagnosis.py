@@ -147,8 +147,8 @@ class Diagnosis:
         size, detail = (window, f"The server holds {window:,} tokens.") if window else self._measure_context()
         if size >= ROOMY_CONTEXT:
             return Finding("ok", detail)
-        fix = "Tasks that do not fit are not scored. Raise OLLAMA_CONTEXT_LENGTH, llama-server's -c or vLLM's --max-model-len."
-        return Finding("warning", detail, fix)
+        fix = "Raise OLLAMA_CONTEXT_LENGTH, llama-server's -c or vLLM's --max-model-len."
+        return Finding("warning", f"{detail} Tasks that do not fit are not scored.", fix)
 
     def _measure_context(self) -> tuple[int, str]:
         for words in (ROOMY_CONTEXT >> step for step in range(_MOST_HALVINGS)):

@@ -110,9 +110,7 @@ _WORDINGS: dict[Kind, re.Pattern[str]] = {
         r"token.{0,40}expired|expired ?token",
     ),
     "not_found": _any_of(r"model_not_found|not a valid model|(invalid|unknown) model|DeploymentNotFound"),
-    "wire": _any_of(
-        r"(use|only (supported|available) (in|on|through)) (the )?/?(v1/responses|responses (API|endpoint))"
-    ),
+    "wire": _any_of(r"(use|only supported (in|on)) (the )?/?(v1/responses|responses (API|endpoint))"),
     # llama.cpp reports these as failures of its own, and OpenRouter as a model that does not exist.
     "setting": _any_of(
         r"image input is not supported|requires --jinja|that support (image input|tool use)",

@@ -1,9 +1,7 @@
 import threading
-from dataclasses import replace
 
 import pytest
 
-from cubemark_models.addresses import parse_address
 from cubemark_models.client import ModelClient
 from cubemark_models.providers import route_of
 from cubemark_schema.models import ModelSpec, Prompt
@@ -24,14 +22,11 @@ class Caller:
     key = "sk-test-0123456789/abcdefghij"
 
     def __init__(self, fake, wire, environ=None, **settings):
-        spec = ModelSpec(**{"model": MODELS[wire], **settings})
+        spec = ModelSpec(**{"model": MODELS[wire], "wire": wire if wire == "responses" else None, **settings})
         provider = spec.model.split("/")[0].upper()
-        base = {} if wire == "responses" else {f"{provider}_BASE_URL": fake.origin if wire == "google" else fake.url}
+        base = {f"{provider}_BASE_URL": fake.origin if wire == "google" else fake.url}
         environ = {f"{provider}_API_KEY": self.key, "CUBEMARK_RETRY_SECONDS": "0.1", **base, **(environ or {})}
         route = route_of(spec, environ)
-        if wire == "responses":
-            # No setting sends this format anywhere but to OpenAI.
-            route = replace(route, address=parse_address(fake.url, "the fake"))
         assert route.address.host == "127.0.0.1"
         self.client = ModelClient(route, environ)
         self.waits = []

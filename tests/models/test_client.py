@@ -1,5 +1,8 @@
 import logging
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
 import traceback
 import urllib.request
@@ -9,12 +12,13 @@ from email.utils import format_datetime
 
 import pytest
 
-from cubemark_models import exchange
+from cubemark_models import connection, exchange
 from cubemark_models.client import connect
 from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_schema.errors import BadInput, Interrupted
 from cubemark_schema.models import ModelSpec, Prompt
-from tests.support.fake_providers import Answer, Fault
+from tests.support.fake_providers import Answer, FakeProvider, Fault
+from tests.support.needs import lacking
 
 PATIENT = {"CUBEMARK_RETRY_SECONDS": "300"}
 
@@ -231,3 +235,41 @@ def test_requests_go_through_the_environment_s_proxy_unless_they_are_for_localho
     caller().ask()
 
     assert [request.path for request in fake.requests] == [f"{roundabout}/chat/completions", "/v1/chat/completions"]
+
+
+def test_a_model_s_headers_take_their_secrets_from_variables(fake, caller):
+    headers = {"X-Team": "lab", "Gateway-Auth": "Bearer ${GATEWAY}"}
+    fake.script(Answer("gateway-0123456"))
+
+    reply = caller(environ={"GATEWAY": "gateway-0123456"}, headers=headers).ask()
+
+    sent = fake.requests[0].headers
+    assert (sent["x-team"], sent["gateway-auth"], reply.text) == ("lab", "Bearer gateway-0123456", "[redacted]")
+    with pytest.raises(ModelUnusable, match="GATEWAY is not set"):
+        caller(headers=headers)
+
+
+@pytest.mark.slow
+def test_a_certificate_is_trusted_if_the_system_trusts_it(tmp_path, monkeypatch):
+    if not shutil.which("openssl"):
+        lacking("openssl is not installed")
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=lab -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*making.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    server, fake = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), FakeProvider()
+    server.load_cert_chain(certificate, key)
+    fake.socket = server.wrap_socket(fake.socket, server_side=True)
+    for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(variable, raising=False)
+
+    def ask():
+        connection._trusted_authorities.cache_clear()
+        client = connect(ModelSpec(model="openai/m", base_url=fake.url.replace("http", "https")), PATIENT)
+        return client.ask(Prompt(user="Hi"), print, threading.Event())
+
+    with fake:
+        with pytest.raises(ModelUnusable, match="system's certificates"):
+            ask()
+        # What installing the certificate would do.
+        monkeypatch.setattr(ssl.SSLContext, "load_default_certs", lambda own, _: own.load_verify_locations(certificate))
+        assert ask().text == "Hello."

@@ -1,6 +1,7 @@
 import pytest
 
 from cubemark_models.identity import identify
+from cubemark_models.providers import route_of
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec
 
@@ -35,6 +36,30 @@ def test_spellings_of_one_address_are_one_entrant(url):
     assert identity(environ={"OPENAI_BASE_URL": url}).settings == {"model": "openai/gpt-5", "base_url": "http://lab/v1"}
 
 
+@pytest.mark.parametrize(
+    ("base_url", "extra_body", "wire"),
+    [
+        ("https://api.openai.com/v1", {}, "responses"),
+        ("https://eu.api.openai.com/v1", {}, "responses"),
+        ("https://lab.openai.azure.com/openai/v1", {}, "responses"),
+        ("https://api.openai.com/v1", {"seed": 1}, "chat"),
+        ("https://api.openai.com.example/v1", {}, "chat"),
+    ],
+)
+def test_the_host_chooses_the_wire_and_the_entrant_stays_as_it_was_released(base_url, extra_body, wire):
+    spec = ModelSpec(model="openai/gpt-5", base_url=base_url, extra_body=extra_body)
+
+    assert route_of(spec, {}).wire_name == wire
+    assert identify(spec, {}).settings == spec.model_dump(exclude_defaults=True)
+
+
+def test_only_a_wire_that_its_address_would_not_get_makes_another_entrant():
+    plain, same, other = (identity(base_url="http://lab/v1", wire=wire) for wire in (None, "chat", "responses"))
+
+    assert same == plain == identity(base_url="http://lab/v1", headers={"X-Team": "lab"})
+    assert (other.settings, other.label) == (plain.settings | {"wire": "responses"}, "openai/gpt-5 (responses wire)")
+
+
 def test_the_mock_provider_has_an_identity():
     assert identity("mock/good").settings == {"model": "mock/good"}
 
@@ -44,7 +69,11 @@ def test_the_mock_provider_has_an_identity():
     [
         ({"model": "gpt-5"}, "provider/name"),
         ({"model": "openai/"}, "provider/name"),
-        ({"model": "ollama/llama3"}, "no provider 'ollama'.*OPENAI_BASE_URL"),
+        ({"model": "acme/llama3"}, "no provider 'acme'.*OPENAI_BASE_URL"),
+        ({"headers": {"Authorization": "Bearer secret"}}, "seems to hold a secret"),
+        ({"headers": {"X-Api-Key": "secret${SUFFIX}"}}, "seems to hold a secret"),
+        ({"headers": {"X-Team": "lab\r\nHost: secret"}}, "one line"),
+        ({"headers": {"Content-Length": "0"}}, "header's name"),
         ({"base_url": "me:secret@localhost:8000"}, "not a base URL"),
         ({"base_url": "http://me:secret/x@lab/v1"}, "not a base URL"),
         ({"key_variable": "sk-secret"}, "never the key"),

@@ -244,6 +244,7 @@ class Google:
 def format_at(path):
     endings = {
         "/v1/chat/completions": ChatCompletions,
+        ":streamRawPredict": Anthropic,
         "/v1/responses": Responses,
         "/v1/messages": Anthropic,
         ":streamGenerateContent": Google,

@@ -7,8 +7,9 @@ import pytest
 from cubemark import checkup
 from cubemark_runtime.jobs.queue import MAX_DELIVERIES, Queue
 from cubemark_schema.arena.votes import RefitRequested
-from tests.support.fake_providers import FakeProvider, Fault
+from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.processes import cubemark
+from tests.support.scene_labs import agent
 
 KEY = "sk-test-0123456789abcdefghijklmn"
 
@@ -51,8 +52,69 @@ def test_models_are_called_only_when_asked(doctor):
         assert fake.requests == judge.requests == []
         called = doctor("openai/fake", call=True, **variables)
 
-    assert (len(fake.requests), len(judge.requests), failed(called)) == (1, 1, [])
+    assert (len(fake.requests), len(judge.requests), failed(called)) == (6, 1, [])
     assert KEY not in repr([quiet, called, judge.requests])
+
+
+def test_calling_reports_each_part_after_saying_what_it_may_cost(home, monkeypatch):
+    def answer(request):
+        refusal = Fault(400, {"error": "Unsupported parameter: 'temperature'."})
+        return refusal if "temperature" in request.body else agent()(request)
+
+    with FakeProvider(answer) as fake:
+        fake.documents["/props"], quotes = {"default_generation_settings": {"n_ctx": 32768}}, []
+        monkeypatch.setattr(
+            checkup, "read_environment", lambda: {"CUBEMARK_HOME": str(home), "OPENAI_BASE_URL": fake.url}
+        )
+        monkeypatch.setattr(checkup, "_sandbox", lambda _seconds: checkup.Finding("ok", ""))
+        checks = checkup.check_up(
+            ["openai/gpt-5"], call=True, announce=lambda quote: quotes.append((quote, len(fake.requests)))
+        )
+        parts = {name.partition(": ")[2]: finding for name, finding in checks if name.startswith("openai/gpt-5: ")}
+
+    [(quote, calls_before)] = quotes
+    assert (calls_before, "5 short calls" in quote, "at most $" in quote, len(fake.requests)) == (0, True, True, 5)
+    assert list(parts) == [
+        "wire",
+        "streaming",
+        "usage",
+        "temperature",
+        "reasoning_effort",
+        "tools",
+        "pictures",
+        "context",
+        "price",
+    ]
+    assert [name for name, finding in parts.items() if finding.status != "ok"] == ["temperature"]
+    assert "Unsupported parameter" in parts["temperature"].detail
+    assert f"${4 * (100 * 1.25 + 20 * 10) / 1e6:.4f}" in parts["price"].detail
+
+
+def test_what_a_server_lacks_is_a_warning_and_no_failure(doctor):
+    with FakeProvider(Answer(usage=None, plain=True)) as fake:
+        findings = doctor("vllm/bare", call=True, VLLM_BASE_URL=fake.url)
+
+    warned = [name.partition(": ")[2] for name, finding in findings.items() if finding.status == "warning"]
+    assert (warned, failed(findings)) == (["streaming", "usage", "tools", "pictures", "price"], [])
+
+
+@pytest.mark.parametrize(
+    ("too_long", "found"),
+    [
+        (Answer(usage=(3000, 0, 0, 1)), "read 3,000 tokens"),
+        (Fault(400, {"error": "The maximum context length is 3000 tokens."}), "holds 3,000 tokens"),
+        (Fault(400, {"error": "The prompt is too long."}), "2,048 tokens, but not one of 4,096"),
+    ],
+)
+def test_a_local_server_that_does_not_tell_its_context_is_measured(doctor, too_long, found):
+    def answer(request):
+        words = len(str(request.user).split())
+        return too_long if words > 3000 else Answer(usage=(words, 0, 0, 1))
+
+    with FakeProvider(answer) as fake:
+        finding = doctor("vllm/small", call=True, VLLM_BASE_URL=fake.url)["vllm/small: context"]
+
+    assert (finding.status, found in finding.detail) == ("warning", True)
 
 
 def test_a_refused_key_is_named_and_never_shown(doctor):

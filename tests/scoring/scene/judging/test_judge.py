@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 
 import pytest
 
@@ -7,6 +8,7 @@ from cubemark_runtime.storage.blobs import Blobs
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.judging import Claim
 from cubemark_scoring.scene.files.bundles import read_bundle, read_requirements, read_task
+from cubemark_scoring.scene.judging.allowance import Allowance
 from cubemark_scoring.scene.judging.judge import Judge, JudgeFailed
 from cubemark_scoring.scene.judging.records import judged_record, replayed_record
 from cubemark_scoring.scene.judging.settings import judge_settings
@@ -167,3 +169,83 @@ def test_an_openai_key_goes_to_another_server_only_through_code4scenes_variables
         None,
     )
     assert judge_settings({"OPENAI_API_KEY": "k"}) is None
+
+
+VERDICT = {"verdict": "MATCH", "confidence": 0.9, "evidence_frame_ids": ["view_2"], "rationale": "Seen."}
+
+
+def reasoning_model(request):
+    """It refuses what hosted reasoning models refuse, and thinks for more than 2,000 tokens."""
+    sent = json.dumps(request.body)
+    for field in ("temperature", "seed", "tool_choice"):
+        if f'"{field}"' in sent:
+            return Fault(400, {"error": {"message": f"Unsupported parameter: '{field}'."}})
+    if int(re.search(r'"max\w*[Tt]okens": (\d+)', sent)[1]) <= 2000:
+        return Answer("", reasoning="Hmm.", ending="cut_off")
+    return Answer("", calls=(("record_stage3_unknown_verdict", VERDICT),))
+
+
+@pytest.mark.parametrize(
+    ("model", "path", "requests"),
+    [
+        ("openai/gpt-5", "/chat/completions", 1),
+        ("azure/gpt-5", "/responses", 1),
+        ("anthropic/claude-sonnet-4-6", "/messages", 1),
+        ("google/gemini-3.1-pro-preview", "alt=sse", 1),
+        ("openrouter/x-ai/grok-4.3", "/chat/completions", 1),
+        ("openai/behind-a-proxy", "/chat/completions", 2),
+    ],
+)
+def test_a_hosted_reasoning_model_judges_with_no_settings_and_at_its_list_price(fake, tmp_path, model, path, requests):
+    fake.default, provider, allowance = reasoning_model, model.split("/")[0].upper(), Allowance()
+    settings = judge_settings(
+        {"CUBEMARK_JUDGE_MODEL": model, f"{provider}_BASE_URL": fake.url, f"{provider}_API_KEY": "k"}
+    )
+
+    Judge(settings, Blobs(tmp_path), allowance).probe("now")
+
+    assert (len(fake.requests), fake.requests[0].path.endswith(path)) == (requests, True)
+    assert (allowance.charged_usd > 0, "CUBEMARK_RETRY_SECONDS" in settings.environ) == (requests == 1, False)
+
+
+def test_a_self_hosted_judge_keeps_code4scenes_settings_but_gains_room_if_it_thinks(fake, make_judge):
+    fake.script(Answer("", reasoning="Hmm.", ending="cut_off"))
+
+    make_judge().probe("now")
+
+    sent = [
+        (r.body["temperature"], r.body["seed"], "tool_choice" in r.body, r.body["max_tokens"]) for r in fake.requests
+    ]
+    assert sent == [(0, 0, True, 1000), (0, 0, True, 32_000)]
+
+
+def test_a_reply_that_breaks_off_is_charged_to_the_allowance_at_its_worst(fake, tmp_path):
+    environ = {
+        "CUBEMARK_JUDGE_BASE_URL": fake.url,
+        "CUBEMARK_JUDGE_SETTINGS": '{"price": {"input": 0, "output": 1000}}',
+    }
+    fake.default, allowance = Answer(breaks="drop"), Allowance(1.5)
+
+    with pytest.raises(JudgeFailed, match="may be billed"):
+        Judge(judge_settings(environ), Blobs(tmp_path), allowance).probe("now")
+    assert (len(fake.requests), allowance.charged_usd) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("variables", "name", "released_id"),
+    [
+        ({"BASE_URL": "http://lab/v1"}, "Qwen/Qwen3.8-27B", "11ac09daefcf"),
+        ({"BASE_URL": "http://lab/v1", "MODEL": "google/gemma-3"}, "google/gemma-3", "a5a219611399"),
+        ({"MODEL": "openai/gpt-4.1"}, "gpt-4.1", "c8aa108cc5d1"),
+        ({"MODEL": "openai/gpt-5"}, "gpt-5", "f4d026acc50b"),
+        (
+            {"MODEL": "openai/gpt-5", "SETTINGS": '{"temperature": 1, "extra_body": {}}'},
+            "gpt-5 (settings 4c93e5)",
+            "8d853419a05a",
+        ),
+    ],
+)
+def test_a_judge_keeps_the_id_that_its_stored_scores_have(variables, name, released_id):
+    judge = Judge(judge_settings({f"CUBEMARK_JUDGE_{part}": value for part, value in variables.items()}), None)
+
+    assert (judge.name, judge.id) == (name, released_id)
