@@ -139,7 +139,7 @@ class SideCallRow(SQLModel, table=True):
     draw: int = 0
     passed: bool | None = None
     reply: JsonObject | None = Field(default=None, sa_type=JSON)
-    """Null if the server turned the probe away."""
+    """Null only where an earlier release stored a probe that the server turned away."""
 
 
 class ImportRow(SQLModel, table=True):

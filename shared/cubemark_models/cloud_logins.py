@@ -1,5 +1,6 @@
 """Signing in to a cloud through its own library, which finds the user's credentials and renews them."""
 
+import os
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -77,9 +78,10 @@ def _vertex(environ: Mapping[str, str], _host: str) -> Signer:
     import google.auth
     from google.auth.transport.requests import Request
 
-    library: Any = google.auth
-    scopes, file = ["https://www.googleapis.com/auth/cloud-platform"], environ.get("GOOGLE_APPLICATION_CREDENTIALS")
-    credentials, _ = library.load_credentials_from_file(file, scopes) if file else library.default(scopes)
+    if file := environ.get("GOOGLE_APPLICATION_CREDENTIALS"):
+        # The library has no other supported way to be given a file of any kind of credentials.
+        os.environ.setdefault("GOOGLE_APPLICATION_CREDENTIALS", file)
+    credentials: Any = google.auth.default(["https://www.googleapis.com/auth/cloud-platform"])[0]
 
     def sign(*_: object) -> dict[str, str]:
         headers: dict[str, str] = {}

@@ -199,6 +199,6 @@ def _check_header(model: str, name: str, value: str) -> None:
     is_scheme = literal != value and literal.strip().lower() in ("", "bearer", "basic", "token", "api-key")
     if looks_like_key(value) or "${" in literal or (_SECRET_HEADER.search(name) and not is_scheme):
         raise BadInput(
-            f"{model}: the header {name} would be stored, and seems to hold a secret. "
-            "Put the secret in an environment variable, and write ${VARIABLE} in its place."
+            f"{model}: the header {name} would be stored, and seems to hold a key. "
+            "Put the key in an environment variable, and write ${VARIABLE} in its place."
         )

@@ -136,6 +136,7 @@ def test_a_cloud_s_credentials_go_to_no_other_server(fake):
     assert [request.headers.get("authorization") for request in fake.requests] == [None, None]
 
 
+@pytest.mark.slow
 def test_openai_s_library_agrees_on_azure(fake):
     import openai
 
@@ -192,6 +193,7 @@ def test_a_request_to_bedrock_is_signed_as_the_standard_says(fake):
     assert request.headers["authorization"].endswith(f"Signature={key.hex()}")
 
 
+@pytest.mark.slow
 def test_anthropic_s_library_agrees_on_bedrock(fake):
     import anthropic
 
@@ -236,7 +238,7 @@ def test_credentials_that_are_absent_or_refused_twice_stop_with_the_cure(fake):
 
 
 @pytest.fixture
-def google_account(tmp_path):
+def google_account(tmp_path, monkeypatch):
     """A user's saved sign-in, whose token server is on loopback. Its first token lasts a second."""
     issued = []
 
@@ -257,16 +259,19 @@ def google_account(tmp_path):
             "refresh_token": "r",
         }
         (tmp_path / "user.json").write_text(json.dumps(user | {"token_url": f"http://127.0.0.1:{server.server_port}"}))
-        yield {"GOOGLE_APPLICATION_CREDENTIALS": str(tmp_path / "user.json")}
+        monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(tmp_path / "user.json"))
+        monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", "lab")
+        yield
         server.shutdown()
 
 
 def test_a_google_token_is_reused_until_it_is_about_to_expire(fake, google_account):
-    ask("vertex/gemini-3.1-pro-preview", google_account | {"VERTEX_BASE_URL": fake.origin + IN_PROJECT}, times=3)
+    ask("vertex/gemini-3.1-pro-preview", {"VERTEX_BASE_URL": fake.origin + IN_PROJECT}, times=3)
 
     assert bearers(fake) == ["google-token-1", "google-token-2", "google-token-2"]
 
 
+@pytest.mark.slow
 def test_the_makers_libraries_agree_on_vertex(fake):
     import anthropic
     from google import genai

@@ -12,10 +12,11 @@ from sqlmodel import Session, col, func, select
 from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
-from cubemark_generation.runs.probes import PROBES, VISION_ONLY, probes_due
+from cubemark_generation.runs.probes import VISION_ONLY, probes_due
 from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
+from cubemark_models.abilities import PROBES
 from cubemark_models.prices import Pricing
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.formats import counted
