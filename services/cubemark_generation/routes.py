@@ -16,6 +16,7 @@ from cubemark_generation.runs.run_states import cancel
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.tracks import generation_part
 from cubemark_models.errors import ModelUnusable
+from cubemark_models.providers import HEADER_VARIABLE
 from cubemark_runtime.auth.access import is_operator, presented_key, require_key
 from cubemark_runtime.auth.keys import check_allowed, is_allowed
 from cubemark_runtime.http.paging import next_url, respond_with_page
@@ -189,5 +190,9 @@ def _refuse_secrets(model: ModelSpec) -> None:
     """A request is stored with its job, and may name any address: it must neither hold a secret nor fetch ours."""
     if model.key_variable and not model.key_variable.endswith("_API_KEY"):
         raise BadInput("Over HTTP, `key_variable` has to end in _API_KEY. Rename the server's variable.")
+    if not all(
+        name.endswith("_API_KEY") for value in model.headers.values() for name in HEADER_VARIABLE.findall(value)
+    ):
+        raise BadInput("Over HTTP, a variable in `headers` has to end in _API_KEY. Rename the server's variable.")
     if model.base_url and any(mark in model.base_url for mark in "@?"):
         raise BadInput("Over HTTP, `base_url` cannot hold credentials or a query. Use `key_variable`.")

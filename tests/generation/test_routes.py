@@ -82,6 +82,7 @@ def test_a_dry_run_estimates_and_starts_nothing(client, admin, runtime):
         ("mock/absent", "mock/good"),
         ({"model": "mock/good", "temperature": 1}, "ignore"),
         ({"model": "openai/x", "key_variable": "CUBEMARK_SECRET"}, "_API_KEY"),
+        ({"model": "openai/x", "headers": {"X-Note": "${CUBEMARK_SECRET}"}}, "`headers` has to end in _API_KEY"),
         ({"model": "openai/x", "base_url": "http://me:pass@127.0.0.1:9/v1"}, "credentials"),
     ],
 )

@@ -45,7 +45,7 @@ def characters(request):
 
 
 def scored(rows):
-    return [row for row in rows if row["score"] is not None]
+    return [row for row in rows if row["outcome"] not in (None, "context_overflow")]
 
 
 def steps(row):

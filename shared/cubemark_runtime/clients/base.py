@@ -38,6 +38,8 @@ class ServiceClient:
     """Holds no cookies or other state, so one client can serve many visitors."""
 
     service: ClassVar[str]
+    slow_paths: ClassVar[Mapping[str, float]] = {}
+    """Paths that may take longer than the rest, with the seconds to wait for each."""
 
     def __init__(
         self, transport: httpx.BaseTransport, service_token: str, headers: Mapping[str, str] | None = None
@@ -92,7 +94,7 @@ class ServiceClient:
             params={name: value for name, value in (query or {}).items() if value is not None},
             headers=headers,
             content=body.model_dump_json() if body else None,
-            extensions={"timeout": httpx.Timeout(TIMEOUT_SECONDS).as_dict()},
+            extensions={"timeout": httpx.Timeout(self.slow_paths.get(path, TIMEOUT_SECONDS)).as_dict()},
         )
         try:
             response = self._transport.handle_request(request)

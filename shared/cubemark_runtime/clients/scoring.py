@@ -1,6 +1,8 @@
 """The scoring service's client."""
 
+from collections.abc import Mapping
 from pkgutil import resolve_name
+from typing import ClassVar
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.boards import ScoredBoard, ScoredSamples
@@ -15,6 +17,8 @@ from cubemark_schema.tracks import Track
 
 class ScoringClient(ServiceClient):
     service = "scoring"
+    # A judge may think for minutes, or wait out a rate limit.
+    slow_paths: ClassVar[Mapping[str, float]] = {"/internal/scene/judgements": 1800}
 
     def leaderboard(
         self, track: Track, suite: str | None = None, judge: str | None = None, provenance: str | None = None

@@ -4,7 +4,7 @@ from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Verdict
 from cubemark_generation.tracks.scene.episodes import Briefing, Episode
 from cubemark_generation.tracks.scene.fences import fence_instructions, fenced_calls
 from cubemark_generation.tracks.scene.history import History
-from cubemark_schema.models import Prompt, Turn
+from cubemark_schema.models import Prompt, ToolOutput, Turn
 from cubemark_schema.scene.runs import Ending, SceneResult
 
 
@@ -35,6 +35,8 @@ def work(episode: Episode, conversation: Conversation) -> Verdict:
         outputs = episode.answer(calls, reply.seconds, reply.cost_usd or 0)
         if episode.ending:
             break
+        if reply.detail and not calls:
+            outputs = [ToolOutput(text=f"Your tool call could not be read ({reply.detail}). {outputs[0].text}")]
         history.add(Turn(reply=reply, outputs=tuple(outputs)), episode.bench.summary())
 
     if episode.bench.scene.actors:
