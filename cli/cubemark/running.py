@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark_generation import local as generation
 from cubemark_generation.local import (
     Catalog,
     Plan,
@@ -21,6 +22,8 @@ from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions, RunReport
 from cubemark_schema.suites import SuiteWithTasks
+from cubemark_scoring import local as scoring
+from cubemark_voting import local as voting
 
 _SUITE_FILES = (".yaml", ".yml", ".json")
 
@@ -67,6 +70,15 @@ def carry_out(platform: Platform, runner: Runner, watcher: Watcher, grace_second
         with suppress(Unavailable):
             worker.stop()
     return report
+
+
+def rename(platform: Platform, old: str, new: str) -> None:
+    """Change an entrant's label in every service at once. Its samples, scores and votes stay its own."""
+    # Samples that are on their way to a leaderboard carry the old label.
+    platform.worker(*LEADERBOARD_SERVICES).drain()
+    with platform.runtime.database.begin() as transaction:
+        for service in (generation, scoring, voting):
+            service.rename_entrant(transaction, old, new)
 
 
 def raise_if_failed(report: RunReport) -> None:

@@ -7,6 +7,7 @@ from cubemark_runtime.lazy_imports import import_on_use
 if TYPE_CHECKING:
     from cubemark_scoring.boards import Boards
     from cubemark_scoring.comparisons import compare, shared_suites
+    from cubemark_scoring.renaming import rename_entrant
     from cubemark_scoring.scene.files.aggregates import results_of, row_of
     from cubemark_scoring.scene.files.bundles import read_bundle
     from cubemark_scoring.scene.files.calibration import calibrate, opinions_of

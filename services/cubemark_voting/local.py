@@ -12,5 +12,6 @@ if TYPE_CHECKING:
     from cubemark_voting.operations import export, leaderboard, make_rulings, voters
     from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank, rank_at_equal_size
     from cubemark_voting.rating.vote_files import MAX_FILE_BYTES, read_votes
+    from cubemark_voting.renaming import rename_entrant
 else:
     __getattr__ = import_on_use(__name__)

@@ -121,7 +121,7 @@ class Run(Spending):
     stop_detail: str | None
     """For the operator only."""
     warnings: list[str] = Field(default_factory=list)
-    """Signs that the set-up is not what was asked for, such as another model answering. For the operator only."""
+    """Signs that the set-up is not what was asked for, such as another model answering."""
     succeeded: int
     failed: int
     pending: int

@@ -118,3 +118,21 @@ def test_a_private_suite_shows_only_aggregates_in_public(client, admin, runtime,
     assert "house secret" not in public.text + client.get("/api/v1/suites").text
     assert client.get("/api/v1/suites/shapes/tasks").status_code == 401
     assert client.get("/api/v1/suites/shapes/tasks", headers=admin).json["tasks"][0]["prompt"] == "Shape 0."
+
+
+def test_a_queued_run_is_running_until_it_is_cancelled_and_its_job_then_buys_nothing(client, admin, platform, fake):
+    request = REQUEST | {"models": ["openai/fake"]}
+    [run] = client.post("/api/v1/runs", json=request, headers=admin).json["runs"]
+    address = f"/api/v1/runs/{run['id']}"
+    waiting = client.get(address).json["run"]
+
+    assert (waiting["state"], waiting["queued"], waiting["stop_reason"]) == ("running", True, None)
+    assert client.post(f"{address}/cancel").status_code == 401
+    assert client.post("/api/v1/runs/nothing/cancel", headers=admin).status_code == 404
+
+    cancelled = client.post(f"{address}/cancel", headers=admin).json
+    client.post("/api/v1/runs", json=request | {"limit": 1}, headers=admin)
+    platform.worker("generation").drain()
+
+    assert (cancelled["state"], cancelled["stop_reason"]) == ("stopped", "cancelled")
+    assert len(fake.requests) == 1

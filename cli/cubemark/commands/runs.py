@@ -9,6 +9,7 @@ from typing import Annotated, Literal, TextIO
 
 import typer
 
+from cubemark import running
 from cubemark.commands.options import OutOption, out_option
 from cubemark.display.runs import cost_of, runs_table, samples_table, state_of
 from cubemark.outputs import check_in_folder
@@ -148,6 +149,24 @@ def cancel(
     console().print(runs_table(found))
     if any(run.pending for run in found):
         note("No new call is made. Calls in flight finish and are kept, and `cubemark run` would continue from there.")
+
+
+@app.command()
+def rename(
+    old: Annotated[str, typer.Argument(help="A model's label, as `cubemark runs` shows it.")],
+    new: Annotated[str, typer.Argument(help="Its new label.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Change the label of a model on its runs and on every leaderboard. Its scores and votes are kept.
+
+    Example: `cubemark runs rename openai/policy step-1000`
+    """
+    with Platform() as platform:
+        running.rename(platform, old, new)
+    if as_json:
+        print_json({"old": old, "new": new})
+    else:
+        print(printable(f"{old} is now listed as {new}."))
 
 
 @app.command()

@@ -12,6 +12,12 @@ Buy = Callable[[Prompt, int], Reply]
 """Gets a new reply, and stores it as the attempt with the given number."""
 
 
+def explanation(reply: Reply) -> str:
+    """What the server had to say about a reply that failed. Empty if it said nothing."""
+    window = f"The context window is {reply.context_window:,} tokens. " if reply.context_window else ""
+    return f"{window}The server said: {reply.detail.rstrip('.')}." if reply.detail else window.strip()
+
+
 class StoredConversation:
     """The `Conversation` that tracks are given."""
 
@@ -44,8 +50,7 @@ class StoredConversation:
 
     def reject(self, verdict: Verdict, error: str) -> None:
         self.standing = verdict
-        words = self.replies[-1].detail
-        error = f"{error} The server said: {words}" if words else error
+        error = f"{error} {explanation(self.replies[-1])}".strip()
         self._ledger.mark(self._sample_id, len(self.replies), verdict.failure, error)
 
     def remember(self, work: Callable[[], bytes]) -> bytes:

@@ -2,21 +2,24 @@
 
 import re
 import shlex
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
+from sqlalchemy import Connection, update
+from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow
 from cubemark_models.identity import Identity, identify
 from cubemark_models.prices import Pricing, price_of
-from cubemark_models.providers import MOCK
+from cubemark_models.providers import MOCK, check_spec
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.gate import Call
-from cubemark_schema.base import content_hash
-from cubemark_schema.errors import BadInput, Conflict
+from cubemark_schema.base import checked, content_hash
+from cubemark_schema.errors import BadInput, Conflict, NotFound
 from cubemark_schema.models import ModelSpec, Prompt
 from cubemark_schema.suites import Suite
 
@@ -86,6 +89,20 @@ def register(session: Session, entrant: Entrant) -> str:
     session.merge(row)
     session.flush()
     return row.label
+
+
+def rename_entrant(transaction: Connection, old: str, new: str) -> None:
+    """Change a label here. The caller changes it on the leaderboards, in the same transaction."""
+    row = transaction.execute(select_columns(ModelRow).filter_by(label=old)).first()
+    if row is None:
+        raise NotFound(f"No model that has run here is labelled {old[:120]!r}. `cubemark runs` lists them.")
+    check_spec(checked(ModelSpec, model=row.spec["model"], label=new))
+    if transaction.scalar(select(ModelRow.id).filter_by(label=new)):
+        raise Conflict(f"There is already an entrant named {new!r}. Choose another label.")
+    at_work = select(RunRow.id).where(RunRow.model_id == row.id, RunRow.active_until > time.time())
+    if run_id := transaction.scalar(at_work.limit(1)):
+        raise Conflict(f"Run {run_id} is being worked on under the old label. Let it end, or cancel it, and try again.")
+    transaction.execute(update(ModelRow).filter_by(id=row.id).values(label=new, spec=row.spec | {"label": new}))
 
 
 def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:

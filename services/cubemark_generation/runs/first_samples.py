@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from cubemark_generation.runs.conversations import explanation
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
 from cubemark_models.errors import ModelUnusable
 from cubemark_schema.models import Reply
@@ -76,7 +77,7 @@ class FirstSamples:
                 return
             self._broken.add(run.id)
         what, cure = _HOW[last.ending]
-        words = f" The server said: {last.detail.rstrip('.')}." if last.detail else ""
+        words = f" {explanation(last)}".rstrip()
         raise ModelUnusable(
             f"The first {len(first)} samples of {run.label} on {run.suite.name} {what}, so none is scored.{words} "
             f"{cure}, then repeat the command."

@@ -122,7 +122,7 @@ class Reports:
             # A process that was killed left no reason.
             stop_reason=(row.stop_reason or "interrupted") if state == "stopped" else None,
             stop_detail=row.stop_detail if state == "stopped" and self._operator else None,
-            warnings=row.warnings if self._operator else [],
+            warnings=row.warnings,
             succeeded=outcomes["succeeded"],
             failed=outcomes.total() - outcomes["succeeded"],
             pending=pending,

@@ -9,7 +9,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from cubemark_generation.runs.callers import Callers
-from cubemark_generation.runs.conversations import StoredConversation
+from cubemark_generation.runs.conversations import StoredConversation, explanation
 from cubemark_generation.runs.first_samples import FirstSamples
 from cubemark_generation.runs.judging import Judging
 from cubemark_generation.runs.ledger import Ledger
@@ -152,8 +152,8 @@ class Runner:
     def _finish(self, place: int, sample: PlannedSample, conversation: StoredConversation, verdict: Verdict) -> None:
         is_news = conversation.finish(sample.run.suite.track, verdict)
         self._watcher.finished(sample, verdict if is_news else None)
-        if verdict.outcome != "succeeded" and (words := conversation.replies[-1].detail):
-            self._scheduler.notice(f"{sample.run.label} on {sample.task.id}: the server said: {words}")
+        if verdict.outcome != "succeeded" and (words := explanation(conversation.replies[-1])):
+            self._scheduler.notice(f"{sample.run.label} on {sample.task.id}: {words}")
         if is_news and self._judging and sample.run.track.judged and verdict.outcome != OVERFLOW:
             self._judging.judge(place, sample)
 

@@ -37,4 +37,7 @@ def show_sample(run_id: str, sample_id: str) -> str:
     sample = next((sample for sample in detail.samples or () if sample.id == sample_id), None)
     if sample is None:
         raise NotFound("This run has no such sample. Its page lists those that it has.")
-    return render_template("sample.html", run=detail.run, sample=sample, attempts=generation.attempts(sample_id))
+    found = generation.attempts(sample_id)
+    return render_template(
+        "sample.html", run=detail.run, sample=sample, attempts=found.attempts, unanswered=found.unanswered
+    )

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key, SignIn
-from cubemark_schema.runs import Attempt, AttemptList, RunDetail, RunPage
+from cubemark_schema.runs import AttemptList, RunDetail, RunPage
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWithTasks, TaskPage
 
@@ -43,11 +43,9 @@ class GenerationClient(ServiceClient):
     def run(self, run_id: str) -> RunDetail:
         return self.fetch(RunDetail, f"/api/v1/runs/{quote(run_id, safe='')}")
 
-    def attempts(self, sample_id: str) -> list[Attempt]:
+    def attempts(self, sample_id: str) -> AttemptList:
         """A sample's prompts and raw replies. Needs an `admin` key."""
-        return self.fetch_whole(
-            AttemptList, "attempts", f"/api/v1/samples/{quote(sample_id, safe='')}/attempts"
-        ).attempts
+        return self.fetch_whole(AttemptList, "attempts", f"/api/v1/samples/{quote(sample_id, safe='')}/attempts")
 
     def whoami(self) -> Key:
         """The key that this client presents. Raises unless it is an `admin` key."""

@@ -1,22 +1,26 @@
 """What was paid for outlives a database or a service that is down for a while."""
 
+import sqlite3
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import pytest
 from sqlalchemy import event, update
 
 from cubemark.platform import Platform
-from cubemark.running import plan_runs
+from cubemark.running import plan_runs, raise_if_failed
 from cubemark_generation.runs.ledger import LAPSED_SIGHTINGS, Ledger
 from cubemark_generation.runs.runner import Runner
 from cubemark_generation.tables import SampleRow
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.spending.scheduler import HELD_POLL_SECONDS
-from cubemark_schema.errors import Unavailable
+from cubemark_schema.errors import CubemarkError, Unavailable
+from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
 from tests.support.back_ends import Postgres
+from tests.support.billing_server import MODEL, SUITE, right
 from tests.support.labs import GOOD, write_suite
 
 
@@ -77,3 +81,44 @@ def test_a_hold_that_lapsed_while_the_database_was_down_stands_until_it_could_ha
         claims = [second.claim(sample.id) for _ in range(LAPSED_SIGHTINGS)]
         assert claims == ["held"] * (LAPSED_SIGHTINGS - 1) + ["claimed"]
         assert (LAPSED_SIGHTINGS - 1) * HELD_POLL_SECONDS > LEASE_SECONDS / 4
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """It has to come before `platform`, whose connections take the setting."""
+    monkeypatch.setattr("cubemark_runtime.storage.database.BUSY_SECONDS", 0.2)
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("mended", [True, False])
+def test_a_reply_is_held_while_the_database_is_locked(impatient, run, runtime, fake, monkeypatch, mended):
+    monkeypatch.setattr("cubemark_runtime.spending.meters.KEEP_SECONDS", 30 if mended else 0)
+    with closing(sqlite3.connect(runtime.database.name, isolation_level=None, check_same_thread=False)) as other:
+
+        def lock_and_answer(request):
+            other.execute("BEGIN IMMEDIATE")
+            if mended:
+                threading.Timer(1, other.execute, ["ROLLBACK"]).start()
+            return right(request)
+
+        fake.default = lock_and_answer
+        report = run(SUITE, ModelSpec(**MODEL), limit=3, concurrency=1)
+
+    assert (report.stop_reason, "locked" in report.stop_detail, len(fake.requests)) == ("error", True, 1)
+    assert (report.spent_usd, report.runs[0].calls, report.unsaved_replies) == (1, mended, not mended)
+
+
+@pytest.mark.sqlite
+def test_a_full_database_stops_the_buying_and_says_that_a_reply_was_lost(run, runtime, fake, monkeypatch):
+    monkeypatch.setattr("cubemark_runtime.spending.meters.KEEP_SECONDS", 0)
+
+    def fill_and_answer(request):
+        event.listen(runtime.database.engine, "checkout", lambda link, *_: link.execute("PRAGMA max_page_count=1"))
+        return right(request, reasoning="Hmm. " * 100_000)
+
+    fake.default = fill_and_answer
+    report = run(SUITE, ModelSpec(**MODEL), limit=3, concurrency=1)
+
+    assert (len(fake.requests), report.runs[0].cost_usd) == (1, 1)
+    with pytest.raises(CubemarkError, match=r"is full.*could not be stored: 1"):
+        raise_if_failed(report)
