@@ -87,13 +87,14 @@ def run_confined(
     seconds: float,
     max_payload_bytes: int,
     meanwhile: Callable[[], object] = lambda: None,
+    clock: Callable[[], float] = time.monotonic,
 ) -> Output:
     """Run a harness on a request. Raises `ProgramFailed` only for what the program did.
 
     `meanwhile` is brief work to do once the request is sent, instead of waiting idly.
     """
     with _deno(harness) as process:
-        stdout, stderr = _converse(process, json.dumps(request).encode(), seconds, max_payload_bytes, meanwhile)
+        stdout, stderr = _converse(process, json.dumps(request).encode(), seconds, max_payload_bytes, meanwhile, clock)
         status = process.wait()
     if status != 0:
         raise _explain_death(status, bytes(stderr), started=bool(stdout))
@@ -151,6 +152,7 @@ def _converse(
     seconds: float,
     max_payload_bytes: int,
     meanwhile: Callable[[], object],
+    clock: Callable[[], float],
 ) -> tuple[bytearray, bytearray]:
     """Send the request, and read stdout and stderr to their ends, within the limits of time and size."""
     stdin = cast(IO[bytes], process.stdin)
@@ -164,8 +166,8 @@ def _converse(
         selector.register(cast(IO[bytes], process.stderr), selectors.EVENT_READ, stderr)
         while selector.get_map():
             if stage != (stage := min(len(stdout), 2)):
-                deadline = time.monotonic() + allowances[stage]
-            ready = selector.select(deadline - time.monotonic())
+                deadline = clock() + allowances[stage]
+            ready = selector.select(deadline - clock())
             if not ready:
                 raise _late(stage == 1, seconds)
             for key, _ in ready:

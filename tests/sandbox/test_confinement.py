@@ -1,10 +1,10 @@
+import itertools
 import json
 import os
 import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,7 +13,8 @@ from cubemark_sandbox import confinement, runner
 from cubemark_sandbox.confinement import SandboxFault, run_confined
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.sandbox import ProgramFailed
-from tests.support.needs import ROOT, lacking
+from tests.support.back_ends import wait_for
+from tests.support.needs import lacking
 from tests.support.programs import run
 
 CHECKS = """
@@ -49,16 +50,8 @@ def sandbox_children(pid):
     return {
         child: command
         for child, (parent, command) in living().items()
-        if parent == pid and ("voxel.ts" in command or "cubemark-sandbox" in command)
+        if parent == pid and ("--no-prompt" in command or "cubemark-sandbox" in command)
     }
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 def test_a_program_has_no_host_globals_and_cannot_make_code():
@@ -165,15 +158,20 @@ def test_a_deno_that_cannot_start_is_the_sandboxs_fault(monkeypatch, tmp_path):
         run("block(0, 0, 0, 'stone');")
 
 
+def racing_clock():
+    """Two seconds pass between readings, which is more than the programs here are given."""
+    return itertools.count(step=2).__next__
+
+
 def test_a_slow_start_is_not_charged_to_the_program(harness):
-    script = """await new Promise((resolve) => setTimeout(resolve, 400)); send('>{"report": {"done": true}}\\n');"""
+    script = """send('>{"report": {"done": true}}\\n');"""
 
-    assert run_confined(harness(script), {}, 0.25, 0).report == {"done": True}
+    assert run_confined(harness(script), {}, 1, 0, clock=racing_clock()).report == {"done": True}
 
 
-def test_a_timeout_leaves_no_process():
-    with pytest.raises(ProgramFailed):
-        run("for (;;);", seconds=0.25)
+def test_a_timeout_leaves_no_process(harness):
+    with pytest.raises(ProgramFailed, match="within 1 s"):
+        run_confined(harness("send('>'); for (;;);"), {}, 1, 0, clock=racing_clock())
 
     assert not sandbox_children(os.getpid())
 
@@ -185,23 +183,26 @@ def test_being_stopped_from_outside_is_not_the_programs_fault(stop):
 
     with ThreadPoolExecutor() as pool:
         running = pool.submit(run, "for (;;);", seconds=10)
-        os.kill(eventually(deno)[0], stop)
+        os.kill(wait_for(deno)[0], stop)
 
     assert isinstance(running.exception(), Unavailable)
 
 
-def test_no_process_or_file_outlives_a_parent_that_is_killed(tmp_path):
-    script = "from tests.support.programs import run; run('for (;;);')"
-    with subprocess.Popen(
-        [sys.executable, "-c", script], cwd=ROOT, env={**os.environ, "TMPDIR": str(tmp_path)}
-    ) as parent:
+def test_no_process_or_file_outlives_a_parent_that_is_killed(tmp_path, harness):
+    script = (
+        "import sys; from cubemark_sandbox.confinement import run_confined;"
+        "run_confined(sys.argv[1], {}, 60, 0, meanwhile=lambda: print('sent', flush=True))"
+    )
+    (scratch := tmp_path / "scratch").mkdir()
+    command, environ = [sys.executable, "-c", script, harness("for (;;);")], {**os.environ, "TMPDIR": str(scratch)}
+    with subprocess.Popen(command, env=environ, stdout=subprocess.PIPE) as parent:
         try:
-            eventually(lambda: len(sandbox_children(parent.pid)) == 2)
+            parent.stdout.readline()
             children = sandbox_children(parent.pid)
-            time.sleep(0.3)  # for the program to reach its loop
-            assert any(tmp_path.iterdir())
+            assert len(children) == 2
+            assert any(scratch.iterdir())
         finally:
             parent.kill()
 
-    assert eventually(lambda: not children.keys() & living().keys())
-    assert not any(tmp_path.iterdir())
+    assert wait_for(lambda: not children.keys() & living().keys())
+    assert not any(scratch.iterdir())

@@ -39,11 +39,15 @@ def make_room_for_connections() -> int:
 
 
 class TimedPool(ThreadPoolExecutor):
+    def __init__(self, threads: int, clock: Callable[[], float] = time.monotonic) -> None:
+        super().__init__(threads)
+        self._clock = clock
+
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        queued_at = time.monotonic()
+        queued_at = self._clock()
 
         def run() -> T:
-            _waited.set(time.monotonic() - queued_at)
+            _waited.set(self._clock() - queued_at)
             return function(*args, **kwargs)
 
         return super().submit(run)
