@@ -9,24 +9,28 @@ from cubemark_runtime.auth.rate_limits import RateLimiter
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.addresses import subscriber
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.storage.builds import make_alias
+from cubemark_runtime.storage.builds import blind_url
+from cubemark_schema.arena.rulings import Ruling, RulingRequest
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
-from cubemark_schema.suites import SuiteWithTasks
-from cubemark_schema.tracks import TRACKS
+from cubemark_schema.suites import Suite, SuiteWithTasks
+from cubemark_schema.tracks import TRACKS, VOXEL
 from cubemark_voting.boards import Board, Boards
 from cubemark_voting.entries import EntryStore
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.writing import NewVote, VoteWriter
-from cubemark_voting.rating.pairing import PairSampler, count_pairs
+from cubemark_voting.rating.pairing import PairSampler, count_pairs, pair_ids
 from cubemark_voting.rulings import Rulings
+from cubemark_voting.seen_pairs import SeenPairs
 from cubemark_voting.snapshots import Snapshot, SnapshotInputs
 from cubemark_voting.timed_cache import TimedCache
 from cubemark_voting.tokens import ID_BITS, MatchupToken, id_text, new_id, open_token, open_voter, seal_token
 
 MATCHUP_SECONDS = 2 * 3600
 FRESH_SECONDS = 2
+DEFAULT_TRACK = VOXEL.name
+"""Released clients name no track, and expect builds."""
 _CACHE_SIZE = 65_536
 
 
@@ -39,10 +43,25 @@ class MatchupExpired(BadInput):
     status = 410
 
 
+class Visitor(NamedTuple):
+    voter: int | None
+    """The id in their cookie."""
+    address: str | None
+    last_vote: str | None = None
+    """The `mark` of their last vote, from another cookie."""
+
+
+class VoteReceipt(NamedTuple):
+    reveal: Reveal
+    first: bool
+    """False if the matchup already had a vote."""
+    mark: str
+
+
 class _MatchupSource(NamedTuple):
     """What a suite's matchups are drawn from."""
 
-    suite: str
+    suite: Suite
     snapshot: Snapshot
     sampler: PairSampler
 
@@ -57,6 +76,7 @@ class Arena:
         self._sealer = runtime.sealer
         self._boards = Boards(runtime, clock)
         self._writer = VoteWriter(runtime.database, limiter)
+        self._seen = SeenPairs(runtime.database)
         self._rulings = Rulings(runtime.database)
         self._matchup_limit = BlockLimit(limiter, ADDRESS_MATCHUPS, clock)
         self._clock = clock
@@ -71,32 +91,45 @@ class Arena:
         self._sources: dict[str, _MatchupSource] = {}
         self._board = TimedCache(self._load_board, clock, FRESH_SECONDS, lambda loaded: loaded.large)
 
-    def suites(self) -> ArenaSuites:
-        public = [suite for suite in self._generation.suites() if TRACKS[suite.track].rated and not suite.private]
+    def suites(self, track: str | None) -> ArenaSuites:
+        """The public suites of one rated track, or of all."""
+        tracks = [name for name, each in TRACKS.items() if each.rated and track in (name, None)]
+        if not tracks:
+            raise NotFound(f"The arena has no track {str(track)[:40]!r}. Leave `track` out, or give `all`.")
+        public = [suite for suite in self._generation.suites() if suite.track in tracks and not suite.private]
         suites = [self._describe(suite.name) for suite in public if suite.name != LOAD_TEST_SUITE]
         default = max(suites, key=_priority_as_default).name if suites else None
         return ArenaSuites(suites=suites, default=default)
 
-    def matchup(self, suite: str | None, voter: int, address: str | None) -> Matchup:
-        self._matchup_limit.spend(id_text(self._hashed(address)))
+    def matchup(self, suite: str | None, visitor: Visitor, after: str | None = None) -> Matchup:
+        """Draw a pair that the visitor has not voted on, if there is one.
+
+        `after` is the token of a matchup that the visitor is still looking at, whose pair is taken as seen.
+        """
+        self._matchup_limit.spend(id_text(self._hashed(visitor.address)))
         source = self._source(suite)
-        draw = source.sampler.draw(self._random)
+        assert visitor.voter is not None
+        seen = self._seen.of(visitor.voter, visitor.last_vote)
+        if after and (shown := open_token(self._sealer, after)):
+            seen |= {pair_ids(shown.left_id, shown.right_id)}
+        draw = source.sampler.draw_unseen(self._random, seen)
         token = MatchupToken(
-            new_id(), voter, source.suite, draw.left_id, draw.right_id, draw.probability, self._clock()
+            new_id(), visitor.voter, source.suite.name, draw.left_id, draw.right_id, draw.probability, self._clock()
         )
         return Matchup(
             token=seal_token(self._sealer, token),
             prompt=source.snapshot.prompts[draw.task_hash],
-            left=self._blind(draw.left_id),
-            right=self._blind(draw.right_id),
+            left=self._blind(source.suite.track, draw.left_id),
+            right=self._blind(source.suite.track, draw.right_id),
+            seen_all=draw.pair in seen,
         )
 
-    def vote(self, vote: Vote, voter: int | None, address: str | None) -> tuple[Reveal, bool]:
-        """Return who built what, and whether this was the matchup's first vote. Only the first vote is stored."""
+    def vote(self, vote: Vote, visitor: Visitor) -> VoteReceipt:
+        """Only the first vote on a matchup is stored."""
         token = open_token(self._sealer, vote.token)
         if token is None:
             raise BadInput("This is not a matchup's token. Send the token exactly as it came, or get a new matchup.")
-        if token.voter != voter:
+        if token.voter != visitor.voter:
             raise Forbidden(
                 "A vote needs the cookie that came with its matchup. Allow cookies for this site and get a new matchup."
             )
@@ -106,7 +139,7 @@ class Arena:
             pool=pool_of(token.suite, left.conditions_hash),
             suite=token.suite,
             voter=token.voter,
-            address=self._hashed(address),
+            address=self._hashed(visitor.address),
             left_id=token.left_id,
             right_id=token.right_id,
             choice=vote.choice,
@@ -114,11 +147,20 @@ class Arena:
             served_at=token.served_at,
             cast_at=self._clock(),
         )
-        counted = new_vote.cast_at - new_vote.served_at <= MATCHUP_SECONDS and self._writer.cast(new_vote)
-        choice = vote.choice if counted else self._writer.stored_choice(new_vote.matchup)
-        if choice is None:
+        first = self._writer.cast(new_vote) if new_vote.cast_at - new_vote.served_at <= MATCHUP_SECONDS else None
+        stored = first or self._writer.stored(new_vote.matchup)
+        if stored is None:
             raise MatchupExpired("This matchup has expired, so the vote was not counted. Get a new matchup.")
-        return Reveal(choice=choice, left=left.side, right=right.side), counted
+        self._seen.add(token.voter, pair_ids(token.left_id, token.right_id), visitor.last_vote, token.matchup)
+        reveal = Reveal(choice=stored.choice, left=left.side, right=right.side, seen_before=stored.seen_before)
+        return VoteReceipt(reveal, first is not None, token.matchup)
+
+    def rule(self, request: RulingRequest, operator: str) -> Ruling:
+        """This process shows the ruling's effect at once, and the others within FRESH_SECONDS."""
+        [ruling] = self._rulings.make([request], operator)
+        self._board.clear()
+        self._source.clear()
+        return ruling
 
     def suite(self, name: str | None) -> SuiteWithTasks:
         return self._suite(name or self._default())
@@ -133,19 +175,19 @@ class Arena:
     def _load_source(self, name: str | None) -> _MatchupSource:
         name = name or self._default()
         if self._suite(name).suite.private:
-            raise NotFound(f"{name} is a private suite, so its builds are not shown. Name a public one.")
+            raise NotFound(f"{name} is a private suite, so its samples are not shown. Name a public one.")
         snapshot = self._board(name).snapshot
         if name not in self._sources or self._sources[name].snapshot is not snapshot:
-            self._sources[name] = _MatchupSource(name, snapshot, PairSampler(snapshot.pairs))
+            self._sources[name] = _MatchupSource(self._suite(name).suite, snapshot, PairSampler(snapshot.pairs))
         if not self._sources[name].sampler.pair_count:
             raise NoPair(
-                f"There is nothing to vote on in {name} yet: no prompt has builds by two models. "
+                f"There is nothing to vote on in {name} yet: no prompt has samples by two models. "
                 f"Enter some with `cubemark run {name} --model PROVIDER/NAME --model PROVIDER/OTHER`."
             )
         return self._sources[name]
 
     def _default(self) -> str:
-        if name := self.suites().default:
+        if name := self.suites(DEFAULT_TRACK).default:
             return name
         raise NotFound("The arena has no public suite yet. `cubemark serve` adds a demo.")
 
@@ -158,20 +200,21 @@ class Arena:
             self._described[name] = (
                 inputs,
                 ArenaSuite(
-                    **found.suite.model_dump(include={"name", "description", "demo", "task_count"}),
+                    **found.suite.model_dump(include={"name", "track", "description", "demo", "task_count"}),
                     entrant_count=len({entry.slot.model for entry in entries}),
                     pair_count=count_pairs(entry for entry in entries if entry.slot.model not in retired),
                 ),
             )
         return self._described[name][1]
 
-    def _make_blind(self, contender_id: int) -> BlindSide:
-        alias = make_alias(self._sealer, self._contender(contender_id).side.build_id)
-        return BlindSide(url=f"/api/v1/builds/{alias}.cubes")
+    def _make_blind(self, track: str, contender_id: int) -> BlindSide:
+        return BlindSide(url=blind_url(self._sealer, TRACKS[track].makes, self._contender(contender_id).side.build_id))
 
     def _hash(self, address: str | None) -> int:
         return int(self._runtime.keyed_hash(f"voter's address {subscriber(address)}")[: ID_BITS // 4], 16)
 
 
-def _priority_as_default(suite: ArenaSuite) -> tuple[bool, bool, int, int]:
-    return suite.pair_count > 0, not suite.demo, suite.pair_count, suite.entrant_count
+def _priority_as_default(suite: ArenaSuite) -> tuple[int, ...]:
+    """If suites have the same pairs through the tasks that they share, the smallest suite is the one that was run."""
+    smallness = -suite.task_count if suite.pair_count else 0
+    return suite.pair_count > 0, not suite.demo, suite.pair_count, suite.entrant_count, smallness

@@ -6,27 +6,27 @@ stored snapshot, while a job makes the next. That job repeats for as long as it 
 
 import time
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, VoterReport
 from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
-from cubemark_voting.entries import ArenaEntry, EntryStore
+from cubemark_voting.entries import ArenaEntry, EntryStore, withdrawn_ids
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.reading import CachedVotes, count_votes_since, has_votes
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rulings import Rulings
-from cubemark_voting.snapshots import BoardState, Snapshot, SnapshotMaker, SnapshotStore
+from cubemark_voting.snapshots import BoardState, Snapshot, SnapshotInputs, SnapshotMaker, SnapshotStore
 
 LARGE_VOTES = 2000
-FIRST_FIT_VOTES = 100_000
-"""Up to this many votes, a request that finds no snapshot of a large board makes one itself."""
+INLINE_FIT_VOTES = 100_000
+"""Up to this many votes, a request fits a large board itself if it has no snapshot, or none since the last ruling."""
 MIN_REST_SECONDS = 3
 REST_PER_FIT_SECOND = 9
 """Fitting then takes at most a tenth of a core, which the all-in-one server shares with its requests."""
@@ -57,8 +57,7 @@ class Boards:
         self._snapshots = SnapshotStore(runtime, clock)
         self._maker = SnapshotMaker(runtime.database, clock)
         self._clock = clock
-        store = EntryStore(runtime.database)
-        self._entries_at = lru_cache(maxsize=32)(lambda conditions, _revision: store.entries(conditions))
+        self._entries: dict[str, tuple[SnapshotInputs, list[ArenaEntry]]] = {}
         self._latest: dict[_Key, Snapshot] = {}
         self._stored_at: dict[_Key, float | None] = {}
         self._large: set[_Key] = set()
@@ -76,24 +75,30 @@ class Boards:
         state = self.state(suite)
         snapshot, large = self._latest_snapshot(suite, state), self._is_large(suite)
         if snapshot is None or snapshot.inputs != state.inputs:
-            if current or not large or (snapshot is None and not has_votes(self._database, suite, FIRST_FIT_VOTES)):
+            urgent = snapshot is None or snapshot.inputs.ruling_count < state.inputs.ruling_count
+            if current or not large or (urgent and not has_votes(self._database, suite, INLINE_FIT_VOTES)):
                 snapshot = self._make_snapshot(suite, state, save=large)
             elif (state.requested_until or 0) < self._clock():
                 self._snapshots.request_refit(suite, replacing=state.requested_until)
         if snapshot is None:
             raise Unavailable(f"The ratings of {suite.suite.name} are being worked out. Try again shortly.", 10)
         leaderboard = snapshot.board
+        if snapshot.inputs.is_behind(state.inputs):
+            leaderboard = leaderboard.model_copy(update={"up_to_date": False})
         if snapshot.inputs.last_vote_id < state.inputs.last_vote_id:
             pending = count_votes_since(self._database, suite, snapshot.inputs.last_vote_id)
             counts = {"vote_count": leaderboard.vote_count + pending, "pending_votes": pending}
             leaderboard = leaderboard.model_copy(update=counts)
         return Board(suite, self.entries(suite, state), snapshot, leaderboard, large)
 
-    def entries(self, suite: SuiteWithTasks, state: BoardState) -> list[ArenaEntry]:
+    def entries(self, suite: SuiteWithTasks, state: BoardState | None = None) -> list[ArenaEntry]:
         """The entries on the suite's present tasks."""
-        tasks = {task.hash for task in suite.tasks}
-        entries = self._entries_at(suite.suite.conditions_hash, state.inputs.entry_revision)
-        return [entry for entry in entries if entry.slot.task_hash in tasks]
+        name, inputs = suite.suite.name, (state or self.state(suite)).inputs._replace(last_vote_id=0)
+        if name not in self._entries or self._entries[name][0] != inputs:
+            tasks, exclusions = {task.hash for task in suite.tasks}, Rulings(self._database).exclusions()
+            entries = EntryStore(self._database).entries(suite.suite, exclusions.archives)
+            self._entries[name] = inputs, [entry for entry in entries if entry.task_hash in tasks]
+        return self._entries[name][1]
 
     def refit(self, request: RefitRequested) -> None:
         """Run the refit job. A job whose request has been replaced does nothing, so a suite has one chain of jobs."""
@@ -147,18 +152,21 @@ def counted_votes(runtime: Runtime, board: Board) -> VoteLog:
     for number, each in contenders.items():
         if not board.can_show_name(each.side.model, each.side.build_id, runtime.settings.blind_votes):
             contenders[number] = each._replace(side=each.side.model_copy(update={"block_count": 0}))
-    excluded = cached.excluded(Rulings(runtime.database).exclusions(inputs.ruling_count))
-    return cached.vote_log(contenders, cached.on_board(contenders, board.snapshot.prompts) & ~excluded)
+    exclusions = Rulings(runtime.database).exclusions(inputs.ruling_count)
+    stored = cached.on_board(contenders, board.snapshot.prompts, withdrawn_ids(contenders, exclusions.archives))
+    return cached.vote_log(contenders, stored & ~cached.excluded(exclusions) & ~cached.repeats)
 
 
 def voter_report(board: Board, in_force: Sequence[Ruling]) -> VoterReport:
-    """A suspect who has been excluded since the snapshot is listed only among the rulings."""
+    """A voter who has been excluded since the snapshot is listed only among the rulings."""
     excluded = {(ruling.kind, ruling.subject) for ruling in in_force}
     return VoterReport(
         suite=board.leaderboard.suite,
         vote_count=board.leaderboard.vote_count,
         excluded_votes=board.leaderboard.excluded_votes,
         suspects=[suspect for suspect in board.snapshot.suspects if (suspect.kind, suspect.id) not in excluded],
+        busiest=[each for each in board.snapshot.busiest if (each.kind, each.id) not in excluded],
+        archives=sorted({source for each in board.entries if (source := source_of(each.slot.model, each.provenance))}),
         rulings=list(in_force),
     )
 

@@ -14,9 +14,8 @@ from cubemark_voting.rating.ratings import fit_votes
 
 
 def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
-    boards = Boards(runtime)
     tasks: dict[tuple[str, Provenance], set[str]] = {}
-    for entry in boards.entries(suite, boards.state(suite)):
+    for entry in Boards(runtime).entries(suite):
         tasks.setdefault((entry.slot.model, entry.provenance), set()).add(entry.task_hash)
     return RatedEntrants(
         entrants=[

@@ -1,16 +1,19 @@
-"""The samples that are in the arena, and the builds that votes refer to."""
+"""The samples that are in the arena, and the builds and scenes that votes refer to."""
 
 import threading
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlmodel import Session, col
 
 from cubemark_runtime.storage.database import Database
+from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.votes import RevealedSide
 from cubemark_schema.base import Provenance
 from cubemark_schema.samples import Outcome, SampleFinished
-from cubemark_schema.voxel.builds import VoxelResult
+from cubemark_schema.suites import Suite
+from cubemark_schema.tracks import TRACKS
 from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
 
 _NEIGHBOURS = 512
@@ -35,7 +38,9 @@ class ArenaEntry(NamedTuple):
     contender_id: int | None
     """The id of its `Contender`, or None if the sample failed."""
     build_id: str | None = None
+    """The id of its build or scene."""
     block_count: int | None = None
+    """0 for a scene."""
 
     @property
     def task_hash(self) -> str:
@@ -43,7 +48,7 @@ class ArenaEntry(NamedTuple):
 
 
 class Contender(NamedTuple):
-    """A build that has been in the arena, whether or not it still fills its slot."""
+    """A build or scene that has been in the arena, whether or not it still fills its slot."""
 
     conditions_hash: str
     slot: Slot
@@ -71,11 +76,12 @@ class EntryStore:
             revision = known.revision + 1 if known else 1
             session.merge(RevisionRow(conditions_hash=sample.conditions_hash, revision=revision))
 
-    def entries(self, conditions_hash: str) -> list[ArenaEntry]:
+    def entries(self, suite: Suite, withdrawn_archives: Collection[str] = ()) -> list[ArenaEntry]:
+        """The entries that stand under a suite's conditions, on any task. All reading of entries comes here."""
         query = (
             select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
             .outerjoin(ContenderRow)
-            .where(col(EntryRow.conditions_hash) == conditions_hash)
+            .where(col(EntryRow.conditions_hash) == suite.conditions_hash)
             .order_by(col(EntryRow.task_hash), col(EntryRow.model), col(EntryRow.repeat))
         )
         with self._database.connect() as connection:
@@ -91,6 +97,7 @@ class EntryStore:
                     row.block_count,
                 )
                 for row in connection.execute(query)
+                if source_of(row.model, row.provenance) not in withdrawn_archives
             ]
 
     def contender(self, contender_id: int) -> Contender:
@@ -110,18 +117,23 @@ class EntryStore:
             return {row.id: _contender(row) for row in connection.execute(query)}
 
 
+def withdrawn_ids(contenders: Mapping[int, Contender], archives: Collection[str]) -> list[int]:
+    """The contenders that have been withdrawn. A vote on any of them is on no board."""
+    return [key for key, each in contenders.items() if source_of(each.side.model, each.side.provenance) in archives]
+
+
 def _contender(row: Any) -> Contender:
     side = RevealedSide(model=row.model, provenance=row.provenance, build_id=row.build_id, block_count=row.block_count)
     return Contender(row.conditions_hash, Slot(row.task_hash, row.model, row.repeat), side)
 
 
 def _enter_build(session: Session, slot: dict[str, Any], sample: SampleFinished) -> int | None:
-    result = VoxelResult.model_validate(sample.result)
-    contender = session.scalar(select(ContenderRow).filter_by(**slot, build_id=result.build_id))
+    assert sample.result
+    result: dict[str, Any] = sample.result
+    build_id, block_count = result[f"{TRACKS[sample.track].makes}_id"], result.get("block_count", 0)
+    contender = session.scalar(select(ContenderRow).filter_by(**slot, build_id=build_id))
     if contender is None:
-        contender = ContenderRow(
-            **slot, provenance=sample.provenance, build_id=result.build_id, block_count=result.block_count
-        )
+        contender = ContenderRow(**slot, provenance=sample.provenance, build_id=build_id, block_count=block_count)
         session.add(contender)
         session.flush()
     return contender.id

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from cubemark_schema.arena.leaderboards import Interval, PromptRow, RatedLeaderboard, RatedRow, RatingRow
 from cubemark_schema.base import Provenance
-from cubemark_schema.suites import SuiteWithTasks
+from cubemark_schema.suites import Suite, SuiteWithTasks
+from cubemark_schema.tracks import TRACKS
 from cubemark_tracks.standings import Point, frontier, tally
 from cubemark_voting.entries import ArenaEntry, Contender
 from cubemark_voting.rating.forfeits import forfeit_ratings
@@ -71,7 +72,7 @@ def rated_board(
 
     rows = [
         _row(
-            row, forfeits.get(row.model) if row.votes else None, provenance[row.model], samples[row.model], len(tasks)
+            row, forfeits.get(row.model) if row.votes else None, provenance[row.model], samples[row.model], suite.suite
         ).model_copy(update={"retired": row.model in retired, "at_equal_size": at_equal_size.get(row.model)})
         for row in ratings.rows + unrated
     ]
@@ -90,19 +91,21 @@ def rated_board(
 
 
 def _row(
-    rating: RatingRow, forfeit: Estimate | None, provenance: Provenance, samples: Sequence[ArenaEntry], task_count: int
+    rating: RatingRow, forfeit: Estimate | None, provenance: Provenance, samples: Sequence[ArenaEntry], suite: Suite
 ) -> RatedRow:
-    counts = tally(samples, task_count)
+    counts = tally(samples, suite.task_count)
     # An archive holds only what succeeded, and does not say at which attempt.
     failures_known = bool(samples) and provenance != "reported"
     if not failures_known:
         counts["failure_rate"] = None
+    # An agent's replies are its steps, and not repairs.
+    attempts_known = failures_known and not TRACKS[suite.track].uses_tools
     passed_at_once = sum(sample.outcome == "succeeded" and sample.attempts == 1 for sample in samples)
     return RatedRow(
         **rating.model_dump(),
         **counts,
         provenance=provenance,
-        first_attempt_pass_rate=passed_at_once / len(samples) if failures_known else None,
+        first_attempt_pass_rate=passed_at_once / len(samples) if attempts_known else None,
         forfeit_rating=forfeit.rating if forfeit else None,
         forfeit_lower=forfeit.lower if forfeit else None,
         forfeit_upper=forfeit.upper if forfeit else None,

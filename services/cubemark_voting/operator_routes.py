@@ -24,7 +24,7 @@ internal = internal_api(__name__)
 
 @api.get("/arena/voters", responses={200: VoterReport}, security=NEEDS_ADMIN_KEY)
 def show_voter_report(query: SuiteQuery) -> Response:
-    """Show a suite's suspicious voters and addresses, and the rulings in force.
+    """Show a suite's suspicious and busiest voters and addresses, and the rulings in force.
 
     Needs an `admin` key.
     """
@@ -35,12 +35,11 @@ def show_voter_report(query: SuiteQuery) -> Response:
 
 @api.post("/arena/rulings", responses={200: Ruling, 404: None}, security=NEEDS_ADMIN_KEY)
 def make_ruling(body: RulingRequest) -> Response:
-    """Exclude a voter or an address, retire a model, or restore one of them.
+    """Exclude a voter or an address, retire a model, withdraw an imported archive, or restore one of them.
 
     Needs an `admin` key. No vote is changed, and a repeat gives the ruling that already stands.
     """
-    [ruling] = Rulings(current_runtime().database).make([body], operator=require_key("admin").name)
-    return respond(ruling)
+    return respond(current_arena().rule(body, operator=require_key("admin").name))
 
 
 @internal.get("/arena/named-builds")

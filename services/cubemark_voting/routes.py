@@ -26,7 +26,8 @@ from cubemark_schema.arena.votes import ArenaSuites, Matchup, Reveal, Vote
 from cubemark_schema.base import Provenance
 from cubemark_schema.errors import NotFound, TooLarge, Unavailable
 from cubemark_schema.paging import LongPaging, Paging
-from cubemark_voting.arena import Arena
+from cubemark_schema.tracks import VOXEL
+from cubemark_voting.arena import DEFAULT_TRACK, Arena, Visitor
 from cubemark_voting.boards import counted_votes
 from cubemark_voting.breakdowns import model_record
 from cubemark_voting.gallery import built_prompts, find_entries, nameable_entries
@@ -35,6 +36,7 @@ from cubemark_voting.rating.export import export_votes
 from cubemark_voting.tokens import new_id, seal_voter
 
 VOTER_COOKIE = "cubemark_voter"
+LAST_VOTE_COOKIE = "cubemark_last_vote"
 VOTER_LIFETIME = timedelta(days=365)
 # Under overload matchups are refused first: that slows the crowd, and loses nobody's judgement.
 MATCHUP_WAIT_SECONDS = 0.5
@@ -43,8 +45,8 @@ MAX_EXPORTED_VOTES = 1_000_000
 
 api = public_api("arena", __name__)
 
-# Several times quicker than parsing every cookie.
-_VOTER_IN_HEADER = re.compile(rf"(?:^|;)\s*{VOTER_COOKIE}=([\w-]{{1,64}})", re.ASCII)
+# This is several times quicker than parsing every cookie.
+_COOKIES = re.compile(rf"(?:^|;)\s*({VOTER_COOKIE}|{LAST_VOTE_COOKIE})=([\w-]{{1,64}})", re.ASCII)
 _reading_whole_log = threading.Lock()
 
 
@@ -58,6 +60,18 @@ class SuiteQuery(BaseModel):
         return super().model_json_schema(*args, **options)
 
 
+class TrackQuery(Paging):
+    track: str = Field(default=DEFAULT_TRACK, description="A rated track's name, or `all`.")
+
+
+class MatchupQuery(SuiteQuery):
+    after: str | None = Field(
+        default=None,
+        max_length=512,
+        description="When fetching ahead, the token of the matchup on show. Its pair is taken as seen.",
+    )
+
+
 class PromptsQuery(SuiteQuery, LongPaging):
     pass
 
@@ -67,26 +81,24 @@ class ModelQuery(SuiteQuery):
 
 
 @api.get("/arena/suites", responses={200: ArenaSuites})
-def list_arena_suites(query: Paging) -> Response:
+def list_arena_suites(query: TrackQuery) -> Response:
     """List the suites that can be voted on."""
-    return respond_with_page(current_arena().suites(), "suites", query)
+    return respond_with_page(current_arena().suites(None if query.track == "all" else query.track), "suites", query)
 
 
 @api.get("/arena/matchup", responses={200: Matchup, 429: None})
-def draw_matchup(query: SuiteQuery) -> Response:
-    """Get two builds of one prompt, blind.
+def draw_matchup(query: MatchupQuery) -> Response:
+    """Get two builds or scenes of one prompt, blind.
 
-    The first matchup also sets the voter's cookie, which a vote must carry.
+    Pairs that the voter has not voted on come first. The first matchup also sets the voter's cookie, which a vote must
+    carry.
     """
     shed_after(MATCHUP_WAIT_SECONDS)
-    known = _voter()
-    voter = new_id() if known is None else known
-    response = respond(current_arena().matchup(query.suite, voter, request.remote_addr))
-    if known is None:
-        cookie = seal_voter(current_runtime().sealer, voter)
-        response.set_cookie(
-            VOTER_COOKIE, cookie, max_age=VOTER_LIFETIME, secure=request.is_secure, httponly=True, samesite="Lax"
-        )
+    visitor = _visitor()
+    voter = new_id() if visitor.voter is None else visitor.voter
+    response = respond(current_arena().matchup(query.suite, visitor._replace(voter=voter), query.after))
+    if visitor.voter is None:
+        _set_cookie(response, VOTER_COOKIE, seal_voter(current_runtime().sealer, voter))
     return response
 
 
@@ -98,11 +110,14 @@ def draw_matchup(query: SuiteQuery) -> Response:
 def cast_vote(body: Vote) -> Response:
     """Vote on a matchup, and learn who built what.
 
-    A repeat is answered with 200 and the first choice, and counts once.
+    A token that was used before is answered with 200 and its first choice. A vote on a pair that the voter has seen in
+    an earlier matchup is stored, but has no weight.
     """
     shed_after(VOTE_WAIT_SECONDS)
-    reveal, counted = current_arena().vote(body, _voter(), request.remote_addr)
-    return respond(reveal, 201 if counted else 200)
+    receipt = current_arena().vote(body, _visitor())
+    response = respond(receipt.reveal, 201 if receipt.first else 200)
+    _set_cookie(response, LAST_VOTE_COOKIE, receipt.mark)
+    return response
 
 
 class BoardQuery(SuiteQuery):
@@ -124,12 +139,14 @@ def download_arena_leaderboard(query: BoardQuery) -> Response:
 @api.get("/leaderboards/voxel", responses={200: RatedLeaderboard})
 def show_voxel_leaderboard(query: BoardQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
+    _check_voxel(query.suite)
     return respond(_board(query))
 
 
 @api.get("/leaderboards/voxel.csv", responses=CSV_RESPONSE)
 def download_voxel_leaderboard(query: BoardQuery) -> Response:
     """Download a voxel leaderboard's rows."""
+    _check_voxel(query.suite)
     return _board_as_csv(query)
 
 
@@ -218,6 +235,16 @@ def _board_as_csv(query: BoardQuery) -> Response:
     return leaderboard_csv(board.suite, board.rows, columns_of(RatedRow), {"fingerprint": board.fingerprint})
 
 
-def _voter() -> int | None:
-    cookie = _VOTER_IN_HEADER.search(request.environ.get("HTTP_COOKIE", ""))
-    return current_arena().voter_of(cookie[1]) if cookie else None
+def _check_voxel(suite: str | None) -> None:
+    if (found := current_arena().suite(suite).suite).track != VOXEL.name:
+        raise NotFound(f"{found.name} is a {found.track} suite. Its votes are at /api/v1/arena/leaderboard.")
+
+
+def _visitor() -> Visitor:
+    cookies = dict(reversed(_COOKIES.findall(request.environ.get("HTTP_COOKIE", ""))))
+    voter = current_arena().voter_of(cookies.get(VOTER_COOKIE, ""))
+    return Visitor(voter, request.remote_addr, cookies.get(LAST_VOTE_COOKIE))
+
+
+def _set_cookie(response: Response, name: str, value: str) -> None:
+    response.set_cookie(name, value, max_age=VOTER_LIFETIME, secure=request.is_secure, httponly=True, samesite="Lax")

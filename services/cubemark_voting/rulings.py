@@ -1,4 +1,4 @@
-"""The operator's decisions on voters, addresses and models. They are a log of their own, so no vote is ever edited."""
+"""The operator's decisions on voters, addresses, models and archives. They have their own log, so no vote is edited."""
 
 import re
 import time
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from cubemark_runtime.storage.database import Database
+from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.rulings import Ruling, RulingRequest
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_voting.tables import EntryRow, RulingRow
@@ -19,6 +20,9 @@ class Exclusions(NamedTuple):
     voters: list[int]
     addresses: list[int]
     models: frozenset[str]
+    """The retired models."""
+    archives: frozenset[str]
+    """The sources of the withdrawn archives."""
 
 
 class Rulings:
@@ -53,22 +57,32 @@ class Rulings:
         barring = [row for row in reversed(rows) if row.barred and latest[row.kind, row.subject] is row]
         return [Ruling.model_validate(row, from_attributes=True) for row in barring]
 
-    def exclusions(self, count: int) -> Exclusions:
-        """Who is excluded and which models are retired, after the first `count` rulings."""
+    def exclusions(self, count: int | None = None) -> Exclusions:
+        """What is excluded, retired and withdrawn after the first `count` rulings, or after all of them."""
         with self._database.read() as session:
             rows = session.exec(select(RulingRow).order_by(col(RulingRow.id)).limit(count)).all()
         latest = {(row.kind, row.subject): row.barred for row in rows}
-        voters, addresses, models = (
+        voters, addresses, models, archives = (
             [subject for (of_kind, subject), barred in latest.items() if barred and of_kind == kind]
-            for kind in ("voter", "address", "model")
+            for kind in ("voter", "address", "model", "archive")
         )
         return Exclusions(
-            [int(voter, 16) for voter in voters], [int(hashed, 16) for hashed in addresses], frozenset(models)
+            [int(voter, 16) for voter in voters],
+            [int(hashed, 16) for hashed in addresses],
+            frozenset(models),
+            frozenset(archives),
         )
 
 
 def _check_subject(session: Session, request: RulingRequest) -> str:
     subject = request.subject.strip()
+    if request.kind == "archive":
+        labels = session.exec(select(EntryRow.model).filter_by(provenance="reported").distinct())
+        sources = sorted({source for label in labels if (source := source_of(label, "reported"))})
+        if subject.lower() not in sources:
+            known = f"The sources are: {', '.join(sources)}." if sources else "None has been imported."
+            raise NotFound(f"No archive was imported with the source {subject[:80]!r}. {known}")
+        return subject.lower()
     if request.kind == "model":
         if session.exec(select(EntryRow.model).filter_by(model=subject)).first() is None:
             raise NotFound(f"The arena has no model named {subject[:80]!r}. `cubemark leaderboard SUITE` lists them.")

@@ -10,23 +10,24 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import Connection, Executable, func, select, update
 from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
-from cubemark_schema.arena.rulings import Finding, Suspect
+from cubemark_schema.arena.rulings import Finding, Suspect, VoterActivity
 from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.base import content_hash
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.breakdowns import Breakdowns, break_down
-from cubemark_voting.entries import Contender, EntryStore
+from cubemark_voting.entries import Contender, EntryStore, withdrawn_ids
 from cubemark_voting.leaderboard import rated_board
 from cubemark_voting.log.locking import last_committed_vote, last_vote
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.reading import CachedVotes, Numbering
+from cubemark_voting.rating.clusters import Clusters
 from cubemark_voting.rating.pairing import PairTable, pair_table
 from cubemark_voting.rating.ratings import FittedVotes, fit_votes
 from cubemark_voting.rating.suspects import find_anomalies
@@ -40,6 +41,11 @@ REFIT_TIMEOUT_SECONDS = 120
 """A refit that has not been done in this time is requested again."""
 MAX_SUSPECTS = 200
 """A snapshot lists at most this many voters, and as many addresses."""
+MAX_BUSIEST = 50
+VERSION = 2
+"""Raise it when snapshots gain a field, so that the stored ones are made again."""
+
+_Kind = Literal["voter", "address"]
 
 
 class SnapshotInputs(NamedTuple):
@@ -49,6 +55,10 @@ class SnapshotInputs(NamedTuple):
     entry_revision: int
     ruling_count: int
     suite_hash: str
+
+    def is_behind(self, other: "SnapshotInputs") -> bool:
+        counters = zip(self[:-1], other[:-1], strict=True)
+        return self.suite_hash != other.suite_hash or any(own < theirs for own, theirs in counters)
 
 
 class Snapshot(BaseModel):
@@ -66,6 +76,7 @@ class Snapshot(BaseModel):
     build_votes: dict[str, dict[str, int]]
     """The number of counted votes, by model and then by build or scene."""
     suspects: list[Suspect]
+    busiest: list[VoterActivity] = Field(default_factory=list)
 
 
 class BoardState(NamedTuple):
@@ -107,19 +118,21 @@ class SnapshotMaker:
         prompts = {task.hash: task.prompt for task in suite.tasks}
         exclusions = self._rulings.exclusions(inputs.ruling_count)
         contenders = self._entries.contenders(conditions_hash)
-        stored = cached.on_board(contenders, prompts)
-        counted = stored & ~cached.excluded(exclusions)
+        stored = cached.on_board(contenders, prompts, withdrawn_ids(contenders, exclusions.archives))
+        excluded = stored & cached.excluded(exclusions)
+        counted = stored & ~excluded & ~cached.repeats
         votes = fit_votes(cached.vote_log(contenders, counted))
 
         by_contender = cached.votes_by_contender(counted)
         tasks = prompts.keys() | {contenders[number].slot.task_hash for number in by_contender}
-        entries = [entry for entry in self._entries.entries(conditions_hash) if entry.slot.task_hash in tasks]
+        entries = [each for each in self._entries.entries(suite.suite, exclusions.archives) if each.task_hash in tasks]
         drawable = [
             entry for entry in entries if entry.slot.task_hash in prompts and entry.slot.model not in exclusions.models
         ]
         counts = {
             "vote_count": int(stored.sum()),
-            "excluded_votes": int(stored.sum() - counted.sum()),
+            "excluded_votes": int(excluded.sum()),
+            "repeat_votes": int(stored.sum() - excluded.sum() - counted.sum()),
             "imported_votes": cached.count_imported(stored),
         }
         board = rated_board(suite, entries, votes, exclusions.models)
@@ -132,6 +145,7 @@ class SnapshotMaker:
             breakdowns=break_down(votes),
             build_votes=_votes_by_build(by_contender, contenders),
             suspects=[*_suspects(votes, "voter", cached.voters), *_suspects(votes, "address", cached.addresses)],
+            busiest=[*_busiest(votes, "voter", cached.voters), *_busiest(votes, "address", cached.addresses)],
             seconds=time.monotonic() - started,
         )
 
@@ -149,7 +163,9 @@ class SnapshotStore:
         query = _state_query(**_key(suite), conditions_hash=suite.suite.conditions_hash)
         with self._database.connect() as connection:
             last_id, revision, rulings, stored_at, requested_until = connection.execute(query).one()
-        suite_hash = content_hash([suite.suite.model_dump(exclude={"conditions"}), [task.id for task in suite.tasks]])
+        suite_hash = content_hash(
+            [VERSION, suite.suite.model_dump(exclude={"conditions"}), [task.id for task in suite.tasks]]
+        )
         return BoardState(SnapshotInputs(last_id, revision or 0, rulings, suite_hash), stored_at, requested_until)
 
     def load(self, suite: SuiteWithTasks) -> Snapshot | None:
@@ -209,22 +225,35 @@ def _votes_by_build(votes: Mapping[int, int], contenders: Mapping[int, Contender
     return dict(builds)
 
 
-def _suspects(votes: FittedVotes, kind: Literal["voter", "address"], numbering: Numbering) -> Iterator[Suspect]:
+def _suspects(votes: FittedVotes, kind: _Kind, numbering: Numbering) -> Iterator[Suspect]:
     findings: dict[int, list[Finding]] = {}
     for found in find_anomalies(votes, kind):
         if found.number in findings or len(findings) < MAX_SUSPECTS:
             findings.setdefault(found.number, []).append(Finding.model_validate(found, from_attributes=True))
-    clusters = votes.voters if kind == "voter" else votes.addresses
     for number, own in findings.items():
-        assert clusters
-        assert votes.log.voter is not None
-        assert votes.log.address is not None
-        rows = clusters.rows(number)
-        yield Suspect(
-            kind=kind,
-            id=id_text(int(numbering.ids[number])),
-            votes=len(rows),
-            voters=len(np.unique(votes.log.voter[rows])),
-            addresses=len(np.unique(votes.log.address[rows])),
-            findings=own,
-        )
+        yield Suspect(**dict(_activity(votes, kind, numbering, number)), findings=own)
+
+
+def _busiest(votes: FittedVotes, kind: _Kind, numbering: Numbering) -> list[VoterActivity]:
+    sizes = _clusters(votes, kind).sizes
+    numbers = np.argsort(-sizes, kind="stable")[:MAX_BUSIEST].tolist()
+    return [_activity(votes, kind, numbering, number) for number in numbers if sizes[number]]
+
+
+def _activity(votes: FittedVotes, kind: _Kind, numbering: Numbering, number: int) -> VoterActivity:
+    assert votes.log.voter is not None
+    assert votes.log.address is not None
+    rows = _clusters(votes, kind).rows(number)
+    return VoterActivity(
+        kind=kind,
+        id=id_text(int(numbering.ids[number])),
+        votes=len(rows),
+        voters=len(np.unique(votes.log.voter[rows])),
+        addresses=len(np.unique(votes.log.address[rows])),
+    )
+
+
+def _clusters(votes: FittedVotes, kind: _Kind) -> Clusters:
+    clusters = votes.voters if kind == "voter" else votes.addresses
+    assert clusters
+    return clusters

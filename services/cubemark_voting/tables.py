@@ -4,7 +4,7 @@ from sqlmodel import Field, Index, SQLModel, UniqueConstraint
 
 
 class ContenderRow(SQLModel, table=True):
-    """A build that has been entered in the arena. Never changed or removed, since tokens and votes point to it."""
+    """A build or scene that has been in the arena. It is never changed or removed, since votes point to it."""
 
     __tablename__ = "contenders"
     __table_args__ = (UniqueConstraint("conditions_hash", "task_hash", "model", "repeat", "build_id"),)
@@ -50,7 +50,7 @@ class VoteRow(SQLModel, table=True):
     """The vote log. Triggers refuse to change or remove a row."""
 
     __tablename__ = "votes"
-    __table_args__ = (Index("ix_votes_pool", "pool", "id"),)
+    __table_args__ = (Index("ix_votes_pool", "pool", "id"), Index("ix_votes_voter", "voter", "left_id", "right_id"))
 
     id: int | None = Field(default=None, primary_key=True)
     matchup: str = Field(unique=True)
@@ -69,6 +69,8 @@ class VoteRow(SQLModel, table=True):
     """The chance that the sampler drew these two models."""
     served_at: float
     cast_at: float
+    seen_before: bool = False
+    """The voter had voted on this pair before, so the vote was not blind and has no weight."""
 
 
 class RulingRow(SQLModel, table=True):

@@ -40,7 +40,11 @@ class TimedCache(Generic[KeyT, ValueT]):
             return value
 
     def _younger_than(self, seconds: float, key: KeyT) -> ValueT | None:
-        if key not in self._kept:
+        if (kept := self._kept.get(key)) is None:
             return None
-        loaded_at, value = self._kept[key]
+        loaded_at, value = kept
         return value if 0 <= self._clock() - loaded_at < seconds else None
+
+    def clear(self) -> None:
+        with self._loading:
+            self._kept = {}

@@ -1,4 +1,4 @@
-"""Which voxel suite a page is about."""
+"""Which of the arena's suites a page is about."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,6 @@ def choose_suite(
     suites = {suite.name: suite for suite in arena.suites}
     name = request.args.get("suite") or arena.default
     if name and name not in suites:
-        raise NotFound(f"There is no public voxel suite named {name[:80]!r}. The arena has: {', '.join(suites)}.")
+        raise NotFound(f"This page has no public suite named {name[:80]!r}. It has: {', '.join(suites)}.")
     chosen = suites[name] if name else None
     return chosen, [suite.name for suite in arena.suites if worth_offering(suite) or suite is chosen]

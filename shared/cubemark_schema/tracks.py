@@ -35,6 +35,8 @@ class Track:
     """Set if a rule gives each sample a score from 0 to 1. It says what that score is called and how it reads."""
     rated: bool = False
     """Its results are compared in pairs in the arena. A track may be both scored and rated."""
+    makes: Literal["build", "scene"] = "build"
+    """For a rated track, what voters are shown. A sample's result names it as `build_id` or `scene_id`."""
     uses_tools: bool = False
     """The model works as an agent, so it is first probed for tool calling and vision."""
     judged: bool = False
@@ -116,6 +118,8 @@ SCENE = Track(
     main_suite="scene-research",
     quick_suite="scene-quick",
     score=Column("score", "Score", formats.decimal),
+    rated=True,
+    makes="scene",
     uses_tools=True,
     judged=True,
     measures=(

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, scrolls_sideways
+from tests.support.browser import DESKTOP, PHONE, scrolls_sideways
 from tests.support.showroom import MARKUP
 
 MATCHUPS, VOTES, BUILDS = "**/api/v1/arena/matchup*", "**/api/v1/arena/votes", "**/api/v1/builds/*"
@@ -56,7 +56,9 @@ def test_keys_vote_once_skip_and_go_on(visit):
         wait_until_open(page)
         page.keyboard.press("s")
 
-        for key in ("ArrowLeft", "d", "t", "b"):
+        for key in ("a", "d", "t", "b"):
+            if len(sent) == 2:
+                button(page, "Keep looking").click()
             wait_until_open(page)
             page.keyboard.press(key)
             page.keyboard.press("a")
@@ -126,3 +128,78 @@ def test_without_webgl_the_arena_says_so_and_takes_no_vote(visit):
 
         expect(page.get_by_role("alert")).to_contain_text("The arena needs WebGL")
         expect(page.locator("button:visible:enabled")).to_have_count(0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [DESKTOP["viewport"]["width"], 500])
+def test_arrows_turn_a_clicked_build_and_only_a_key_that_is_shown_votes(visit, width):
+    with visit({"viewport": {"width": width, "height": 500}}) as page:
+        page.goto(ARENA)
+        wait_until_open(page)
+        canvas = page.locator("#left canvas")
+        page.keyboard.press("ArrowLeft")
+        canvas.click()
+        before = canvas.screenshot()
+
+        page.keyboard.press("ArrowRight")
+
+        assert canvas.screenshot() != before
+        assert button(page, "Tie").is_enabled()
+        page.keyboard.press("t")
+        assert button(page, "Tie").is_enabled() == page.locator("[data-choice=tie] kbd").is_hidden() == (width == 500)
+
+
+@pytest.mark.slow
+def test_a_voter_who_has_seen_every_pair_is_told_and_further_votes_do_not_count(visit):
+    with visit() as page:
+        page.goto(ARENA)
+        prompts = set()
+        for _ in range(2):
+            wait_until_open(page)
+            prompts.add(page.inner_text("#prompt"))
+            button(page, "Tie").click()
+            button(page, "Next pair").click()
+
+        expect(page.get_by_role("heading", name="You have seen every pair")).to_be_visible()
+        button(page, "Keep looking").click()
+        button(page, "Tie").click()
+
+        expect(page.get_by_role("status")).to_contain_text("does not count")
+        assert len(prompts) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320)])
+def test_a_small_phone_keeps_every_button_in_view_and_can_enlarge_a_build(visit, width, height):
+    def area(side):
+        box = page.locator(f"#{side} canvas").bounding_box()
+        return box["width"] * box["height"]
+
+    with visit(PHONE | {"viewport": {"width": width, "height": height}}) as page:
+        page.goto(ARENA)
+        wait_until_open(page)
+        for part in page.locator("canvas, .arena button:visible").all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+        halved = area("right")
+
+        button(page, "Enlarge").first.tap()
+        button(page, "Show the other").tap()
+
+        expect(page.locator("#left canvas")).to_be_hidden()
+        assert area("right") > 2 * halved > 0.4 * width * height
+        expect(button(page, "Tie")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.slow
+def test_scenes_are_voted_on_blind_and_a_revealed_name_leads_to_its_model(visit):
+    with visit() as page:
+        page.goto("/arena?track=scene")
+        wait_until_open(page)
+        expect(page.get_by_role("application", name="A scene in 3D")).to_have_count(2)
+        assert "demo/" not in page.content()
+
+        button(page, "Tie").click()
+        with page.expect_popup() as opened:
+            page.get_by_role("link", name="demo/detailed").click()
+
+        expect(opened.value.get_by_role("heading", level=1)).to_have_text("demo/detailed")

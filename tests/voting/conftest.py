@@ -132,8 +132,11 @@ class Arena:
         return (voter or self.voter).post("/api/v1/arena/votes", json={"token": matchup["token"], "choice": choice})
 
     def vote_by_taste(self, best_first, times, suite=None):
+        """A voter who has seen every pair gives way to a new one."""
         for _ in range(times):
-            matchup = self.matchup(suite)
+            if (matchup := self.matchup(suite))["seen_all"]:
+                self.voter = self.app.test_client()
+                matchup = self.matchup(suite)
             places = {side: best_first.index(self.authors[self.build_on(matchup, side)]) for side in ("left", "right")}
             assert self.vote(matchup, min(places, key=places.get)).status_code == 201
 

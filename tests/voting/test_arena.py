@@ -27,7 +27,7 @@ def returning_voter(arena):
 def test_a_matchup_names_neither_model_nor_build(duel):
     response = duel.voter.get(MATCHUP)
 
-    assert response.json.keys() == {"token", "prompt", "left", "right"}
+    assert response.json.keys() == {"token", "prompt", "left", "right", "seen_all"}
     assert response.json["prompt"] == "tower"
     assert {duel.build_on(response.json, side) for side in ("left", "right")} == duel.authors.keys()
     assert not [secret for secret in [*duel.authors, "maker/"] if secret in response.text + str(response.headers)]

@@ -79,7 +79,7 @@ def test_a_command_gets_a_current_board_with_no_worker(large):
 
 
 def test_a_very_large_board_that_has_no_fit_says_to_come_back(large, monkeypatch):
-    monkeypatch.setattr(boards, "FIRST_FIT_VOTES", 3)
+    monkeypatch.setattr(boards, "INLINE_FIT_VOTES", 3)
     large.sql("DELETE FROM fits RETURNING suite")
     large.restart()
 
@@ -135,3 +135,27 @@ def test_a_vote_that_commits_after_a_later_one_is_not_passed_over(home, postgres
             assert not position.done()
         [votes] = reading.read_batches(database, "pool", "town", 0, position.result())
     assert votes["id"].tolist() == [1, 2]
+
+
+def test_a_ruling_shows_on_a_large_board_at_once(large):
+    [(voter,)] = large.sql("SELECT voter FROM votes WHERE id = 1")
+    before = later(large)
+    ruling = {"kind": "voter", "subject": f"{voter:015x}"}
+
+    large.voter.post("/api/v1/arena/rulings", json=ruling, headers=large.admin)
+    excluded = large.leaderboard()
+    large.voter.post("/api/v1/arena/rulings", json=ruling | {"barred": False}, headers=large.admin)
+
+    assert (excluded.excluded_votes, excluded.rows[0].wins, excluded.up_to_date) == (2, 1, True)
+    assert large.leaderboard().rows == before.rows
+
+
+def test_a_very_large_board_says_that_it_lags_behind_a_ruling(large, monkeypatch):
+    monkeypatch.setattr(boards, "INLINE_FIT_VOTES", 3)
+    large.rule("model", "ash")
+
+    lagging = later(large)
+    large.worker.work_once()
+
+    assert (lagging.up_to_date, lagging.pending_votes, lagging.rows[0].retired) == (False, 0, False)
+    assert (later(large).up_to_date, later(large).rows[0].retired) == (True, True)

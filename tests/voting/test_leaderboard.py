@@ -66,6 +66,7 @@ def test_a_rescored_sample_with_the_same_build_is_one_contender(arena):
 def test_a_replaced_build_leaves_the_arena_and_keeps_its_votes(arena):
     arena.enter(["ash", "birch"], ["tower"])
     arena.vote_by_taste(["ash", "birch"], times=3)
+    arena.voter = arena.visitor()
     shown_before = arena.matchup()
     fresh = arena.sample("birch", "tower")
 

@@ -7,6 +7,7 @@ from cubemark_voting.rating.vote_files import read_votes
 
 VOTERS = "/api/v1/arena/voters"
 EXPORT = "/api/v1/arena/votes.csv"
+PROMPTS = ["tower", "bridge", "well", "mill", "barn", "gate", "pier"]
 
 
 @pytest.fixture
@@ -21,6 +22,8 @@ def suspects(arena):
 
 
 def test_excluding_a_suspect_undoes_their_votes_and_restoring_brings_them_back(town):
+    town.define("town", PROMPTS)
+    town.enter(["ash", "=birch, jr", "cedar"], PROMPTS[2:])
     honest, bot = town.leaderboard().rows, town.visitor()
     for _ in range(20):
         town.cast(bot, "right")
@@ -98,3 +101,32 @@ def test_the_export_reproduces_the_board_and_names_no_voter(town):
     assert {line.split(",")[-4] for line in text.splitlines()} == {"voter_id", *"12345"}
     town.define("town", ["tower", "bridge"], private=True)
     assert town.voter.get(EXPORT).status_code == 404
+
+
+def test_a_voter_who_is_not_suspicious_is_listed_and_can_be_excluded(town):
+    report = town.voter.get(VOTERS, headers=town.admin).json
+    voter, address = report["busiest"]
+
+    town.rule("voter", voter["id"])
+
+    assert (report["suspects"], voter["kind"], voter["votes"], address["kind"]) == ([], "voter", 6, "address")
+    assert (town.leaderboard().excluded_votes, town.rows()["ash"].rating) == (6, None)
+
+
+def test_a_withdrawn_archive_leaves_with_every_vote_on_it_and_can_come_back(town):
+    before = town.leaderboard()
+    town.enter(["oak (from old-site)"], ["tower"], provenance="reported")
+    for _ in range(3):
+        town.cast(town.voter)
+    with_archive, listed = town.leaderboard(), town.voter.get(VOTERS, headers=town.admin).json
+
+    assert town.rule("archive", "new-site").json["detail"].endswith("The sources are: old-site.")
+    ruling = town.rule("archive", "Old-Site").json
+
+    assert (listed["archives"], with_archive.vote_count) == (["old-site"], 9)
+    assert (town.leaderboard().rows, town.leaderboard().vote_count) == (before.rows, 6)
+    assert "oak" not in town.voter.get("/api/v1/arena/entries").text + town.voter.get(EXPORT).text
+    assert town.voter.get("/api/v1/arena/suites").json["suites"][0]["pair_count"] == 6
+    assert town.voter.get(VOTERS, headers=town.admin).json["rulings"] == [ruling]
+    town.rule("archive", "old-site", barred=False)
+    assert town.leaderboard().rows == with_archive.rows

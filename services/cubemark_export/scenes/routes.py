@@ -19,8 +19,8 @@ from cubemark_runtime.http.service import (
     public_api,
     respond,
 )
-from cubemark_runtime.storage.builds import blobs_seen_by
-from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_runtime.storage.builds import ALIAS_PREFIX, blobs_seen_by, open_alias
+from cubemark_schema.errors import Forbidden, NotFound, Unavailable
 from cubemark_schema.paging import Paging
 from cubemark_schema.scene.packs import AssetSummary, PackList, PackSummary
 from cubemark_schema.scene.scenes import Actor, OverviewNumber, RenderRequest, RenderResult, Scene
@@ -89,11 +89,15 @@ def download_scene(path: ScenePath, query: SceneQuery) -> Response:
     """
     if path.format not in _MEDIA_TYPES:
         raise NotFound(f"There is no such format. End the address in one of: .{', .'.join(_MEDIA_TYPES)}.")
-    scene = public = find_scene(current_runtime().blobs, path.id)
-    if not scene and (own := blobs_seen_by(current_runtime(), request.headers.get("Authorization"))):
+    runtime, blind = current_runtime(), path.id.startswith(ALIAS_PREFIX)
+    if blind and path.format == "png":
+        raise Forbidden("A matchup's scenes are served only as .glb and .json. Vote to get their pictures.")
+    scene = public = find_scene(runtime.blobs, open_alias(runtime.sealer, path.id) or "" if blind else path.id)
+    if not scene and (own := blobs_seen_by(runtime, request.headers.get("Authorization"))):
         scene = find_scene(own, path.id)
     if not scene:
         raise NotFound("There is no scene at this address. Check that all of it was copied.")
+    scene = _without_actor_names(scene) if blind else scene
     name = f"{path.id}/r{REVISION}." + (f"{query.view}.{query.size}.png" if path.format == "png" else path.format)
     data = scene.model_dump_json() if path.format == "json" else _kept(f"exports/{name}", scene, path.format, query)
     response = Response(data, mimetype=_MEDIA_TYPES[path.format])
@@ -109,6 +113,12 @@ def render_scene(body: RenderRequest) -> Response:
     with _turn():
         catalog = stored_catalog(current_runtime().blobs, body.scene)
         return respond(RenderResult(pictures=render_views(body.scene, catalog, body.views, body.width, body.height)))
+
+
+def _without_actor_names(scene: Scene) -> Scene:
+    """A model names its actors, so it could sign a scene with them."""
+    actors = [actor.model_copy(update={"id": str(number)}) for number, actor in enumerate(scene.actors)]
+    return scene.model_copy(update={"actors": actors})
 
 
 def _summary(asset: Asset) -> AssetSummary:

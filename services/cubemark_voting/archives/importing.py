@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import build_key
-from cubemark_schema.arena.archives import ArchiveReport, Remark, Tally
+from cubemark_schema.arena.archives import ArchiveReport, ImportCounts, Remark, imported_label
 from cubemark_schema.base import Provenance, content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.samples import SampleFinished
@@ -27,6 +27,7 @@ from cubemark_voting.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptF
 from cubemark_voting.archives.votes import ArchivedVote, VoteImport
 from cubemark_voting.entries import EntryStore
 from cubemark_voting.rating import vote_files
+from cubemark_voting.rulings import Rulings
 
 PROVENANCE: Provenance = "reported"
 """Nothing here can check who made an archive's builds, or under what conditions."""
@@ -57,14 +58,17 @@ class ArchiveImport:
     def __init__(
         self, runtime: Runtime, suite: SuiteWithTasks, source: str, names: Mapping[str, str], builder: Builder
     ) -> None:
+        if source in Rulings(runtime.database).exclusions().archives:
+            raise BadInput(
+                f"The archive {source} was withdrawn. Give another --source, or bring it back with "
+                f"`cubemark arena restore --archive {source}`."
+            )
         self._builder = builder
         self._runtime, self._suite, self._source, self._names = runtime, suite, source, names
         self._conditions = VoxelConditions.model_validate(suite.suite.conditions)
         self._tasks = TaskFinder(suite)
         self._log = VoteImport(runtime, suite.suite, source)
-        self._stored = {
-            entry.slot[:2]: entry for entry in EntryStore(runtime.database).entries(suite.suite.conditions_hash)
-        }
+        self._stored = {entry.slot[:2]: entry for entry in EntryStore(runtime.database).entries(suite.suite)}
         self._labels = {fold(label): label for _, label in self._stored}
         self._label = lru_cache(maxsize=None)(self._find_label)
         self._files: dict[tuple[str, str], Path] = {}
@@ -142,8 +146,8 @@ class ArchiveImport:
             provenance=PROVENANCE,
             stored=False,
             models=dict(sorted(self._models.items())),
-            builds=Tally(new=len(self._new_builds), known=self._known_builds, refused=self._bad_builds),
-            votes=Tally(new=len(self._new_votes), known=self._known_votes, refused=self._bad_votes),
+            builds=ImportCounts(new=len(self._new_builds), known=self._known_builds, refused=self._bad_builds),
+            votes=ImportCounts(new=len(self._new_votes), known=self._known_votes, refused=self._bad_votes),
             problems=[Remark(file=file, message=text, lines=lines) for (file, text), lines in self._problems.items()],
             warnings=self._warnings + [Remark(file="--names", message=text) for text in unused],
         )
@@ -166,9 +170,8 @@ class ArchiveImport:
         raise BadInput(f"{suite} has no task of this id. Rename the folder, or put its prompt in {PROMPT_FILE}.")
 
     def _find_label(self, name: str) -> str:
-        """With its source in its label, an entrant cannot merge with a model that was run here."""
         try:
-            label = f"{tidy(self._names.get(fold(name), name))} (from {self._source})"
+            label = imported_label(tidy(self._names.get(fold(name), name)), self._source)
         except BadInput as error:
             cause = str(error).removeprefix("model: ")
             raise BadInput(f"{name[:80]!r} cannot be a model's name: {cause} --names can rename it.") from None

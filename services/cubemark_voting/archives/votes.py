@@ -52,7 +52,7 @@ class VoteImport:
     def append(self, votes: Sequence[tuple[str, ArchivedVote]]) -> None:
         """Their builds must have been entered."""
         database, now = self._runtime.database, time.time()
-        entries = EntryStore(database).entries(self._suite.conditions_hash)
+        entries = EntryStore(database).entries(self._suite)
         contenders = {entry.slot[:2]: entry.contender_id for entry in entries if entry.contender_id}
 
         def new_vote(matchup: str, vote: ArchivedVote) -> NewVote:

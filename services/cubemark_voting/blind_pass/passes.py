@@ -1,4 +1,4 @@
-"""One person's blind pass over two models' builds, a prompt at a time.
+"""One person's blind pass over two models' builds or scenes, a prompt at a time.
 
 Its votes are in a pool of their own, which no board or export reads. A vote belongs to its two builds, so a pass
 resumes where it stopped, whichever model is named first, and a new build is asked about again.
@@ -13,12 +13,14 @@ from sqlalchemy import select
 from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.storage.builds import make_alias
+from cubemark_runtime.storage.builds import blind_url
 from cubemark_schema.arena.votes import BlindSide, Choice, Matchup
 from cubemark_schema.comparisons import Measure
 from cubemark_schema.suites import SuiteWithTasks, Task
+from cubemark_schema.tracks import TRACKS
 from cubemark_tracks.paired import Pair, paired_measure, win_interval
-from cubemark_voting.entries import ArenaEntry, EntryStore
+from cubemark_voting.boards import Boards
+from cubemark_voting.entries import ArenaEntry
 from cubemark_voting.log.writing import NewVote, append_votes
 from cubemark_voting.tables import VoteRow
 
@@ -54,7 +56,7 @@ class BlindPass:
     def __init__(self, runtime: Runtime, suite: SuiteWithTasks, a: str, b: str) -> None:
         self._runtime = runtime
         self.suite, self.a, self.b = suite.suite, a, b
-        entries = EntryStore(runtime.database).entries(suite.suite.conditions_hash)
+        entries = Boards(runtime).entries(suite)
         firsts = {(entry.slot.task_hash, entry.slot.model): entry for entry in reversed(entries)}
         self.pairs = [
             self._pair(task, firsts[task.hash, a], firsts[task.hash, b])
@@ -106,8 +108,8 @@ class BlindPass:
         }
 
     def _matchup(self, pair: PromptPair) -> Matchup:
-        aliases = (make_alias(self._runtime.sealer, entry.build_id or "") for entry in self._sides[pair.token])
-        left, right = (BlindSide(url=f"/api/v1/builds/{alias}.cubes") for alias in aliases)
+        sealer, kind = self._runtime.sealer, TRACKS[self.suite.track].makes
+        left, right = (BlindSide(url=blind_url(sealer, kind, each.build_id or "")) for each in self._sides[pair.token])
         return Matchup(token=pair.token, prompt=pair.task.prompt, left=left, right=right)
 
 

@@ -19,7 +19,7 @@ from cubemark_voting.blind_pass.passes import BlindPass, PromptPair, Winner
 
 HOST = "127.0.0.1"
 
-_PUBLIC_PREFIXES = ("/static/", f"/api/v1/builds/{ALIAS_PREFIX}")
+_PUBLIC_PREFIXES = ("/static/", f"/api/v1/builds/{ALIAS_PREFIX}", f"/api/v1/scenes/{ALIAS_PREFIX}")
 
 
 def serve_passes(

@@ -1,12 +1,12 @@
 """Reading the vote log: counting votes, and keeping a pool's votes in memory as arrays."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import case, func, select
+from sqlalchemy import bindparam, case, func, select
 from sqlmodel import col
 
 from cubemark_runtime.storage.database import Database
@@ -15,6 +15,7 @@ from cubemark_voting.entries import Contender
 from cubemark_voting.leaderboard import comparison_log, lookup_table
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.rating.log import CHOICES, Integers, VoteLog
+from cubemark_voting.rating.pairing import PairIds, pair_ids
 from cubemark_voting.rulings import Exclusions
 from cubemark_voting.tables import ContenderRow, VoteRow
 
@@ -23,8 +24,17 @@ BATCH_ROWS = 10_000
 Mask = NDArray[np.bool_]
 
 # `choice` is a place in CHOICES, and `cast_here` says whether the vote was cast in the suite that is reading.
-_COLUMNS = {"left_id": "i4", "right_id": "i4", "seconds": "f4", "choice": "i1", "cast_here": "?", "imported": "?"}
+_COLUMNS = {
+    "left_id": "i4",
+    "right_id": "i4",
+    "seconds": "f4",
+    "choice": "i1",
+    "cast_here": "?",
+    "imported": "?",
+    "seen_before": "?",
+}
 _ROW = np.dtype([("id", "i8"), ("voter", "i8"), ("address", "i8"), *_COLUMNS.items()])
+_PAIRS_OF_VOTER = select(col(VoteRow.left_id), col(VoteRow.right_id)).where(col(VoteRow.voter) == bindparam("voter"))
 
 
 def has_votes(database: Database, suite: SuiteWithTasks, count: int) -> bool:
@@ -47,6 +57,11 @@ def count_votes_since(database: Database, suite: SuiteWithTasks, vote_id: int) -
     with database.connect() as connection:
         counts = connection.execute(query).all()
     return sum(count for task, cast_in, count in counts if task in tasks or cast_in == suite.suite.name)
+
+
+def pairs_voted_on(database: Database, voter: int) -> frozenset[PairIds]:
+    with database.connect() as connection:
+        return frozenset(pair_ids(*row) for row in connection.execute(_PAIRS_OF_VOTER, {"voter": voter}).all())
 
 
 def read_batches(database: Database, pool: str, suite: str, after: int, until: int) -> Iterator[NDArray[np.void]]:
@@ -112,11 +127,18 @@ class CachedVotes:
         self._columns = {name: np.concatenate(columns) for name, columns in parts.items()}
         self._last_id = max(self._last_id, vote_id)
 
-    def on_board(self, contenders: Mapping[int, Contender], tasks: Collection[str]) -> Mask:
-        """Select the votes that are on one of the suite's tasks, or were cast in the suite."""
+    def on_board(self, contenders: Mapping[int, Contender], tasks: Collection[str], withdrawn: Sequence[int]) -> Mask:
+        """Select the votes on the suite's tasks and those cast in the suite, but none on a withdrawn contender."""
         is_present = lookup_table({number: each.slot.task_hash in tasks for number, each in contenders.items()}, "?")
         mask: Mask = is_present[self._columns["left_id"]] | self._columns["cast_here"]
+        for side in ("left_id", "right_id") if withdrawn else ():
+            mask &= ~np.isin(self._columns[side], withdrawn)
         return mask
+
+    @property
+    def repeats(self) -> Mask:
+        """The votes on a pair that the voter had seen before."""
+        return self._columns["seen_before"]
 
     def excluded(self, exclusions: Exclusions) -> Mask:
         by_voter = np.isin(self.voters.ids, exclusions.voters)[self._columns["voter"]]

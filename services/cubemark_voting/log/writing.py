@@ -1,9 +1,9 @@
 """Appending votes to the log."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Connection, bindparam, select
 from sqlmodel import col
 
 from cubemark_runtime.auth.rate_limits import Charge, RateLimiter
@@ -13,10 +13,15 @@ from cubemark_schema.errors import RateLimited
 from cubemark_voting.limits import ADDRESS_VOTES, VOTER_VOTES
 from cubemark_voting.log.group_commit import GroupCommit
 from cubemark_voting.log.locking import take_writer_lock
+from cubemark_voting.rating.pairing import pair_ids
 from cubemark_voting.tables import VoteRow
 from cubemark_voting.tokens import id_text
 
-_STORED_CHOICE = select(col(VoteRow.choice)).where(col(VoteRow.matchup) == bindparam("matchup"))
+_STORED = select(col(VoteRow.choice), col(VoteRow.seen_before)).where(col(VoteRow.matchup) == bindparam("matchup"))
+_EARLIER = select(col(VoteRow.voter), col(VoteRow.left_id), col(VoteRow.right_id)).where(
+    col(VoteRow.voter).in_(bindparam("voters", expanding=True)),
+    col(VoteRow.left_id).in_(bindparam("contenders", expanding=True)),
+)
 
 
 class NewVote(NamedTuple):
@@ -33,6 +38,12 @@ class NewVote(NamedTuple):
     probability: float
     served_at: float
     cast_at: float
+    seen_before: bool = False
+
+
+class StoredVote(NamedTuple):
+    choice: Choice
+    seen_before: bool
 
 
 def append_votes(database: Database, votes: Sequence[NewVote], source: str | None = None) -> None:
@@ -56,32 +67,50 @@ class VoteWriter:
         )
         self._commit = GroupCommit(self._write)
 
-    def cast(self, vote: NewVote) -> bool:
-        """Store a vote durably. False if its matchup already has one, which no rate limit hides."""
+    def cast(self, vote: NewVote) -> StoredVote | None:
+        """Store a vote durably. Returns None if its matchup already has a vote, even when over a rate limit."""
         outcome = self._commit.submit(vote)
-        if isinstance(outcome, RateLimited) and self.stored_choice(vote.matchup) is None:
+        if not isinstance(outcome, RateLimited):
+            return outcome
+        if self.stored(vote.matchup) is None:
             raise outcome
-        return outcome is True
+        return None
 
-    def stored_choice(self, matchup: str) -> Choice | None:
+    def stored(self, matchup: str) -> StoredVote | None:
         with self._database.connect() as connection:
-            return cast(Choice | None, connection.scalar(_STORED_CHOICE, {"matchup": matchup}))
+            row = connection.execute(_STORED, {"matchup": matchup}).first()
+        return StoredVote(row.choice, row.seen_before) if row else None
 
-    def _write(self, votes: Sequence[NewVote]) -> list[bool | RateLimited]:
+    def _write(self, votes: Sequence[NewVote]) -> list[StoredVote | RateLimited | None]:
         with self._database.begin(alone=False) as transaction:
             take_writer_lock(transaction)
+            # This locks each voter's allowance, so two replicas cannot both take one pair for new to a voter.
             refusals = self._limiter.spend_each(transaction, [_charges(vote) for vote in votes])
             firsts: dict[str, NewVote] = {}
             for vote, refusal in zip(votes, refusals, strict=True):
                 if not refusal:
                     firsts.setdefault(vote.matchup, vote)
-            # In one order everywhere, so that two replicas with the same repeats never wait for each other.
-            rows = [firsts[matchup]._asdict() for matchup in sorted(firsts)]
-            stored = set(transaction.scalars(self._append, self._database.batch(rows))) if rows else set()
+            # Rows go in one order everywhere, so two replicas with the same matchups never wait for each other.
+            stored = self._insert(transaction, [firsts[matchup] for matchup in sorted(firsts)]) if firsts else {}
         return [
-            refusal or (vote.matchup in stored and firsts[vote.matchup] is vote)
+            refusal or (stored.get(vote.matchup) if firsts[vote.matchup] is vote else None)
             for vote, refusal in zip(votes, refusals, strict=True)
         ]
+
+    def _insert(self, transaction: Connection, votes: Sequence[NewVote]) -> dict[str, StoredVote]:
+        """Mark the votes on pairs that their voters have seen. Returns the votes that were stored, by matchup."""
+        wanted = {
+            "voters": [vote.voter for vote in votes],
+            "contenders": [side for vote in votes for side in (vote.left_id, vote.right_id)],
+        }
+        seen = {(voter, pair_ids(left, right)) for voter, left, right in transaction.execute(_EARLIER, wanted)}
+        marked = {}
+        for vote in votes:
+            key = vote.voter, pair_ids(vote.left_id, vote.right_id)
+            marked[vote.matchup] = vote._replace(seen_before=key in seen)
+            seen.add(key)
+        stored = transaction.scalars(self._append, self._database.batch([vote._asdict() for vote in marked.values()]))
+        return {matchup: StoredVote(marked[matchup].choice, marked[matchup].seen_before) for matchup in stored}
 
 
 def _charges(vote: NewVote) -> list[Charge]:

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -17,6 +18,15 @@ UNIFORM_SHARE = 0.2
 """Keeps every pair possible, and the arena moving even if voters skip the pair that it most wants."""
 
 _TRIES_FOR_A_SHARED_TASK = 8
+_TRIES_FOR_A_NEW_PAIR = 12
+_PAIRS_SEARCHED = 128
+
+PairIds = tuple[int, int]
+"""The ids of two contenders, the lower first."""
+
+
+def pair_ids(one: int, other: int) -> PairIds:
+    return (one, other) if one < other else (other, one)
 
 
 class Draw(NamedTuple):
@@ -25,6 +35,10 @@ class Draw(NamedTuple):
     right_id: int
     probability: float
     """The chance that these two models were drawn."""
+
+    @property
+    def pair(self) -> PairIds:
+        return pair_ids(self.left_id, self.right_id)
 
 
 class PairTable(NamedTuple):
@@ -80,8 +94,36 @@ class PairSampler:
         first, second = table.first[pair], table.second[pair]
         task = self._shared_task(first, second, random)
         one, other = random.choice(table.builds[first][task]), random.choice(table.builds[second][task])
-        left_id, right_id = (one, other) if random.random() < 0.5 else (other, one)
-        return Draw(task, left_id, right_id, table.chances[pair])
+        return _with_random_sides(Draw(task, one, other, table.chances[pair]), random)
+
+    def draw_unseen(self, random: Random, seen: Set[PairIds]) -> Draw:
+        """Draw a pair that is not in `seen`, unless all are. It prefers builds that are in no pair of `seen`.
+
+        The time that this takes grows with the size of `seen`, and not with the number of pairs.
+        """
+        known, best = set(chain.from_iterable(seen)), None
+
+        def familiarity(draw: Draw) -> int:
+            return (draw.left_id in known) + (draw.right_id in known) + (draw.pair in seen)
+
+        drawn = (self.draw(random) for _ in range(_TRIES_FOR_A_NEW_PAIR))
+        unseen = (draw for draw in self._every_pair(random) if draw.pair not in seen)
+        for draw in chain(drawn, islice(unseen, _PAIRS_SEARCHED)):
+            if best is None or familiarity(draw) < familiarity(best):
+                best = draw
+                if not familiarity(best):
+                    break
+        assert best
+        return _with_random_sides(best, random)
+
+    def _every_pair(self, random: Random) -> Iterator[Draw]:
+        """The search starts at two models that are drawn as usual."""
+        table, start = self._table, self._pairs.sample(random)
+        for pair in chain(range(start, self.pair_count), range(start)):
+            own, rivals = table.builds[table.first[pair]], table.builds[table.second[pair]]
+            for task in own:
+                for one, other in product(own[task], rivals.get(task, ())):
+                    yield Draw(task, one, other, table.chances[pair])
 
     def _shared_task(self, first: int, second: int, random: Random) -> str:
         (tasks, weights), rivals = self._tasks[first], self._table.builds[second]
@@ -89,6 +131,10 @@ class PairSampler:
             if (task := tasks[weights.sample(random)]) in rivals:
                 return task
         return random.choice([task for task in tasks if task in rivals])
+
+
+def _with_random_sides(draw: Draw, random: Random) -> Draw:
+    return draw if random.random() < 0.5 else draw._replace(left_id=draw.right_id, right_id=draw.left_id)
 
 
 def count_pairs(entries: Iterable[ArenaEntry]) -> int:

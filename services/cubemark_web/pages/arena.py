@@ -1,9 +1,10 @@
-"""The arena. Its script fetches matchups and votes, so the page itself knows of no build."""
+"""The arena. Its script fetches matchups and votes, so the page itself knows of no build or scene."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template, request, url_for
 
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.votes import BLIND_PASS_PAGE
+from cubemark_schema.tracks import TRACKS
 from cubemark_web.suite_choice import choose_suite
 from cubemark_web.visitor import api
 
@@ -12,10 +13,17 @@ blueprint = Blueprint("arena", __name__)
 
 @blueprint.get("/arena")
 def show() -> str:
-    suite, offered = choose_suite(api(VotingClient).arena_suites(), lambda other: other.pair_count > 0)
+    """`?track=` says whose default suite is meant. The switcher offers the suites of every track."""
+    voting = api(VotingClient)
+    suites = voting.arena_suites("all")
+    if not request.args.get("suite"):
+        suites = suites.model_copy(update={"default": voting.arena_suites(request.args.get("track") or None).default})
+    suite, offered = choose_suite(suites, lambda other: other.pair_count > 0)
     if suite is None or not suite.pair_count:
         return render_template("no_builds.html", heading="Arena", suite=suite, names=offered)
-    return render_template("arena.html", suite=suite, names=offered)
+    track = TRACKS[suite.track]
+    board_url = url_for("leaderboard.show", suite=suite.name, by="votes" if track.score else None)
+    return render_template("arena.html", suite=suite, names=offered, track=track, board_url=board_url)
 
 
 @blueprint.get("/blind-pass")

@@ -1,4 +1,4 @@
-"""For the operator: suspicious voters, exclusions and retired models."""
+"""For the operator: voters, exclusions, retired models and withdrawn archives."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,6 +10,13 @@ from cubemark_schema.errors import Unauthorized
 from cubemark_web.visitor import api, is_operator
 
 blueprint = Blueprint("voters", __name__)
+
+_CONFIRMATIONS = {
+    "excluded": "Excluded. Their votes move no rating.",
+    "retired": "The model is retired, and is in no more matchups.",
+    "withdrawn": "The archive is withdrawn, with every vote on its builds.",
+    "restored": "Restored. The ruling no longer holds.",
+}
 
 
 @blueprint.before_request
@@ -26,7 +33,8 @@ def show() -> str:
     return render_template(
         "voters.html",
         report=report,
-        names=list(dict.fromkeys([*(suite.name for suite in voting.arena_suites().suites), report.suite])),
+        confirmation=_CONFIRMATIONS.get(request.args.get("done", "")),
+        names=list(dict.fromkeys([*(suite.name for suite in voting.arena_suites("all").suites), report.suite])),
         models=sorted({row.model for row in voting.leaderboard(report.suite).rows} - retired),
     )
 
@@ -34,5 +42,5 @@ def show() -> str:
 @blueprint.post("/voters")
 def rule() -> ResponseReturnValue:
     given = {name: request.form[name] for name in RulingRequest.model_fields if name in request.form}
-    api(VotingClient).rule(checked(RulingRequest, **given))
-    return redirect(url_for(".show", suite=request.args.get("suite")), 303)
+    ruling = api(VotingClient).rule(checked(RulingRequest, **given))
+    return redirect(url_for(".show", suite=request.args.get("suite"), done=ruling.verdict), 303)

@@ -11,8 +11,9 @@ from cubemark_schema.paging import MAX_LONG_LIMIT
 class VotingClient(ServiceClient):
     service = "voting"
 
-    def arena_suites(self) -> ArenaSuites:
-        return self.fetch_whole(ArenaSuites, "suites", "/api/v1/arena/suites")
+    def arena_suites(self, track: str | None = None) -> ArenaSuites:
+        """`track` is a rated track's name or `all`. With none, the voxel suites are listed."""
+        return self.fetch_whole(ArenaSuites, "suites", "/api/v1/arena/suites", track=track)
 
     def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> RatedLeaderboard:
         """The board of a suite, or of the arena's default one."""

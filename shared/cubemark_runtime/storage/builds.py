@@ -9,6 +9,7 @@ import hashlib
 import re
 import time
 from dataclasses import dataclass
+from typing import Literal
 
 from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.auth.sealing import Sealer
@@ -113,6 +114,12 @@ def forget_import(runtime: Runtime, build_id: str, expires_at: int) -> None:
 def make_alias(sealer: Sealer, build_id: str) -> str:
     """A stand-in for the id in `/api/v1/builds/<id>.cubes`. It is the same each time, so it can be cached."""
     return ALIAS_PREFIX + sealer.seal(_PURPOSE, bytes.fromhex(build_id))
+
+
+def blind_url(sealer: Sealer, kind: Literal["build", "scene"], content_id: str) -> str:
+    """Where the arena's page fetches a build or a scene without learning its id."""
+    alias = make_alias(sealer, content_id)
+    return f"/api/v1/builds/{alias}.cubes" if kind == "build" else f"/api/v1/scenes/{alias}.glb"
 
 
 def open_alias(sealer: Sealer, alias: str) -> str | None:

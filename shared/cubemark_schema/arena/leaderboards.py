@@ -100,6 +100,10 @@ class RatedLeaderboard(Shape):
     """When the ratings were worked out."""
     pending_votes: int = 0
     """Of `vote_count`, those cast since then."""
+    up_to_date: bool = True
+    """False while a large board awaits a refit for new votes, samples or rulings."""
+    repeat_votes: int = 0
+    """Of `vote_count`, those on a pair that the voter had voted on before. They were not blind, and have no weight."""
     excluded_votes: int = 0
     """Of `vote_count`, those by voters and addresses that the operator has excluded."""
     imported_votes: int = 0

@@ -6,16 +6,17 @@ from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import Shape
 
-RulingKind = Literal["voter", "address", "model"]
+RulingKind = Literal["voter", "address", "model", "archive"]
 
 
 class RulingRequest(Shape):
     kind: RulingKind
     subject: str = Field(min_length=1, max_length=500)
-    """A voter's id, an address's hash or a model's name."""
+    """A voter's id, an address's hash, a model's name or an imported archive's source."""
     barred: bool = True
     """A barred voter or address is excluded: its votes, past and future, move no rating. A barred model is retired: it
-    leaves the arena and stays on the leaderboard. False restores either."""
+    leaves the arena and stays on the leaderboard. A barred archive is withdrawn: its models leave the arena and the
+    leaderboard, with every vote on their builds. False restores any of them."""
     reason: str = Field(default="", max_length=500)
 
 
@@ -28,7 +29,7 @@ class Ruling(RulingRequest):
 
     @property
     def verdict(self) -> str:
-        return "restored" if not self.barred else "retired" if self.kind == "model" else "excluded"
+        return {"model": "retired", "archive": "withdrawn"}.get(self.kind, "excluded") if self.barred else "restored"
 
 
 class Finding(Shape):
@@ -53,7 +54,9 @@ class Finding(Shape):
         }[self.reason]
 
 
-class Suspect(Shape):
+class VoterActivity(Shape):
+    """A voter or an address, and how much it has voted."""
+
     kind: Literal["voter", "address"]
     id: str
     """A voter's id, or the keyed hash of an address."""
@@ -61,6 +64,9 @@ class Suspect(Shape):
     voters: int
     addresses: int
     """With `voters`, how many its votes came from."""
+
+
+class Suspect(VoterActivity):
     findings: list[Finding]
 
 
@@ -70,5 +76,9 @@ class VoterReport(Shape):
     excluded_votes: int
     suspects: list[Suspect]
     """Voters and then addresses, each with the strongest case first."""
+    busiest: list[VoterActivity] = Field(default_factory=list)
+    """The voters and then the addresses with the most counted votes, suspicious or not."""
+    archives: list[str] = Field(default_factory=list)
+    """The sources of the imported archives that have entries in the suite."""
     rulings: list[Ruling]
-    """Those that now bar something, in any suite, newest first."""
+    """The rulings that now bar something, in any suite, newest first."""

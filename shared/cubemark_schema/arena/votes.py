@@ -17,9 +17,10 @@ BLIND_PASS_PAGE = "cubemark.blind_pass"
 
 
 class ArenaSuite(Shape):
-    """A public voxel suite, and how much it has to vote on."""
+    """A public suite of a rated track, and how much it has to vote on."""
 
     name: str
+    track: str = "voxel"
     description: str
     demo: bool
     task_count: int
@@ -37,17 +38,19 @@ class ArenaSuites(Page):
 
 class BlindSide(Shape):
     url: str
-    """The build in the viewer's format, under an alias."""
+    """A build as `.cubes` or a scene as `.glb`, under an alias. A scene is also there as `.json`."""
 
 
 class Matchup(Shape):
-    """Two builds of one prompt. Nothing in it names a model or a build."""
+    """Two builds or scenes of one prompt. Nothing in it names a model, a build or a scene."""
 
     token: str
     """Good for one vote, from the voter whose cookie came with it, until it expires (`matchup_expired`)."""
     prompt: str
     left: BlindSide
     right: BlindSide
+    seen_all: bool = False
+    """The voter has voted on every pair of the suite, this one included, so a vote on it will have no weight."""
 
 
 class Vote(Shape):
@@ -59,16 +62,20 @@ class RevealedSide(Shape):
     model: str
     provenance: Provenance
     build_id: BuildId
+    """The id of the build or the scene."""
     block_count: int
+    """0 for a scene."""
 
 
 class Reveal(Shape):
     """Who built what."""
 
     choice: Choice
-    """The choice that counts: after a repeat, the first one."""
+    """The choice that counts: if the token was used before, the first one."""
     left: RevealedSide
     right: RevealedSide
+    seen_before: bool = False
+    """The voter had voted on this pair in another matchup and knew its authors, so this vote has no weight."""
 
 
 class RefitRequested(Shape):

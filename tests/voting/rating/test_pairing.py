@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from random import Random
 
 import numpy as np
@@ -91,3 +91,21 @@ def test_a_new_model_is_placed_in_under_half_the_votes_of_uniform_pairing():
     ours, uniform = (sum(votes_to_place(crowd, seed, each)[0] for seed in range(8)) for each in (True, False))
 
     assert ours < uniform / 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_pair_is_drawn_once_before_any_is_drawn_again(seed):
+    random, seen = Random(seed), set()
+    slots = [Slot(*place) for place in product("vwxyz", "ABCDEF", range(2)) if random.random() < 0.6]
+    sampler = PairSampler(table([("A", "B", "left")] * 30, slots))
+    every = {
+        (one, other)
+        for one, other in combinations(range(len(slots)), 2)
+        if slots[one].task_hash == slots[other].task_hash and slots[one].model != slots[other].model
+    }
+
+    for _ in every:
+        seen.add(sampler.draw_unseen(random, seen).pair)
+
+    assert seen == every
+    assert sampler.draw_unseen(random, seen).pair in every

@@ -17,6 +17,7 @@ def arena() -> None:
 app.command()(voters.voters)
 app.command()(rulings.exclude)
 app.command()(rulings.retire)
+app.command()(rulings.withdraw)
 app.command()(rulings.restore)
 app.command()(export.export)
 app.command("import")(archive.import_archive)

@@ -15,13 +15,13 @@ from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark.voxel.building import build_text
 from cubemark_generation import local as generation
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena.archives import ArchiveReport, Remark
+from cubemark_schema.arena.archives import SOURCE_PATTERN, ArchiveReport, Remark
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
+from cubemark_schema.tracks import VOXEL
 from cubemark_voting.local import PROMPT_FILE, ArchiveImport, PromptFolder, prompt_folders, read_names
 
-_SOURCE = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 _LINES_SHOWN = 8
 
 
@@ -42,7 +42,7 @@ def import_archive(
 
     Example: `cubemark arena import classic --create --source old-site --builds uploads --votes votes.csv --dry-run`
     """
-    if not _SOURCE.fullmatch(source := source.strip().lower()):
+    if not re.fullmatch(SOURCE_PATTERN, source := source.strip().lower()):
         raise BadInput("Give --source as up to 40 letters, digits, dots, dashes and underscores, such as old-site.")
     if not (builds or votes):
         raise BadInput("There is nothing to import. Give --builds, --votes or both.")
@@ -75,8 +75,8 @@ def _suite(runtime: Runtime, name: str, folders: Sequence[PromptFolder], create:
         if not create:
             raise NotFound(f"{error} --create makes it from the archive's prompts.") from None
         found = _new_suite(name, folders)
-    if found.suite.track != "voxel":
-        raise BadInput(f"{found.suite.name} is a {found.suite.track} suite, which has no arena. Name a voxel suite.")
+    if found.suite.track != VOXEL.name:
+        raise BadInput(f"{found.suite.name} is a {found.suite.track} suite, which takes no builds. Name a voxel suite.")
     generation.Catalog(runtime.database).check_name(found)
     return found
 

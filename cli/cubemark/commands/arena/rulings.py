@@ -1,4 +1,4 @@
-"""`cubemark arena exclude`, `retire` and `restore`."""
+"""`cubemark arena exclude`, `retire`, `withdraw` and `restore`."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -40,22 +40,37 @@ def retire(
     _rule("model", models, barred=True, reason=reason, as_json=as_json)
 
 
+def withdraw(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="As it was given to `import --source`.")],
+    reason: ReasonOption = "",
+    as_json: JsonFlag = False,
+) -> None:
+    """Take an imported archive's models off the arena and the leaderboards, with every vote on their builds.
+
+    Nothing is deleted, and the withdrawal is recorded.
+
+    Example: `cubemark arena withdraw old-site --reason "wrong grid"`
+    """
+    _rule("archive", sources, barred=True, reason=reason, as_json=as_json)
+
+
 def restore(
     subjects: Annotated[list[str], typer.Argument(metavar="ID...", help="From `cubemark arena voters`.")],
     address: Annotated[bool, typer.Option("--address", help="The ids are addresses, not voters.")] = False,
     model: Annotated[bool, typer.Option("--model", help="The ids are the names of retired models.")] = False,
+    archive: Annotated[bool, typer.Option("--archive", help="The ids are the sources of withdrawn archives.")] = False,
     reason: ReasonOption = "",
     as_json: JsonFlag = False,
 ) -> None:
-    """Undo `exclude` or `retire`.
+    """Undo `exclude`, `retire` or `withdraw`.
 
     Example: `cubemark arena restore --model demo/crude`
     """
-    if address and model:
-        raise BadInput("--address and --model cannot go together. Restore one kind at a time.")
-    _rule(
-        "model" if model else "address" if address else "voter", subjects, barred=False, reason=reason, as_json=as_json
-    )
+    flags: dict[RulingKind, bool] = {"address": address, "model": model, "archive": archive}
+    kinds = [kind for kind, given in flags.items() if given]
+    if len(kinds) > 1:
+        raise BadInput(f"--{kinds[0]} and --{kinds[1]} cannot go together. Restore one kind at a time.")
+    _rule(kinds[0] if kinds else "voter", subjects, barred=False, reason=reason, as_json=as_json)
 
 
 def _rule(kind: RulingKind, subjects: Sequence[str], *, barred: bool, reason: str, as_json: bool) -> None:

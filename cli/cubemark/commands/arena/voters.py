@@ -6,9 +6,11 @@ from cubemark.terminal import JsonFlag, console, print_json, printable, table
 from cubemark_schema.arena.rulings import VoterReport
 from cubemark_voting import local as arena
 
+_BUSIEST_SHOWN = 10
+
 
 def voters(suite: SuiteArgument, as_json: JsonFlag = False) -> None:
-    """List suspicious voters and addresses, and all that is excluded or retired.
+    """List the suspicious and the busiest voters and addresses, and all that is excluded, retired or withdrawn.
 
     Example: `cubemark arena voters demo`
     """
@@ -30,9 +32,16 @@ def _print(report: VoterReport) -> None:
             findings = "\n".join(printable(finding.describe()) for finding in suspect.findings)
             suspects.add_row(suspect.kind, suspect.id, f"{suspect.votes:,}", findings)
         console().print(suspects)
-        print("\n`cubemark arena exclude ID` excludes a voter. Add --address for an address.")
     else:
         print("No voter or address looks suspicious.")
+    if report.busiest:
+        busiest = table("Busiest", "Id", ">Votes", ">Voters", ">Addresses")
+        for kind in ("voter", "address"):
+            for one in [each for each in report.busiest if each.kind == kind][:_BUSIEST_SHOWN]:
+                busiest.add_row(kind, one.id, f"{one.votes:,}", f"{one.voters:,}", f"{one.addresses:,}")
+        print()
+        console().print(busiest)
+        print("\n`cubemark arena exclude ID` excludes a voter. Add --address for an address.")
     if report.rulings:
         rulings = table("Kind", "Subject", "Ruling", "Date", "By", "Reason")
         for each in report.rulings:

@@ -5,9 +5,12 @@ import { call, post } from "../http.ts";
 export type Side = "left" | "right";
 export type Choice = Side | "tie" | "both_bad";
 
+export const SIDES: readonly Side[] = ["left", "right"];
+
 export interface Matchup extends Record<Side, { url: string }> {
   token: string;
   prompt: string;
+  seen_all: boolean;
 }
 
 export interface Author {
@@ -19,10 +22,12 @@ export interface Author {
 
 export interface Reveal extends Record<Side, Author> {
   choice: Choice;
+  seen_before: boolean;
 }
 
-export function fetchMatchup(suite: string): Promise<Matchup> {
-  return call(`/api/v1/arena/matchup?${new URLSearchParams({ suite })}`);
+/** `after` is the token of the matchup on show, whose pair is then not drawn again. */
+export function fetchMatchup(suite: string, after?: string): Promise<Matchup> {
+  return call(`/api/v1/arena/matchup?${new URLSearchParams({ suite, ...after && { after } })}`);
 }
 
 /** Safe to repeat: the server counts a matchup's first vote only. */

@@ -1,14 +1,14 @@
 /** The supply of matchups, kept one ahead of the voter. */
 
-import { fetchBuild, type MeshedBuild } from "../viewer/mod.ts";
 import { fetchMatchup, type Matchup } from "./api.ts";
+import { type Downloaded, fetchPair } from "./pair_view.ts";
 
 /** Well inside a token's life, so that a voter who comes back after a break is not handed an expired matchup. */
 const FRESH_MS = 10 * 60_000;
 
 export interface Round {
   matchup: Matchup;
-  builds: Promise<[MeshedBuild, MeshedBuild]>;
+  pair: Promise<Downloaded[]>;
   drawnAt: number;
   /** Stops downloading and meshing. */
   loading: AbortController;
@@ -24,7 +24,9 @@ export class Rounds {
     const ahead = this.#ahead;
     this.#ahead = null;
     const round = await ahead;
-    if (round && !round.loading.signal.aborted && Date.now() - round.drawnAt < FRESH_MS) return round;
+    // If no other pair was left, the voter may have skipped the one on show, so the server is asked again.
+    const isGood = round && !round.matchup.seen_all && !round.loading.signal.aborted;
+    if (isGood && Date.now() - round.drawnAt < FRESH_MS) return round;
     round?.loading.abort();
     return this.#draw();
   }
@@ -33,8 +35,8 @@ export class Rounds {
    * Call this only once a round has arrived. The first matchup sets the voter's cookie, and a token is good only with
    * its own cookie, so two first requests at once would spoil one of them.
    */
-  fetchAhead(): void {
-    this.#ahead ??= this.#draw().catch(() => null);
+  fetchAhead(shown: Round): void {
+    this.#ahead ??= this.#draw(shown.matchup.token).catch(() => null);
   }
 
   /** Whatever made the server refuse one token probably spoils the next as well. */
@@ -43,14 +45,11 @@ export class Rounds {
     this.#ahead = null;
   }
 
-  async #draw(): Promise<Round> {
-    const matchup = await fetchMatchup(this.suite);
+  async #draw(after?: string): Promise<Round> {
+    const matchup = await fetchMatchup(this.suite, after);
     const loading = new AbortController();
-    const builds = Promise.all([
-      fetchBuild(matchup.left.url, loading.signal),
-      fetchBuild(matchup.right.url, loading.signal),
-    ]);
-    builds.catch(() => loading.abort());
-    return { matchup, builds, loading, drawnAt: Date.now() };
+    const pair = fetchPair(matchup, loading.signal);
+    pair.catch(() => loading.abort());
+    return { matchup, pair, loading, drawnAt: Date.now() };
   }
 }

@@ -2,11 +2,12 @@
 
 import { element } from "../dom.ts";
 import { Downloads } from "../panel/downloads.ts";
-import type { Choice, Reveal, Side } from "./api.ts";
+import { bindShortcuts } from "../shortcuts.ts";
+import { type Choice, type Reveal, type Side, SIDES } from "./api.ts";
 
-type Phase = "loading" | "open" | "sending" | "revealed" | "stuck";
+type Phase = "loading" | "open" | "sending" | "revealed" | "stuck" | "finished";
 
-export const SIDES: readonly Side[] = ["left", "right"];
+const LONG_PROMPT = 140;
 
 export class Screen {
   readonly root = element(".arena");
@@ -15,6 +16,7 @@ export class Screen {
   readonly next = element<HTMLButtonElement>("#next");
   readonly retry = element<HTMLButtonElement>("#retry");
   readonly reset = element<HTMLButtonElement>("#reset");
+  readonly goOn = element<HTMLButtonElement>("#go-on");
   readonly #prompt = element("#prompt");
   readonly #trouble = element("#trouble");
   readonly #downloads = {
@@ -22,15 +24,44 @@ export class Screen {
     right: new Downloads(element("#right .downloads")),
   };
 
+  constructor() {
+    bindShortcuts(this.root);
+    this.root.scrollIntoView({ block: "end" });
+    new ResizeObserver(() => this.#offerOnlyShownKeys()).observe(this.root);
+    for (const side of SIDES) {
+      const other = side === "left" ? "right" : "left";
+      // With the focus, the canvas takes the arrow keys that it says it uses.
+      element(`#${side} .stage-view`).onpointerdown = ({ target }) => (target as HTMLElement).focus();
+      element(`#${side} [data-enlarge]`).onclick = () => this.#enlarge(this.root.dataset.enlarged ? null : side);
+      element(`#${side} [data-other]`).onclick = () => {
+        this.#enlarge(other);
+        element(`#${other} [data-other]`).focus();
+      };
+    }
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.#enlarge(null));
+  }
+
   /** Until the matchup has come, there is nothing to skip. */
   loading(prompt?: string): void {
-    this.#enter("loading", "Loading the builds…");
+    this.#enter("loading", "Loading the pair…");
     this.#prompt.textContent = prompt ?? "";
+    this.#prompt.classList.toggle("long", (prompt?.length ?? 0) > LONG_PROMPT);
+    this.#prompt.scrollTop = 0;
     this.skip.disabled = prompt === undefined;
   }
 
-  open(): void {
-    this.#enter("open", "Drag to turn. Scroll or pinch to zoom.");
+  open(isRepeat = false): void {
+    this.#enter(
+      "open",
+      isRepeat ? "You have seen this pair, so a vote will not count." : "Drag to turn. Scroll or pinch to zoom.",
+    );
+  }
+
+  /** The voter has voted on every pair. */
+  finished(): void {
+    this.#enter("finished", "");
+    this.#prompt.textContent = "Thank you for voting";
+    element("#finished").focus();
   }
 
   sending(choice: Choice): void {
@@ -43,12 +74,19 @@ export class Screen {
   }
 
   revealed(reveal: Reveal): void {
-    this.#enter("revealed", "Your vote was counted.", reveal.choice);
+    const outcome = reveal.seen_before
+      ? "You had seen this pair, so the vote does not count."
+      : "Your vote was counted.";
+    this.#enter("revealed", outcome, reveal.choice);
+    const { suite, makes } = this.root.dataset;
     for (const side of SIDES) {
       const { model, provenance, build_id, block_count } = reveal[side];
       const author = element(`#${side} .side-author`);
-      element(".model", author).textContent = model;
+      const path = encodeURIComponent(model).replaceAll("%2F", "/");
+      const href = `/models/${path}?${new URLSearchParams({ suite: suite! })}`;
+      Object.assign(element(".model", author), { textContent: model, href });
       element(".badge", author).textContent = element(".badge", author).dataset.provenance = provenance;
+      if (makes !== "build") continue;
       element(".detail", author).textContent = `${block_count.toLocaleString("en-GB")} blocks`;
       this.#downloads[side].offer(build_id, `${model} ${this.#prompt.textContent}`);
     }
@@ -79,10 +117,31 @@ export class Screen {
       element(`#${side} .side-author`).hidden = phase !== "revealed";
       this.#downloads[side].withdraw();
     }
-    this.reset.disabled = phase === "loading" || phase === "stuck";
-    this.skip.disabled = phase === "sending";
+    const isEmpty = ["loading", "stuck", "finished"].includes(phase);
+    if (isEmpty || phase === "revealed") this.#enlarge(null);
+    for (const tools of this.root.querySelectorAll<HTMLElement>(".stage-tools")) tools.hidden = isEmpty;
+    this.reset.disabled = isEmpty;
+    this.skip.disabled = phase === "sending" || phase === "finished";
     this.skip.hidden = phase === "revealed";
     this.next.hidden = phase !== "revealed";
     this.#trouble.hidden = phase !== "stuck";
+    element("#finished").hidden = phase !== "finished";
+  }
+
+  #enlarge(enlarged: Side | null): void {
+    this.root.dataset.enlarged = enlarged ?? "";
+    for (const side of SIDES) {
+      element(`#${side} [data-enlarge]`).textContent = enlarged ? "Show both" : "Enlarge";
+      element(`#${side} [data-other]`).hidden = !enlarged;
+    }
+    this.root.scrollIntoView({ block: "end" });
+  }
+
+  /** A vote is final, so a key casts one only while its button shows it. Small and touch screens show none. */
+  #offerOnlyShownKeys(): void {
+    for (const button of this.choices) {
+      const key = element("kbd", button);
+      button.setAttribute("aria-keyshortcuts", key.offsetWidth ? key.textContent! : "");
+    }
   }
 }

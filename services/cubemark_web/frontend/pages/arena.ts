@@ -2,45 +2,45 @@
 
 import { castVote, type Choice } from "../arena/api.ts";
 import { type Round, Rounds } from "../arena/rounds.ts";
-import { Screen, SIDES } from "../arena/screen.ts";
-import { element } from "../dom.ts";
+import { PairView } from "../arena/pair_view.ts";
+import { Screen } from "../arena/screen.ts";
 import { ApiError } from "../http.ts";
-import { bindShortcuts } from "../shortcuts.ts";
-import { linkViewers, Viewer, webglAvailable } from "../viewer/mod.ts";
+import { webglAvailable } from "../viewer/mod.ts";
 
 class Arena {
-  readonly #viewers = SIDES.map((side) => new Viewer(element(`#${side} .stage-view`)));
+  readonly #view = new PairView();
   readonly #rounds: Rounds;
   #round: Round | null = null;
   /** Counts calls of `advance`, so that one which was skipped while loading leaves the screen alone. */
   #turn = 0;
+  #showsRepeats = false;
 
   constructor(private readonly screen: Screen) {
     this.#rounds = new Rounds(screen.root.dataset.suite!);
-    linkViewers(this.#viewers);
     for (const button of screen.choices) button.onclick = () => this.#vote(button.dataset.choice as Choice);
     for (const button of [screen.skip, screen.next, screen.retry]) button.onclick = () => this.advance();
-    screen.reset.onclick = () => this.#viewers.forEach((viewer) => viewer.resetView());
-    bindShortcuts(screen.root);
+    screen.reset.onclick = () => this.#view.resetView();
+    screen.goOn.onclick = () => {
+      this.#showsRepeats = true;
+      this.advance();
+    };
   }
 
   async advance(): Promise<void> {
     const turn = ++this.#turn;
     this.#round?.loading.abort();
-    for (const viewer of this.#viewers) {
-      viewer.clear();
-      viewer.resetView();
-    }
+    this.#view.clear();
     this.screen.loading();
     try {
       const round = this.#round = await this.#rounds.take();
+      if (round.matchup.seen_all && !this.#showsRepeats) return this.screen.finished();
       this.screen.loading(round.matchup.prompt);
-      const builds = await round.builds;
+      const pair = await round.pair;
       if (turn !== this.#turn) return;
-      await Promise.all(this.#viewers.map((viewer, side) => viewer.show(builds[side])));
+      await this.#view.show(pair);
       if (turn !== this.#turn) return;
-      this.screen.open();
-      this.#rounds.fetchAhead();
+      this.screen.open(round.matchup.seen_all);
+      if (!round.matchup.seen_all) this.#rounds.fetchAhead(round);
     } catch (error) {
       if (turn === this.#turn) this.screen.stuck("This pair could not be shown", (error as Error).message);
     }

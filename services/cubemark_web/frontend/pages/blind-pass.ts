@@ -1,11 +1,11 @@
-/** A private pass over two models' builds: the arena's screen, each prompt once, and no name until the end. */
+/** A private pass over two models' work: the arena's screen, each prompt once, and no name until the end. */
 
 import type { Choice, Matchup } from "../arena/api.ts";
-import { Screen, SIDES } from "../arena/screen.ts";
+import { fetchPair, PairView } from "../arena/pair_view.ts";
+import { Screen } from "../arena/screen.ts";
 import { element } from "../dom.ts";
 import { ApiError, call, post } from "../http.ts";
-import { bindShortcuts } from "../shortcuts.ts";
-import { fetchBuild, linkViewers, Viewer, webglAvailable } from "../viewer/mod.ts";
+import { webglAvailable } from "../viewer/mod.ts";
 
 interface Waiting {
   total: number;
@@ -20,28 +20,23 @@ interface Result {
 }
 
 class BlindPass {
-  readonly #viewers = SIDES.map((side) => new Viewer(element(`#${side} .stage-view`)));
+  readonly #view = new PairView();
   #waiting: Waiting = { total: 0, matchups: [] };
   #loading = new AbortController();
 
   constructor(private readonly screen: Screen) {
-    linkViewers(this.#viewers);
     for (const button of screen.choices) button.onclick = () => this.#vote(button.dataset.choice as Choice);
     screen.skip.onclick = screen.retry.onclick = () => {
       this.#waiting.matchups.push(...this.#waiting.matchups.splice(0, 1));
       this.advance();
     };
-    screen.reset.onclick = () => this.#viewers.forEach((viewer) => viewer.resetView());
-    bindShortcuts(screen.root);
+    screen.reset.onclick = () => this.#view.resetView();
   }
 
   async advance(): Promise<void> {
     this.#loading.abort();
     const { signal } = this.#loading = new AbortController();
-    for (const viewer of this.#viewers) {
-      viewer.clear();
-      viewer.resetView();
-    }
+    this.#view.clear();
     this.screen.loading();
     try {
       if (!this.#waiting.matchups.length) this.#waiting = await call("matchups");
@@ -49,9 +44,9 @@ class BlindPass {
       element("#progress").textContent = `Pair ${total - matchups.length + 1} of ${total}.`;
       element("#suite").textContent = matchups[0].suite;
       this.screen.loading(matchups[0].prompt);
-      const builds = await Promise.all(SIDES.map((side) => fetchBuild(matchups[0][side].url, signal)));
+      const pair = await fetchPair(matchups[0], signal);
       if (signal.aborted) return;
-      await Promise.all(this.#viewers.map((viewer, side) => viewer.show(builds[side])));
+      await this.#view.show(pair);
       if (!signal.aborted) this.screen.open();
     } catch (error) {
       if (!signal.aborted) this.screen.stuck("This pair could not be shown", (error as Error).message);
@@ -86,7 +81,7 @@ class BlindPass {
       }
       result.append(section);
     }
-    this.#viewers.forEach((viewer) => viewer.clear());
+    this.#view.clear();
     this.screen.root.remove();
     result.id = "content";
     result.hidden = false;

@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { fetchWhenReady } from "../panel/files.ts";
-import type { Subject } from "../viewer/viewport.ts";
+import { type Subject, Viewport } from "../viewer/viewport.ts";
 
 export type Fault = "floating" | "colliding";
 export type Faults = Record<Fault, string[]>;
@@ -130,6 +130,12 @@ export class Diorama implements Subject {
       );
     }
     return this.#paints.get(key)!;
+  }
+}
+
+export class SceneViewer extends Viewport<Diorama> {
+  show(scene: LoadedScene, placing: Placing, faults?: Faults): Promise<void> {
+    return this.present(() => new Diorama(scene, placing, faults), placing.rings);
   }
 }
 

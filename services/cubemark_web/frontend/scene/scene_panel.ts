@@ -2,18 +2,11 @@
 
 import { element } from "../dom.ts";
 import { loadPicture } from "../panel/files.ts";
-import { Viewport } from "../viewer/viewport.ts";
-import { Diorama, type Faults, fetchScene, type LoadedScene, type Placing, placingOf } from "./diorama.ts";
+import { type Faults, fetchScene, type Placing, placingOf, SceneViewer } from "./diorama.ts";
 
 interface Frame {
   scene_id: string;
   caption: string;
-}
-
-class SceneViewer extends Viewport<Diorama> {
-  show(scene: LoadedScene, placing: Placing, faults?: Faults): Promise<void> {
-    return this.present(() => new Diorama(scene, placing, faults), placing.rings);
-  }
 }
 
 export class ScenePanel {

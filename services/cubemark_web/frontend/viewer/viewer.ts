@@ -4,12 +4,12 @@ import type { MeshedBuild } from "./loading.ts";
 import { Materials } from "./materials.ts";
 import { FIELD_OF_VIEW } from "./orbit.ts";
 import { Stage, warmUp } from "./stage.ts";
-import { Viewport } from "./viewport.ts";
+import { type Subject, Viewport } from "./viewport.ts";
 
 const OVERLAP_PIXELS = 0.08;
 
 /** Make these viewers share the first one's point of view from now on. Returns a function that parts them again. */
-export function linkViewers(viewers: Viewer[]): () => void {
+export function linkViewers<Shown extends Subject>(viewers: Viewport<Shown>[]): () => void {
   const link = new AbortController();
   for (const leader of viewers) {
     const followers = viewers.filter((viewer) => viewer !== leader);
