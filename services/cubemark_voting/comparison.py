@@ -3,9 +3,9 @@
 import shlex
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.arena.leaderboards import RatedComparison, RatedEntrant, RatedEntrants
+from cubemark_schema.arena.leaderboards import RatedEntrant, RatedEntrants
 from cubemark_schema.base import Provenance
-from cubemark_schema.comparisons import Measure
+from cubemark_schema.comparisons import Measure, SuiteFigures
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.blind_pass.passes import BlindPass
 from cubemark_voting.boards import Board, Boards, counted_votes
@@ -25,7 +25,7 @@ def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
     )
 
 
-def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pass: bool) -> RatedComparison:
+def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pass: bool) -> SuiteFigures:
     """The blind pass is private to whoever runs the command, so a visitor's comparison leaves it out."""
     measures, notes = _by_blind_pass(BlindPass(runtime, board.suite, a, b)) if blind_pass else ([], [])
     votes = counted_votes(runtime, board)
@@ -34,7 +34,7 @@ def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pa
         notes.append(f"Ratings rest on all {len(votes):,} votes of the arena, whatever the rival, and ignore failures.")
         if imported := board.leaderboard.imported_votes:
             notes.append(f"Of the arena's votes, {imported:,} were imported from an archive.")
-    return RatedComparison(measures=measures, notes=notes)
+    return SuiteFigures(measures=measures, notes=notes)
 
 
 def _by_blind_pass(blind: BlindPass) -> tuple[list[Measure], list[str]]:

@@ -11,7 +11,7 @@ from typing import Any
 from flask import Response, current_app, request
 from pydantic import BaseModel, Field
 
-from cubemark_runtime.http.downloads import CSV_RESPONSE, columns_of, leaderboard_csv
+from cubemark_runtime.http.downloads import CSV_RESPONSE, download_leaderboard
 from cubemark_runtime.http.load_shedding import shed_after
 from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import (
@@ -21,7 +21,7 @@ from cubemark_runtime.http.service import (
     respond,
 )
 from cubemark_schema.arena.entries import BuiltPrompts, EntryPage, EntryQuery, ModelRecord
-from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.votes import ArenaSuites, Matchup, Reveal, Vote
 from cubemark_schema.base import Provenance
 from cubemark_schema.errors import NotFound, TooLarge, Unavailable
@@ -133,7 +133,7 @@ def show_arena_leaderboard(query: BoardQuery) -> Response:
 @api.get("/arena/leaderboard.csv", responses=CSV_RESPONSE)
 def download_arena_leaderboard(query: BoardQuery) -> Response:
     """Download the rows of an arena's leaderboard."""
-    return _board_as_csv(query)
+    return download_leaderboard(_board(query))
 
 
 @api.get("/leaderboards/voxel", responses={200: RatedLeaderboard})
@@ -147,7 +147,7 @@ def show_voxel_leaderboard(query: BoardQuery) -> Response:
 def download_voxel_leaderboard(query: BoardQuery) -> Response:
     """Download a voxel leaderboard's rows."""
     _check_voxel(query.suite)
-    return _board_as_csv(query)
+    return download_leaderboard(_board(query))
 
 
 @api.get("/arena/entries", responses={200: EntryPage})
@@ -228,11 +228,6 @@ def current_arena() -> Arena:
 def _board(query: BoardQuery) -> RatedLeaderboard:
     board = current_arena().board(query.suite).leaderboard
     return board.model_copy(update={"rows": [row for row in board.rows if query.provenance in (None, row.provenance)]})
-
-
-def _board_as_csv(query: BoardQuery) -> Response:
-    board = _board(query)
-    return leaderboard_csv(board.suite, board.rows, columns_of(RatedRow), {"fingerprint": board.fingerprint})
 
 
 def _check_voxel(suite: str | None) -> None:

@@ -6,8 +6,8 @@ import pytest
 from werkzeug.test import Client
 
 from cubemark_runtime.clients.simulation import SimulationClient
-from cubemark_runtime.http.downloads import columns_of, leaderboard_csv
-from cubemark_schema.arena.leaderboards import RatedRow
+from cubemark_runtime.http.downloads import download_leaderboard
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.grid.play import ReplayIndex
 from tests.support.canned_api import a_row
 from tests.support.grid_suites import PAINTED, save_grid_suite
@@ -31,11 +31,14 @@ def test_next_keeps_the_query_and_a_client_joins_the_pages(platform, runtime):
 
 def test_a_name_in_a_leaderboards_csv_stays_text():
     rows = [a_row('=HYPERLINK("x"),\n+1', rating=-5), a_row("unrated")]
+    facts = {"description": "", "demo": False, "task_count": 1, "vote_count": 0, "group_count": 1}
 
-    text = leaderboard_csv("ours", rows, columns_of(RatedRow), {"judge": "@judge"}).get_data(as_text=True)
+    text = download_leaderboard(RatedLeaderboard(suite="ours", fingerprint="@f", rows=rows, **facts)).get_data(
+        as_text=True
+    )
 
     hostile, unrated = csv.DictReader(io.StringIO(text))
-    assert (hostile["model"], hostile["judge"]) == ('\'=HYPERLINK("x"),\n+1', "'@judge")
+    assert (hostile["model"], hostile["fingerprint"]) == ('\'=HYPERLINK("x"),\n+1', "'@f")
     assert (hostile["rating"], unrated["rating"]) == ("-5.0", "")
 
 

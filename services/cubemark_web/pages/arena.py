@@ -1,6 +1,6 @@
 """The arena. Its script fetches matchups and votes, so the page itself knows of no build or scene."""
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, g, render_template, request, url_for
 
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.votes import BLIND_PASS_PAGE
@@ -19,6 +19,7 @@ def show() -> str:
     if not request.args.get("suite"):
         suites = suites.model_copy(update={"default": voting.arena_suites(request.args.get("track") or None).default})
     suite, offered = choose_suite(suites, lambda other: other.pair_count > 0)
+    g.track = suite.track if suite else None
     if suite is None or not suite.pair_count:
         return render_template("no_builds.html", heading="Arena", suite=suite, names=offered)
     track = TRACKS[suite.track]

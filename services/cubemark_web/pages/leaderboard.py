@@ -61,11 +61,11 @@ def _scored(track: Track, name: str | None) -> dict[str, Any]:
 
 def _rated(track: Track, name: str | None) -> dict[str, Any]:
     voting = api(VotingClient)
-    arena = voting.arena_suites()
+    arena = voting.arena_suites(track.name)
     board = voting.leaderboard(name or arena.default or track.main_suite, chosen_provenance())
     public = {suite.name: suite for suite in arena.suites}
     equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
-    age = datetime.now(UTC) - board.fitted_at if board.fitted_at and board.pending_votes else timedelta()
+    age = datetime.now(UTC) - board.fitted_at if board.fitted_at and not board.up_to_date else timedelta()
     return {
         "board": _at_equal_size(board) if equal_size else board,
         "names": list(dict.fromkeys([*public, board.suite])),

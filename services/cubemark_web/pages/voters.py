@@ -1,8 +1,9 @@
 """For the operator: voters, exclusions, retired models and withdrawn archives."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.rulings import RulingRequest
 from cubemark_schema.base import checked
@@ -28,7 +29,8 @@ def require_operator() -> None:
 @blueprint.get("/voters")
 def show() -> str:
     voting = api(VotingClient)
-    report = voting.voters(request.args.get("suite") or None)
+    report = voting.voters(request.args.get("suite") or voting.arena_suites(request.args.get("track") or None).default)
+    g.track = api(GenerationClient).describe(report.suite).track
     retired = {ruling.subject for ruling in report.rulings if ruling.kind == "model"}
     return render_template(
         "voters.html",

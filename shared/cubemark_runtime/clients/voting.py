@@ -2,9 +2,10 @@
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
-from cubemark_schema.arena.leaderboards import RatedComparison, RatedEntrant, RatedEntrants, RatedLeaderboard
+from cubemark_schema.arena.leaderboards import RatedEntrant, RatedEntrants, RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_schema.arena.votes import ArenaSuites
+from cubemark_schema.comparisons import SuiteFigures
 from cubemark_schema.paging import MAX_LONG_LIMIT
 
 
@@ -36,9 +37,9 @@ class VotingClient(ServiceClient):
         """Internal."""
         return self.fetch(RatedEntrants, "/internal/arena/entrants", suite=suite).entrants
 
-    def compare(self, suite: str, a: str, b: str, *, blind_pass: bool = False) -> RatedComparison:
+    def compare(self, suite: str, a: str, b: str, *, blind_pass: bool = False) -> SuiteFigures:
         """With `blind_pass`, it includes the private votes that were cast with `compare --vote`. Internal."""
-        return self.fetch(RatedComparison, "/internal/arena/comparison", suite=suite, a=a, b=b, blind_pass=blind_pass)
+        return self.fetch(SuiteFigures, "/internal/arena/comparison", suite=suite, a=a, b=b, blind_pass=blind_pass)
 
     def voters(self, suite: str | None = None) -> VoterReport:
         """Needs an `admin` key, as does `rule`."""

@@ -5,7 +5,6 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import Provenance, Shape
-from cubemark_schema.comparisons import Measure
 from cubemark_schema.samples import Outcome
 
 
@@ -123,12 +122,3 @@ class RatedEntrant(Shape):
 
 class RatedEntrants(Shape):
     entrants: list[RatedEntrant]
-
-
-class RatedComparison(Shape):
-    """Two entrants of a rated suite, compared."""
-
-    measures: list[Measure]
-    """The first decides the verdict."""
-    notes: list[str]
-    judge: str | None = None
