@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cubemark.api import build, compare, estimate, export, load_results, run
     from cubemark.submissions.submitting import fetch_tasks, submit, validate_submission
     from cubemark.submissions.verifying import verify
+    from cubemark.suites import load_suite
     from cubemark_schema.errors import BadInput, CubemarkError
     from cubemark_schema.models import ModelSpec, Price
     from cubemark_tracks.grid.rewards import grid_reward
@@ -29,6 +30,7 @@ __all__ = [
     "fetch_tasks",
     "grid_reward",
     "load_results",
+    "load_suite",
     "run",
     "submit",
     "validate_submission",

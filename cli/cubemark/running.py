@@ -13,6 +13,7 @@ from cubemark_generation.local import (
     Runner,
     Watcher,
     dataset_suite,
+    is_suite_file,
     make_plan,
     past_entrants,
     read_suite_file,
@@ -25,14 +26,11 @@ from cubemark_schema.suites import SuiteWithTasks
 from cubemark_scoring import local as scoring
 from cubemark_voting import local as voting
 
-_SUITE_FILES = (".yaml", ".yml", ".json")
-
 
 def find_suite(runtime: Runtime, name_or_file: str | Path) -> SuiteWithTasks:
-    path = Path(name_or_file)
-    if isinstance(name_or_file, Path) or path.suffix.lower() in _SUITE_FILES or "/" in name_or_file:
-        return read_suite_file(path)
-    return Catalog(runtime.database).get(name_or_file)
+    if is_suite_file(name_or_file):
+        return read_suite_file(Path(name_or_file))
+    return Catalog(runtime.database).get(str(name_or_file))
 
 
 def plan_runs(

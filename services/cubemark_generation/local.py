@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from cubemark_generation.runs.rescoring import rescore
     from cubemark_generation.runs.run_states import cancel
     from cubemark_generation.runs.runner import Runner, Watcher
-    from cubemark_generation.suites.catalog import Catalog, store_files
-    from cubemark_generation.suites.files import read_suite_file
+    from cubemark_generation.suites.catalog import Catalog, built_in_suite, store_files, with_files
+    from cubemark_generation.suites.files import is_suite_file, read_suite_file
     from cubemark_generation.suites.making import make_suite, stratified
+    from cubemark_generation.tracks import generation_part
     from cubemark_generation.tracks.base import Verdict
     from cubemark_generation.tracks.grid.suites import dataset_suite
     from cubemark_generation.tracks.scene.episodes import Episode

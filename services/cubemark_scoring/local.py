@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cubemark_scoring.scene.judging.records import judged_record, replayed_record
     from cubemark_scoring.scene.judging.rejudging import Rejudging
     from cubemark_scoring.scene.judging.settings import judge_settings
+    from cubemark_scoring.scene.replies import scene_from_reply
     from cubemark_scoring.scene.views import picture_of
     from cubemark_scoring.submissions.verifying import check_totals, read_receipt, score_again
     from cubemark_scoring.tracks.grid.evaluation import Evaluation, evaluate_files

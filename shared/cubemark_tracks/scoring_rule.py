@@ -1,6 +1,6 @@
 """How a track scores one reply. Runs, submissions, leaderboards and `load_suite` all go through this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cubemark_schema.base import JsonObject, Shape
@@ -42,3 +42,10 @@ class ScoringRule:
     figures: Callable[[JsonObject], Figures]
     """Reads the figures from a stored result."""
     place: Callable[[Task], TaskPlace] = lambda task: TaskPlace(task.hash)
+    earlier: Sequence["ScoringRule"] = ()
+    """The rules that earlier releases named in their receipts."""
+
+
+def seed_of(task: Task) -> int:
+    """Fixed by the task, so that anybody who runs the same program gets the same result."""
+    return int(task.hash[:7], 16)

@@ -11,6 +11,8 @@ from tests.homes.record import FOLDER, reply_of
 from tests.support.grid_labs import run_models
 
 _OF_THE_MOMENT = {"fitted_at"}
+_FILLED_IN = {"score", "lower", "upper"}
+"""Where these were null, a board may fill them in: scenes have a score with no judge, and equal scores an interval."""
 
 
 def as_recorded(now, then):
@@ -18,7 +20,8 @@ def as_recorded(now, then):
     match now, then:
         case dict(), dict():
             kept = {key: as_recorded(now[key], then[key]) for key in then.keys() & now.keys()}
-            return kept | {key: then[key] for key in kept.keys() & _OF_THE_MOMENT}
+            filled_in = {key for key in _FILLED_IN if then.get(key, 0) is None}
+            return kept | {key: then[key] for key in kept.keys() & (_OF_THE_MOMENT | filled_in)}
         case list(), list() if len(now) == len(then):
             return [as_recorded(*pair) for pair in zip(now, then, strict=True)]
         case float(), float() if now == pytest.approx(then):

@@ -22,6 +22,20 @@ def _built_in() -> dict[str, BuiltIn]:
     return {found.suite.name: found for track in TRACKS for found in generation_part(track).built_in_suites()}
 
 
+def built_in_suite(name: str) -> SuiteWithTasks | None:
+    return found.load() if (found := _built_in().get(name)) else None
+
+
+def with_files(blobs: BlobStore, found: SuiteWithTasks) -> SuiteWithTasks:
+    """A stored suite with the files that its tasks refer to, so that it can be used away from its home."""
+    keys_of, read = generation_part(found.suite.track).file_keys, cache(blobs.get)
+    tasks = [
+        task.model_copy(update={"files": {key: data for key in keys_of(task) if (data := read(key))}})
+        for task in found.tasks
+    ]
+    return SuiteWithTasks(suite=found.suite, tasks=tasks)
+
+
 def store_files(blobs: BlobStore, found: SuiteWithTasks) -> None:
     """Call it before saving a suite that was read from a file."""
     for key, data in {key: data for task in found.tasks for key, data in task.files.items()}.items():
@@ -51,9 +65,7 @@ class Catalog:
         raise self._unknown(name)
 
     def get(self, name: str) -> SuiteWithTasks:
-        if built_in := _built_in().get(name):
-            return built_in.load()
-        if found := self._stored(name):
+        if found := built_in_suite(name) or self._stored(name):
             return found
         raise self._unknown(name)
 

@@ -17,6 +17,7 @@ from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_schema.text.yaml_text import parse_yaml, plain_keys
 from cubemark_schema.tracks import TRACKS, VOXEL
 
+_SUFFIXES = (".yaml", ".yml", ".json")
 MAX_FILE_BYTES = 2 * MEGABYTE
 
 
@@ -45,6 +46,11 @@ class _Heading(Shape):
         if track.lower() not in TRACKS:
             raise ValueError(f"choose from {', '.join(TRACKS)}")
         return track.lower()
+
+
+def is_suite_file(name_or_file: str | Path) -> bool:
+    """Whether a user means a file, and not the name of a suite."""
+    return isinstance(name_or_file, Path) or "/" in name_or_file or Path(name_or_file).suffix.lower() in _SUFFIXES
 
 
 def read_suite_file(path: Path, *, demo: bool = False) -> SuiteWithTasks:

@@ -115,6 +115,8 @@ class GenerationPart:
     captions: Callable[[Task], Sequence[str]] = lambda _task: ()
     """One for each picture in a task's first prompt, found without drawing any. Such a task's `prompt` is the whole
     text that is sent, and only a model that can see may attempt it."""
+    file_keys: Callable[[Task], Sequence[str]] = lambda _task: ()
+    """The blobs that a task's reference refers to."""
 
     def longest_prompts(self, conditions: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
         """One for each call that a sample may make."""

@@ -88,8 +88,3 @@ def by_scoring_rule(rule: ScoringRule) -> SubmissionRules:
         return [task for task in tasks if rule.place(task).counted] or tasks
 
     return SubmissionRules(rule.name, score, counted=counted)
-
-
-def seed_of(task: Task) -> int:
-    """Fixed by the task, so that anybody who runs the same program gets the same result."""
-    return int(task.hash[:7], 16)

@@ -56,7 +56,7 @@ def score_again(
     runtime: Runtime, receipt: Receipt, found: SuiteWithTasks, file: BinaryIO
 ) -> tuple[list[str], list[str]]:
     """Score the submitted file again, with no judge. Returns what was checked, and what disagrees with the receipt."""
-    track, tasks = submission_rules(found.suite.track), {task.id: task for task in found.tasks}
+    track, tasks = submission_rules(found.suite.track, receipt.scorer), {task.id: task for task in found.tasks}
     if (found.suite.fingerprint, track.scorer) != (receipt.fingerprint, receipt.scorer):
         return [], [
             f"The suite or the scorer here is not the receipt's. Check with Cubemark {receipt.cubemark_version}."

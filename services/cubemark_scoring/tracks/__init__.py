@@ -11,6 +11,7 @@ from flask_openapi import APIBlueprint
 from cubemark_schema.tracks import track_named
 from cubemark_scoring.board_rules import BoardRules
 from cubemark_scoring.submissions.rules import SubmissionRules, by_scoring_rule
+from cubemark_tracks.scoring_rule import ScoringRule
 
 
 @dataclass(frozen=True)
@@ -26,5 +27,9 @@ def scoring_part(track: str) -> ScoringPart:
     return track_named(track).part("scoring") or ScoringPart()
 
 
-def submission_rules(track: str) -> SubmissionRules:
-    return scoring_part(track).submissions or by_scoring_rule(track_named(track).part("rule"))
+def submission_rules(track: str, scorer: str | None = None) -> SubmissionRules:
+    """The present ones, unless `scorer` names a rule of an earlier release."""
+    if own := scoring_part(track).submissions:
+        return own
+    rule: ScoringRule = track_named(track).part("rule")
+    return by_scoring_rule(next((earlier for earlier in rule.earlier if earlier.name == scorer), rule))

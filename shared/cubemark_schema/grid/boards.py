@@ -28,6 +28,8 @@ class GridResult(Shape):
     score: AnswerScore
     answer: list[int] | None
     """The model's grid, flat and row-major. Null if it gave no valid state."""
+    grid_bench_score: AnswerScore | None = None
+    """If the reply's text held thinking, its score by Grid-Bench's reader, which reads that too."""
 
 
 class GridRow(ScoredRow):
@@ -37,6 +39,10 @@ class GridRow(ScoredRow):
     """The score once slips of formatting are forgiven. It ranks nothing."""
     summary: GridSummary
     """Grid-Bench's own figures, with its percentile intervals."""
+
+    def badges(self) -> list[str]:
+        strict = self.measures.get("grid_bench_score")
+        return [] if strict == self.score else [f"{formats.fine_percent(strict)} by Grid-Bench’s reader"]
 
 
 class PublishedRow(Shape):
@@ -72,6 +78,8 @@ class GridLeaderboard(ScoredBoard):
             f"T is the number of events, and the score pools T = {', '.join(map(str, self.pooled_lengths))}. "
             "An answer is exact when every cell is right, and a failed reply counts as wrong.",
             "Forgiving is the score once slips of formatting are forgiven. It ranks nothing.",
+            *["Thinking is left out before an answer is read. Grid-Bench’s reader reads it too, so some rows differ."]
+            * any(row.badges() for row in self.rows),
         ]
 
     def published_table(self) -> Table:

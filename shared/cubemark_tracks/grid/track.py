@@ -1,16 +1,33 @@
 """The grid track's scoring rule: a reply scores 1 if its grid has no wrong cell."""
 
+from dataclasses import replace
 from typing import Any
 
 from cubemark_schema.grid.boards import GridReference, GridResult
 from cubemark_schema.suites import Task
+from cubemark_tracks.grid.rewards import partial_credit
 from cubemark_tracks.grid.scores import answered_state, score_answer
 from cubemark_tracks.grid.summaries import POOLED_LENGTHS
 from cubemark_tracks.grid.worlds import World
 from cubemark_tracks.scoring_rule import CheckedReply, Figures, ScoringRule, TaskPlace
+from cubemark_tracks.voxel.replies import without_reasoning
 
 
 def check(task: Task, reply: str | None, cut_off: bool = False) -> CheckedReply:
+    """Thinking is left out before the answer is read. Grid-Bench reads the whole text, so its score is kept too."""
+    answer = reply and without_reasoning(reply)
+    checked = check_whole_text(task, answer, cut_off)
+    if answer == reply:
+        return checked
+    result, strict = checked.result, check_whole_text(task, reply, cut_off).result
+    assert isinstance(result, GridResult)
+    assert isinstance(strict, GridResult)
+    if not answer:  # It thought and never answered, which is not the same as saying nothing.
+        result = result.model_copy(update={"score": result.score.model_copy(update={"answer_status": "invalid"})})
+    return replace(checked, result=result.model_copy(update={"grid_bench_score": strict.score}))
+
+
+def check_whole_text(task: Task, reply: str | None, cut_off: bool = False) -> CheckedReply:
     reference = GridReference.model_validate(task.reference)
     world, final = World(tuple(reference.shape), tuple(reference.values)), tuple(reference.final)
     score = score_answer(world, tuple(reference.initial), final, reply, hit_token_limit=cut_off)
@@ -33,6 +50,8 @@ def figures(result: dict[str, Any]) -> Figures:
         "score": float(score["em"]),
         "forgiving_score": float(score["forgiving_em"]),
         "changed_cell_accuracy": (score["changed_cell_accuracy"] or 0.0) if score["changed_cells"] else None,
+        "grid_bench_score": float((result.get("grid_bench_score") or score)["em"]),
+        "partial": partial_credit(score["wrong_cells"], score["changed_cells"]),
     }
 
 
@@ -48,4 +67,5 @@ def place(task: Task) -> TaskPlace:
     )
 
 
-PART = ScoringRule("spatial-worlds-scoring/1.0", check, figures, place)
+_WHOLE_TEXT = ScoringRule("spatial-worlds-scoring/1.0", check_whole_text, figures, place)
+PART = ScoringRule(f"{_WHOLE_TEXT.name}, thinking left out", check, figures, place, earlier=[_WHOLE_TEXT])

@@ -24,8 +24,14 @@ ROW = {"instance_json": json.dumps(INSTANCE.instance_json()), "reference_json": 
         ('{"cells":[[[0],2],[[1],2],[[2],2],[[3],2],[[4],0]]}', 0, 0),
         ("[" * 5000, 0, 0),
         ("", 0, 0),
+        ("<think>so {</think>" + WORLD.state_text((2, 2, 2, 2, 0, 0)), 1, 1),
+        ("<think>" + WORLD.state_text((2, 2, 2, 2, 0, 0)), 0, 0),
+        ([{"role": "assistant", "content": WORLD.state_text((2, 2, 2, 2, 0, 0))}], 1, 1),
     ],
-    ids=["right", "one wrong", "two wrong", "copy", "worse than a copy", "explicit zero", "brackets", "empty"],
+    ids=[
+        *("right", "one wrong", "two wrong", "copy", "worse than a copy", "explicit zero", "brackets", "empty"),
+        *("a brace in its thinking", "thinking that never ends", "chat messages"),
+    ],
 )
 def test_rewards(response, exact, partial):
     assert cubemark.grid_reward(response, ROW) == exact

@@ -72,6 +72,19 @@ def _mock_program(task: Task) -> str:
     return f"const ASSETS = {json.dumps(ids[:_MOCK_ASSETS])};\n{program}"
 
 
+def file_keys(task: Task) -> list[str]:
+    return [f"packs/{pack.hash}" for pack in SceneReference.model_validate(task.reference).packs]
+
+
 PART = GenerationPart(
-    LISTING.read, read_suite, first_prompt, solve, mock_names, mock_reply, later_prompts, usd_limit, as_suite
+    LISTING.read,
+    read_suite,
+    first_prompt,
+    solve,
+    mock_names,
+    mock_reply,
+    later_prompts,
+    usd_limit,
+    as_suite,
+    file_keys=file_keys,
 )

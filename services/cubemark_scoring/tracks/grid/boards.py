@@ -56,7 +56,8 @@ class GridBoardRules(BoardRules):
 
 
 def _grid_score(placed: PlacedTask, result: StoredResult) -> GridScore:
-    score = GridResult.model_validate(result.result).score
+    stored = GridResult.model_validate(result.result)
+    score = stored.grid_bench_score or stored.score
     return GridScore.model_validate(
         {"workload": None, **vars(score), **placed.place.facets}
         | {"public_id": placed.task.id, "public_trajectory_id": placed.place.cluster}

@@ -1,7 +1,5 @@
 """Scene programs, saved scenes and evidence bundles."""
 
-import json
-import re
 from collections.abc import Sequence
 
 from cubemark_runtime.clients.sandbox import SandboxClient
@@ -10,28 +8,25 @@ from cubemark_runtime.storage.builds import TeamBlobs
 from cubemark_schema.errors import BadInput, Unavailable
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.sandbox import ProgramFailed
-from cubemark_schema.scene.runs import SceneReference, SceneResult
-from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, Scene
+from cubemark_schema.scene.runs import SceneResult
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.text.reading import decode_text
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import MANIFEST, read_bundle, read_manifest
-from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.scene.replies import scene_from_reply
 from cubemark_scoring.scene.scores import SceneScores, SceneTask
-from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules, seed_of
+from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules
 from cubemark_scoring.submissions.uploads import PackedBundle
-from cubemark_tracks.scene.building import edit_request, parse_scene
+from cubemark_tracks.scene.building import parse_scene
 from cubemark_tracks.scene.code4scene.case import Case
 from cubemark_tracks.scene.evidence import SCENE_PATH
-from cubemark_tracks.scene.formulas import Json, as_object
+from cubemark_tracks.scene.formulas import Json
 from cubemark_tracks.scene.rules import RULE_SET
-from cubemark_tracks.scene.storage import find_scene, store_catalog, store_scene, stored_catalog
-from cubemark_tracks.voxel.fences import find_fences
+from cubemark_tracks.scene.storage import find_scene, store_scene
 
-_OBJECT = re.compile(r'\s*+\{\s*+"')
-_TOOL_CALL = re.compile(r'\s*+\{\s*+"tool"')
 _PARTIAL = "All that a judge would decide counts 0 in the scenes marked `partial`."
 
 
@@ -53,7 +48,8 @@ def score(marking: Marking, task: Task, answer: SentAnswer | None) -> MarkedTask
     if not content.strip():
         return MarkedTask(public=TaskResult(id=task.id, outcome="empty" if answer else "missing", score=0))
     try:
-        scene = _scene(marking.runtime, task, content)
+        edit = marking.runtime.client(SandboxClient).edit_scene
+        scene = scene_from_reply(marking.runtime.blobs, edit, task, content)
     except BadInput as error:
         failure = error.name if isinstance(error, ProgramFailed) else "invalid_scene"
         return MarkedTask(public=TaskResult(id=task.id, outcome="invalid", failure=failure, detail=str(error), score=0))
@@ -94,26 +90,6 @@ def _from_record(task: Task, record: Json) -> TaskResult:
     if record["components"]["physical_safety"].get("floating_source") != "recomputed_from_snapshot":
         parts.append("floating")
     return TaskResult(id=task.id, outcome="succeeded", score=record["score"] or 0, reported_parts=parts)
-
-
-def _scene(runtime: Runtime, task: Task, response: str) -> Scene:
-    """A saved scene is put on the case's own plate, with the case's own packs."""
-    reference = SceneReference.model_validate(task.reference)
-    empty = Scene(size_m=reference.case.size_m, packs=reference.packs)
-    catalog = stored_catalog(runtime.blobs, empty)
-    store_catalog(runtime.blobs, catalog)
-    # An agent's reply may end in a fenced call of `finish`, after its program.
-    blocks = [fence.body for fence in find_fences(response) if not _TOOL_CALL.match(fence.body)]
-    text = blocks[-1] if blocks and not _OBJECT.match(response) else response
-    if not _OBJECT.match(text):
-        return runtime.client(SandboxClient).edit_scene(edit_request(text, empty, catalog, seed_of(task))).scene
-    if len(data := text.encode(errors="replace")) > MAX_SCENE_BYTES:
-        raise BadInput(f"The scene is larger than the limit of {MAX_SCENE_BYTES:,} bytes.")
-    given = as_object(parse_json(data, "The scene")) | empty.model_dump(include={"size_m", "packs"})
-    scene = parse_scene(json.dumps(given).encode(), "The response")
-    if sum(len(catalog[actor.asset].mesh.faces) for actor in scene.actors) > MAX_TRIANGLES:
-        raise BadInput(f"The scene has more than the limit of {MAX_TRIANGLES:,} triangles. Place fewer actors.")
-    return scene
 
 
 def _best_score(marking: Marking, task: SceneTask, scene_id: str) -> SceneScore:
