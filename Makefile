@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 VIEWER_SOURCES := $(shell find services/cubemark_web/frontend shared/cubemark_tracks -name '*.ts' -o -name '*.json')
 
+.NOTPARALLEL:
 .PHONY: setup run test check fuzz bench load format lock deploy console
 
 setup: .venv/.installed .venv/.bundled
 
-run: setup
+run: .venv/.runnable .venv/.bundled
 	@$(BIN)/cubemark serve $(ARGS)
 
 test: setup
@@ -52,12 +54,20 @@ $(BIN)/python:
 		|| { echo "Cubemark needs Python 3.11 or later. Name one: make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/.installed: requirements.lock pyproject.toml | $(BIN)/python
-	@echo "Installing into .venv. The first time takes a minute or two."
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes -r requirements.lock
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
-	@touch $@
+# Python compiles each module on its first use, and most of them are never used.
+.venv/.runnable: requirements.lock pyproject.toml | $(BIN)/python
+	@echo "Installing what running needs into .venv."
+	@$(BIN)/python infra/image/contents.py > .venv/running.lock
+	@$(PIP) --no-compile --no-deps --require-hashes -r .venv/running.lock
+	@$(PIP) --no-deps --no-build-isolation --editable .
+	@touch $@ .venv/.bundled
 
-.venv/.bundled: .venv/.installed deno.json deno.lock hatch_build.py $(VIEWER_SOURCES)
+.venv/.installed: requirements.lock pyproject.toml | $(BIN)/python
+	@echo "Installing into .venv, with the extras and the test tools. The first time takes a minute or two."
+	@$(PIP) --require-hashes -r requirements.lock
+	@$(PIP) --no-deps --no-build-isolation --editable .
+	@touch $@ .venv/.runnable .venv/.bundled
+
+.venv/.bundled: deno.json deno.lock hatch_build.py $(VIEWER_SOURCES)
 	@$(BIN)/python hatch_build.py
 	@touch $@

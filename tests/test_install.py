@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import venv
@@ -10,6 +11,7 @@ import httpx
 import pytest
 from PIL import Image
 
+from tests.support.infra import run, tool
 from tests.support.needs import ROOT
 from tests.support.processes import cubemark, server
 
@@ -67,3 +69,31 @@ def test_an_installed_copy_runs_every_track_and_serves_the_site(tmp_path, home, 
     assert all("mock/good" in board for board in boards)
     assert any("WebGLRenderer" in text for text in [*assets.values(), *scripts])
     assert build.status_code == 200
+
+
+def test_make_run_installs_no_extra_or_test_tool_and_still_serves(tmp_path, home, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    checkout = tmp_path / "checkout"
+    for name in run("git", "ls-files", cwd=ROOT).splitlines():
+        (checkout / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, checkout / name)
+
+    run("make", "run", "ARGS=--help", f"PYTHON={sys.executable}", cwd=checkout)
+
+    installed = {path.name for path in checkout.glob(".venv/lib/*/site-packages/*")}
+    assert installed & {"numpy", "boto3", "locust", "moto", "mypy", "playwright", "pytest"} == {"numpy"}
+    run(checkout / ".venv/bin/python", "-m", "pip", "check")
+    with server(home, command=[checkout / ".venv/bin/cubemark"]) as address:
+        assert [httpx.get(address + path, trust_env=False, timeout=60).status_code for path in PAGES] == [200] * len(
+            PAGES
+        )
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("system", ["apple-darwin", "manylinux_2_28"])
+@pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
+def test_the_lock_installs_from_wheels_on_every_platform(tmp_path, processor, system, python):
+    platform = ["--python-platform", f"{processor}-{system}", "--python-version", python, "--python", sys.executable]
+    only_wheels = ["--only-binary", ":all:", "--require-hashes", "-r", ROOT / "requirements.lock"]
+
+    run(tool("uv"), "pip", "install", "--dry-run", "--target", tmp_path, *platform, *only_wheels, cwd=tmp_path)

@@ -1,7 +1,12 @@
-"""What goes into each image. Every version and hash comes from requirements.lock."""
+"""What goes into each image. Every version and hash comes from requirements.lock.
+
+As a script, it prints the part of the lock that `make run` installs.
+"""
 
 import re
+import tomllib
 from collections.abc import Iterable
+from pathlib import Path
 
 _COMMON = (
     *("alembic", "cryptography", "flask", "flask-openapi", "gunicorn", "httpx", "msgspec", "numpy"),
@@ -54,3 +59,14 @@ def pins(lock: str, libraries: Iterable[str]) -> dict[str, str]:
     while more := {name for name in entries if name not in wanted and parents[name] & wanted}:
         wanted |= more
     return {name: entries[name] for name in sorted(wanted)}
+
+
+def pins_for_running(root: Path) -> dict[str, str]:
+    """The project's own dependencies without its extras, and what it takes to install a checkout."""
+    required = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
+    names = [re.split(r"[^\w.-]", requirement)[0] for requirement in required]
+    return pins((root / "requirements.lock").read_text(), [*names, _SWAGGER, *BUNDLER, "editables"])
+
+
+if __name__ == "__main__":
+    print(*pins_for_running(Path()).values(), sep="", end="")
