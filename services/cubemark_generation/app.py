@@ -13,4 +13,5 @@ def create_app(runtime: Runtime) -> Flask:
     blueprints = routes.suites, routes.runs, import_routes.imports, operator_routes.api, routes.internal
     app = create_service("generation", runtime, *blueprints, ready=runtime.ping_database)
     app.extensions["import_places"] = BoundedSemaphore(import_routes.IMPORTS_AT_ONCE)
+    app.extensions["large_import_place"] = BoundedSemaphore(1)
     return app

@@ -170,6 +170,16 @@ def test_sizes_are_limited_above_those_of_other_routes(paste, site, monkeypatch)
     assert paste(ONE_BLOCK).status_code == 413
 
 
+def test_large_imports_are_read_one_at_a_time_and_hold_up_no_small_one(paste, platform, monkeypatch):
+    monkeypatch.setattr(import_routes, "LARGE_IMPORT_BYTES", 1000)
+    monkeypatch.setattr(import_routes, "QUEUE_SECONDS", 0)
+    padding = " " * 1000
+
+    assert [paste(text + padding).status_code for text in (ONE_BLOCK, "Sorry.", ONE_BLOCK)] == [201, 422, 201]
+    with platform.app("generation").extensions["large_import_place"]:
+        assert [paste(text).status_code for text in (ONE_BLOCK + padding, ONE_BLOCK)] == [503, 201]
+
+
 def test_each_address_has_its_own_allowance(site, monkeypatch):
     monkeypatch.setattr(import_routes, "IMPORT_LIMIT", Limit("imports", 2, 600))
 

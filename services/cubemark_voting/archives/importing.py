@@ -23,7 +23,7 @@ from cubemark_tracks.voxel import codec
 from cubemark_tracks.voxel.build import Build
 from cubemark_tracks.voxel.replies import Program
 from cubemark_tracks.voxel.sources import identify
-from cubemark_voting.archives.layout import BUILD_SUFFIXES, PROMPT_FILE, PromptFolder, TaskFinder, fold
+from cubemark_voting.archives.layout import MINEBENCH_PROMPTS, PROMPT_FILE, PromptFolder, TaskFinder, fold
 from cubemark_voting.archives.votes import ArchivedVote, VoteImport
 from cubemark_voting.entries import EntryStore
 from cubemark_voting.rating import vote_files
@@ -83,8 +83,7 @@ class ArchiveImport:
     def check_builds(self, folders: Sequence[PromptFolder]) -> Iterator[Path]:
         """Yields each file as it is done."""
         for folder in folders:
-            unread = f"Not read: a build's file ends in {', '.join(BUILD_SUFFIXES)}."
-            self._warnings += [Remark(file=str(path), message=unread) for path in folder.others]
+            self._warnings += [Remark(file=str(path), message=f"Not read: {why}.") for path, why in folder.skipped]
             task = None
             if folder.builds:
                 with self._noting(folder.path):
@@ -160,9 +159,12 @@ class ArchiveImport:
             self._problems[str(path), str(error).removeprefix(f"{path}, ")] = []
 
     def _task_of(self, folder: PromptFolder) -> Task:
-        """Its text decides, if it gives one: two arenas may call different prompts `castle`."""
+        """A folder's prompt.txt decides, if it has one: two arenas may call different prompts `castle`."""
         prompt, suite = folder.prompt(), self._suite.suite.name
-        if task := self._tasks.find(prompt or folder.path.name):
+        if task := self._tasks.find(prompt) if prompt else self._tasks.find_by_folder(folder.path.name):
+            if not prompt and fold(folder.path.name) in MINEBENCH_PROMPTS:
+                caution = f"It has no {PROMPT_FILE}, so voters see {task.id}'s prompt. MineBench's wording may differ."
+                self._warnings.append(Remark(file=str(folder.path), message=caution))
             self._tasks.also_call(task, folder.path.name)
             return task
         if prompt:
@@ -211,7 +213,7 @@ class ArchiveImport:
         left, right = self._label(cells["model_a"]), self._label(cells["model_b"])
         if left == right:
             raise BadInput(f"{left} is compared with itself. Correct the row, or --names.")
-        if (task := self._tasks.find(cells["prompt_id"])) is None:
+        if (task := self._tasks.find_by_folder(cells["prompt_id"])) is None:
             raise BadInput(
                 f"{cells['prompt_id'][:80]!r} is no prompt's id, folder or text in {self._suite.suite.name}."
             )

@@ -1,11 +1,10 @@
 """Reading a file of votes, as CSV or JSON Lines, however it was saved."""
 
-import csv
 import json
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -14,18 +13,29 @@ import numpy as np
 
 from cubemark_schema.arena.votes import Choice
 from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.text.csv_text import Rows, bare_word, read_csv
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_voting.rating.log import BOTH_BAD, CHOICES, LEFT, RIGHT, TIE, Integers, VoteLog
 
 MAX_FILE_BYTES = 2000 * MEGABYTE
 MAX_MODELS = 2000
 MAX_BLOCKS = 2**31 - 1
-MAX_LINES_ABOVE_HEADER = 50
 
-SEPARATORS = ",;\t|"
-
-# Headings and labels are compared in lower case, without spaces or punctuation.
-_REQUIRED = {"model_a": ("modela",), "model_b": ("modelb",), "winner": ("winner", "choice", "vote")}
+# Each column, with the headings that it may have, the likeliest first.
+_REQUIRED = {
+    "model_a": ("modela", "left", "leftmodel", "modelleft", "model1"),
+    "model_b": ("modelb", "right", "rightmodel", "modelright", "model2"),
+    "winner": ("winner", "choice", "vote"),
+}
+# In place of `winner`, a file may have a column for each of CHOICES, in which a 1 marks the winner.
+_WINNER_FLAGS = {
+    "left_won": ("winnermodela", "winnera", "winnerleft"),
+    "right_won": ("winnermodelb", "winnerb", "winnerright"),
+    "tied": ("winnertie", "winnerdraw"),
+    "both_bad": ("winnerbothbad", "winnertiebothbad"),
+}
+_FLAG_SEPARATOR = "\0"
+_FLAG = re.compile(r"(?P<set>1(?:[.,]0+)?|true|yes)|0(?:[.,]0+)?|false|no|", re.IGNORECASE)
 _OPTIONAL = {
     "prompt_id": ("promptid", "taskid"),
     "voter_id": ("voterid", "sessionid"),
@@ -40,15 +50,10 @@ _CHOICES = {
     **dict.fromkeys(("tie", "draw"), TIE),
     **dict.fromkeys(("bothbad", "tiebothbad"), BOTH_BAD),
 }
-_LINE = re.compile(r".*\n|.+")
-_NOT_A_WORD = re.compile(r"[\W_]+")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
 _COUNT = re.compile(r"(\d{1,10}|\d{1,3}([,. '\u00a0\u202f]\d{3}){1,3})(?:[.,]0{1,2})?")
 _BATCH_ROWS = 500
-
-_Rows = Iterator[tuple[int, list[str]]]
-"""Each row's cells, with the line on which it starts."""
 
 
 def read_votes(text: str, source: str, prompt_headings: Sequence[str] = ()) -> VoteLog:
@@ -70,7 +75,7 @@ def read_rows(text: str, source: str, prompt_headings: Sequence[str] = ()) -> It
     places, rows = _table(text, source, headings)
     for line, row in rows:
         cells = dict.fromkeys(headings, "") | {name: row[at].strip() for name, at in places.items() if at < len(row)}
-        if "".join(row).strip() and not all(_word(cells[name]) in words for name, words in _REQUIRED.items()):
+        if "".join(row).strip() and not _is_header(*(cells[name] for name in _REQUIRED)):
             yield line, cells
 
 
@@ -82,14 +87,41 @@ def read_choice(label: str) -> Choice:
 
 
 def _headings(prompt_headings: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    return _REQUIRED | _OPTIONAL | {"prompt_id": (*_OPTIONAL["prompt_id"], *map(_word, prompt_headings))}
+    return _REQUIRED | _OPTIONAL | {"prompt_id": (*_OPTIONAL["prompt_id"], *map(bare_word, prompt_headings))}
 
 
-def _table(text: str, source: str, headings: dict[str, tuple[str, ...]]) -> tuple[dict[str, int], _Rows]:
+def _table(text: str, source: str, headings: dict[str, tuple[str, ...]]) -> tuple[Mapping[str, int], Rows]:
+    """The place of each column that the file has, and the rows. Flags are joined into one cell, as `winner`."""
+    wanted = headings | _WINNER_FLAGS
     if _JSON_START.match(text):
-        return {name: place for place, name in enumerate(headings)}, _json_rows(text, source, headings)
-    header_line, separator, places = _find_header(text, source, headings)
-    return places, _csv_rows(text, source, separator, header_line)
+        places = {name: place for place, name in enumerate(wanted)}
+        return places, _with_winner(places, _json_rows(text, source, wanted))
+    if (table := read_csv(text, source, lambda cells: _places(cells, wanted))) is None:
+        raise BadInput(
+            f"{source} has no header with the columns model_a, model_b and winner. "
+            "Name them on its first line, separated by commas, semicolons or tabs."
+        )
+    if "winner" in table.columns:
+        return table.columns, table.rows
+    places = {**table.columns, "winner": len(table.headings)}
+    return places, _with_winner(places, table.rows)
+
+
+def _with_winner(places: Mapping[str, int], rows: Rows) -> Rows:
+    winner = places["winner"]
+    for line, row in rows:
+        row += [""] * (max(places.values()) + 1 - len(row))
+        flags = [row[places[name]] if name in places else "" for name in _WINNER_FLAGS]
+        if not row[winner] and "".join(flags).strip():
+            row[winner] = _FLAG_SEPARATOR.join(flags)
+        yield line, row
+
+
+def _is_header(model_a: str, model_b: str, winner: str) -> bool:
+    """Files that were joined repeat their header."""
+    cells = {"model_a": model_a, "model_b": model_b, "winner": winner.partition(_FLAG_SEPARATOR)[0]}
+    wanted = _REQUIRED | {"winner": _REQUIRED["winner"] + _WINNER_FLAGS["left_won"]}
+    return all(bare_word(cells[name]) in words for name, words in wanted.items())
 
 
 class _Refused(Exception):
@@ -108,9 +140,9 @@ class _Codes(dict[str, int]):
 
 
 class _Columns:
-    def __init__(self, source: str, places: dict[str, int]) -> None:
+    def __init__(self, source: str, places: Mapping[str, int]) -> None:
         self._source, self._places = source, places
-        self._values = {name: array("i") for name in places}
+        self._values = {name: array("i") for name in places if name not in _WINNER_FLAGS}
         self._names: dict[str, dict[str, int]] = {name: {} for name in ("model", *_OPTIONAL)}
         readers: dict[str, Callable[[str], int]] = {
             # First, so that a repeated header is refused before its words are taken for models.
@@ -132,7 +164,7 @@ class _Columns:
             return
         for line, row in batch:
             padded = row + [""] * max(self._places.values())
-            if "".join(row).strip() and not self._is_header(padded):
+            if "".join(row).strip() and not _is_header(*(padded[self._places[name]] for name in _REQUIRED)):
                 try:
                     self._add([padded])
                 except _Refused as error:
@@ -156,9 +188,6 @@ class _Columns:
             left_blocks=values.get("blocks_a"),
             right_blocks=values.get("blocks_b"),
         )
-
-    def _is_header(self, row: list[str]) -> bool:
-        return all(_word(row[self._places[name]]) in words for name, words in _REQUIRED.items())
 
     def _add(self, rows: list[list[str]]) -> None:
         coded = {}
@@ -186,7 +215,13 @@ class _Columns:
 def _choice(label: str) -> int:
     if not label:
         raise _Refused("winner is empty. Fill it in, or remove the row.")
-    if (choice := _CHOICES.get(_word(label))) is None:
+    if _FLAG_SEPARATOR in label:
+        flags = [_FLAG.fullmatch(cell.strip()) for cell in label.split(_FLAG_SEPARATOR)]
+        marked = [choice for choice, flag in enumerate(flags) if flag and flag["set"]]
+        if len(flags) != len(CHOICES) or not all(flags) or len(marked) != 1:
+            raise _Refused("the winner columns must hold one 1, and otherwise 0. Correct the row, or remove it.")
+        return marked[0]
+    if (choice := _CHOICES.get(bare_word(label))) is None:
         raise _Refused(f"{label[:80]!r} is not a known winner. Write model_a, model_b, tie or both_bad.")
     return choice
 
@@ -194,7 +229,7 @@ def _choice(label: str) -> int:
 def _block_count(text: str) -> int:
     if not text:
         return 0
-    if not (match := _COUNT.fullmatch(text)) or (count := int(_word(match[1]))) > MAX_BLOCKS:
+    if not (match := _COUNT.fullmatch(text)) or (count := int(bare_word(match[1]))) > MAX_BLOCKS:
         raise _Refused(f"{text[:80]!r} is not a number of blocks. Write a whole number, or leave the cell empty.")
     return count
 
@@ -205,56 +240,24 @@ def _without_blanks(ids: Integers | None) -> Integers | None:
     return np.where(blank, ids.max() + np.cumsum(blank), ids) if blank.any() else ids
 
 
-def _find_header(text: str, source: str, wanted: dict[str, tuple[str, ...]]) -> tuple[int, str, dict[str, int]]:
-    """The header's line number, its separator and the places of its columns."""
-    for number, line in enumerate(islice(_lines(text), MAX_LINES_ABOVE_HEADER + 1), start=1):
-        for separator in SEPARATORS:
-            headings = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
-            words = [_word(heading) for heading in headings]
-            places = _places(words, wanted)
-            if places.keys() >= _REQUIRED.keys():
-                if twice := [headings[place] for place in places.values() if words.count(words[place]) > 1]:
-                    raise BadInput(f"{source}, line {number}: two columns are named {twice[0]!r}. Remove one.")
-                return number, separator, places
-    raise BadInput(
-        f"{source} has no header with the columns model_a, model_b and winner. "
-        "Name them on its first line, separated by commas, semicolons or tabs."
-    )
-
-
-def _places(words: Sequence[str], wanted: dict[str, tuple[str, ...]]) -> dict[str, int]:
+def _places(headings: Sequence[str], wanted: dict[str, tuple[str, ...]]) -> dict[str, int] | None:
+    """The place of each wanted column among these headings, or None if they are not those of a vote."""
+    words = [bare_word(heading) for heading in headings]
     found = {name: [words.index(word) for word in spellings if word in words] for name, spellings in wanted.items()}
-    return {name: places[0] for name, places in found.items() if places}
+    places = {name: matches[0] for name, matches in found.items() if matches}
+    says_winner = "winner" in places or places.keys() >= {"left_won", "right_won"}
+    return places if says_winner and places.keys() >= {"model_a", "model_b"} else None
 
 
-def _csv_rows(text: str, source: str, separator: str, header_line: int) -> _Rows:
-    # Other columns may hold whole conversations. Without `strict`, a stray quote would swallow the rows after it.
-    usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
-    lines = islice(_lines(text), header_line, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = header_line + 1
-    try:
-        for row in reader:
-            yield line, row
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        raise BadInput(
-            f'{source}, line {line}: a quoted cell does not end as it should ({error}). Write a quote in a cell as "".'
-        ) from error
-    finally:
-        csv.field_size_limit(usual_limit)
-
-
-def _json_rows(text: str, source: str, wanted: dict[str, tuple[str, ...]]) -> _Rows:
+def _json_rows(text: str, source: str, wanted: dict[str, tuple[str, ...]]) -> Rows:
     """Each object's values, in the order of `wanted`."""
 
     @lru_cache(maxsize=64)
-    def places_among(keys: tuple[str, ...]) -> dict[str, int]:
-        return _places([_word(key) for key in keys], wanted)
+    def places_among(keys: tuple[str, ...]) -> dict[str, int] | None:
+        return _places(keys, wanted)
 
     for line, vote in _json_values(text, source):
-        places = places_among(tuple(vote)) if isinstance(vote, dict) else {}
-        if not isinstance(vote, dict) or not places.keys() >= _REQUIRED.keys():
+        if not isinstance(vote, dict) or not (places := places_among(tuple(vote))):
             raise BadInput(f"{source}, line {line}: a vote is an object with model_a, model_b and winner. Add them.")
         values = list(vote.values())
         cells = [values[places[name]] if name in places else None for name in wanted]
@@ -273,11 +276,3 @@ def _json_values(text: str, source: str) -> Iterator[tuple[int, object]]:
         except (ValueError, RecursionError) as error:
             raise BadInput(f"{source}, line {line}: this vote is not valid JSON. Correct it, or remove it.") from error
         yield line, value
-
-
-def _lines(text: str) -> Iterator[str]:
-    return (match.group() for match in _LINE.finditer(text))
-
-
-def _word(text: str) -> str:
-    return _NOT_A_WORD.sub("", text).lower()

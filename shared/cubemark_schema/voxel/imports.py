@@ -8,7 +8,8 @@ from cubemark_schema.base import Problem, Shape
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_schema.voxel.builds import BuildId, GridSize, PaletteName, VoxelResult
 
-MAX_IMPORT_BYTES = 32 * MEGABYTE
+MAX_IMPORT_BYTES = 160 * MEGABYTE
+"""MineBench writes builds of 100 MB, which grow by a fifth as a JSON string."""
 MAX_PROMPT_CHARACTERS = 10_000
 
 

@@ -7,10 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cubemark_schema.errors import BadInput, TooLarge
+from cubemark_schema.text.csv_text import SEPARATORS
 from cubemark_voting.rating.log import CHOICES
-from cubemark_voting.rating.vote_files import MAX_MODELS, SEPARATORS, read_votes
+from cubemark_voting.rating.vote_files import MAX_MODELS, read_votes
 
 HEADER = "model_a,model_b,winner\n"
+FLAGS = "model_a,model_b,winner_model_a,winner_model_b,winner_tie\n"
 JSON_VOTE = '{"model_a": "x", "model_b": "y", "winner": "A"}\n'
 
 
@@ -37,6 +39,23 @@ def tally_votes(text, source):
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
     assert tally_votes(text, "votes.csv") == {("x", "y", "left"): 1, ("y", "z", "both_bad"): 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,model_a,model_b,prompt,winner_model_a,winner_model_b,winner_tie\n"
+        '0,x,y,"[""Hi""]",1,0,0\n1,y,z,,0,1,0\n2,z,x,,0,0,1\n',
+        FLAGS.replace(",", ";") + "x;y;TRUE;FALSE;FALSE\n;;;;\n" + FLAGS.replace(",", ";") + "y;z;;1,0\nz;x;0;0;1.0\n",
+        '{"model_a": "x", "model_b": "y", "winner_model_a": 1, "winner_model_b": 0, "winner_tie": 0}\n'
+        '{"model_a": "y", "model_b": "z", "winner_model_a": false, "winner_model_b": true}\n'
+        '{"left": "z", "right": "x", "winner": "tie"}\n',
+        "id,model_x,model_y,worker,winner,left,right\n0,8,9,1,left,x,y\n1,9,7,1,right,y,z\n2,7,8,2,tie,z,x\n",
+    ],
+    ids=["a column for each winner", "the same from a spreadsheet", "the same as JSON", "left and right"],
+)
+def test_the_layouts_of_public_vote_sets_are_read(text):
+    assert tally_votes(text, "votes.csv") == {("x", "y", "left"): 1, ("y", "z", "right"): 1, ("z", "x", "tie"): 1}
 
 
 names = st.text('ab ,;|"\té#', min_size=1, max_size=6).filter(lambda name: name == name.strip())
@@ -71,6 +90,9 @@ def test_what_the_csv_module_writes_is_read_back(votes, separator):
         (JSON_VOTE + '{"model_a": "x"}', "line 2: a vote is an object with"),
         (JSON_VOTE + JSON_VOTE.replace('"x"', '{"name": "x"}'), "line 2: a vote's field holds"),
         pytest.param('{"a":' * 100_000, "line 1: this vote is not valid JSON", id="deep"),
+        (FLAGS + "x,y,1,0,0\nx,y,1,1,0\n", "line 3: the winner columns must hold one 1"),
+        (FLAGS + "x,y,0,0,0\n", "line 2: the winner columns must hold one 1"),
+        (FLAGS + "x,y,1,0.5,0\n", "line 2: the winner columns must hold one 1"),
         ("x,y,tie\n", "no header"),
         ("", "no header"),
         (HEADER, "no votes"),

@@ -82,7 +82,9 @@ def _suite(runtime: Runtime, name: str, folders: Sequence[PromptFolder], create:
 
 
 def _new_suite(name: str, folders: Sequence[PromptFolder]) -> SuiteWithTasks:
-    prompts: list[JsonValue] = [{"id": each.path.name, "prompt": text} for each in folders if (text := each.prompt())]
+    prompts: list[JsonValue] = [
+        {"id": each.path.name, "prompt": text} for each in folders if (text := each.prompt_or_subject())
+    ]
     if not prompts:
         raise BadInput(f"--create needs --builds, with a {PROMPT_FILE} in each prompt's folder.")
     if not re.fullmatch(SUITE_NAME_PATTERN, name):

@@ -1,15 +1,13 @@
 """Score records and rows of results or ratings, from JSON, JSON Lines and CSV files and folders of them."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from cubemark_schema.errors import BadInput
+from cubemark_schema.text.csv_text import read_csv
 from cubemark_schema.text.reading import MEGABYTE, numbered_lines, read_text
 from cubemark_scoring.scene.files.json_text import parse_json
 from cubemark_tracks.scene.code4scene.case import RECORD_VERSION
@@ -19,7 +17,6 @@ MAX_FILE_BYTES = 256 * MEGABYTE
 
 _SUFFIXES = (".json", ".jsonl", ".csv", ".tsv")
 _MAX_LIST_BYTES = 16 * MEGABYTE
-_MAX_LINES_ABOVE_HEADER = 50
 # 1,250 could be either of two numbers.
 _NUMBER = re.compile(r"(?![1-9]\d{0,2},(?!000)\d{3}$)[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 
@@ -94,23 +91,18 @@ def _items_in(path: Path) -> list[tuple[str, Json]]:
 
 
 def _table(text: str, path: Path) -> list[tuple[str, Json]]:
-    lines = io.StringIO(text)
-    try:
-        for above, line in enumerate(islice(lines, _MAX_LINES_ABOVE_HEADER + 1), 1):
-            for separator in ",;\t|":
-                header = _headings(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-                if "case_id" not in header:
-                    continue
-                if twice := next((name for name in header if name and header.count(name) > 1), None):
-                    raise BadInput(f"{path}, line {above}: two columns are named {twice!r}. Remove one.")
-                reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-                rows = [(f"{path}, line {above + reader.line_num}", row) for row in reader if "".join(row).strip()]
-                if long := next((place for place, row in rows if "".join(row[len(header) :]).strip()), None):
-                    raise BadInput(f"{long} has more cells than the header. Quote any cell that holds a separator.")
-                return [(at, dict(zip(header, row, strict=False))) for at, row in rows if _headings(row) != header]
-    except csv.Error as error:
-        raise BadInput(f'{path} is not valid CSV ({error}). Write a quote in a cell as "".') from None
-    return []
+    if (table := read_csv(text, str(path), _columns)) is None:
+        return []
+    header = _headings(table.headings)
+    rows = [(f"{path}, line {line}", row) for line, row in table.rows if "".join(row).strip()]
+    if long := next((place for place, row in rows if "".join(row[len(header) :]).strip()), None):
+        raise BadInput(f"{long} has more cells than the header. Quote any cell that holds a separator.")
+    return [(place, dict(zip(header, row, strict=False))) for place, row in rows if _headings(row) != header]
+
+
+def _columns(cells: list[str]) -> dict[str, int] | None:
+    header = _headings(cells)
+    return {name: place for place, name in enumerate(header) if name} if "case_id" in header else None
 
 
 def _headings(cells: list[str]) -> list[str]:

@@ -9,6 +9,8 @@ import { ViewerPanel } from "../panel/mod.ts";
 
 /** A text field takes seconds to lay out more. */
 const MOST_EDITABLE_CHARACTERS = 500_000;
+/** Only build JSON is this long, and half of it is indentation that need not be sent. */
+const MOST_INDENTED_CHARACTERS = 8_000_000;
 
 const setting = new SettingForm(element("#setting"));
 const form = element<HTMLFormElement>("#answer");
@@ -29,6 +31,7 @@ async function build(text: string): Promise<void> {
   if (!chosen) return;
   const own = ++turn;
   status.textContent = "Building…";
+  if (text.length > MOST_INDENTED_CHARACTERS) text = text.replace(/\n[ \t]+/g, "\n");
   const answer = text.length > maxBytes ? tooLarge : await sendImport({ ...chosen, text: text.toWellFormed() });
   if (own !== turn) return;
   status.textContent = "";

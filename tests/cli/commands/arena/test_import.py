@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from typer.testing import CliRunner
@@ -59,7 +60,7 @@ def test_an_archive_is_ranked_as_its_file_is_and_says_where_it_came_from(archive
     assert {(row.failure_rate, row.first_attempt_pass_rate) for row in shown.rows} == {(None, None)}
     visitor = Client(platform)
     assert visitor.get("/models/tall (from old)").status_code == 200
-    assert "Imported from an archive: 5 votes" in visitor.get("/leaderboard?suite=classic").text
+    assert "5 were imported from an archive" in visitor.get("/leaderboard?suite=classic").text
     assert visitor.get(visitor.get("/api/v1/arena/matchup?suite=classic").json["left"]["url"]).status_code == 200
 
 
@@ -144,3 +145,48 @@ def test_imported_voters_are_not_suspected_of_haste(archive, runtime):
 
     boards = Boards(runtime)
     assert boards.get(boards.suite("classic")).snapshot.suspects == []
+
+
+@pytest.mark.parametrize(("suite", "airship"), [("classic", "steampunk"), ("voxel-256", "airship")])
+def test_an_uploads_folder_is_read_as_minebench_leaves_it(archive, platform, suite, airship):
+    shutil.rmtree(uploads := archive / "uploads")
+    files = {
+        "steampunk/steampunk-tall.json": tower_json(9),
+        "steampunk/steampunk-short-4.5.json": tower_json(2),
+        "steampunk/steampunk-short-4.5.failed.json": tower_json(1),
+        "steampunk/steampunk-hopeless.failed.json": tower_json(1),
+        "steampunk/steampunk-planned.json": "{}\n",
+        "steampunk/RAW/steampunk-tall-RAW.txt": "Here is an airship.",
+        "castle/castle-tall.json": tower_json(8),
+        "castle/castle-short-4.5.json": "",
+        "tool-runs/voxel-exec-1.json": tower_json(3),
+    }
+    for name, text in files.items():
+        (uploads / name).parent.mkdir(parents=True, exist_ok=True)
+        (uploads / name).write_text(text)
+    (archive / "votes.csv").write_text("model_a,model_b,winner,prompt\ntall,short-4.5,A,steampunk\n")
+
+    report, error = bring(suite=suite)
+
+    entries = Client(platform).get(f"/api/v1/arena/entries?suite={suite}").json["entries"]
+    assert (error, report["votes"]["new"], len(report["warnings"])) == (None, 1, 6)
+    assert {(entry["task_id"], entry["model"]) for entry in entries} == {
+        (airship, "tall (from old)"),
+        (airship, "short-4.5 (from old)"),
+        ("castle", "tall (from old)"),
+    }
+
+
+def test_a_withdrawn_archive_is_recorded_and_must_be_restored_before_more_is_imported(archive, runtime):
+    def run(*arguments):
+        return CliRunner().invoke(arena.app, arguments, catch_exceptions=False).stdout
+
+    bring()
+
+    assert run("withdraw", "old", "--reason", "wrong grid") == "The archive old is withdrawn.\n"
+
+    assert (board(runtime).rows, board(runtime).vote_count) == ([], 0)
+    assert json.loads(run("voters", "classic", "--json"))["rulings"][0]["reason"] == "wrong grid"
+    assert "restore --archive old" in str(bring()[1])
+    run("restore", "--archive", "old")
+    assert board(runtime).vote_count == 5
