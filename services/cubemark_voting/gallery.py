@@ -49,13 +49,29 @@ def find_entries(board: Board, named: Sequence[ArenaEntry], query: EntryQuery) -
 
 
 def built_prompts(board: Board, named: Sequence[ArenaEntry]) -> BuiltPrompts:
-    builds: Counter[str] = Counter()
-    for entry in named:
-        builds[entry.slot.task_hash] += entry.build_id is not None
-    tasks = [task for task in board.suite.tasks if task.hash in builds]
-    return BuiltPrompts(
-        prompts=[BuiltPrompt(task_id=task.id, prompt=task.prompt, build_count=builds[task.hash]) for task in tasks]
-    )
+    builds = Counter(entry.slot.task_hash for entry in named if entry.build_id)
+    withheld: dict[str, set[str]] = {entry.slot.task_hash: set() for entry in board.entries}
+    for entry in _withheld(board, named):
+        withheld[entry.slot.task_hash].add(entry.slot.model)
+    prompts = [
+        BuiltPrompt(
+            task_id=task.id,
+            prompt=task.prompt,
+            build_count=builds[task.hash],
+            withheld_models=sorted(withheld[task.hash]),
+        )
+        for task in board.suite.tasks
+        if task.hash in withheld
+    ]
+    return BuiltPrompts(prompts=prompts)
+
+
+def is_withheld(board: Board, named: Sequence[ArenaEntry], build_id: str | None) -> bool:
+    return build_id is not None and any(entry.build_id == build_id for entry in _withheld(board, named))
+
+
+def _withheld(board: Board, named: Sequence[ArenaEntry]) -> set[ArenaEntry]:
+    return set(board.entries).difference(named)
 
 
 def _in_order(board: Board, entries: Sequence[ArenaEntry], models_first: bool) -> list[ArenaEntry]:

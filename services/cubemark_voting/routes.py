@@ -30,7 +30,7 @@ from cubemark_schema.tracks import VOXEL
 from cubemark_voting.arena import DEFAULT_TRACK, Arena, Visitor
 from cubemark_voting.boards import counted_votes
 from cubemark_voting.breakdowns import model_record
-from cubemark_voting.gallery import built_prompts, find_entries, nameable_entries
+from cubemark_voting.gallery import built_prompts, find_entries, is_withheld, nameable_entries
 from cubemark_voting.limits import ADDRESS_EXPORTS
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.tokens import new_id, seal_voter
@@ -161,6 +161,7 @@ def list_entries(query: EntryQuery) -> Response:
         entries=entries,
         total=total,
         withheld=len(board.entries) - len(named),
+        build_withheld=is_withheld(board, named, query.build),
         next=next_url(query.model_copy(update={"suite": board.leaderboard.suite}), more=query.end < total),
     )
     return respond(page)

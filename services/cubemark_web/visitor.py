@@ -47,18 +47,23 @@ def sign_in(response: Response, key: str) -> bool:
         return False
     _end_sign_in()
     sealed = current_runtime().web_sealer.seal(_PURPOSE, token.encode())
-    response.set_cookie(COOKIE, sealed, SIGN_IN_SECONDS, secure=request.is_secure, httponly=True, samesite="Strict")
+    response.set_cookie(COOKIE, sealed, SIGN_IN_SECONDS, secure=_uses_tls(), httponly=True, samesite="Strict")
     return True
 
 
 def sign_out(response: Response) -> None:
     """End the sign-in on the server, so that a copy of the cookie is useless too."""
     _end_sign_in()
-    response.delete_cookie(COOKIE, secure=request.is_secure, httponly=True, samesite="Strict")
+    response.delete_cookie(COOKIE, secure=_uses_tls(), httponly=True, samesite="Strict")
 
 
 def presenting(kind: type[ClientT], key: str | None) -> ClientT:
     return current_runtime().client(kind).as_visitor({"Authorization": f"Bearer {key}"} if key else {})
+
+
+def _uses_tls() -> bool:
+    """Behind a proxy that the settings do not name, only the browser's own Origin header tells."""
+    return request.is_secure or (request.origin or "").startswith("https://")
 
 
 def _end_sign_in() -> None:

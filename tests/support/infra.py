@@ -59,13 +59,27 @@ def proxy(addresses, **variables):
     """Caddy with compose's configuration, before the services at these addresses. Yields its own."""
     [port] = free_ports(1)
     upstreams = {f"CUBEMARK_{service.upper()}_URL": addresses[service] for service in {*ROUTES.values(), "web"}}
+    place = {"CUBEMARK_PROXY_HOST": "127.0.0.1", "CUBEMARK_PROXY_PORT": str(port)}
+    with _caddy(CADDYFILE, port, place | upstreams | variables):
+        yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def tls_proxy(address):
+    """Caddy as an operator puts it before a public site, with a certificate of its own. Yields its address."""
+    [port] = free_ports(1)
+    with _caddy(Path(__file__).with_name("tls.Caddyfile"), port, {"PORT": str(port), "UPSTREAM": address}):
+        yield f"https://127.0.0.1:{port}"
+
+
+@contextmanager
+def _caddy(config, port, variables):
     with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w") as log:
-        place = {"HOME": home, "CUBEMARK_PROXY_HOST": "127.0.0.1", "CUBEMARK_PROXY_PORT": str(port)}
-        command = [tool("caddy"), "run", "--config", CADDYFILE]
-        with subprocess.Popen(command, env={**place, **upstreams, **variables}, stderr=log) as process:
+        command = [tool("caddy"), "run", "--adapter", "caddyfile", "--config", config]
+        with subprocess.Popen(command, env={"HOME": home, **variables}, stderr=log) as process:
             try:
                 wait_for(lambda: process.poll() is not None or is_listening(port))
                 assert process.poll() is None, Path(home, "log").read_text()
-                yield f"http://127.0.0.1:{port}"
+                yield
             finally:
                 process.kill()

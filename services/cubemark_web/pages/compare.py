@@ -23,7 +23,8 @@ def show() -> str:
     prompt = _chosen_prompt(prompts)
     entries = _entry_by_model(voting, suite.name, prompt.task_id)
     entrants = [row.model for row in voting.leaderboard(suite.name).rows]
-    models = _chosen_models(entrants) or [model for model, entry in entries.items() if entry.build_id][:MOST_MODELS]
+    built = [model for model, entry in entries.items() if entry.build_id]
+    models = _chosen_models(entrants) or (built or prompt.withheld_models)[:MOST_MODELS]
     return render_template(
         "compare.html",
         suite=suite,

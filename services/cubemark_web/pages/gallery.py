@@ -6,8 +6,7 @@ from flask import Blueprint, render_template, request
 
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.voting import VotingClient
-from cubemark_schema.arena.entries import EntryQuery, NamedEntry
-from cubemark_schema.arena.votes import ArenaSuite
+from cubemark_schema.arena.entries import EntryPage, EntryQuery
 from cubemark_schema.base import checked
 from cubemark_web.suite_choice import choose_suite
 from cubemark_web.visitor import api
@@ -32,18 +31,23 @@ def show() -> str:
 @blueprint.get("/builds/<build_id>")
 def show_build(build_id: str) -> str:
     """Equal builds share an id, so `suite`, `task` and `model` may say which entry is meant."""
-    suite, entry = next(_entries_of(build_id), (None, None))
+    pages = list(_entries_of(build_id))
+    suite, entry = next(((page.suite, entry) for page in pages for entry in page.entries), (None, None))
     if entry is None:
         api(ExportClient).check_exists(build_id)
-    return render_template("build.html", build_id=build_id, suite=suite, entry=entry)
+    blind_in = next((page.suite for page in pages if page.build_withheld), None)
+    return render_template("build.html", build_id=build_id, suite=suite, entry=entry, blind_in=blind_in)
 
 
-def _entries_of(build_id: str) -> Iterator[tuple[ArenaSuite, NamedEntry]]:
+def _entries_of(build_id: str) -> Iterator[EntryPage]:
+    """Asks each suite in turn, and stops at the first that lists the build."""
     voting = api(VotingClient)
     for suite in voting.arena_suites().suites:
         if suite.entrant_count and request.args.get("suite", suite.name) == suite.name:
             query = checked(EntryQuery, **_given("task", "model"), suite=suite.name, build=build_id, limit=1)
-            yield from ((suite, entry) for entry in voting.entries(query).entries)
+            yield (page := voting.entries(query))
+            if page.entries:
+                return
 
 
 def _given(*names: str) -> dict[str, str]:

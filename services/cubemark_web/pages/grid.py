@@ -90,7 +90,7 @@ def practice() -> str | Response:
     given = {name: request.args[name] for name in PracticeChoice.model_fields if request.args.get(name)}
     choice = checked(PracticeChoice, **given)
     # The suite means nothing to a practice world, but the section's other links keep it.
-    settings = choice.model_dump(exclude={"seed"}) | {"suite": request.args.get("suite") or None}
+    settings: dict[str, Any] = choice.model_dump(exclude={"seed"}) | {"suite": request.args.get("suite") or None}
     if "seed" not in given:
         # With its seed in it, the address can be shared.
         return redirect(url_for(".practice", **settings, seed=secrets.randbelow(PRACTICE_SEEDS)))
@@ -139,9 +139,10 @@ def _default_entry(entries: list[ReplayEntry], suite: str, model: str | None) ->
     """The suite switcher names the task that it leaves: its id as `like`, and its family, dimension and length."""
     if same := next((entry for entry in entries if entry.task_id == request.args.get("like")), None):
         return same
+    family = request.args.get("family")
     return nearest_entry(
-        _missed(entries, suite, model) or entries,
-        request.args.get("family"),
+        entries if family else _missed(entries, suite, model) or entries,
+        family,
         request.args.get("dimension", FIRST_DIMENSION, int),
         request.args.get("length", FIRST_LENGTH, int),
     )

@@ -44,6 +44,8 @@ class EntryPage(Page):
     """On all pages."""
     withheld: int = 0
     """The suite's builds that are left out until they have had enough blind votes."""
+    build_withheld: bool = False
+    """The `build` that was asked for is one of those. No other filter bears on this, so it names no model."""
 
 
 class NamedBuilds(Shape):
@@ -56,6 +58,8 @@ class BuiltPrompt(Shape):
     task_id: str
     prompt: str
     build_count: int
+    withheld_models: list[str] = Field(default_factory=list)
+    """Those with a build of this prompt that still awaits its blind votes. It is not among `build_count`."""
 
 
 class BuiltPrompts(Page):

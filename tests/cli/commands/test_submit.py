@@ -4,12 +4,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import httpx
 import pytest
 
+from tests.support.fake_providers import FakeProvider
 from tests.support.grid_labs import small_instances, write_grid_suite
 from tests.support.needs import lacking
 from tests.support.processes import cubemark, environment, server
-from tests.support.teams import lines
+from tests.support.scene_labs import BARN, COWS, FINISH, JUDGE_PRICE, SECRET, agent, calling, write_scene_suite
+from tests.support.scenes import scripted_judge
+from tests.support.teams import SUBMISSIONS, lines
 
 MANUAL = Path(__file__).parents[3] / "docs" / "submissions.md"
 
@@ -23,6 +27,12 @@ def served(tmp_path_factory):
     key = cubemark(home, "keys", "create", "Acme", "--daily-submissions", "20", "--judge-usd", "50").stdout.strip()
     with server(home, "--no-demo") as address:
         yield home, address, key
+
+
+def decide(home, address, submission_id, **review):
+    key = cubemark(home, "keys", "create", "operator", "--scope", "admin").stdout.strip()
+    path = f"{address}{SUBMISSIONS}/{submission_id}/review"
+    httpx.post(path, json=review, headers={"Authorization": f"Bearer {key}"}, timeout=60).raise_for_status()
 
 
 def test_the_manuals_curl_walk_through_works(served, tmp_path):
@@ -74,3 +84,35 @@ def test_a_team_fetches_checks_and_submits_from_the_command(served, tmp_path):
     assert address + first["page"] in second
     assert "waits for an operator" in second
     assert not (tmp_path / "unused").exists()
+
+    decide(home, address, first["id"], decision="decline", note="Name the checkpoint.")
+    repeated = submit("--publish").stdout
+    assert ("declined" in repeated, "Name the checkpoint." in repeated, "waits" in repeated) == (True, True, False)
+
+
+def test_a_scene_submission_is_judged_by_the_servers_judge_and_ranked_like_a_run_of_the_same_scene(home, tmp_path):
+    answers, receipt, program = tmp_path / "answers", tmp_path / "receipt.json", BARN + COWS
+    answers.mkdir()
+    (answers / "yard-0.js").write_text(program)
+    with FakeProvider(scripted_judge(rating=0.75)) as judge, FakeProvider(agent(calling(program, FINISH))) as builder:
+        settings = {"CUBEMARK_JUDGE_BASE_URL": judge.url, "CUBEMARK_JUDGE_SETTINGS": JUDGE_PRICE}
+        cubemark(home, "suites", "add", write_scene_suite(tmp_path, private=False)).check_returncode()
+        key = cubemark(home, "keys", "create", "Acme").stdout.strip()
+        with server(home, "--no-demo", **settings) as address:
+            options = ("--suite", "yards", "--model", "m", "--server", address, "--receipt", receipt, "--publish")
+            sent = json.loads(cubemark(tmp_path / "team", "submit", answers, *options, "--json", "--key", key).stdout)
+            judged = [request.body for request in judge.requests]
+            decide(home, address, sent["id"], decision="approve")
+            ran = cubemark(home, "run", "yards", "--model", "openai/builder", OPENAI_BASE_URL=builder.url, **settings)
+            assert ran.returncode == 0, ran.stderr
+            rows = json.loads(cubemark(home, "leaderboard", "yards", "--json", **settings).stdout)["rows"]
+    verified = cubemark(home, "verify", receipt, answers, "--suite-file", tmp_path / "yards.yaml")
+
+    assert (sent["totals"]["partial"], sent["warnings"]) == (False, [])
+    assert (SECRET in json.dumps(judged), "image_url" in json.dumps(judged)) == (True, True)
+    assert SECRET not in json.dumps(sent) + receipt.read_text()
+    assert {row["model"]: (row["provenance"], row["score"], row["overview"]) for row in rows} == {
+        "m (by Acme)": ("rescored", sent["score"], 0.75),
+        "openai/builder": ("official", sent["score"], 0.75),
+    }
+    assert "what the judge made of them is taken from the receipt" in verified.stdout
