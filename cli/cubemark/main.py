@@ -17,7 +17,7 @@ from cubemark_schema.errors import CubemarkError
 COMMANDS = {
     "serve": "Serve the arena, the leaderboards and the API.",
     "run": "Evaluate models on suites.",
-    "runs": "List, show, export, cancel and rescore runs.",
+    "runs": "List, show, import, export, cancel and rescore runs.",
     "suites": "List, show and add suites.",
     "leaderboard": "Show a suite's leaderboard.",
     "compare": "Say whether one model is better than another.",

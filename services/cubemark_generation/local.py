@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from cubemark_generation.demo import add_demo
     from cubemark_generation.runs.entrants import past_entrants, rename_entrant
     from cubemark_generation.runs.estimates import estimate
-    from cubemark_generation.runs.exports import WRITERS, write_predictions
+    from cubemark_generation.runs.exports import WRITERS, tasks_of_samples, write_predictions
     from cubemark_generation.runs.plans import Plan, PlannedSample, make_plan
     from cubemark_generation.runs.reports import Reports
     from cubemark_generation.runs.rescoring import rescore

@@ -17,6 +17,7 @@ from cubemark_scoring.store import EntrantName, Store, StoredResult
 from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.tracks import scoring_part
 from cubemark_tracks.scored_board import ranked, score_row, slices_of
+from cubemark_tracks.sources import RUNS, choose_source
 
 CACHED_SUITES = 32
 
@@ -27,6 +28,8 @@ class _SuiteCache:
     slices: list[Facets] = field(default_factory=list)
     rows: dict[tuple[EntrantName, JudgeName | None], tuple[int, ScoredRow | None]] = field(default_factory=dict)
     """Each with the revision that it was worked out at. None if the entrant has no result on these tasks."""
+    sources: dict[EntrantName, tuple[int, str | None]] = field(default_factory=dict)
+    """Where each rescored entrant's results come from, with the revision that this was worked out at."""
     lock: threading.RLock = field(default_factory=threading.RLock)
     """If many ask at once, only one computes."""
 
@@ -86,9 +89,10 @@ class Boards:
         return sorted(self.store.revisions(suite.conditions_hash))
 
     def results(self, suite: Suite, entrant: EntrantName) -> list[StoredResult]:
-        """In the order of the suite's tasks."""
-        found = self.store.of_entrant(suite.conditions_hash, entrant)
-        return self._in_order(suite, found)
+        """In the order of the suite's tasks. They come from the entrant's runs, or from one submission."""
+        found = self._in_order(suite, self.store.of_entrant(suite.conditions_hash, entrant))
+        source = choose_source(suite.name, ((each.source, each.finished_at) for each in found))
+        return [each for each in found if each.source == source]
 
     def results_of_model(self, suite: Suite, model: str | None) -> list[StoredResult]:
         """One model's, or everyone's, in the order of the suite's tasks."""
@@ -99,7 +103,8 @@ class Boards:
         return self._in_order(suite, results)
 
     def results_of_task(self, suite: Suite, task: PlacedTask) -> list[StoredResult]:
-        return self.store.of_task(suite.conditions_hash, task.task.hash)
+        sources, found = self._sources(suite), self.store.of_task(suite.conditions_hash, task.task.hash)
+        return [each for each in found if each.source == sources.get(each.entrant, RUNS)]
 
     def samples(self, suite: Suite, results: Sequence[StoredResult], judge: JudgeName | None) -> list[ScoredSample]:
         return scored_samples(self.rules(suite.track), self.tasks(suite), results, judge)
@@ -108,8 +113,8 @@ class Boards:
         """With a `provenance`, only those entrants are listed. Their ranks stay the same."""
         rules, tasks = self.rules(suite.track), self.tasks(suite)
         rows = ranked(self._rows(suite, judge))
-        labels = [row.model for row in rows if row.provenance == "rescored"]
-        submitted = Submissions(self.runtime.database).standing(suite.name, suite.conditions_hash, labels)
+        sources = {entrant.model: source for entrant, source in self._sources(suite).items()}
+        submitted = Submissions(self.runtime.database).standing(suite.name, suite.conditions_hash, sources)
         common = suite.model_dump(include={"track", "description", "fingerprint", "private", "demo", "task_count"}) | {
             "suite": suite.name,
             "score_name": rules.score_column.label,
@@ -131,6 +136,15 @@ class Boards:
                     cached.rows[entrant, judge] = revision, row
                 rows += [row] if row else []
         return rows
+
+    def _sources(self, suite: Suite) -> dict[EntrantName, str]:
+        """The source of each rescored entrant's results on a suite. Every other entrant has only runs."""
+        cached = self._cache(suite)
+        with cached.lock:
+            for entrant, revision in self.store.revisions(suite.conditions_hash).items():
+                if entrant.provenance == "rescored" and cached.sources.get(entrant, (None, None))[0] != revision:
+                    cached.sources[entrant] = revision, next((r.source for r in self.results(suite, entrant)), None)
+            return {entrant: source for entrant, (_, source) in cached.sources.items() if source is not None}
 
     def _row(self, suite: Suite, entrant: EntrantName, judge: JudgeName | None) -> ScoredRow | None:
         rules, tasks = self.rules(suite.track), self.tasks(suite)

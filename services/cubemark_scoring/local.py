@@ -7,6 +7,7 @@ from cubemark_runtime.lazy_imports import import_on_use
 if TYPE_CHECKING:
     from cubemark_scoring.boards import Boards
     from cubemark_scoring.comparisons import compare, shared_suites
+    from cubemark_scoring.exports import with_scores
     from cubemark_scoring.renaming import rename_entrant
     from cubemark_scoring.scene.files.aggregates import results_of, row_of
     from cubemark_scoring.scene.files.bundles import read_bundle
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from cubemark_scoring.scene.judging.settings import judge_settings
     from cubemark_scoring.scene.replies import scene_from_reply
     from cubemark_scoring.scene.views import picture_of
+    from cubemark_scoring.submissions.exports import submitted_results
+    from cubemark_scoring.submissions.local_imports import import_answers, withdraw
+    from cubemark_scoring.submissions.store import Submissions
     from cubemark_scoring.submissions.verifying import check_totals, read_receipt, score_again
     from cubemark_scoring.tracks.grid.evaluation import Evaluation, evaluate_files
 else:

@@ -1,17 +1,19 @@
 """Reading and writing results, for any track."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_, update
 from sqlmodel import col
 
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import JsonObject, Provenance
 from cubemark_schema.samples import Outcome, SampleFinished
+from cubemark_schema.submissions import SubmittedSamples
 from cubemark_scoring.tables import EntrantRow, ResultRow
+from cubemark_tracks.sources import RUNS
 
 _ENTRANT = ("conditions_hash", "model", "provenance")
-_SLOT = (*_ENTRANT, "task_hash", "repeat")
+_SLOT = (*_ENTRANT, "task_hash", "repeat", "source")
 _DETAILS = ("sample_id", "outcome", "cost_usd", "finished_at", "result")
 
 
@@ -27,6 +29,8 @@ class StoredResult(NamedTuple):
     outcome: Outcome
     cost_usd: float | None
     result: JsonObject | None
+    source: str = RUNS
+    finished_at: float = 0
 
 
 def revise_entrants_of(transaction: Connection, task_hash: str) -> None:
@@ -55,10 +59,17 @@ class Store:
         # Two transactions of many rows could each wait for a row that the other holds.
         with self._database.begin(alone=len(samples) > 1) as transaction:
             for sample in samples:
-                values = sample.model_dump(include={*_SLOT, *_DETAILS})
-                values["finished_at"] = sample.finished_at.timestamp()
+                values = _row_of(sample, RUNS)
                 if transaction.execute(self._put_result, values).all():
                     transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
+
+    def replace(self, transaction: Connection, submitted: SubmittedSamples) -> None:
+        """Put these in place of all that their entrant has submitted for their suite."""
+        entrant = {"conditions_hash": submitted.conditions_hash, "model": submitted.model, "provenance": "rescored"}
+        transaction.execute(delete(ResultRow).filter_by(**entrant, source=submitted.suite))
+        if submitted.samples:
+            transaction.execute(insert(ResultRow), [_row_of(sample, submitted.suite) for sample in submitted.samples])
+        transaction.execute(self._revise, entrant | {"revision": 1})
 
     def revisions(self, conditions_hash: str) -> dict[EntrantName, int]:
         query = select(EntrantRow).where(col(EntrantRow.conditions_hash) == conditions_hash)
@@ -66,7 +77,9 @@ class Store:
             return {EntrantName(row.model, row.provenance): row.revision for row in connection.execute(query)}
 
     def conditions_of(self, model: str) -> set[str]:
-        query = select(col(EntrantRow.conditions_hash)).where(col(EntrantRow.model) == model)
+        """The conditions under which a model has a result."""
+        results = select(ResultRow).where(*(getattr(ResultRow, name) == getattr(EntrantRow, name) for name in _ENTRANT))
+        query = select(col(EntrantRow.conditions_hash)).where(col(EntrantRow.model) == model, results.exists())
         with self._database.connect() as connection:
             return set(connection.scalars(query))
 
@@ -88,6 +101,13 @@ class Store:
                     row.outcome,
                     row.cost_usd,
                     row.result,
+                    row.source,
+                    row.finished_at,
                 )
                 for row in connection.execute(query)
             ]
+
+
+def _row_of(sample: SampleFinished, source: str) -> dict[str, Any]:
+    values = sample.model_dump(include={*_SLOT, *_DETAILS})
+    return values | {"source": source, "finished_at": sample.finished_at.timestamp()}

@@ -3,6 +3,7 @@
 from sqlmodel import JSON, Field, SQLModel
 
 from cubemark_schema.base import JsonObject
+from cubemark_tracks.sources import RUNS
 
 
 class EntrantRow(SQLModel, table=True):
@@ -27,6 +28,8 @@ class ResultRow(SQLModel, table=True):
     provenance: str = Field(primary_key=True)
     task_hash: str = Field(primary_key=True, index=True)
     repeat: int = Field(primary_key=True)
+    source: str = Field(default=RUNS, primary_key=True)
+    """Empty for a run's sample. For a submission's, the suite that it was sent for."""
     sample_id: str
     outcome: str
     cost_usd: float | None

@@ -96,7 +96,7 @@ class Boards:
         name, inputs = suite.suite.name, (state or self.state(suite)).inputs._replace(last_vote_id=0)
         if name not in self._entries or self._entries[name][0] != inputs:
             tasks, exclusions = {task.hash for task in suite.tasks}, Rulings(self._database).exclusions()
-            entries = EntryStore(self._database).entries(suite.suite, exclusions.archives)
+            entries = EntryStore(self._database).entries(suite, exclusions.archives)
             self._entries[name] = inputs, [entry for entry in entries if entry.task_hash in tasks]
         return self._entries[name][1]
 
@@ -153,7 +153,8 @@ def counted_votes(runtime: Runtime, board: Board) -> VoteLog:
         if not board.can_show_name(each.side.model, each.side.build_id, runtime.settings.blind_votes):
             contenders[number] = each._replace(side=each.side.model_copy(update={"block_count": 0}))
     exclusions = Rulings(runtime.database).exclusions(inputs.ruling_count)
-    stored = cached.on_board(contenders, board.snapshot.prompts, withdrawn_ids(contenders, exclusions.archives))
+    withdrawn = withdrawn_ids(contenders, EntryStore(runtime.database).entries(board.suite), exclusions.archives)
+    stored = cached.on_board(contenders, board.snapshot.prompts, withdrawn)
     return cached.vote_log(contenders, stored & ~cached.excluded(exclusions) & ~cached.repeats)
 
 

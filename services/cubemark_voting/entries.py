@@ -1,10 +1,11 @@
 """The samples that are in the arena, and the builds and scenes that votes refer to."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlmodel import Session, col
 
 from cubemark_runtime.storage.database import Database
@@ -12,9 +13,11 @@ from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.votes import RevealedSide
 from cubemark_schema.base import Provenance
 from cubemark_schema.samples import Outcome, SampleFinished
-from cubemark_schema.suites import Suite
+from cubemark_schema.submissions import SubmittedSamples
+from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
-from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow
+from cubemark_tracks.sources import RUNS, choose_source
+from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow, SourceRevisionRow
 
 _NEIGHBOURS = 512
 
@@ -63,42 +66,60 @@ class EntryStore:
 
     def enter(self, sample: SampleFinished) -> None:
         """Put a sample in its slot, unless it or a later one is already there."""
-        slot = sample.model_dump(include={"conditions_hash", "task_hash", "model", "repeat"})
-        finished_at = sample.finished_at.timestamp()
         with self._database.write() as session:
-            present = session.get(EntryRow, slot)
-            if present and (present.finished_at, present.sample_id) >= (finished_at, sample.sample_id):
+            present = session.get(EntryRow, _slot_of(sample) | {"source": RUNS})
+            if present and (present.finished_at, present.sample_id) >= (
+                sample.finished_at.timestamp(),
+                sample.sample_id,
+            ):
                 return
-            details = sample.model_dump(include={"sample_id", "provenance", "outcome", "attempts", "cost_usd"})
-            contender_id = _enter_build(session, slot, sample) if sample.outcome == "succeeded" else None
-            session.merge(EntryRow(**slot, **details, contender_id=contender_id, finished_at=finished_at))
-            known = session.get(RevisionRow, sample.conditions_hash)
-            revision = known.revision + 1 if known else 1
-            session.merge(RevisionRow(conditions_hash=sample.conditions_hash, revision=revision))
+            session.merge(_row_of(session, sample, RUNS))
+            _revise(session, sample.conditions_hash)
 
-    def entries(self, suite: Suite, withdrawn_archives: Collection[str] = ()) -> list[ArenaEntry]:
-        """The entries that stand under a suite's conditions, on any task. All reading of entries comes here."""
+    def replace(self, submitted: SubmittedSamples) -> None:
+        """Put these in place of all that their entrant has submitted for their suite, unless later ones are there."""
+        key = {"conditions_hash": submitted.conditions_hash, "model": submitted.model, "source": submitted.suite}
+        with self._database.write() as session:
+            if (present := session.get(SourceRevisionRow, key)) and present.revision > submitted.revision:
+                return
+            session.merge(SourceRevisionRow(**key, revision=submitted.revision))
+            session.exec(delete(EntryRow).filter_by(**key))
+            session.add_all([_row_of(session, sample, submitted.suite) for sample in submitted.samples])
+            _revise(session, submitted.conditions_hash)
+
+    def entries(self, suite: SuiteWithTasks, withdrawn_archives: Collection[str] = ()) -> list[ArenaEntry]:
+        """The entries that stand under a suite's conditions, on any task. All reading of entries comes here.
+
+        Each model's come from its runs, or from one submission.
+        """
         query = (
             select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
             .outerjoin(ContenderRow)
-            .where(col(EntryRow.conditions_hash) == suite.conditions_hash)
+            .where(col(EntryRow.conditions_hash) == suite.suite.conditions_hash)
             .order_by(col(EntryRow.task_hash), col(EntryRow.model), col(EntryRow.repeat))
         )
         with self._database.connect() as connection:
-            return [
-                ArenaEntry(
-                    Slot(row.task_hash, row.model, row.repeat),
-                    row.provenance,
-                    row.outcome,
-                    row.attempts,
-                    row.cost_usd,
-                    row.contender_id,
-                    row.build_id,
-                    row.block_count,
-                )
-                for row in connection.execute(query)
-                if source_of(row.model, row.provenance) not in withdrawn_archives
-            ]
+            rows = connection.execute(query).all()
+        tasks, on_tasks = {task.hash for task in suite.tasks}, defaultdict(list)
+        for row in rows:
+            if row.task_hash in tasks:
+                on_tasks[row.model].append((row.source, row.finished_at))
+        sources = {model: choose_source(suite.suite.name, samples) for model, samples in on_tasks.items()}
+        return [
+            ArenaEntry(
+                Slot(row.task_hash, row.model, row.repeat),
+                row.provenance,
+                row.outcome,
+                row.attempts,
+                row.cost_usd,
+                row.contender_id,
+                row.build_id,
+                row.block_count,
+            )
+            for row in rows
+            if row.source == sources.get(row.model, RUNS)
+            and source_of(row.model, row.provenance) not in withdrawn_archives
+        ]
 
     def contender(self, contender_id: int) -> Contender:
         """A contender never changes, so each is read once, along with those that have nearby ids."""
@@ -117,9 +138,40 @@ class EntryStore:
             return {row.id: _contender(row) for row in connection.execute(query)}
 
 
-def withdrawn_ids(contenders: Mapping[int, Contender], archives: Collection[str]) -> list[int]:
-    """The contenders that have been withdrawn. A vote on any of them is on no board."""
-    return [key for key, each in contenders.items() if source_of(each.side.model, each.side.provenance) in archives]
+def withdrawn_ids(
+    contenders: Mapping[int, Contender], entries: Collection[ArenaEntry], archives: Collection[str]
+) -> list[int]:
+    """The contenders whose votes do not count on the board that has these entries.
+
+    They are those of withdrawn archives, and each submitted one that is not among the entries. A submission is rated
+    by the votes on its own builds alone, whereas a run's newer sample inherits the votes of its slot.
+    """
+    standing = {entry.contender_id for entry in entries}
+    return [
+        key
+        for key, (_, _, side) in contenders.items()
+        if source_of(side.model, side.provenance) in archives or (side.provenance == "rescored" and key not in standing)
+    ]
+
+
+def _slot_of(sample: SampleFinished) -> dict[str, Any]:
+    return sample.model_dump(include={"conditions_hash", "task_hash", "model", "repeat"})
+
+
+def _row_of(session: Session, sample: SampleFinished, source: str) -> EntryRow:
+    slot = _slot_of(sample)
+    return EntryRow(
+        **slot,
+        **sample.model_dump(include={"sample_id", "provenance", "outcome", "attempts", "cost_usd"}),
+        source=source,
+        contender_id=_enter_build(session, slot, sample) if sample.outcome == "succeeded" else None,
+        finished_at=sample.finished_at.timestamp(),
+    )
+
+
+def _revise(session: Session, conditions_hash: str) -> None:
+    known = session.get(RevisionRow, conditions_hash)
+    session.merge(RevisionRow(conditions_hash=conditions_hash, revision=known.revision + 1 if known else 1))
 
 
 def _contender(row: Any) -> Contender:

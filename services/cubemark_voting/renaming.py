@@ -6,6 +6,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from sqlmodel import col
 
 from cubemark_schema.errors import Conflict
+from cubemark_tracks.sources import RUNS
 from cubemark_voting.tables import ContenderRow, EntryRow, FitRow, RevisionRow, RulingRow
 
 
@@ -17,8 +18,10 @@ def rename_entrant(transaction: Connection, old: str, new: str) -> None:
     if transaction.execute(changed.values(revision=col(RevisionRow.revision) + 1)).rowcount:
         # Stored snapshots have the old name in them, and can always be made again.
         transaction.execute(delete(FitRow))
-    for table in (EntryRow, ContenderRow):
-        transaction.execute(update(table).filter_by(model=old).values(model=new))
+    # Imported answers may have the same label, and they keep it.
+    imported = select(EntryRow).where(col(EntryRow.contender_id) == ContenderRow.id, col(EntryRow.source) != RUNS)
+    transaction.execute(update(ContenderRow).filter_by(model=old).where(~imported.exists()).values(model=new))
+    transaction.execute(update(EntryRow).filter_by(model=old, source=RUNS).values(model=new))
     rulings = select(RulingRow).filter_by(kind="model", subject=old).order_by(col(RulingRow.id).desc())
     if (latest := transaction.execute(rulings).first()) and latest.barred:
         ruling = {"kind": "model", "reason": latest.reason, "operator": latest.operator, "made_at": time.time()}

@@ -117,15 +117,16 @@ class SnapshotMaker:
         started, conditions_hash = time.monotonic(), suite.suite.conditions_hash
         prompts = {task.hash: task.prompt for task in suite.tasks}
         exclusions = self._rulings.exclusions(inputs.ruling_count)
+        standing = self._entries.entries(suite, exclusions.archives)
         contenders = self._entries.contenders(conditions_hash)
-        stored = cached.on_board(contenders, prompts, withdrawn_ids(contenders, exclusions.archives))
+        stored = cached.on_board(contenders, prompts, withdrawn_ids(contenders, standing, exclusions.archives))
         excluded = stored & cached.excluded(exclusions)
         counted = stored & ~excluded & ~cached.repeats
         votes = fit_votes(cached.vote_log(contenders, counted))
 
         by_contender = cached.votes_by_contender(counted)
         tasks = prompts.keys() | {contenders[number].slot.task_hash for number in by_contender}
-        entries = [each for each in self._entries.entries(suite.suite, exclusions.archives) if each.task_hash in tasks]
+        entries = [each for each in standing if each.task_hash in tasks]
         drawable = [
             entry for entry in entries if entry.slot.task_hash in prompts and entry.slot.model not in exclusions.models
         ]

@@ -2,6 +2,8 @@
 
 from sqlmodel import Field, Index, SQLModel, UniqueConstraint
 
+from cubemark_tracks.sources import RUNS
+
 
 class ContenderRow(SQLModel, table=True):
     """A build or scene that has been in the arena. It is never changed or removed, since votes point to it."""
@@ -28,6 +30,8 @@ class EntryRow(SQLModel, table=True):
     task_hash: str = Field(primary_key=True)
     model: str = Field(primary_key=True)
     repeat: int = Field(primary_key=True)
+    source: str = Field(default=RUNS, primary_key=True)
+    """Empty for a run's or an archive's sample. For a submission's, the suite that it was sent for."""
     sample_id: str
     provenance: str
     outcome: str
@@ -43,6 +47,17 @@ class RevisionRow(SQLModel, table=True):
     __tablename__ = "entry_revisions"
 
     conditions_hash: str = Field(primary_key=True)
+    revision: int
+
+
+class SourceRevisionRow(SQLModel, table=True):
+    """The last `SubmittedSamples` that was entered for a model and suite, so that an earlier one cannot undo it."""
+
+    __tablename__ = "source_revisions"
+
+    conditions_hash: str = Field(primary_key=True)
+    model: str = Field(primary_key=True)
+    source: str = Field(primary_key=True)
     revision: int
 
 

@@ -71,7 +71,7 @@ SERVICES = {
         secrets=("SECRET", "SERVICE_TOKEN"),
         calls=("generation",),
         database=True,
-        jobs=(*sample_jobs_of("voting"), "voxel.refit"),
+        jobs=(*sample_jobs_of("voting"), "voxel.refit", "samples_submitted"),
     ),
     "web": Needs(secrets=("WEB_SECRET",), calls=("generation", "simulation", "scoring", "export", "voting")),
 }

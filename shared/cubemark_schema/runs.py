@@ -170,6 +170,11 @@ class Result(Sample):
     version: str
     attempts: list[Attempt] | None = None
     """Prompts and raw replies, when asked for."""
+    score: float | None = None
+    """Null on a track that only votes rate, and for a sample that is pending or waits for a judge."""
+    judge: str | None = None
+    figures: JsonObject = Field(default_factory=dict, exclude=True)
+    """Its measures and its task's facets. An export gives each a column of its own."""
 
 
 class JudgeSpending(Shape):

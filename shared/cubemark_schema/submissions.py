@@ -6,17 +6,22 @@ from pydantic import AwareDatetime, ConfigDict, Field
 
 from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.paging import Page
-from cubemark_schema.samples import Outcome
+from cubemark_schema.samples import Outcome, SampleFinished
 from cubemark_schema.suites import BriefedTask
 from cubemark_schema.text.reading import MEGABYTE
 
 SUBMISSION_ACCEPTED = "submission_accepted"
-SUBMISSION_APPROVED = "submission_approved"
-SUBMISSION_ID_PATTERN = r"^sub_[0-9a-f]{20}$"
+PUBLICATION_CHANGED = "submission_approved"
+"""The job that follows an approval or a withdrawal. Queued jobs are stored under this name."""
+SAMPLES_SUBMITTED = "samples_submitted"
+SUBMISSION_ID_PREFIX = "sub_"
+SUBMISSION_ID_PATTERN = rf"^{SUBMISSION_ID_PREFIX}[0-9a-f]{{20}}$"
 MAX_UPLOAD_BYTES = 500 * MEGABYTE
+LOCAL_TEAM = "this installation"
+"""The team of answers that `cubemark runs import` brought in."""
 
 Status = Literal["accepted", "scoring", "scored", "rejected"]
-Publication = Literal["private", "in_review", "published", "declined"]
+Publication = Literal["private", "in_review", "published", "declined", "withdrawn"]
 SentProvenance = Literal["rescored", "reported"]
 Usd = Annotated[float, Field(ge=0, le=1e9)]
 
@@ -56,6 +61,8 @@ class Validation(Shape):
     answered: int
     missing: int
     """Tasks with no answer. They count as failures."""
+    missing_tasks: list[str] = Field(default_factory=list)
+    """The ids of the first 1,000 of those."""
     problems: list[Fault]
     problem_count: int
     """Only the first 1,000 are listed."""
@@ -97,6 +104,24 @@ class Totals(Shape):
     """As the team gave it. Null if the cost of any answer is unknown."""
 
 
+class Review(Shape):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"decision": "decline", "note": "Name the checkpoint."}]})
+
+    decision: Literal["approve", "decline", "withdraw"]
+    note: str | None = Field(default=None, max_length=1000, pattern=r"^[^\x00]*$")
+    """Only the team sees it."""
+
+
+class Decision(Review):
+    """The record of a review."""
+
+    model_config = ConfigDict(json_schema_extra=None)
+
+    operator: str
+    """The name of the key that was used."""
+    made_at: AwareDatetime
+
+
 class Submission(Shape):
     id: str = Field(examples=["sub_5f1c0de2a9b34c7788aa"])
     status: Status
@@ -120,6 +145,12 @@ class Submission(Shape):
     """How many submissions its team has made for this suite, whatever became of them."""
     review_note: str | None
     """From the operator, to the team."""
+    decisions: list[Decision] = Field(default_factory=list)
+    """Oldest first. Only the team and the operator see them."""
+    replaces: str | None = None
+    """The newest older submission that is published under this name for this suite. It stands unless this one does."""
+    replaced_by: str | None = None
+    """The newest such submission, if that was sent after this one. It stands whether or not this one is published."""
     created_at: AwareDatetime
     published_at: AwareDatetime | None
     page: str = Field(examples=["/submissions/sub_5f1c0de2a9b34c7788aa"])
@@ -131,16 +162,18 @@ class Submission(Shape):
         return self.provenance == "reported" or bool(self.totals and self.totals.reported_parts)
 
 
+class ImportedAnswers(Shape):
+    """What became of a file that was given to `cubemark runs import`."""
+
+    validation: Validation
+    submission: Submission | None
+    """Null if the file has problems, in which case nothing was stored."""
+    is_new: bool
+    """False if this very file already stood under this name for this suite."""
+
+
 class SubmissionPage(Page):
     submissions: list[Submission]
-
-
-class Review(Shape):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"decision": "decline", "note": "Name the checkpoint."}]})
-
-    decision: Literal["approve", "decline"]
-    note: str | None = Field(default=None, max_length=1000, pattern=r"^[^\x00]*$")
-    """Only the team sees it."""
 
 
 class Receipt(Shape):
@@ -190,6 +223,18 @@ class SuiteTasks(Shape):
 
 class SubmissionJob(Shape):
     id: str
+
+
+class SubmittedSamples(Shape):
+    """The job that replaces all that an entrant has submitted for a suite in the arena. It may arrive out of order."""
+
+    conditions_hash: str
+    model: str
+    suite: str
+    revision: int
+    """The job with the highest stands."""
+    samples: list[SampleFinished]
+    """Empty once the entrant's last published submission is withdrawn."""
 
 
 class OfficialNames(Shape):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cubemark.display.submissions import problems_text
 from cubemark.submissions import submitting
 from cubemark.submissions.remote import KEY_VARIABLE
 from cubemark.terminal import JsonFlag, command_app, print_json, printable, warn
@@ -23,6 +24,7 @@ _PUBLICATION = {
     "in_review": "It waits for an operator's approval.",
     "published": "It is published.",
     "declined": "The operator declined to publish it. Send a corrected file, or add --again for a new submission.",
+    "withdrawn": "The operator has withdrawn it. Send a corrected file, or add --again for a new submission.",
 }
 
 
@@ -72,10 +74,7 @@ def submit(
     if as_json:
         print_json(found)
     if found.problem_count:
-        unlisted = found.problem_count - len(found.problems)
-        lines = [*map(str, found.problems), *[f"and {unlisted:,} more"] * bool(unlisted)]
-        heading = f"{file} has {found.problem_count:,} problem{'s' * (found.problem_count > 1)}:"
-        raise BadInput("\n  ".join([heading, *lines]))
+        raise BadInput(problems_text(file, found))
     if isinstance(found, Submission):
         for warning in found.warnings:
             warn(warning)
@@ -97,6 +96,8 @@ def _in_words(found: Submission | Validation, server: str) -> str:
         if totals.reported_parts:
             lines.append(f"Taken on trust: {', '.join(totals.reported_parts)}")
         lines.append(_PUBLICATION[found.publication])
+        if found.replaced_by:
+            lines.append(f"A newer submission, {found.replaced_by}, has its place on the leaderboard.")
         if found.review_note:
             lines.append(f"The operator's note: {found.review_note}")
     return "\n".join([*lines, server + found.page])

@@ -1,29 +1,56 @@
-"""Results as JSON Lines and as CSV, and a grid run's replies as predictions."""
+"""Results as flat rows of JSON Lines or CSV, and a grid run's replies as predictions."""
 
 import json
 from collections.abc import Callable, Iterable
-from typing import TextIO
+from typing import Any, TextIO
 
+from pydantic_core import to_json
+from sqlmodel import select
+
+from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
+from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import Usage
 from cubemark_schema.runs import Result
+from cubemark_schema.suites import Task
 from cubemark_schema.text.csv_text import write_csv
 
 _COLUMNS = [
     *("run_id", "suite", "fingerprint", "model", "settings", "provenance", "version"),
     *("id", "task_id", "repeat", "outcome", "failure", "calls"),
     *(f"{kind}_tokens" for kind in Usage.model_fields),
-    *("seconds", "cost_usd", "result"),
+    *("seconds", "cost_usd", "result", "score", "judge"),
 ]
+
+
+def tasks_of_samples(database: Database, run_id: str) -> dict[str, Task]:
+    """The task of each of a run's samples, by the sample's id, even if it has since left the suite."""
+    query = select(RunSampleRow, TaskRow).select_from(RunSampleRow).join(SampleRow).join(TaskRow)
+    with database.read() as session:
+        found = session.exec(query.where(RunSampleRow.run_id == run_id))
+        return {member.sample_id: Task(id=member.task_id, **task.model_dump()) for member, task in found}
+
+
+def _figures(result: Result) -> dict[str, Any]:
+    """The columns that depend on the track."""
+    size = {key: value for key, value in (result.result or {}).items() if key == "block_count"}
+    return size | result.figures
+
+
+def _row(result: Result) -> dict[str, Any]:
+    fields = result.model_dump(mode="json", exclude={"attempts"} if result.attempts is None else None)
+    tokens = {f"{kind}_tokens": getattr(result.usage, kind, None) for kind in Usage.model_fields}
+    return fields | tokens | _figures(result)
 
 
 def _write_jsonl(file: TextIO, results: Iterable[Result]) -> None:
     for result in results:
-        file.write(result.model_dump_json(exclude={"attempts"} if result.attempts is None else None) + "\n")
+        file.write(to_json(_row(result)).decode() + "\n")
 
 
 def _write_csv(file: TextIO, results: Iterable[Result]) -> None:
-    rows = (dict(result) | {f"{kind}_tokens": count for kind, count in result.usage or ()} for result in results)
-    write_csv(file, _COLUMNS, rows)
+    every = list(results)
+    figures = dict.fromkeys(key for result in every for key in _figures(result))
+    write_csv(file, [*_COLUMNS, *figures], map(_row, every))
 
 
 WRITERS: dict[str, Callable[[TextIO, Iterable[Result]], None]] = {"jsonl": _write_jsonl, "csv": _write_csv}

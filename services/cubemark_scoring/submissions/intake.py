@@ -16,7 +16,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import content_hash, explain
 from cubemark_schema.errors import BadInput, Conflict, NotFound
 from cubemark_schema.keys import Key
-from cubemark_schema.submissions import SUBMISSION_ACCEPTED, Cover, SubmissionJob, Validation
+from cubemark_schema.submissions import SUBMISSION_ACCEPTED, SUBMISSION_ID_PREFIX, Cover, SubmissionJob, Validation
 from cubemark_schema.suites import Suite
 from cubemark_schema.text.names import name_skeleton, tidy
 from cubemark_scoring.submissions import names
@@ -45,8 +45,7 @@ class Intake:
 
     def accept(self, key: Key, file: BinaryIO, beside: Mapping[str, str], idempotency_key: str | None) -> str:
         """The submission's id, once it and its job are durable."""
-        file.seek(0)
-        input_sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+        input_sha256 = sha256_of(file)
         request_hash = content_hash([input_sha256, dict(beside)])
         database = self._runtime.database
         # A repeat gets its first answer, even if the suite has changed or the quota has run out since.
@@ -54,20 +53,9 @@ class Intake:
             if earlier := _earlier(session, key, idempotency_key, request_hash):
                 return earlier
         cover, suite = self._admit(key, file, beside)
-        row = SubmissionRow(
-            id=f"sub_{secrets.token_hex(10)}",
-            team=key.name,
-            key_id=key.id,
-            idempotency_key=idempotency_key,
-            request_hash=request_hash,
-            input_sha256=input_sha256,
-            input_bytes=file.seek(0, os.SEEK_END),
-            cover=cover.model_dump(),
-            suite=suite.name,
-            track=suite.track,
-            conditions_hash=suite.conditions_hash,
-            label=names.label(cover.model, key.name),
-            created_at=time.time(),
+        sender = {"team": key.name, "key_id": key.id, "label": names.label(cover.model, key.name)}
+        row = new_row(
+            file, input_sha256, cover, suite, **sender, idempotency_key=idempotency_key, request_hash=request_hash
         )
         files = Files(self._runtime.blobs, row.id)
         files.keep_input(file)
@@ -103,6 +91,25 @@ class Intake:
         teams = [each.name for each in Keys(self._runtime.database).all() if each.scope == "submit"]
         names.refuse_other_teams(cover.model, key.name, teams)
         return cover, suite
+
+
+def sha256_of(file: BinaryIO) -> str:
+    file.seek(0)
+    return str(hashlib.file_digest(file, "sha256").hexdigest())  # type: ignore[call-overload]
+
+
+def new_row(file: BinaryIO, input_sha256: str, cover: Cover, suite: Suite, **more: Any) -> SubmissionRow:
+    return SubmissionRow(
+        id=f"{SUBMISSION_ID_PREFIX}{secrets.token_hex(10)}",
+        input_sha256=input_sha256,
+        input_bytes=file.seek(0, os.SEEK_END),
+        cover=cover.model_dump(),
+        suite=suite.name,
+        track=suite.track,
+        conditions_hash=suite.conditions_hash,
+        created_at=time.time(),
+        **more,
+    )
 
 
 def read_cover(inside: Mapping[str, Any], beside: Mapping[str, str]) -> Cover:

@@ -154,12 +154,13 @@ def publish_submission(path: SubmissionPath) -> Response:
 
 @api.post("/submissions/<id>/review", responses={200: Submission, 409: None}, security=NEEDS_ADMIN_KEY)
 def review_submission(path: SubmissionPath, body: Review) -> Response:
-    """Approve or decline a submission that its team wants published
+    """Approve, decline or withdraw a submission
 
-    Needs an `admin` key. Approval is final.
+    Needs an `admin` key. Of an entrant's published submissions for a suite, the one that was sent last stands, in
+    whatever order they are approved. Withdrawing it brings back the one before. Each decision is kept in `decisions`.
     """
     key = require_key("admin")
-    publishing.decide(current_runtime(), _store().seen_by(key, path.id), body)
+    publishing.decide(current_runtime(), _store().seen_by(key, path.id), body, key.name)
     return _show(key, path.id)
 
 
@@ -167,7 +168,7 @@ def review_submission(path: SubmissionPath, body: Review) -> Response:
 def list_submitted_entries(query: StandingQuery) -> Response:
     """List the entries that teams have on a suite's leaderboard
 
-    Each entrant's latest published submission: those scored here, and then those that are only reported.
+    Each entrant's newest published submission: those scored here, and then those that are only reported.
     """
     suite = current_runtime().client(GenerationClient).describe(query.suite)
     whole = SubmissionPage(submissions=_store().standing(suite.name, suite.conditions_hash))

@@ -1,7 +1,9 @@
 """Reading submissions, and moving them from one state to the next."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 
 from sqlalchemy import ColumnElement, func, update
 from sqlalchemy.orm import aliased
@@ -11,8 +13,8 @@ from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key
-from cubemark_schema.submissions import SUBMISSION_ID_PATTERN, Submission
-from cubemark_scoring.submissions.tables import SubmissionRow
+from cubemark_schema.submissions import LOCAL_TEAM, SUBMISSION_ID_PATTERN, Decision, Submission
+from cubemark_scoring.submissions.tables import DecisionRow, SubmissionRow
 
 _UNSCORED: JsonObject = {"totals": None, "problems": [], "problem_count": 0, "warnings": []}
 
@@ -26,6 +28,12 @@ def find_row(session: Session, submission_id: str) -> SubmissionRow:
     if row is None:
         raise no_such_submission()
     return row
+
+
+def published_rows(session: Session, labels: Collection[str]) -> list[SubmissionRow]:
+    """The published submissions of these entrants, in the order in which they were sent."""
+    query = select(SubmissionRow).where(col(SubmissionRow.label).in_(labels), SubmissionRow.publication == "published")
+    return list(session.exec(query.order_by(col(SubmissionRow.created_at), SubmissionRow.id)))
 
 
 def no_such_submission() -> NotFound:
@@ -47,32 +55,68 @@ class Submissions:
             raise no_such_submission()
         return self.find(key, col(SubmissionRow.id) == row.id)[0]
 
+    def get(self, submission_id: str) -> Submission:
+        """With all that the operator may see."""
+        return self._find(lambda _: True, col(SubmissionRow.id) == self.row(submission_id).id)[0]
+
+    def published(self, suite: str | None = None, label: str | None = None) -> list[Submission]:
+        """Those that stand on a leaderboard or beside it, newest first."""
+        wanted = {"publication": "published", "suite": suite, "label": label}
+        filters = [getattr(SubmissionRow, name) == value for name, value in wanted.items() if value]
+        return [each for each in self.find(None, *filters) if not each.replaced_by]
+
     def find(
         self, key: Key | None, *filters: ColumnElement[bool], offset: int = 0, limit: int | None = None
     ) -> list[Submission]:
         """Newest first. The filters must leave out what the key may not see."""
+        return self._find(partial(is_insider, key), *filters, offset=offset, limit=limit)
+
+    def _find(
+        self,
+        sees_all_of: Callable[[str], bool],
+        *filters: ColumnElement[bool],
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> list[Submission]:
         other = aliased(SubmissionRow)
         count = select(func.count()).where(other.team == SubmissionRow.team, other.suite == SubmissionRow.suite)
         query = select(SubmissionRow, count.correlate(SubmissionRow).scalar_subquery()).where(*filters)
         page = query.order_by(col(SubmissionRow.created_at).desc(), SubmissionRow.id).offset(offset).limit(limit)
         with self._database.read() as session:
-            return [_describe(row, count, is_insider(key, row.team)) for row, count in session.exec(page)]
+            rows = session.exec(page).all()
+            published = published_rows(session, {row.label for row, _ in rows})
+            decisions = _decisions(session, [row.id for row, _ in rows if sees_all_of(row.team)])
+            return [
+                _describe(
+                    row,
+                    sees_all_of(row.team),
+                    team_submissions=count,
+                    decisions=decisions[row.id],
+                    **_neighbours(row, published),
+                )
+                for row, count in rows
+            ]
 
-    def standing(self, suite: str, conditions_hash: str, labels: Sequence[str] = ()) -> list[Submission]:
-        """Each entrant's latest published submission for a suite, best first.
+    def standing(self, suite: str, conditions_hash: str, sources: Mapping[str, str] | None = None) -> list[Submission]:
+        """Each entrant's newest published submission for a suite, best first.
 
-        Suites share tasks, so for `labels` that are on its board, one for another suite stands in.
+        `sources` gives, by label, the suite whose submission fills that entrant's row on this suite's leaderboard.
         """
+        sources = sources or {}
         published = self.find(
             None,
             col(SubmissionRow.publication) == "published",
             col(SubmissionRow.conditions_hash) == conditions_hash,
-            (col(SubmissionRow.suite) == suite)
-            | (col(SubmissionRow.label).in_(labels) & (col(SubmissionRow.provenance) == "rescored")),
+            col(SubmissionRow.suite).in_({suite, *sources.values()}),
         )
-        published.sort(key=lambda each: (each.suite == suite, each.published_at))
-        latest = {(each.label, each.is_on_trust): each for each in published}
-        return sorted(latest.values(), key=lambda each: (each.is_on_trust, -(each.score or 0), each.label))
+        standing = [
+            each
+            for each in published
+            if not each.replaced_by and each.suite == (suite if each.is_on_trust else sources.get(each.label, suite))
+        ]
+        # An import that has a row was sent in by no team, so that row says all there is to say.
+        standing = [each for each in standing if each.team != LOCAL_TEAM or each.is_on_trust]
+        return sorted(standing, key=lambda each: (each.is_on_trust, -(each.score or 0), each.label))
 
     def advance(self, submission_id: str, **values: object) -> bool:
         """False if its scoring has already ended."""
@@ -82,18 +126,34 @@ class Submissions:
             return transaction.execute(change).rowcount > 0
 
 
-def _describe(row: SubmissionRow, team_submissions: int, insider: bool) -> Submission:
+def _decisions(session: Session, submission_ids: Collection[str]) -> Mapping[str, list[Decision]]:
+    found = defaultdict(list)
+    query = select(DecisionRow).where(col(DecisionRow.submission_id).in_(submission_ids))
+    for row in session.exec(query.order_by(col(DecisionRow.id))):
+        found[row.submission_id].append(Decision.model_validate(row, from_attributes=True))
+    return found
+
+
+def _neighbours(row: SubmissionRow, published: list[SubmissionRow]) -> dict[str, str | None]:
+    """The published submissions that compete with this one for its place."""
+    rivals = [each for each in published if each.place == row.place and each.id != row.id and row.status == "scored"]
+    newer = [each.id for each in rivals if (each.created_at, each.id) > (row.created_at, row.id)]
+    older = [each.id for each in rivals if each.id not in newer]
+    return {"replaces": older[-1] if older else None, "replaced_by": newer[-1] if newer else None}
+
+
+def _describe(row: SubmissionRow, insider: bool, **more: object) -> Submission:
     totals = row.findings.get("totals")
     return Submission.model_validate(
         row.model_dump(include=set(Submission.model_fields))
         | _UNSCORED
         | row.findings
+        | more
         | ({} if insider else {"review_note": None, "warnings": []})
         | {
             "model": row.cover["model"],
             "fingerprint": row.cover["fingerprint"],
             "score": totals["score"] if isinstance(totals, dict) else None,
-            "team_submissions": team_submissions,
             "page": f"/submissions/{row.id}",
         }
     )

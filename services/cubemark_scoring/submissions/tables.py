@@ -31,6 +31,30 @@ class SubmissionRow(SQLModel, table=True):
     review_note: str | None = None
     published_at: float | None = None
 
+    @property
+    def is_on_trust(self) -> bool:
+        """As `Submission.is_on_trust`."""
+        totals = self.findings.get("totals")
+        return self.provenance == "reported" or (isinstance(totals, dict) and bool(totals["reported_parts"]))
+
+    @property
+    def place(self) -> tuple[str, str, str, bool]:
+        """Of the published submissions that share a place, the one that was sent last stands on the leaderboard."""
+        return self.label, self.suite, self.conditions_hash, self.is_on_trust
+
+
+class DecisionRow(SQLModel, table=True):
+    """An operator's approval, refusal or withdrawal. Triggers refuse to change or remove a row."""
+
+    __tablename__ = "submission_decisions"
+
+    id: int | None = Field(default=None, primary_key=True)
+    submission_id: str = Field(foreign_key="submissions.id", index=True)
+    decision: str
+    note: str | None
+    operator: str
+    made_at: float
+
 
 class NameRow(SQLModel, table=True):
     """A model's name belongs to the first team that submits under it."""

@@ -41,6 +41,14 @@ class Record:
 
 
 @dataclass(frozen=True)
+class AnswerFile:
+    """A text file in a zip, whose path names its task."""
+
+    path: PurePosixPath
+    text: str
+
+
+@dataclass(frozen=True)
 class PackedBundle:
     """An evidence bundle in a zip: a folder, or a zip of its own."""
 
@@ -233,7 +241,7 @@ def _zipped_records(archive: Archive, names: list[str]) -> Iterator[Record]:
         else:
             try:
                 text = decode_text(b"".join(archive.chunks(name, MAX_VALUE_CHARACTERS)), "It")
-                record = Record({"id": path.stem, "response": text}, name)
+                record = Record(AnswerFile(path, text), name)
             except BadInput as error:
                 record = Record(None, name, None, str(error))
             yield record

@@ -1,14 +1,15 @@
 """From an upload's records to answers, noting everything that is wrong with them."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.submissions import Cover, Fault, Validation
 from cubemark_schema.suites import Task
+from cubemark_scoring.submissions.file_names import TaskFileNames
 from cubemark_scoring.submissions.rules import SentAnswer, SubmissionRules
-from cubemark_scoring.submissions.uploads import ID_KEYS, PackedBundle, Record, Upload
+from cubemark_scoring.submissions.uploads import ID_KEYS, AnswerFile, PackedBundle, Record, Upload
 
 MAX_LISTED = 1000
 MAX_DEPTH = 32
@@ -38,11 +39,13 @@ def validate(upload: Upload, cover: Cover, track: SubmissionRules, tasks: Mappin
             reading.note(fault)
     elif not kinds and not reading.count:
         reading.note("There are no answers. Send at least one, or a total `score`.")
+    missing = [] if cover.score is not None else [task for task in tasks if task not in reading.seen]
     return Validation(
         valid=not reading.count,
         provenance="reported" if first in ("", "score") else "rescored",
         answered=len(reading.seen),
-        missing=0 if cover.score is not None else len(tasks) - len(reading.seen),
+        missing=len(missing),
+        missing_tasks=missing[:MAX_LISTED],
         problems=reading.problems,
         problem_count=reading.count,
     )
@@ -51,12 +54,13 @@ def validate(upload: Upload, cover: Cover, track: SubmissionRules, tasks: Mappin
 class Reading:
     """One pass over an upload."""
 
-    def __init__(self, track: SubmissionRules, tasks: Mapping[str, Task]) -> None:
+    def __init__(self, track: SubmissionRules, tasks: Collection[str]) -> None:
         self.problems: list[Fault] = []
         self.count = 0
         self.seen: dict[str, str] = {}
         """Where each task was answered."""
         self._track, self._tasks = track, tasks
+        self._file_names = TaskFileNames(tasks)
 
     def answers(self, upload: Upload) -> Iterator[tuple[Record, SentAnswer]]:
         try:
@@ -100,6 +104,8 @@ class Reading:
     def _fields(self, record: Record) -> dict[str, Any]:
         if record.unreadable:
             raise BadInput(record.unreadable)
+        if isinstance(record.value, AnswerFile):
+            return {"id": self._file_names.task_of(record.value.path), "response": record.value.text}
         if isinstance(record.value, PackedBundle):
             if self._track.task_of_bundle is None:
                 raise BadInput("This suite's track takes no bundles. Give one text file for each task.")

@@ -67,8 +67,8 @@ class ArchiveImport:
         self._runtime, self._suite, self._source, self._names = runtime, suite, source, names
         self._conditions = VoxelConditions.model_validate(suite.suite.conditions)
         self._tasks = TaskFinder(suite)
-        self._log = VoteImport(runtime, suite.suite, source)
-        self._stored = {entry.slot[:2]: entry for entry in EntryStore(runtime.database).entries(suite.suite)}
+        self._log = VoteImport(runtime, suite, source)
+        self._stored = {entry.slot[:2]: entry for entry in EntryStore(runtime.database).entries(suite)}
         self._labels = {fold(label): label for _, label in self._stored}
         self._label = lru_cache(maxsize=None)(self._find_label)
         self._files: dict[tuple[str, str], Path] = {}

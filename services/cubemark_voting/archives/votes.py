@@ -12,7 +12,7 @@ from sqlmodel import col
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.votes import Choice
-from cubemark_schema.suites import Suite
+from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.entries import EntryStore
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.writing import NewVote, append_votes
@@ -36,11 +36,11 @@ class ArchivedVote(NamedTuple):
 
 
 class VoteImport:
-    def __init__(self, runtime: Runtime, suite: Suite, source: str) -> None:
+    def __init__(self, runtime: Runtime, suite: SuiteWithTasks, source: str) -> None:
         self._runtime = runtime
         self._suite = suite
         self._source = source
-        self._pool = pool_of(suite.name, suite.conditions_hash)
+        self._pool = pool_of(suite.suite.name, suite.suite.conditions_hash)
 
     def new_among(self, votes: Iterable[ArchivedVote]) -> list[tuple[str, ArchivedVote]]:
         """Those that the log lacks, each with its id."""
@@ -60,7 +60,9 @@ class VoteImport:
             voter = self._number("voter", vote.voter or matchup)
             address = self._number("address", vote.address) if vote.address else voter
             left, right = contenders[vote.task_hash, vote.left], contenders[vote.task_hash, vote.right]
-            return NewVote(matchup, self._pool, self._suite.name, voter, address, left, right, vote.choice, 1, now, now)
+            return NewVote(
+                matchup, self._pool, self._suite.suite.name, voter, address, left, right, vote.choice, 1, now, now
+            )
 
         for start in range(0, len(votes), _BATCH):
             append_votes(database, [new_vote(*each) for each in votes[start : start + _BATCH]], self._source)

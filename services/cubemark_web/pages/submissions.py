@@ -10,7 +10,7 @@ from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound, Unauthorized, Unavailable
-from cubemark_schema.submissions import Review
+from cubemark_schema.submissions import Review, Submission
 from cubemark_web.paging import chosen_offset
 from cubemark_web.visitor import api, is_operator, presenting
 
@@ -35,7 +35,7 @@ def queue() -> str:
     client, decided = api(SubmissionsClient), request.args.get("decided")
     return render_template(
         "submissions_review.html",
-        waiting=client.in_review()[::-1],
+        waiting=client.in_state("in_review")[::-1],
         decided=client.submission(decided) if decided else None,
     )
 
@@ -56,6 +56,9 @@ def show(submission_id: str) -> ResponseReturnValue:
         "submission.html",
         submission=submission,
         receipt=receipt,
+        older=client.submission(submission.replaces) if submission.replaces else None,
+        newer=client.submission(submission.replaced_by) if submission.replaced_by else None,
+        elsewhere=_on_other_suites(submission) if is_operator() else [],
         operator=is_operator(),
         offset=chosen_offset(),
         size=TASKS_PER_PAGE,
@@ -81,6 +84,17 @@ def picture(kind: str, content_id: str) -> Response:
             return Response(data, mimetype="image/png")
         time.sleep(0.5)
     raise Unavailable("This picture is still being drawn. Load the page again.")
+
+
+def _on_other_suites(submission: Submission) -> list[Submission]:
+    """The same entrant's standing submissions for the track's other suites."""
+    return [
+        each
+        for each in api(SubmissionsClient).in_state("published")
+        if (each.label, each.track) == (submission.label, submission.track)
+        and each.suite != submission.suite
+        and not each.replaced_by
+    ]
 
 
 def _require_operator() -> None:

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.submissions import Receipt, Review, Submission, SubmissionPage
+from cubemark_schema.submissions import Publication, Receipt, Review, Submission, SubmissionPage
 
 
 class SubmissionsClient(ServiceClient):
@@ -18,9 +18,9 @@ class SubmissionsClient(ServiceClient):
     def page(self, offset: int = 0) -> SubmissionPage:
         return self.fetch(SubmissionPage, "/api/v1/submissions", offset=offset)
 
-    def in_review(self) -> list[Submission]:
+    def in_state(self, publication: Publication) -> list[Submission]:
         """Newest first."""
-        found = self.fetch_whole(SubmissionPage, "submissions", "/api/v1/submissions", publication="in_review")
+        found = self.fetch_whole(SubmissionPage, "submissions", "/api/v1/submissions", publication=publication)
         return found.submissions
 
     def entries(self, suite: str) -> SubmissionPage:

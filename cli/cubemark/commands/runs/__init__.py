@@ -1,36 +1,35 @@
 """`cubemark runs`."""
 
 import json
-import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
-from typing import Annotated, Literal, TextIO
+from contextlib import contextmanager
+from typing import Annotated
 
 import typer
 
 from cubemark import running
-from cubemark.commands.options import OutOption, out_option
+from cubemark.commands.options import OutOption
+from cubemark.commands.runs import export, importing
+from cubemark.commands.runs.export import ModelOption, SuiteOption
 from cubemark.display.runs import cost_of, runs_table, samples_table, state_of
-from cubemark.outputs import check_in_folder
+from cubemark.display.submissions import submissions_table
+from cubemark.outputs import check_in_folder, text_output
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.local import WRITERS, Reports, write_predictions
+from cubemark_generation.local import Reports, write_predictions
 from cubemark_generation.local import cancel as cancel_run
 from cubemark_generation.local import rescore as rescore_run
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.formats import counted, usd
 from cubemark_schema.runs import Attempt, RunDetail, Unanswered
+from cubemark_scoring import local as scoring
 
 app = command_app()
-
-SuiteOption = Annotated[str | None, typer.Option(help="Only this suite's.")]
-ModelOption = Annotated[str | None, typer.Option(help="Only this model's, by its label.")]
 
 
 @app.callback(invoke_without_command=True)
 def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List, show, export, cancel and rescore runs. With no command, list them.
+    """List, show, import, export, cancel and rescore runs. With no command, list them.
 
     Example: `cubemark runs export --suite voxel-256 -o results.csv`
     """
@@ -40,16 +39,17 @@ def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 @app.command("list")
 def list_runs(suite: SuiteOption = None, model: ModelOption = None, as_json: JsonFlag = False) -> None:
-    """List runs, newest first.
+    """List runs, and the answers that were imported or published, newest first.
 
     Example: `cubemark runs list --suite voxel-256`
     """
-    with _reports() as reports:
-        found = reports.runs(suite, model)
+    with Platform() as platform:
+        found = Reports(platform.runtime.database, operator=True).runs(suite, model)
+        answers = scoring.Submissions(platform.runtime.database).published(suite, model)
     if as_json:
-        print_json({"runs": found})
-    elif found:
-        console().print(runs_table(found))
+        print_json({"runs": found, "answers": answers})
+    elif found or answers:
+        console().print(*[runs_table(found)] * bool(found), *[submissions_table(answers)] * bool(answers))
     else:
         note("There are no such runs yet. Try `cubemark run voxel-64 --model mock/good`.")
 
@@ -78,34 +78,9 @@ def show(
             _print_detail(detail)
 
 
-@app.command()
-def export(
-    run_ids: Annotated[list[str] | None, typer.Argument(metavar="[RUN...]", help="Every run, if none.")] = None,
-    suite: SuiteOption = None,
-    model: ModelOption = None,
-    out: Annotated[Path | None, out_option("A .jsonl or .csv file.", show_default="stdout")] = None,
-    kind: Annotated[Literal["jsonl", "csv"] | None, typer.Option("--format", help="Else by --out.")] = None,
-    replies: Annotated[bool, typer.Option("--replies", help="Add prompts and raw replies, to JSONL.")] = False,
-) -> None:
-    """Write a row for each sample, with its suite's fingerprint, its model's settings and Cubemark's version.
-
-    Example: `cubemark runs export --suite voxel-256 -o results.csv`
-    """
-    check_in_folder(out)
-    chosen = kind or (out.suffix.lower().lstrip(".") if out else "jsonl")
-    if chosen not in WRITERS:
-        raise BadInput("Name the file .jsonl or .csv, or give --format.")
-    if replies and chosen == "csv":
-        raise BadInput("Replies do not fit in CSV. Export JSONL, or leave out --replies.")
-    if run_ids and (suite or model):
-        raise BadInput("Give either runs' ids, or --suite and --model.")
-    with _reports() as reports:
-        found = [reports.detail(run_id).run for run_id in run_ids] if run_ids else reports.runs(suite, model)
-        if not found:
-            raise NotFound("There are no such runs to export. `cubemark runs` lists them.")
-        results = (result for run in found for result in reports.results(run.id, replies=replies))
-        with _output(out) as file:
-            WRITERS[chosen](file, results)
+app.command("import")(importing.import_results)
+app.command()(importing.withdraw)
+app.command()(export.export)
 
 
 @app.command()
@@ -125,7 +100,7 @@ def predictions(
         results = [result for result in reports.results(run, replies=True) if result.repeat == repeat - 1]
     if not results:
         raise NotFound(f"That run has no repeat {repeat}. `cubemark runs show {run}` lists its samples.")
-    with _output(out) as file:
+    with text_output(out) as file:
         write_predictions(file, results)
 
 
@@ -185,10 +160,6 @@ def rescore(
         print_json({"rescored": len(changes), "changed": sum(changes)})
     else:
         print(f"Rescored {len(changes)} samples; {sum(changes)} changed.")
-
-
-def _output(path: Path | None) -> AbstractContextManager[TextIO]:
-    return nullcontext(sys.stdout) if path is None else path.open("w", encoding="utf-8", newline="")
 
 
 @contextmanager

@@ -1,0 +1,87 @@
+"""`cubemark runs import` and `cubemark runs withdraw`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark.display.submissions import missing_text, problems_text, score_text
+from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.running import find_suite
+from cubemark.submissions.submitting import packed
+from cubemark.terminal import JsonFlag, note, print_json, printable, warn
+from cubemark_generation import local as generation
+from cubemark_schema.errors import BadInput
+from cubemark_schema.submissions import ImportedAnswers, Submission
+from cubemark_schema.tracks import track_named
+from cubemark_scoring import local as scoring
+
+
+def import_results(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, JSON, gzip or zip; or a folder with a file for each task.")],
+    suite: Annotated[str, typer.Option(help="A suite's name, or its file.")],
+    model: Annotated[str, typer.Option(metavar="NAME", help="The name to list the answers under.")],
+    cost_usd: Annotated[float | None, typer.Option(help="What all the answers cost you.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score answers that you made elsewhere, and list them beside your runs as `rescored`. It needs no server or key.
+
+    Repeating it changes nothing. Another file under the same name takes its place, until that one is withdrawn.
+
+    Example: `cubemark runs import answers.jsonl --suite grid-quick --model step-1000`
+    """
+    with packed(file) as path, path.open("rb") as answers, Platform() as platform:
+        runtime = platform.runtime
+        found = find_suite(runtime, suite)
+        generation.store_files(runtime.blobs, found)
+        generation.Catalog(runtime.database).save(found)
+        imported = scoring.import_answers(runtime, answers, found.suite, model, cost_usd)
+        platform.worker(*LEADERBOARD_SERVICES).drain()
+    if as_json:
+        print_json(imported)
+    validation = imported.validation
+    if validation.missing and validation.answered:
+        warn(missing_text(validation))
+    if imported.submission is None:
+        raise BadInput(f"{problems_text(file, validation)}\nNothing was imported.")
+    for warning in imported.submission.warnings:
+        warn(warning)
+    if not as_json:
+        _print_import(imported, imported.submission)
+
+
+def withdraw(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids from `cubemark runs`.")],
+    reason: Annotated[str | None, typer.Option(help="Why, for the record. A submission's team can read it.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Undo an import, or take a team's submission off the leaderboards. What stood before it comes back.
+
+    Example: `cubemark runs withdraw sub_5f1c0de2a9b34c7788aa`
+    """
+    with Platform() as platform:
+        withdrawn = [scoring.withdraw(platform.runtime, each, reason) for each in ids]
+        platform.worker(*LEADERBOARD_SERVICES).drain()
+    if as_json:
+        print_json({"withdrawn": withdrawn})
+        return
+    for each in withdrawn:
+        restored = f" {each.replaces} stands again." if each.replaces and not each.replaced_by else ""
+        print(printable(f"Withdrew {each.id}, {each.label} on {each.suite}.{restored}"))
+
+
+def _print_import(imported: ImportedAnswers, submission: Submission) -> None:
+    totals = submission.totals
+    print(printable(f"{submission.label} on {submission.suite}: {submission.provenance}"))
+    print(f"Score: {score_text(submission)}")
+    if totals and totals.failed is not None:
+        print(f"Tasks: {totals.succeeded:,} answered, {totals.failed:,} failed ({totals.missing:,} missing)")
+    if not imported.is_new:
+        note("This file was imported before, so nothing has changed.")
+    elif submission.replaces:
+        note(f"It takes the place of {submission.replaces}.")
+    if submission.is_on_trust:
+        note("These scores could not be recomputed, so they are listed beside the leaderboard and never ranked.")
+    elif track_named(submission.track).judged:
+        note(f"No judge was called. `cubemark scene judge {submission.suite}` judges these scenes.")
+    note(f"To undo it: cubemark runs withdraw {submission.id}")
