@@ -35,7 +35,7 @@ _WINNER_FLAGS = {
     "both_bad": ("winnerbothbad", "winnertiebothbad"),
 }
 _FLAG_SEPARATOR = "\0"
-_FLAG = re.compile(r"(?P<set>1(?:[.,]0+)?|true|yes)|0(?:[.,]0+)?|false|no|", re.IGNORECASE)
+_FLAG = re.compile(r"(?:(?P<set>1|true|yes)|0|false|no)(?:[.,]0+)?(?:e\+?0+)?|", re.IGNORECASE)
 _OPTIONAL = {
     "prompt_id": ("promptid", "taskid"),
     "voter_id": ("voterid", "sessionid"),
