@@ -9,7 +9,7 @@ from cubemark_schema.formats import counted, duration, span, usd
 from cubemark_schema.runs import Estimate, JudgeSpending, Run, RunReport, Sample, Spending
 
 NO_JUDGE = (
-    "No judge is set, so scores are partial. Set CUBEMARK_JUDGE_MODEL and CUBEMARK_JUDGE_BASE_URL; "
+    "No judge is set, so scores are partial. Set CUBEMARK_JUDGE_MODEL to a vision model's provider/name; "
     "`cubemark scene judge SUITE` then judges the saved scenes."
 )
 _SPENDING = (">Calls", ">Tokens in", ">Tokens out", ">Cost")

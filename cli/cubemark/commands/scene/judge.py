@@ -18,7 +18,7 @@ def judge(
 ) -> None:
     """Judge a suite's saved scenes, without their agents. Each judge gets a leaderboard of its own.
 
-    The judge is set by CUBEMARK_JUDGE_MODEL and CUBEMARK_JUDGE_BASE_URL. Scenes that it has scored cost nothing.
+    The judge is set by CUBEMARK_JUDGE_MODEL, as provider/name. Scenes that it has scored cost nothing.
 
     Example: `cubemark scene judge scene-quick --budget 2`
     """

@@ -52,8 +52,8 @@ def score(
 ) -> None:
     """Score a Code4Scene evidence bundle, and print its record as JSON.
 
-    The judge is any OpenAI-compatible vision model: set `CUBEMARK_JUDGE_BASE_URL`, `CUBEMARK_JUDGE_MODEL` and perhaps
-    `CUBEMARK_JUDGE_API_KEY`, or Code4Scene's variables. If it fails, the case is unresolved and the exit code is 1;
+    The judge is any vision model: set `CUBEMARK_JUDGE_MODEL` to provider/name, or to its name on the server at
+    `CUBEMARK_JUDGE_BASE_URL`, or use Code4Scene's variables. If it fails, it exits 1 with the case unresolved;
     the same command then pays only for what is missing.
 
     Example: `cubemark scene score my-bundle --task task.yaml --judge recorded --report score.html`
@@ -107,8 +107,8 @@ def _judge(base_url: str | None, model: str | None) -> "scoring.Judge":
     environ = read_environment()
     if not (settings := scoring.judge_settings(environ, base_url, model)):
         raise BadInput(
-            "No judge is set. Set CUBEMARK_JUDGE_BASE_URL and CUBEMARK_JUDGE_MODEL (CODE4SCENE_VLM_BASE_URL and "
-            f"CODE4SCENE_VLM_MODEL work too), {_OFFLINE}"
+            "No judge is set. Set CUBEMARK_JUDGE_MODEL to provider/name, or CUBEMARK_JUDGE_BASE_URL to a server "
+            f"(CODE4SCENE_VLM_MODEL and CODE4SCENE_VLM_BASE_URL work too), {_OFFLINE}"
         )
     return scoring.Judge(
         settings, Blobs(Path(environ.get("CUBEMARK_JUDGE_CACHE") or load_settings(environ).home / "cache"))
