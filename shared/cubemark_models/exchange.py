@@ -177,8 +177,9 @@ class Line:
 
 
 def _error_in(event: Event) -> Any:
-    is_error = "error" in (event.get("type"), event.get("object")) or isinstance(event.get("detail"), str)
-    return event.get("error") or (event if is_error else None)
+    says_so = "error" in (event.get("type"), event.get("object"))
+    is_only_words = "choices" not in event and isinstance(event.get("message") or event.get("detail"), str)
+    return event.get("error") or (event if says_so or (is_only_words and "type" not in event) else None)
 
 
 def _gave_up_on_the_model(status: int, seconds: float) -> bool:

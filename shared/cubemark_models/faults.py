@@ -82,12 +82,21 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _CALL = r"(tool|function)[ _-]?calls?\b"
 _TEXT = r"(?<![a-z])(context|prompt|inputs?|messages?|conversation|sequence|tokens?)(?![a-z])"
-_EXCESS = r"(exceed|overflow|too[ _](long|large|big)|(longer|larger|greater|more) than|not fit|n't fit|over the)"
+_EXCESS = r"(exceed|overflow|too[ _](long|large|big)|(longer|larger|bigger|greater|more) than|not fit|n't fit|over the)"
 
 _ABOUT_THE_REQUEST = _any_of(r"messages?(\[|\.)\d", r"call[ _]?ids?\b", r"tool[-_]call[-_]parser", r"not support")
-_TOO_MUCH_TEXT = _any_of(rf"{_TEXT}.{{0,80}}{_EXCESS}", rf"{_EXCESS}.{{0,60}}{_TEXT}")
+_TOO_MUCH_TEXT = _any_of(
+    rf"{_TEXT}.{{0,80}}{_EXCESS}|{_EXCESS}.{{0,60}}{_TEXT}",
+    r"\btokens\b.{0,60}(limit|maximum|at most|only)|(request|payload|text) (is )?too (long|large|big)",
+)
 """An overflow in words that no known server uses, unless `_TOO_MUCH_ELSE` also matches."""
-_TOO_MUCH_ELSE = _any_of(r"deadline|timed? ?out|memory|quota|retries|input should|\b(id|name|images?|pixels|one)\b")
+_TOO_MUCH_ELSE = _any_of(
+    r"deadline|timed? ?out|memory|quota|retries|input should|than one|\b(id|name|images?|pixels)\b"
+)
+_REFUSES_A_SETTING = _any_of(
+    r"(max_\w*tokens|temperature|reasoning_effort)\b.{0,30}(must|should be|not support|out of range)",
+    r"unsupported (parameter|value)",
+)
 
 # The first that matches decides. A bad call comes first, since its message may quote anything that the model wrote.
 _WORDINGS: dict[Kind, re.Pattern[str]] = {
@@ -96,6 +105,8 @@ _WORDINGS: dict[Kind, re.Pattern[str]] = {
         rf"(pars(e|ing)|decod(e|ing)|malformed|unparse?able).{{0,30}}{_CALL}",
         rf"{_CALL}.{{0,40}}(pars(e|ed|ing)\b|validation failed|malformed|(invalid|not valid) JSON)",
         rf"(model|generated|produced).{{0,40}}invalid.{{0,20}}{_CALL}|malformed_function_call",
+        r"(invalid|malformed) JSON.{0,40}(tool|function)|(pars(e|ing)|decod(e|ing)).{0,20}(tool|function) arguments",
+        r"model produced output that does not match",
     ),
     "credit": _any_of(
         r"insufficient[ _](quota|balance|credits?|funds)|billing_(error|hard_limit|not_active)|credit balance",
@@ -110,6 +121,7 @@ _WORDINGS: dict[Kind, re.Pattern[str]] = {
         r"token.{0,40}expired|expired ?token",
     ),
     "not_found": _any_of(r"model_not_found|not a valid model|(invalid|unknown) model|DeploymentNotFound"),
+    "address": _any_of(r"unexpected endpoint"),
     "wire": _any_of(r"(use|only supported (in|on)) (the )?/?(v1/responses|responses (API|endpoint))"),
     # llama.cpp reports these as failures of its own, and OpenRouter as a model that does not exist.
     "setting": _any_of(
@@ -121,6 +133,7 @@ _WORDINGS: dict[Kind, re.Pattern[str]] = {
         r"max(imum)?[ _](context|model|prompt|input|sequence)[ _](length|len|size|window)|context length of only",
         r"too many (input |prompt )?tokens|reduce the length of|context (window|size|length) is (full|too)",
         r"tokens \+ .?max_new_tokens|(inputs?|prompt).? must have less than|tokens?[ _]limit[ _]reached",
+        r"range of input length|>= n_ctx|context is full|out of context",
     ),
     "refused": _any_of(r"content_filter|content_policy_violation|(bio|cyber)_policy|content filtering|was flagged"),
 }
@@ -176,7 +189,7 @@ def _kind(status: int, words: str) -> Kind:
     if status < 400:
         return "address"
     if status >= 500:
-        return "outage"
+        return "setting" if _REFUSES_A_SETTING.search(words) else "outage"
     return _BY_STATUS.get(status, "setting" if _NAMES_A_SETTING.search(words) else "unclear")
 
 
