@@ -12,12 +12,15 @@ from werkzeug.test import Client
 
 import cubemark
 from cubemark.commands.leaderboard import app
+from cubemark.display.tables import print_table
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs
 from cubemark_generation.local import Runner, Watcher
 from cubemark_generation.tracks import generation_part
+from cubemark_schema import formats
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
+from cubemark_schema.tables import Column, Row, Table
 from cubemark_schema.tracks import TRACKS
 from tests.support.fake_providers import Answer, FakeProvider
 from tests.support.scene_labs import BUILDER, write_scene_suite
@@ -138,3 +141,15 @@ def test_scenes_with_no_judge_part_judged_and_fully_judged(platform, home, tmp_p
     assert (fully["overview"], fully["rank"]) == (0.5, 1)
     assert fully["detailed"] > partly["detailed"]
     assert json.loads(printed("yards", "--judge", "none", "--json"))["rows"][0]["measures"] == unjudged["measures"]
+
+
+def test_a_narrow_terminal_loses_no_name_and_breaks_no_figure(capsys, monkeypatch):
+    monkeypatch.setattr("cubemark.terminal._PIPE_WIDTH", 60)
+    columns = [Column(f"f{n}", f"Family number {n}", formats.fine_percent) for n in range(12)]
+    row = Row.of(model="lab/surveyor", **{column.key: (10.1 + n) / 100 for n, column in enumerate(columns)})
+
+    print_table(Table("By family", [Column("model", "Model"), *columns], [row]))
+
+    lines = [line.split() for line in capsys.readouterr().out.splitlines() if "%" in line]
+    assert {line[0] for line in lines} == {"lab/surveyor"}
+    assert [figure for line in lines for figure in line[1:]] == [f"{10.1 + n}%" for n in range(12)]

@@ -1,6 +1,8 @@
 """Drawing a described table, a leaderboard or a comparison in the terminal."""
 
-from rich.text import Text
+from collections.abc import Mapping, Sequence
+
+from rich.cells import cell_len
 
 from cubemark import terminal
 from cubemark.terminal import console, printable
@@ -11,10 +13,12 @@ from cubemark_schema.tables import Column, Row, Table
 
 ROOM_FOR_EVERY_INTERVAL = 140
 """In a narrower terminal, only the headline has its interval."""
+_LONGEST_WHOLE_HEADING = 8
+_GAP = 3
 
 
 def print_table(table: Table) -> None:
-    """In a narrow terminal names and headings wrap, and figures never do."""
+    """A table that is too wide for the terminal is printed in parts, each with the rows' names. No figure wraps."""
     screen = console()
     marks, footnotes = table.footnotes()
 
@@ -26,22 +30,37 @@ def print_table(table: Table) -> None:
         detail = row.detail(column).replace(", ", ",\n") if has_room or not has_interval else ""
         return f"{row.text(column)}\n{detail}".strip()
 
-    texts = [[printable(cell(row, column)) for column in table.columns] for row in table.rows]
-    drawn = terminal.table(*(("" if column.is_text else ">") + column.label for column in table.columns))
-    for at, column in enumerate(table.columns):
-        if not column.is_text or column.key == "rank":
-            words = [*column.label.split(), *(line for row in texts for line in row[at].splitlines())]
-            drawn.columns[at].min_width = max(Text(word).cell_len for word in words)
-            if screen.width < ROOM_FOR_EVERY_INTERVAL:
-                drawn.columns[at].width = drawn.columns[at].min_width
-    for above, row, cells in zip([*table.rows[:1], *table.rows], table.rows, texts, strict=False):
-        if row.group != above.group:
-            drawn.add_section()
-        drawn.add_row(*cells)
-    if table.rows:
+    texts = {column: [printable(cell(row, column)) for row in table.rows] for column in table.columns}
+    widths = {column: _width(column, cells, screen.width) for column, cells in texts.items()}
+    for number, part in enumerate(_parts(widths, screen.width) if table.rows else []):
+        drawn = terminal.table(*(("" if column.is_text else ">") + column.label for column in part))
+        for column, styled in zip(part, drawn.columns, strict=True):
+            styled.width = widths[column]
+        for at, row in enumerate(table.rows):
+            if at and row.group != table.rows[at - 1].group:
+                drawn.add_section()
+            drawn.add_row(*(texts[column][at] for column in part))
+        print(end="\n" if number else "")
         screen.print(drawn)
     for note in (*footnotes, *table.notes, *([f"Source: {table.source[0]}."] if table.source else [])):
         print(printable(note))
+
+
+def _width(column: Column, cells: Sequence[str], screen_width: int) -> int:
+    """Long headings wrap between words. Text takes at most two fifths of the screen, and then wraps too."""
+    heading = [column.label] if len(column.label) <= _LONGEST_WHOLE_HEADING else column.label.split()
+    widest = max(cell_len(line) for text in (*heading, *cells) for line in text.splitlines() or [""])
+    return min(widest, screen_width * 2 // 5) if column.is_text else widest
+
+
+def _parts(widths: Mapping[Column, int], screen_width: int) -> list[list[Column]]:
+    name = next(column for column in widths if column.key != "rank")
+    parts: list[list[Column]] = [[]]
+    for column in widths:
+        if len(parts[-1]) > 1 and sum(widths[each] + _GAP for each in (*parts[-1], column)) > screen_width + _GAP:
+            parts.append([name])
+        parts[-1].append(column)
+    return parts
 
 
 def print_leaderboard(board: Leaderboard) -> None:
