@@ -120,8 +120,7 @@ def _sandbox(seconds: float) -> Finding:
 
 def _database(runtime: Runtime) -> Finding:
     database = runtime.database
-    with database.begin() as transaction:
-        transaction.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+    database.check_writable()
     return Finding("ok", f"{database.name} can be written, and is at revision {database.revision()}.")
 
 

@@ -1,8 +1,9 @@
 """A grid evaluation in the terminal."""
 
-from cubemark.display.figures import points, points_span, share, share_span
 from cubemark.reports.grid import CAUSES, labelled_rows
+from cubemark.reports.rendering import points, points_span, share_span
 from cubemark.terminal import console, printable, table
+from cubemark_schema.formats import fine_percent
 from cubemark_schema.grid.scores import GridComparison
 from cubemark_scoring.local import Evaluation
 
@@ -14,12 +15,12 @@ def print_evaluation(evaluation: Evaluation) -> None:
         rows.add_row(
             label,
             f"{figures.n_exact}/{figures.n_instances}",
-            share(figures.em),
+            fine_percent(figures.em),
             share_span(figures),
-            share(figures.forgiving_em),
-            share(figures.valid_state_rate),
-            share(figures.cell_accuracy_valid_only),
-            share(figures.copy_cell_accuracy_valid_only),
+            fine_percent(figures.forgiving_em),
+            fine_percent(figures.valid_state_rate),
+            fine_percent(figures.cell_accuracy_valid_only),
+            fine_percent(figures.copy_cell_accuracy_valid_only),
             style="bold" if figures is evaluation.summary.pooled else None,
         )
     out.print(rows)
@@ -45,6 +46,6 @@ def print_evaluation(evaluation: Evaluation) -> None:
 def print_comparison(comparison: GridComparison) -> None:
     rows = table("T", ">A", ">B", ">A − B, points", ">95% interval", ">Only A", ">Only B")
     for label, pair in labelled_rows(comparison):
-        shown = share(pair.em), share(pair.other_em), points(pair.difference), points_span(pair)
+        shown = fine_percent(pair.em), fine_percent(pair.other_em), points(pair.difference), points_span(pair)
         rows.add_row(label, *shown, str(pair.n_only_first), str(pair.n_only_second))
     console().print(rows)

@@ -9,9 +9,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from cubemark.display.figures import duration, usd
 from cubemark.terminal import console, printable
 from cubemark_generation.local import Plan, PlannedSample, Verdict, Watcher
+from cubemark_schema.formats import duration, usd
 from cubemark_schema.totals import total_usd
 
 

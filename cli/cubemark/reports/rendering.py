@@ -1,10 +1,11 @@
 """Filling in a report's template."""
 
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
-from cubemark.display.figures import points, points_span, share, share_span
+from cubemark_schema.formats import BLANK, fine_percent, interval, signed
 from cubemark_web.local import STATIC
 
 # The second holds tokens.css, so that reports look like the site.
@@ -19,5 +20,18 @@ def render(template: str, **context: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update({show.__name__: show for show in (share, share_span, points, points_span)})
+    environment.filters.update(share=fine_percent, share_span=share_span, points=points, points_span=points_span)
     return environment.get_template(template).render(context)
+
+
+def share_span(figure: Any) -> str:
+    """The interval of a figure that has `lower` and `upper`."""
+    return interval(fine_percent, figure.lower, figure.upper) or BLANK
+
+
+def points(difference: float | None) -> str:
+    return signed(fine_percent, difference).removesuffix("%")
+
+
+def points_span(figure: Any) -> str:
+    return BLANK if figure.lower is None else f"{points(figure.lower)} to {points(figure.upper)}"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cubemark.display.figures import UNKNOWN
 from cubemark.reports.rendering import render
+from cubemark_schema.formats import BLANK
 from cubemark_scoring.local import picture_of
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.case import Case, is_structured, is_visual
@@ -64,13 +64,13 @@ def scene_report(case: Case, record: Json, views: Sequence[bytes]) -> str:
         floating=floating,
         findings=findings,
         most=MOST_LISTED,
-        figure=lambda value: f"{value:.4f}" if is_number(value) else UNKNOWN,
+        figure=lambda value: f"{value:.4f}" if is_number(value) else BLANK,
         words=_words,
     )
 
 
 def _words(name: object) -> str:
-    return str(name or UNKNOWN).replace("_", " ").capitalize()
+    return str(name or BLANK).replace("_", " ").capitalize()
 
 
 def _requirement(row: Json) -> Requirement:

@@ -83,7 +83,7 @@ def _line_of(place: Sequence[str | int], text: str) -> int:
         elif isinstance(node, yaml.MappingNode):
             pairs = (pair for pair in node.value if step in (pair[0].value, *plain_keys({str(pair[0].value): 0})))
             marked, node = next(pairs, (marked, None))
-    return int(marked.start_mark.line) + 1
+    return marked.start_mark.line + 1 if marked else 1
 
 
 def _with_track(document: JsonObject, path: Path) -> JsonObject:

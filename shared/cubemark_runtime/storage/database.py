@@ -90,6 +90,10 @@ class Database(ABC):
             yield session
             session.flush()
 
+    def check_writable(self) -> None:
+        with self.begin() as transaction:
+            transaction.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+
     def revision(self) -> str | None:
         """The last migration that was applied."""
         with self.connect() as connection:

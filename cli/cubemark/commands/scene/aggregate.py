@@ -9,9 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from cubemark.commands.options import OutOption
-from cubemark.display.figures import UNKNOWN, score
 from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, console, json_text, printable, table, warn
+from cubemark_schema.formats import BLANK, decimal
 from cubemark_schema.text.csv_text import write_csv
 from cubemark_scoring import local as scoring
 
@@ -67,15 +67,15 @@ def _table(rows: list[dict[str, Any]]) -> str:
         ">Rank", "Model", ">Score", "95% interval", ">Detailed", ">Overview", ">Physics", ">USD/case", "Judge"
     )
     for row in sorted(rows, key=lambda row: row["t2s_rank"] or len(rows) + 1):
-        interval = UNKNOWN if row["t2s_lower"] is None else f"{row['t2s_lower']:.3f} to {row['t2s_upper']:.3f}"
+        interval = BLANK if row["t2s_lower"] is None else f"{row['t2s_lower']:.3f} to {row['t2s_upper']:.3f}"
         board.add_row(
-            str(row["t2s_rank"] or UNKNOWN),
+            str(row["t2s_rank"] or BLANK),
             printable(row["model"]),
-            score(row["t2s_score"]),
+            decimal(row["t2s_score"]),
             f"{len(row['unresolved_cases'])} unresolved" if row["unresolved_cases"] else interval,
-            *(score(row[f"t2s_{part}"]) for part in ("detailed", "overview", "physics")),
-            ("★ " if row["on_cost_frontier"] else "") + score(row["cost_per_case_usd"]),
-            printable("; ".join(row["judges"])) or UNKNOWN,
+            *(decimal(row[f"t2s_{part}"]) for part in ("detailed", "overview", "physics")),
+            ("★ " if row["on_cost_frontier"] else "") + decimal(row["cost_per_case_usd"]),
+            printable("; ".join(row["judges"])) or BLANK,
         )
     if any(row["on_cost_frontier"] for row in rows):
         board.caption = "★ on the cost frontier"

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from cubemark.display.figures import score
 from cubemark.terminal import JsonFlag, console, print_json, printable, table, warn
 from cubemark_schema.errors import BadInput
+from cubemark_schema.formats import decimal
 from cubemark_scoring import local as scoring
 
 FEW_SCENES = 10
@@ -52,10 +52,10 @@ def _print(result: dict[str, Any]) -> None:
         rows = table("Measure", ">Scenes", ">Bias", ">Mean gap", ">Lower", ">Upper", ">Pearson", ">Spearman")
         for measure, found in result["ratings"].items():
             keys = ("bias", "mean_absolute_difference", "lower", "upper", "pearson", "spearman")
-            rows.add_row(measure, str(found["count"]), *(score(found[key]) for key in keys))
+            rows.add_row(measure, str(found["count"]), *(decimal(found[key]) for key in keys))
         screen.print(rows)
     if found := result["verdicts"]:
-        screen.print(f"Of {found['count']} verdicts, {found['agreement']:.0%} agree (kappa {score(found['kappa'])}).")
+        screen.print(f"Of {found['count']} verdicts, {found['agreement']:.0%} agree (kappa {decimal(found['kappa'])}).")
     for gap in result["widest_gaps"]:
         scene = printable(" on ".join(filter(None, (gap["model"], gap["case_id"]))))
         screen.print(f"Wide gap: {scene}, {gap['measure']}, {gap['judge']:.2f} against {gap['against']:.2f}")

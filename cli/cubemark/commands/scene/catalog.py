@@ -8,6 +8,7 @@ import typer
 from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, console, print_json, printable, table, warn
 from cubemark_export import local as export
+from cubemark_runtime.storage.drafts import whole_file
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_scoring import local as scoring
 
@@ -66,5 +67,5 @@ def _draw(assets: "list[Asset]", path: Path, cell: int) -> None:
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise BadInput(f"Cannot draw a contact sheet in {path}. End its name with .png or .jpg.")
     check_writable(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    export.contact_sheet(assets, cell).save(path, optimize=True)
+    with whole_file(path) as draft:
+        export.contact_sheet(assets, cell).save(draft, optimize=True)

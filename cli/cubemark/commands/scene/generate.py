@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.options import out_option
-from cubemark.outputs import check_writable
+from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, note, print_json, printable
 from cubemark_generation import local as generation
 from cubemark_schema.errors import BadInput
@@ -32,8 +32,7 @@ def generate(
     data = generation.private_suite_text([each.case for each in generation.generate_cases(seed, count)]).encode()
     if output.exists() and output.read_bytes() != data:
         raise BadInput(f"{output} holds something else. Remove it, or name another file with -o.")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_bytes(data)
+    write(output, data)
     if as_json:
         print_json({"path": str(output), "cases": count})
     else:
