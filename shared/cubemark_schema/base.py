@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from typing import Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
@@ -19,6 +19,19 @@ class Shape(BaseModel):
 
 
 ShapeT = TypeVar("ShapeT", bound=Shape)
+
+
+class Message(Shape):
+    """A job or a result that one of our processes writes for another, which may be of an earlier release.
+
+    Unknown fields are ignored, at any depth. Never use it for input from outside.
+    """
+
+    model_config = ConfigDict(extra="ignore")
+
+    @classmethod
+    def model_validate(cls, obj: Any, **options: Any) -> Self:
+        return super().model_validate(obj, **{"extra": "ignore"} | options)
 
 
 class Problem(Shape):

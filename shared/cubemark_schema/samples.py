@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from pydantic import AwareDatetime
 
-from cubemark_schema.base import JsonObject, Provenance, Shape
+from cubemark_schema.base import JsonObject, Message, Provenance
 
 Outcome = Literal["succeeded", "invalid", "cut_off", "refused", "empty", "context_overflow"]
 """`succeeded` means a usable result, right or wrong. A provider's fault is never an outcome."""
@@ -15,7 +15,7 @@ OVERFLOW: Outcome = "context_overflow"
 """The one outcome that is the set-up's fault. A run does not score it, and asks again when it is continued."""
 
 
-class SampleFinished(Shape):
+class SampleFinished(Message):
     """The job that tells a track's leaderboard about a sample.
 
     It may arrive twice, late or out of order. For one model, conditions, task and repeat, the latest `finished_at`

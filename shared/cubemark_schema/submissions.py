@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, ConfigDict, Field
 
-from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.base import JsonObject, Message, Shape
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome, SampleFinished
 from cubemark_schema.suites import BriefedTask
@@ -221,7 +221,7 @@ class SuiteTasks(Shape):
     tasks: list[BriefedTask]
 
 
-class SubmissionJob(Shape):
+class SubmissionJob(Message):
     id: str
 
 

@@ -34,6 +34,11 @@ _ERRORS_BY_STATUS = {
 _PASSING_ERRORS_BY_STATUS = {kind.status: kind for kind in (errors.Unavailable, errors.RateLimited)}
 
 
+def read_reply(shape: type[ShapeT], content: bytes) -> ShapeT:
+    """The service may be of a later release, so fields that this one does not know are ignored."""
+    return shape.model_validate_json(content, extra="ignore")
+
+
 class ServiceClient:
     """Holds no cookies or other state, so one client can serve many visitors."""
 
@@ -57,7 +62,10 @@ class ServiceClient:
         return document
 
     def fetch(self, shape: type[ShapeT], path: str, **query: str | int | None) -> ShapeT:
-        return shape.model_validate_json(self.request("GET", path, query=query).content)
+        return read_reply(shape, self.request("GET", path, query=query).content)
+
+    def post(self, shape: type[ShapeT], path: str, body: Shape | None = None) -> ShapeT:
+        return read_reply(shape, self.request("POST", path, body).content)
 
     def fetch_whole(
         self, shape: type[PageT], field: str, path: str, limit: int = MAX_LIMIT, **query: str | None

@@ -52,7 +52,7 @@ class GenerationClient(ServiceClient):
         return self.fetch(Key, "/api/v1/operator")
 
     def sign_in(self) -> SignIn:
-        return SignIn.model_validate_json(self.request("POST", "/api/v1/operator/sign-in").content)
+        return self.post(SignIn, "/api/v1/operator/sign-in")
 
     def sign_out(self) -> None:
         self.request("POST", "/api/v1/operator/sign-out")

@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 import httpx
 
-from cubemark_runtime.clients.base import ServiceClient
+from cubemark_runtime.clients.base import ServiceClient, read_reply
 from cubemark_schema.base import ShapeT
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.sandbox import BuildRequest, BuildResponse, ProgramFailed, check_length
@@ -39,7 +39,7 @@ class SandboxClient(ServiceClient):
                 raise error
             # Callers that were turned away together would otherwise come back together.
             time.sleep(error.retry_after * random.uniform(1, 1.5))
-        return answer.model_validate_json(response.content)
+        return read_reply(answer, response.content)
 
 
 def _program_failure(response: httpx.Response) -> ProgramFailed | None:

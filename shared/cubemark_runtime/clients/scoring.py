@@ -59,11 +59,11 @@ class ScoringClient(ServiceClient):
 
     def judge_scene(self, request: JudgeRequest) -> JudgeReport:
         """Internal. It pays with the keys of the process that scoring runs in."""
-        return JudgeReport.model_validate_json(self.request("POST", "/internal/scene/judgements", request).content)
+        return self.post(JudgeReport, "/internal/scene/judgements", request)
 
     def quote_judging(self, request: JudgeQuoteRequest) -> JudgeQuote:
         """Internal. It calls no model."""
-        return JudgeQuote.model_validate_json(self.request("POST", "/internal/scene/quotes", request).content)
+        return self.post(JudgeQuote, "/internal/scene/quotes", request)
 
     def suites_of(self, model: str) -> list[Suite]:
         """The scored suites under whose conditions a model has a result."""

@@ -28,11 +28,11 @@ class SubmissionsClient(ServiceClient):
         return self.fetch_whole(SubmissionPage, "submissions", "/api/v1/results/submitted", suite=suite)
 
     def publish(self, submission_id: str) -> Submission:
-        return Submission.model_validate_json(self.request("POST", f"{_path(submission_id)}/publish").content)
+        return self.post(Submission, f"{_path(submission_id)}/publish")
 
     def review(self, submission_id: str, review: Review) -> Submission:
         """Needs an `admin` key."""
-        return Submission.model_validate_json(self.request("POST", f"{_path(submission_id)}/review", review).content)
+        return self.post(Submission, f"{_path(submission_id)}/review", review)
 
 
 def _path(submission_id: str) -> str:

@@ -46,4 +46,4 @@ class VotingClient(ServiceClient):
         return self.fetch(VoterReport, "/api/v1/arena/voters", suite=suite)
 
     def rule(self, ruling: RulingRequest) -> Ruling:
-        return Ruling.model_validate_json(self.request("POST", "/api/v1/arena/rulings", ruling).content)
+        return self.post(Ruling, "/api/v1/arena/rulings", ruling)

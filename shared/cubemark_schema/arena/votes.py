@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from cubemark_schema.base import Provenance, Shape
+from cubemark_schema.base import Message, Provenance, Shape
 from cubemark_schema.paging import Page
 from cubemark_schema.voxel.builds import BuildId
 
@@ -78,7 +78,7 @@ class Reveal(Shape):
     """The voter had voted on this pair in another matchup and knew its authors, so this vote has no weight."""
 
 
-class RefitRequested(Shape):
+class RefitRequested(Message):
     """The job that brings a large board up to date."""
 
     suite: str

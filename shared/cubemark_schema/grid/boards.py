@@ -1,7 +1,7 @@
 """The grid track in runs: its tasks and results, its leaderboard, and models' answers."""
 
 from cubemark_schema import formats
-from cubemark_schema.base import JsonObject, Provenance, Shape
+from cubemark_schema.base import JsonObject, Message, Provenance, Shape
 from cubemark_schema.boards import ScoredBoard, ScoredRow
 from cubemark_schema.grid.scores import AnswerScore, Diagnosis, GridSummary
 from cubemark_schema.paging import Page
@@ -22,7 +22,7 @@ class GridReference(Shape):
     final: list[int]
 
 
-class GridResult(Shape):
+class GridResult(Message):
     """What became of a grid sample. A failed one has a result too, and counts as wrong."""
 
     score: AnswerScore

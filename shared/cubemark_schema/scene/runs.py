@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from cubemark_schema.base import Shape
+from cubemark_schema.base import Message, Shape
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.scenes import PackReference
@@ -64,7 +64,7 @@ class Step(Shape):
     actor_count: int
 
 
-class SceneResult(Shape):
+class SceneResult(Message):
     """What became of a scene sample. However it ended, the scene as it then stood is scored."""
 
     scene_id: str

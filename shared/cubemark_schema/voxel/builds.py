@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cubemark_schema.base import Shape
+from cubemark_schema.base import Message, Shape
 
 PaletteName = Literal["simple", "advanced"]
 GridSize = Annotated[int, Field(ge=16, le=512)]
@@ -31,7 +31,7 @@ class Bounds(Shape):
     max: tuple[int, int, int]
 
 
-class VoxelResult(Shape):
+class VoxelResult(Message):
     """An accepted build, described."""
 
     build_id: BuildId

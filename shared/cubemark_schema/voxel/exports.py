@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from cubemark_schema.base import Shape
+from cubemark_schema.base import Message, Shape
 from cubemark_schema.voxel.builds import BuildId
 
 EXPORT_JOB = "export build"
@@ -19,7 +19,7 @@ class ExportOptions(Shape):
     """For .png and .gif: the width in pixels. A server offers only a few widths, and its refusal lists them."""
 
 
-class ExportRequest(Shape):
+class ExportRequest(Message):
     build_id: BuildId
     format: str
     options: ExportOptions

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from cubemark_schema.base import Problem, Shape
+from cubemark_schema.base import Message, Problem, Shape
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_schema.voxel.builds import BuildId, GridSize, PaletteName, VoxelResult
 
@@ -68,7 +68,7 @@ class ImportProblem(Problem):
     """What else may explain the fault, such as a code block that was not run."""
 
 
-class ImportExpired(Shape):
+class ImportExpired(Message):
     """The job that deletes an import."""
 
     build_id: BuildId
