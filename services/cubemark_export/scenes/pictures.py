@@ -1,16 +1,15 @@
 """The four overview views of a scene, and screenshots from anywhere."""
 
 import io
-import math
 from collections.abc import Sequence
 
-import numpy as np
 from PIL import Image
 
 from cubemark_export.render import scene as drawn
 from cubemark_export.render.meshes import render
 from cubemark_export.render.scene import Camera, Sky, Sun
 from cubemark_schema.scene.scenes import LightName, Scene, Viewpoint
+from cubemark_tracks.scene.cameras import FOV, overview_pose
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.looks import GROUNDS, from_hex
 from cubemark_tracks.scene.placement import Placed, place
@@ -19,7 +18,6 @@ WIDTH, HEIGHT = 1280, 720
 OVERVIEWS = (1, 2, 3, 4)
 """From the south-east, north-east, north-west and south-west."""
 
-_FOV, _ELEVATION, _OVER_WALLS = 40.0, math.radians(32), math.radians(58)
 _LIGHTS: dict[LightName, tuple[Sun, Sky]] = {
     "day": (Sun(), Sky()),
     "dawn": (Sun((0.85, -0.4, 0.35), (255, 212, 184), 1.05), Sky((158, 164, 216), (252, 216, 200), 0.9)),
@@ -54,34 +52,8 @@ def render_views(
 
 
 def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect: float) -> Camera:
-    """As near as it can stand and still see all that is on the plate, be that a room or a town.
-
-    Ground cover is framed only when there is nothing else, since a sea or a road may run on out of sight.
-    """
-    half = size_m / 2
-    there = [each for each in placed if abs(each.centre[:2]).max() <= half and each.high[2] > 0 and each.low[2] < half]
-    framed = [each for each in there if not each.asset.has("ground_cover")] or there
-    plate = np.array([half, half, 0])
-    boxes = np.array([(each.low, each.high) for each in framed] or [(-plate, plate)])
-    boxes = boxes.clip((-1.2 * half, -1.2 * half, 0), (1.2 * half, 1.2 * half, max(size_m, 30)))
-    corners = np.concatenate([boxes[:, sides, range(3)] for sides in np.ndindex(2, 2, 2)])
-
-    # From low down, a room would show little but the outside of its walls.
-    walls = [each.spans[2] for each in framed if each.asset.has("joins") and each.asset.is_a("wall")]
-    elevation = _OVER_WALLS if 8 * max(walls, default=0) > np.ptp(corners[:, :2], axis=0).max() else _ELEVATION
-    bearing = math.radians(90 * number - 135)
-    back = np.array([math.cos(bearing), math.sin(bearing), math.tan(elevation)]) * math.cos(elevation)
-    right = np.array([-math.sin(bearing), math.cos(bearing), 0])
-    slope, depths = 0.92 * math.tan(math.radians(_FOV / 2)), corners @ back
-    eye, distance = np.zeros(3), depths.max() + 1
-    for axis, reach in ((right, slope * aspect), (np.cross(back, right), slope)):
-        # Two opposite sides of the view are moved in until each touches a corner. The eye is where they meet.
-        most, least = (corners @ axis + reach * depths).max(), (corners @ axis - reach * depths).min()
-        eye += axis * (most + least) / 2
-        distance = max(distance, (most - least) / (2 * reach))
-    eye += back * distance
-    target = eye - back * (distance - depths.mean())
-    return Camera((eye[0], eye[1], eye[2]), (target[0], target[1], target[2]), _FOV)
+    eye, target = overview_pose(placed, size_m, number, aspect)
+    return Camera((eye[0], eye[1], eye[2]), (target[0], target[1], target[2]), FOV)
 
 
 def _png(picture: Image.Image) -> bytes:

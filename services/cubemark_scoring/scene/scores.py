@@ -16,11 +16,13 @@ from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.judging import Judgement
 from cubemark_schema.scene.runs import JudgeQuote, JudgeReport, SceneReference
-from cubemark_schema.scene.scenes import RenderRequest, Scene
+from cubemark_schema.scene.scenes import Scene
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.suites import Task
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.scene.judging.judge import TRIES, Judge, JudgeFailed
+from cubemark_scoring.scene.judging.pictures import judge_pictures
+from cubemark_scoring.scene.judging.questions import PROTOCOL
 from cubemark_scoring.scene.judging.settings import judge_settings
 from cubemark_scoring.store import revise_entrants_of
 from cubemark_scoring.tables import SceneScoreRow
@@ -91,8 +93,7 @@ class SceneScores:
         with self._judging.setdefault(scene_id[:2], threading.Lock()):
             if partial and not self.find(task, scene_id, judge.id):
                 try:
-                    views = self._overviews(scene_id)
-                    self._keep(task, scene_id, judge.id, judge.judge(task.case.description, views, claims(task.case)))
+                    self._keep(task, scene_id, judge.id, self._judgement(judge, task.case, scene_id))
                 except (JudgeFailed, OverAllowance, Unavailable) as error:
                     return _report(judge, allowance, error)
         return _report(judge, allowance)
@@ -121,12 +122,23 @@ class SceneScores:
         )
 
     def judges(self, task_hashes: Collection[str]) -> Sequence[JudgeName]:
-        """Those that have scored scenes of these tasks, with the one that has scored most first."""
+        """Those that have scored scenes of these tasks, with the one that has scored most first.
+
+        If one model has judged under two versions of the judging, the earlier has its version after its name.
+        """
         judge_id, name = col(SceneScoreRow.judge_id), func.max(col(SceneScoreRow.judge))
-        query = select(judge_id, name).where(col(SceneScoreRow.task_hash).in_(task_hashes), judge_id != NO_JUDGE)
-        query = query.where(_UNDER_THESE_RULES).group_by(judge_id).order_by(func.count().desc(), name, judge_id)
+        query = select(judge_id, name, func.count()).where(col(SceneScoreRow.task_hash).in_(task_hashes))
+        query = query.where(judge_id != NO_JUDGE, _UNDER_THESE_RULES).group_by(judge_id)
+        found = []
         with self._database.connect() as connection:
-            return [JudgeName(id=found, name=called) for found, called in connection.execute(query)]
+            rows = connection.execute(query).all()
+            for found_id, called, count in rows:
+                protocol = PROTOCOL
+                if sum(called == other for _, other, _ in rows) > 1:
+                    one = select(col(SceneScoreRow.judgement)).where(judge_id == found_id).limit(1)
+                    protocol = Judgement.model_validate(connection.scalar(one)).protocol
+                found.append((-count, called if protocol == PROTOCOL else f"{called} ({protocol})", found_id))
+        return [JudgeName(id=found_id, name=called) for _, called, found_id in sorted(found)]
 
     def _waits(self, task: SceneTask, scene_id: str, judge_id: str) -> bool:
         return not self.find(task, scene_id, judge_id) and self.structural(task, scene_id).status == "partial"
@@ -141,11 +153,10 @@ class SceneScores:
             raise NotFound(f"The scene {scene_id[:64]!r} is not stored. Restore the blobs, or rescore its run.")
         return scene
 
-    def _overviews(self, scene_id: str) -> list[bytes]:
-        export = self._runtime.client(ExportClient)
-        if self._team:
-            return export.render_scene(RenderRequest(scene=self._scene(scene_id)))
-        return export.overviews(scene_id)
+    def _judgement(self, judge: Judge, case: SceneCase, scene_id: str) -> Judgement:
+        scene, render = self._scene(scene_id), self._runtime.client(ExportClient).render_scene
+        views, close_ups = judge_pictures(scene, stored_catalog(self._runtime.blobs, scene), case, render)
+        return judge.judge(case.description, views, claims(case), close_ups=close_ups)
 
     def _keep(self, task: SceneTask, scene_id: str, judge_id: str, judgement: Judgement | None) -> SceneScore:
         scene = self._scene(scene_id)

@@ -32,20 +32,11 @@ class ExportClient(ServiceClient):
         return self.fetch(Scene, f"/api/v1/scenes/{quote(scene_id, safe='')}.json")
 
     def render_scene(self, request: RenderRequest) -> list[bytes]:
-        """A PNG for each view."""
-        return RenderResult.model_validate_json(self._rendered("POST", "/internal/renders", request)).pictures
-
-    def overviews(self, scene_id: str) -> list[bytes]:
-        """A saved scene's four overview views: the very files that visitors get."""
-        path = f"/api/v1/scenes/{quote(scene_id, safe='')}.png"
-        return [self._rendered("GET", path, view=view) for view in (1, 2, 3, 4)]
-
-    def _rendered(self, method: str, path: str, body: RenderRequest | None = None, **query: int) -> bytes:
-        """Raises `Unavailable` if the renderer is still busy after `PATIENCE_SECONDS`."""
+        """A PNG for each view. Raises `Unavailable` if the renderer is still busy after `PATIENCE_SECONDS`."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while (response := self.send(method, path, body, query)).is_error:
+        while (response := self.send("POST", "/internal/renders", request)).is_error:
             error = self.error_from(response)
             if not isinstance(error, Unavailable) or time.monotonic() > deadline:
                 raise error
             time.sleep(error.retry_after)
-        return response.content
+        return RenderResult.model_validate_json(response.content).pictures

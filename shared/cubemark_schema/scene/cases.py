@@ -61,7 +61,7 @@ class Requirement(Shape):
     light: Annotated[list[LightName], Field(min_length=1), _ONE_OR_MORE] | None = None
     ground: Annotated[list[GroundName], Field(min_length=1), _ONE_OR_MORE] | None = None
     judge: Words | None = None
-    """A statement that a vision model decides from the four views."""
+    """A statement that a vision model decides from pictures."""
 
     @model_validator(mode="before")
     @classmethod

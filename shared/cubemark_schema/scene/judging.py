@@ -28,7 +28,7 @@ class ClaimVerdict(Shape):
     """MATCH means that the requirement is met, negated or not."""
     confidence: Unit
     views: list[int]
-    """The views that show it, from 0."""
+    """The views that show it, from 0. Those from 4 on are the close-ups that its question had."""
     rationale: str
 
 

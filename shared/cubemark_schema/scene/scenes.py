@@ -17,6 +17,7 @@ MAX_TRIANGLES = 4_000_000
 MAX_DISTANCE = 10_000
 MIN_SCALE, MAX_SCALE = 0.01, 100
 MAX_OUTPUT_CHARACTERS = 4000
+MOST_VIEWS = 4
 ACTOR_ID = r"^[A-Za-z0-9_-]{1,64}$"
 
 GroundName = Literal["grass", "dirt", "sand", "snow", "stone", "concrete", "wood"]
@@ -113,7 +114,7 @@ OverviewNumber = Annotated[int, Field(ge=1, le=4)]
 class RenderRequest(Shape):
     scene: Scene
     """Its packs must be built in, or stored."""
-    views: list[OverviewNumber | Viewpoint] = Field([1, 2, 3, 4], min_length=1, max_length=4)
+    views: list[OverviewNumber | Viewpoint] = Field([1, 2, 3, 4], min_length=1, max_length=MOST_VIEWS)
     """A number is that one of the four overview views."""
     width: int = Field(1280, ge=64, le=1920)
     height: int = Field(720, ge=64, le=1080)

@@ -141,7 +141,7 @@ def test_a_failing_judge_leaves_the_case_unresolved_until_it_is_tried_again(
 
 @pytest.mark.parametrize(
     ("client", "method", "calls_before"),
-    [(ScoringClient, "judge_scene", 0), (ScoringClient, "judge_scene", 1), (ExportClient, "overviews", 0)],
+    [(ScoringClient, "judge_scene", 0), (ScoringClient, "judge_scene", 1), (ExportClient, "render_scene", 0)],
 )
 def test_a_service_that_is_down_is_an_error_so_that_the_runs_job_is_tried_again(
     judging, tmp_path, monkeypatch, client, method, calls_before
@@ -238,3 +238,20 @@ def test_a_private_suite_shows_only_aggregates(platform, runtime, site, tmp_path
 
 def bearer(runtime, scope):
     return {"Authorization": f"Bearer {Keys(runtime.database).create(scope, scope)[0]}"}
+
+
+@pytest.mark.slow
+def test_verdicts_of_an_earlier_version_of_the_judging_keep_a_board_of_their_own(judging, judge, board, tmp_path):
+    suite = write_scene_suite(tmp_path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cubemark_scoring.scene.judging.judge.PROTOCOL", "cubemark-judge.v1")
+        patch.setattr("cubemark_scoring.scene.judging.questions._GROUND_RULES", "Earlier instructions.")
+        run(judging(), suite)
+    earlier = board(judge="eye")
+
+    judge.default = scripted_judge(1.0)
+    run(judging(), suite)
+
+    assert [each.name for each in board().judges] == ["eye", "eye (cubemark-judge.v1)"]
+    assert board(judge=earlier.judge.id).rows[0].score == earlier.rows[0].score == pytest.approx(0.7)
+    assert board(judge="eye").rows[0].score == pytest.approx(1)

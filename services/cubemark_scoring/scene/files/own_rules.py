@@ -1,16 +1,17 @@
 """`cubemark scene score --rules cubemark`, which takes only the saved scene from a bundle and measures it again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.bundles import Manifest
-from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, Scene
+from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, Scene, Viewpoint
 from cubemark_scoring.scene.files.archives import open_archive
 from cubemark_scoring.scene.files.bundles import MANIFEST
 from cubemark_scoring.scene.files.json_text import parse_json
 from cubemark_scoring.scene.files.tasks import GivenTask
 from cubemark_scoring.scene.judging.judge import Judge
+from cubemark_scoring.scene.judging.pictures import judge_pictures
 from cubemark_tracks.scene import rules
 from cubemark_tracks.scene.building import catalog_of, parse_scene
 from cubemark_tracks.scene.cases import parse_case
@@ -25,7 +26,7 @@ def own_record(
     manifest: Manifest,
     task: GivenTask | None,
     judge: Callable[[], Judge] | None,
-    render_views: Callable[[Scene, Catalog], list[bytes]],
+    render_views: Callable[[Scene, Catalog, Sequence[int | Viewpoint], int, int], list[bytes]],
 ) -> Json:
     """With a task, its case, plate and packs are used. With none, the bundle's own are taken on trust."""
     if SCENE_PATH not in manifest.files:
@@ -43,10 +44,13 @@ def own_record(
         else:
             case = parse_case(parse_json(read(CASE_PATH), CASE_PATH), CASE_PATH)
             catalog = catalog_of(scene, lambda key: parse_pack(read(pack_path(key), MAX_PACK_BYTES), pack_path(key)))
-    judgement = None
+    sized, judgement = scene.model_copy(update={"size_m": case.size_m}) if task else scene, None
     if judge and scene.actors:
-        judgement = judge().judge(case.description, render_views(scene, catalog), rules.claims(case))
-    result = rules.score(scene.model_copy(update={"size_m": case.size_m}) if task else scene, catalog, case, judgement)
+        views, close_ups = judge_pictures(
+            sized, catalog, case, lambda asked: render_views(sized, catalog, asked.views, asked.width, asked.height)
+        )
+        judgement = judge().judge(case.description, views, rules.claims(case), close_ups=close_ups)
+    result = rules.score(sized, catalog, case, judgement)
     layout = rules.layout_of(case, result)
     return {
         "task_id": case.id,

@@ -1,4 +1,4 @@
-"""A vision model as judge: four views and some claims in, verdicts and their cost out."""
+"""A vision model as judge: pictures and some claims in, verdicts and their cost out."""
 
 import hashlib
 import json
@@ -22,7 +22,9 @@ from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply
 from cubemark_schema.scene.judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
 from cubemark_schema.totals import total_usage, total_usd
 from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
+from cubemark_scoring.scene.judging.pictures import CloseUps
 from cubemark_scoring.scene.judging.questions import (
+    BUNDLE_PROTOCOL,
     PROTOCOL,
     ClaimForm,
     Form,
@@ -35,6 +37,7 @@ from cubemark_scoring.scene.judging.questions import (
 )
 from cubemark_scoring.scene.judging.settings import JudgeSettings
 from cubemark_scoring.scene.views import VIEW_COUNT, picture_of, plain_pictures
+from cubemark_tracks.scene.cameras import MOST_CLOSE_UPS
 from cubemark_tracks.scene.formulas import DIMENSIONS, severe_cap_eligible
 
 TRIES = 3
@@ -72,12 +75,23 @@ class Judge:
     def __init__(self, settings: JudgeSettings, cache: Cache, allowance: Allowance | None = None) -> None:
         self.name = settings.name
         self.id = content_hash([settings.identity, PROTOCOL])[:12]
+        """Scores are stored under it, so those of another version of the judging stay on another board."""
         self._allowance = allowance or Allowance()
         self._settings = settings
         self._cache = cache
 
-    def judge(self, description: str, views: Sequence[bytes], claims: Sequence[Claim], repeat: int = 0) -> Judgement:
-        """Raises JudgeFailed unless every question is answered. `repeat` numbers a fresh look at the same scene."""
+    def judge(
+        self,
+        description: str,
+        views: Sequence[bytes],
+        claims: Sequence[Claim],
+        repeat: int = 0,
+        close_ups: CloseUps | None = None,
+    ) -> Judgement:
+        """Raises JudgeFailed unless every question is answered. `repeat` numbers a fresh look at the same scene.
+
+        A Code4Scene bundle has no close-ups, so it is judged by the first version of the protocol.
+        """
         if len(views) != VIEW_COUNT or len(claims) > MAX_CLAIMS:
             raise BadInput(f"The judge takes {VIEW_COUNT} views and at most {MAX_CLAIMS} requirements.")
         order = _ORDERS[repeat]
@@ -95,7 +109,7 @@ class Judge:
                 stop.set()
                 return error
 
-        questions = _questions(description, claims)
+        questions = _questions(description, claims, close_ups or CloseUps((), {}))
         distinct = list(dict.fromkeys(questions))
         with ThreadPoolExecutor(self._settings.concurrency) as pool:
             try:
@@ -109,7 +123,7 @@ class Judge:
         overview, structure, *verdicts = (answers[question][0] for question in questions)
         return Judgement(
             judge=self.name,
-            protocol=PROTOCOL,
+            protocol=BUNDLE_PROTOCOL if close_ups is None else PROTOCOL,
             view_hashes=hashes,
             overview=_overview(overview, structure),
             verdicts={claim.id: _verdict(form, order) for claim, form in zip(claims, verdicts, strict=True)},
@@ -134,13 +148,18 @@ class Judge:
 
     def worst_cases(self, description: str, claims: Sequence[Claim]) -> list[float]:
         """The most that one try of each question about a scene can cost: 0, if the price is unknown."""
-        questions = dict.fromkeys(_questions(description, claims))
-        return [self._worst_case(*self._request(question, plain_pictures(), None)) for question in questions]
+        questions = dict.fromkeys(_questions(description, claims, CloseUps([b""] * MOST_CLOSE_UPS, {})))
+        views = plain_pictures()
+        return [
+            self._worst_case(*self._request(each, views + views[:1] * len(each.close_ups), None)) for each in questions
+        ]
 
     def _answer(
         self, question: Question[Form], pictures: tuple[Picture, ...], scene: str, stop: threading.Event
     ) -> tuple[Form, JudgeCall]:
-        key = content_hash([scene, question.instructions, question.text, question.tool.model_dump()])
+        hashes = (hashlib.sha256(each).hexdigest() for each in question.close_ups)
+        key = content_hash([scene, question.instructions, question.text, question.tool.model_dump(), *hashes])
+        pictures += tuple(picture_of(each, f"close_up_{number}") for number, each in enumerate(question.close_ups, 1))
         place = f"judge/{key[:2]}/{key}.json"
         kept = _Replies()
         with suppress(ValidationError):
@@ -207,8 +226,9 @@ def _was_cut_off_thinking(reply: Reply) -> bool:
     return reply.ending == "cut_off" and bool(reply.reasoning or (reply.usage and reply.usage.reasoning))
 
 
-def _questions(description: str, claims: Sequence[Claim]) -> list[Question[Any]]:
-    return [overview_question(description), structure_question(), *(claim_question(description, c) for c in claims)]
+def _questions(description: str, claims: Sequence[Claim], close_ups: CloseUps) -> list[Question[Any]]:
+    asked = [claim_question(description, each, close_ups.aimed.get(each.id) or close_ups.general) for each in claims]
+    return [overview_question(description, close_ups.general), structure_question(), *asked]
 
 
 def _filled(question: Question[Form], reply: Reply) -> Form | str:
@@ -245,5 +265,6 @@ def _overview(overview: OverviewForm, structure: StructureForm) -> OverviewJudge
 
 
 def _verdict(form: ClaimForm, order: Sequence[int]) -> ClaimVerdict:
-    views = sorted({order[int(name[-1]) - 1] for name in form.evidence_frame_ids})
+    places = ((name, int(name[-1]) - 1) for name in form.evidence_frame_ids)
+    views = sorted({order[place] if name.startswith("view") else VIEW_COUNT + place for name, place in places})
     return ClaimVerdict(verdict=form.verdict, confidence=form.confidence, views=views, rationale=form.rationale)

@@ -1,6 +1,7 @@
 """What the judge is told, and the forms that it fills in. Names of forms and fields are Code4Scene's."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, Literal, TypeVar
 
@@ -9,11 +10,14 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, field_validator
 from cubemark_schema.models import Tool
 from cubemark_schema.scene.judging import Claim, Unit
 
-PROTOCOL = "cubemark-judge.v1"
-"""Any change to the instructions or the forms makes a new version."""
+BUNDLE_PROTOCOL = "cubemark-judge.v1"
+"""Four views as they are given, which is all that a Code4Scene bundle has."""
+PROTOCOL = "cubemark-judge.v2"
+"""Framed views and close-ups. Any change to the instructions, the forms or the cameras makes a new version."""
 
 Text = Annotated[str, Field(min_length=1)]
 ViewName = Literal["view_1", "view_2", "view_3", "view_4"]
+CloseUpName = Literal["close_up_1", "close_up_2", "close_up_3", "close_up_4"]
 Damage = Literal[
     "mesh_deformation",
     "surface_tearing",
@@ -62,6 +66,10 @@ class ClaimForm(BaseModel):
     confidence: Unit
 
 
+class CloseUpClaimForm(ClaimForm):
+    evidence_frame_ids: list[Literal[ViewName, CloseUpName]] = Field(min_length=1)  # type: ignore[assignment]
+
+
 Form = TypeVar("Form", bound=BaseModel)
 
 
@@ -72,6 +80,8 @@ class Question(Generic[Form]):
     instructions: str
     text: str
     max_tokens: int
+    close_ups: tuple[bytes, ...] = ()
+    """Shown after the four views."""
 
     @property
     def tool(self) -> Tool:
@@ -115,10 +125,17 @@ Answer MATCH if the requirement is met, MISMATCH if it is not, and UNKNOWN only 
 views that you relied on, and say in a sentence or two what you saw there. Confidence runs from 0 to 1.
 """
 
+_CLOSE_UPS = """
+Close-ups follow the four views. They show parts of the same scene, so do not count a thing twice, and do not take a \
+thing to be missing because a close-up leaves it out. Judge the whole from the views, and small things from the \
+close-ups.
+"""
 
-def overview_question(description: str) -> Question[OverviewForm]:
+
+def overview_question(description: str, close_ups: Sequence[bytes] = ()) -> Question[OverviewForm]:
     text = json.dumps({"description": description}, ensure_ascii=False)
-    return Question("record_direct_overview_prompt_alignment", OverviewForm, _GROUND_RULES + _OVERVIEW, text, 2000)
+    instructions = _GROUND_RULES + _OVERVIEW + _CLOSE_UPS * bool(close_ups)
+    return Question("record_direct_overview_prompt_alignment", OverviewForm, instructions, text, 2000, tuple(close_ups))
 
 
 def structure_question() -> Question[StructureForm]:
@@ -126,7 +143,11 @@ def structure_question() -> Question[StructureForm]:
     return Question(name, StructureForm, _GROUND_RULES + _STRUCTURE, "Here are the four views.", 1000)
 
 
-def claim_question(description: str, claim: Claim) -> Question[ClaimForm]:
+def claim_question(description: str, claim: Claim, close_ups: Sequence[bytes] = ()) -> Question[ClaimForm]:
     requirement = {"words": claim.text, "meaning": claim.meaning or claim.text, "must_be_absent": claim.negated}
     text = json.dumps({"description": description, "requirement": requirement}, ensure_ascii=False)
-    return Question("record_stage3_unknown_verdict", ClaimForm, _GROUND_RULES + _CLAIM, text, 1000)
+    form, instructions = (
+        CloseUpClaimForm if close_ups else ClaimForm,
+        _GROUND_RULES + _CLAIM + _CLOSE_UPS * bool(close_ups),
+    )
+    return Question("record_stage3_unknown_verdict", form, instructions, text, 1000, tuple(close_ups))

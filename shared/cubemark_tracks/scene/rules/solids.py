@@ -123,11 +123,16 @@ def meets(moved: Placed, fixed: Placed, shifts: Floats = AT_REST) -> Mask:
 
 def height_under(body: Placed, point: Floats, depth: float) -> float | None:
     """The height at which a line dropped from `point` first meets the body, if it does within `depth`."""
-    segment = body.to_local(np.array([[point], [point - (0, 0, depth)]]))
-    solid = _solid(body)
+    share = share_before(body, point, point - (0, 0, depth))
+    return None if share is None else float(point[2]) - share * depth
+
+
+def share_before(body: Placed, start: Floats, end: Floats) -> float | None:
+    """The share of a segment's length at which it first meets the body, if it does."""
+    segment, solid = body.to_local(np.array([[start], [end]])), _solid(body)
     shares = (float(solid.entries(*batch, AT_REST)[0]) for batch in solid.candidates(segment, AT_REST))
     share = min(shares, default=np.inf)
-    return float(point[2]) - share * depth if share <= 1 else None
+    return share if share <= 1 else None
 
 
 def contains(body: Placed, point: Floats) -> bool:

@@ -5,11 +5,14 @@ import re
 import pytest
 
 from cubemark_runtime.storage.blobs import Blobs
+from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.judging import Claim
 from cubemark_scoring.scene.files.bundles import read_bundle, read_requirements, read_task
 from cubemark_scoring.scene.judging.allowance import Allowance
 from cubemark_scoring.scene.judging.judge import Judge, JudgeFailed
+from cubemark_scoring.scene.judging.pictures import CloseUps
+from cubemark_scoring.scene.judging.questions import BUNDLE_PROTOCOL
 from cubemark_scoring.scene.judging.records import judged_record, replayed_record
 from cubemark_scoring.scene.judging.settings import judge_settings
 from cubemark_tracks.scene.code4scene.case import Case
@@ -245,7 +248,29 @@ def test_a_reply_that_breaks_off_is_charged_to_the_allowance_at_its_worst(fake, 
         ),
     ],
 )
-def test_a_judge_keeps_the_id_that_its_stored_scores_have(variables, name, released_id):
-    judge = Judge(judge_settings({f"CUBEMARK_JUDGE_{part}": value for part, value in variables.items()}), None)
+def test_a_judge_keeps_its_released_identity_and_the_new_judging_has_another_id(variables, name, released_id):
+    settings = judge_settings({f"CUBEMARK_JUDGE_{part}": value for part, value in variables.items()})
 
-    assert (judge.name, judge.id) == (name, released_id)
+    assert (settings.name, content_hash([settings.identity, BUNDLE_PROTOCOL])[:12]) == (name, released_id)
+    assert Judge(settings, None).id != released_id
+
+
+def test_each_question_gets_its_own_close_ups_and_new_ones_are_not_answered_from_the_cache(fake, make_judge):
+    fake.default = scripted_judge(evidence_frame_ids=["view_2", "close_up_2"])
+    claims, close_ups = [*BARN, Claim(id="mood", text="a calm")], CloseUps(VIEWS[:2], {"barn": VIEWS[1:]})
+
+    judgement = make_judge().judge("A yard.", VIEWS, claims, close_ups=close_ups)
+
+    shown = [[part["image_url"]["url"] for part in each.user if "image_url" in part] for each in fake.requests]
+    views = shown[1]
+    assert shown == [views + views[:2], views, views + views[1:], views + views[:2]]
+    assert (judgement.protocol, judgement.verdicts["barn"].views) == ("cubemark-judge.v2", [1, 5])
+    again = make_judge().judge("A yard.", VIEWS, claims, close_ups=close_ups._replace(aimed={"barn": VIEWS[:3]}))
+    assert [call.cached for call in again.calls] == [True, True, False, True]
+
+
+def test_a_bundle_is_judged_by_the_first_protocol_with_no_word_of_close_ups(fake, make_judge):
+    judgement = make_judge().judge("A yard.", VIEWS, BARN)
+
+    assert judgement.protocol == "cubemark-judge.v1"
+    assert not re.search("close.up", json.dumps([each.body for each in fake.requests]), re.IGNORECASE)
