@@ -16,7 +16,8 @@ from cubemark_schema.runs import RunOptions
 def add_demo(runtime: Runtime) -> None:
     """Build whichever of the demo's entries this home lacks. It casts no votes, and asks no judge."""
     suite = read_suite_file(DATA / "demo" / "suite.yaml", demo=True)
-    entries = [(suite, _models(voxel.DEMO_ENTRANTS)), (load_suite(QUICK_SUITE), _models(scene_demo.DEMO_ENTRANTS))]
+    scene_models = [*_models(scene_demo.DEMO_ENTRANTS), ModelSpec(model="mock/rows")]
+    entries = [(suite, _models(voxel.DEMO_ENTRANTS)), (load_suite(QUICK_SUITE), scene_models)]
     plan = make_plan(runtime, entries, RunOptions())
     if not plan.pending:
         return

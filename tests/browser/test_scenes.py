@@ -81,5 +81,5 @@ def test_the_demo_is_found_from_the_scene_page_on_a_phone_and_is_labelled(visit)
 
         page.get_by_role("link", name="living-room").click()
 
-        expect(page.get_by_role("article").get_by_text("partial", exact=True)).to_have_count(2)
+        expect(page.get_by_role("article").get_by_text("layout", exact=True)).to_have_count(3)
         assert not scrolls_sideways(page)

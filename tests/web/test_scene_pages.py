@@ -19,6 +19,7 @@ from tests.support.scenes import scripted_judge
 from tests.web.test_pages import MARKUP, text_of
 
 SLIPS = 'spawn("pig", [0, -9, 3], {id: "flier"}); for (const id of ["one", "two"]) spawn("goat", [9, -9], {id});'
+STRAYS = 'spawn("horse", [900, 0], {id: "stray"}); spawn("dog", [-9, -9], {id: "giant", scale: 4});'
 CASE = "/scene/case?suite=yards&task=yard-0"
 PUBLIC_PAGES = (CASE, "/scene?suite=yards", "/leaderboard?suite=yards", "/models/openai/builder")
 
@@ -27,7 +28,7 @@ def fill(folder):
     """`yards` is judged. `vault` is private and is not."""
     cases = [{"id": "yard-0", "description": f"A yard {MARKUP}", "requirements": REQUIREMENTS}]
     yards, vault = write_scene_suite(folder, cases=cases), write_scene_suite(folder, 1, "vault", private=True)
-    script = agent(calling(BARN), calling("oops("), calling(COWS + SLIPS, FINISH))
+    script = agent(calling(BARN), calling("oops("), calling(COWS + SLIPS + STRAYS, FINISH))
     with FakeProvider(script) as builder, FakeProvider(scripted_judge(0.5)) as judge:
         model = ModelSpec(
             model="openai/builder", label="openai/builder", base_url=builder.url, price=Price(input=1, output=1)
@@ -61,7 +62,7 @@ def data_of(page, name):
 def test_the_board_names_its_judge_and_keeps_the_published_table_apart(site):
     score = site.get("/api/v1/leaderboards/scene?suite=yards").json["rows"][0]["score"]
 
-    ours, _, theirs = text_of(site.get("/leaderboard?suite=yards")).partition("Not measured here")
+    ours, _, theirs = text_of(site.get("/leaderboard?suite=yards")).partition("published text-to-scene results")
 
     assert "judge keen-eye" in ours
     assert f"1 openai/builder official {score:.3f}" in ours
@@ -84,12 +85,54 @@ def test_with_no_judge_the_board_is_ranked_by_layout(site):
 def test_a_case_gives_its_viewer_the_faults_and_each_state_of_the_scene(site):
     page = site.get(CASE)
 
-    assert data_of(page, "faults") == {"floating": ["flier"], "colliding": ["one", "two"]}
+    assert data_of(page, "faults") == {
+        "floating": ["flier"],
+        "colliding": ["one", "two"],
+        "outside": ["stray"],
+        "missized": ["giant"],
+    }
     assert [frame["caption"] for frame in data_of(page, "frames")] == [
         "Steps 1–2 of 4: run code, run code (failed) · 1 actor",
-        "Steps 3–4 of 4: run code, finish · 6 actors",
+        "Steps 3–4 of 4: run code, finish · 8 actors",
     ]
     assert "flier is 3 m above the ground" in text_of(page)
+
+
+@pytest.mark.parametrize("path", PUBLIC_PAGES)
+def test_the_chosen_judge_is_kept_in_every_link_between_board_case_and_model(site, path):
+    page = site.get(f"{path}{'&' if '?' in path else '?'}judge=none").text
+    content, here = page.partition("<main")[2], path.partition("?")[0] + "?"
+
+    found = re.findall(r'href="(/(?:scene/case|scene\?|leaderboard\?[^"]*yards|models/)[^"]*)"', content)
+    links = [link for link in found if not link.startswith(here)]
+
+    assert links
+    assert [link for link in links if "judge=" not in link] == []
+
+
+def test_with_no_judge_a_case_shows_its_layout_and_the_parts_of_that(site):
+    entry = site.get("/api/v1/results/scene/case?suite=yards&task=yard-0&judge=none").json["entries"][0]
+
+    text = text_of(site.get(f"{CASE}&judge=none"))
+
+    assert f"{entry['layout']:.3f} layout" in text
+    assert f"Soundness {entry['layout_measures']['soundness']:.3f}" in text
+    assert "Overview" not in text
+
+
+def test_a_capped_score_says_why_and_is_not_called_faultless(platform):
+    trees = agent(calling('for (const x of [-9, 0, 9]) spawn("oak_tree", [x, 0]);', FINISH))
+    with FakeProvider(trees) as builder:
+        model = ModelSpec(model="openai/planter", base_url=builder.url)
+        plan = plan_runs(platform.runtime, ["scene-quick"], [model], RunOptions(limit=1))
+        carry_out(platform, Runner(platform.runtime, plan), Watcher())
+    (entry,) = Client(platform).get("/api/v1/results/scene?suite=scene-quick").json["entries"]
+
+    text = text_of(Client(platform).get(f"/scene/case?suite=scene-quick&task={entry['task_id']}"))
+
+    assert "Physical Safety 0.250" in text
+    assert "capped at 0.250, because the scene has too few kinds of asset" in text
+    assert "Nothing floats" not in text
 
 
 def test_only_the_operator_sees_requirements_and_private_cases(site, filled):

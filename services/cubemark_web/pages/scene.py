@@ -11,7 +11,7 @@ from cubemark_schema.errors import NotFound
 from cubemark_schema.formats import counted
 from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
 from cubemark_schema.tracks import SCENE
-from cubemark_web.boards import default_board, suites_of
+from cubemark_web.boards import chosen_judge, default_board, suites_of
 from cubemark_web.paging import chosen_offset
 from cubemark_web.visitor import api, is_operator
 
@@ -28,7 +28,10 @@ def show() -> str:
         raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
     offset = chosen_offset(suites[name].task_count - 1)
     entries: dict[str, list[SceneEntry]] = {}
-    for entry in sorted(api(ScoringClient).scene_results(name).entries, key=lambda entry: -entry.score):
+    results = api(ScoringClient).scene_results(name, judge=chosen_judge(SCENE))
+    for entry in sorted(
+        results.entries, key=lambda entry: -(entry.score if results.judge else entry.layout or entry.score)
+    ):
         entries.setdefault(entry.task_id, []).append(entry)
     return render_template(
         "scene.html",
@@ -47,7 +50,7 @@ def show_case() -> str:
     suite, task = request.args.get("suite") or default_board(SCENE).suite, request.args.get("task")
     if not task:
         raise NotFound("This address names no case. The scene page lists them.")
-    case = api(ScoringClient).scene_case(suite, task, request.args.get("judge") or None)
+    case = api(ScoringClient).scene_case(suite, task, chosen_judge(SCENE))
     return render_template("scene_case.html", case=case, frames_of=_frames, faults_of=_faults)
 
 
@@ -64,10 +67,14 @@ def _frames(entry: SceneEntryDetail) -> list[dict[str, str | None]]:
 
 
 def _faults(entry: SceneEntryDetail) -> dict[str, list[str]]:
-    """The actors to mark. Water that something stands in is not at fault."""
-    floating, collisions = (entry.measurement.floating, entry.measurement.collisions) if entry.measurement else ([], [])
-    others = {each.other for each in collisions if each.other and each.kind != "in_water"}
-    return {
-        "floating": [each.actor for each in floating],
-        "colliding": sorted({each.actor for each in collisions} | others),
+    """The actors to mark. A later fault hides an earlier one. Water that something stands in is not at fault."""
+    if not (found := entry.measurement):
+        return {}
+    others = {each.other for each in found.collisions if each.other and each.kind != "in_water"}
+    faults = {
+        "missized": found.out_of_scale,
+        "outside": found.out_of_bounds,
+        "floating": [each.actor for each in found.floating],
+        "colliding": sorted({each.actor for each in found.collisions} | others),
     }
+    return {fault: actors for fault, actors in faults.items() if actors}

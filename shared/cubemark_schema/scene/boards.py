@@ -127,7 +127,11 @@ class SceneEntry(SubScores):
 
 class SceneEntryDetail(SceneEntry):
     measurement: Measurement | None
-    """The floating and colliding actors."""
+    """The actors that float, collide, are out of bounds or are the wrong size."""
+    cap: str | None
+    """Why every part of its score is held down, if it is."""
+    layout_measures: dict[str, float]
+    """The three parts of `layout`. Empty if it has no scene or no layout."""
     steps: list[Step]
     decisions: list[Decision] | None
     """Each requirement with its verdict. Null except for an `admin` key."""

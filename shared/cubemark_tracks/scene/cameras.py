@@ -228,4 +228,4 @@ def _assets_named(text: str, bodies: Sequence[Placed]) -> set[Asset]:
 
 
 def _size(body: Placed) -> float:
-    return max(body.spans.tolist())
+    return float(max(body.spans.tolist()))

@@ -75,7 +75,7 @@ def build(
         print_json(heading | added | result.model_dump(mode="json"))
     else:
         print(logged + rules.describe(result.measurement))
-        _print_scores(result, layout)
+        _print_scores(result, layout, rules.cap_reason(result))
         if seed is not None:
             print(f"Seed: {seed}")
     if not catalog.comparable:
@@ -178,7 +178,7 @@ def _save(
         target.write_bytes(data)
 
 
-def _print_scores(result: "SceneScore", layout: "Layout | None") -> None:
+def _print_scores(result: "SceneScore", layout: "Layout | None", cap: str | None) -> None:
     if layout:
         parts = f"things {layout.things:.2f}, arrangement {layout.arrangement:.2f}, soundness {layout.soundness:.2f}"
         print(f"Layout: {layout.score:.2f} ({parts})")
@@ -188,7 +188,5 @@ def _print_scores(result: "SceneScore", layout: "Layout | None") -> None:
     for decision in result.decisions:
         if decision.score is not None and decision.score < 1:
             print(printable(f"- {decision.score:.2f} {decision.text} ({decision.reason})"))
-    if result.substance < 1:
-        print(
-            f"Every score is held to {result.substance:.2f}: there are too few kinds of asset, or most are in a heap."
-        )
+    if cap:
+        print(cap)

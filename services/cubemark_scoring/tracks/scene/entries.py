@@ -7,7 +7,7 @@ from cubemark_schema.scene.runs import SceneResult
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_scoring.scene.scores import SceneScores, SceneTask, Scored
 from cubemark_scoring.store import StoredResult
-from cubemark_tracks.scene.rules import has_layout, layout_of
+from cubemark_tracks.scene.rules import cap_reason, has_layout, layout_of
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,12 @@ class ScoredScene:
 
     def detail(self, *, operator: bool) -> SceneEntryDetail:
         best = self.best
+        layout = layout_of(self.task.case, best) if best else None
         return SceneEntryDetail(
             **dict(self.summary()),
             measurement=best.measurement if best else None,
+            cap=cap_reason(best) if best else None,
+            layout_measures=layout.measures if layout else {},
             steps=self.built.steps if self.built else [],
             decisions=(best.decisions if best else []) if operator else None,
         )

@@ -5,7 +5,7 @@ import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { fetchWhenReady } from "../panel/files.ts";
 import { type Subject, Viewport } from "../viewer/viewport.ts";
 
-export type Fault = "floating" | "colliding";
+export type Fault = "floating" | "colliding" | "outside" | "missized";
 export type Faults = Record<Fault, string[]>;
 
 export interface LoadedScene {
@@ -26,7 +26,12 @@ const GROUND_NODE = "(ground)";
 /** Rings are one unit apart, so a room and a town are both drawn at this size. */
 const SPAN = 100;
 /** As in scene.css. */
-const FAULT_COLOURS: Record<Fault, string> = { floating: "#00d5ff", colliding: "#ff1fa8" };
+const FAULT_COLOURS: Record<Fault, string> = {
+  floating: "#00d5ff",
+  colliding: "#ff1fa8",
+  outside: "#ffe600",
+  missized: "#7a1fff",
+};
 const LIGHTS = {
   day: { towards: [-0.45, 0.7, 0.55], sun: "#fff3de", sunlight: 2, sky: "#eaf1ff", skylight: 1.9 },
   dawn: { towards: [0.85, 0.4, 0.4], sun: "#ffd4b8", sunlight: 2.3, sky: "#ece6f4", skylight: 2 },

@@ -6,7 +6,7 @@ result = score(scene, catalog, case, judge.judge(case.description, views, claims
 """
 
 from cubemark_tracks.scene.rules.layouts import has_layout, layout, layout_of
-from cubemark_tracks.scene.rules.scoring import RULE_SET, claims, score
+from cubemark_tracks.scene.rules.scoring import RULE_SET, cap_reason, claims, score
 from cubemark_tracks.scene.rules.survey import describe, measure
 
-__all__ = ["RULE_SET", "claims", "describe", "has_layout", "layout", "layout_of", "measure", "score"]
+__all__ = ["RULE_SET", "cap_reason", "claims", "describe", "has_layout", "layout", "layout_of", "measure", "score"]

@@ -14,7 +14,7 @@ from cubemark_schema.scene.scores import Layout, SceneScore
 from cubemark_tracks.scene.cases import wanted_count
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.formulas import r4
-from cubemark_tracks.scene.rules.scoring import score
+from cubemark_tracks.scene.rules.scoring import cap_reason, score
 
 UNARRANGED = 0.1
 """What the right things earn when none of them is where it should be."""
@@ -65,10 +65,10 @@ def _weight(wanted: Requirement) -> int:
     return sum(weight for relation, weight in _WEIGHTS.items() if getattr(wanted, relation))
 
 
-def _shortfall(scored: SceneScore) -> str:
+def _shortfall(scored: SceneScore) -> str | None:
     measured = scored.measurement
     if not measured.actor_count:
-        return "Nothing was placed."
+        return cap_reason(scored)
     unmet = [each for each in scored.decisions if each.by == "geometry" and each.score != 1]
     sentences = [f"Not met: {each.text.rstrip('.')}. {each.reason}" for each in unmet[:_MOST_NAMED]]
     if len(unmet) > _MOST_NAMED:
@@ -81,6 +81,4 @@ def _shortfall(scored: SceneScore) -> str:
     }
     if counts := [f"{count} {fault}" for fault, count in faults.items() if count]:
         sentences.append(f"Faults: {', '.join(counts)}.")
-    if scored.substance < 1:
-        sentences.append("It has too few kinds of asset, or most of its actors are heaped, sunk or duplicated.")
-    return " ".join(sentences)
+    return " ".join(filter(None, [*sentences, cap_reason(scored)]))

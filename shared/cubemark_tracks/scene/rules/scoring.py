@@ -64,6 +64,18 @@ def score(scene: Scene, catalog: Catalog, case: SceneCase, judgement: Judgement 
     )
 
 
+def cap_reason(scored: SceneScore) -> str | None:
+    """Why the score is capped at the scene's `substance`, if it is. It quotes no requirement."""
+    if scored.substance == 1:
+        return None
+    if not scored.measurement.actor_count:
+        return "Nothing was placed."
+    cause = f"the scene has too few kinds of asset on the plate at their true size ({ENOUGH_KINDS} are enough)"
+    if scored.measurement.collisions:
+        cause = "the scene has too few kinds of asset, or over half of its actors are heaped, sunk or duplicated"
+    return f"The score and Physical Safety are capped at {scored.substance:.3f}, because {cause}."
+
+
 def _by_geometry(wanted: Requirement, scene: Scene, counted: Relations, everything: Relations) -> Decision:
     actors = []
     if wanted.light:
