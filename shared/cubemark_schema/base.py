@@ -31,7 +31,8 @@ class Message(Shape):
 
     @classmethod
     def model_validate(cls, obj: Any, **options: Any) -> Self:
-        return super().model_validate(obj, **{"extra": "ignore"} | options)
+        options.setdefault("extra", "ignore")
+        return super().model_validate(obj, **options)
 
 
 class Problem(Shape):
