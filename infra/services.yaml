@@ -35,6 +35,7 @@ scoring:
   paths:
     - /api/v1/leaderboards/grid
     - /api/v1/leaderboards/scene
+    - /api/v1/leaderboards/puzzle
     - /api/v1/results
     - /api/v1/submissions
   calls: [generation, sandbox, export, voting]

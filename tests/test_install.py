@@ -17,8 +17,8 @@ from tests.support.processes import cubemark, server
 
 pytestmark = pytest.mark.slow
 
-SUITES = {"voxel": "voxel-64", "grid": "grid-quick", "scene": "scene-quick"}
-PAGES = ("/", "/arena", "/gallery", "/grid", "/scene", "/method", "/docs")
+SUITES = {"voxel": "voxel-64", "grid": "grid-quick", "scene": "scene-quick", "puzzle": "puzzle-quick"}
+PAGES = ("/", "/arena", "/gallery", "/grid", "/scene", "/puzzle", "/method", "/docs")
 
 
 def _wheel(folder):

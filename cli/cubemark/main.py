@@ -27,6 +27,7 @@ COMMANDS = {
     "rate": "Rate models from a CSV file of votes.",
     "grid": "Simulate, generate and evaluate grid worlds.",
     "scene": "Build and score scenes, and compare the agents that built them.",
+    "puzzle": "Generate puzzles, to test with or to train on.",
     "tasks": "Fetch a suite's tasks from a server.",
     "submit": "Send results to a server, and wait for their score.",
     "verify": "Recompute a submission's score from its receipt.",

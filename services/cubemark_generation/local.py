@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from cubemark_generation.tracks import generation_part
     from cubemark_generation.tracks.base import Verdict
     from cubemark_generation.tracks.grid.suites import dataset_suite
+    from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines, puzzle_training_lines
+    from cubemark_generation.tracks.puzzle.suites import numbered_puzzles
     from cubemark_generation.tracks.scene.episodes import Episode
     from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
     from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases

@@ -1,8 +1,10 @@
 """The generation service's routes."""
 
+import base64
 import secrets
+from typing import Any
 
-from flask import Response
+from flask import Response, url_for
 from pydantic import BaseModel, Field
 
 from cubemark_generation.jobs import plan_request
@@ -28,16 +30,29 @@ from cubemark_runtime.http.service import (
     public_api,
     respond,
 )
-from cubemark_schema.errors import BadInput
+from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.paging import Paging
 from cubemark_schema.runs import RUN_REQUESTED, AttemptList, Estimate, Run, RunDetail, RunPage, RunRequest, RunRequested
 from cubemark_schema.submissions import OfficialNames
-from cubemark_schema.suites import BriefedTask, PublicTask, Suite, SuiteList, TaskPage
+from cubemark_schema.suites import (
+    BriefedTask,
+    PictureLink,
+    PublicTask,
+    Suite,
+    SuiteList,
+    SuiteWithTasks,
+    Task,
+    TaskPage,
+)
 
 suites = public_api("suites", __name__)
 runs = public_api("runs", __name__)
 internal = internal_api(__name__)
+
+_PICTURE_RESPONSE: dict[Any, Any] = {
+    200: {"description": "The picture.", "content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}
+}
 
 
 class SuitePath(BaseModel):
@@ -50,6 +65,11 @@ class IdPath(BaseModel):
 
 class TaskQuery(Paging):
     briefs: bool | None = Field(default=None, description="Add to each task the first message that a run sends.")
+
+
+class PictureQuery(BaseModel):
+    task: str = Field(description="The task's id.")
+    number: int = Field(ge=1, description="Which of its pictures, from 1.")
 
 
 class RunQuery(Paging):
@@ -80,16 +100,31 @@ def list_tasks(path: SuitePath, query: TaskQuery) -> Response:
 
     A private suite's need a key that it allows.
     """
-    if (suite := _catalog().describe(path.name)).private:
-        check_allowed(require_key("submit"), suite)
-    found = _catalog().get(path.name)
-    page = found.tasks[query.offset : query.end]
-    tasks = [PublicTask(id=task.id, prompt=task.prompt) for task in page]
-    if query.briefs:
-        briefs = (generation_part(suite.track).first_prompt(suite.conditions, task).user for task in page)
-        tasks = [BriefedTask(**dict(task), brief=brief) for task, brief in zip(tasks, briefs, strict=True)]
+    found = _allowed_suite(path.name)
+    tasks = [
+        _briefed(found.suite, task) if query.briefs else PublicTask(id=task.id, prompt=task.prompt)
+        for task in found.tasks[query.offset : query.end]
+    ]
     following = next_url(query, more=query.end < len(found.tasks))
     return respond(TaskPage(fingerprint=found.suite.fingerprint, tasks=tasks, next=following))
+
+
+@suites.get("/suites/<name>/picture", responses=_PICTURE_RESPONSE, security=OPTIONAL_KEY)
+def show_picture(path: SuitePath, query: PictureQuery) -> Response:
+    """Get one of a task's pictures
+
+    Listing the tasks with `briefs` gives their addresses. A private suite's need a key that it allows.
+    """
+    found = _allowed_suite(path.name)
+    task = next((task for task in found.tasks if task.id == query.task), None)
+    pictures = generation_part(found.suite.track).first_prompt(found.suite.conditions, task).pictures if task else ()
+    if query.number > len(pictures):
+        raise NotFound(
+            f"{path.name} has no picture {query.number} for a task {query.task[:80]!r}. "
+            "List its tasks with `briefs` for their pictures."
+        )
+    picture = pictures[query.number - 1]
+    return Response(base64.b64decode(picture.base64), mimetype=picture.media_type)
 
 
 @internal.get("/suites/<name>")
@@ -180,6 +215,22 @@ def list_attempts(path: IdPath, query: Paging) -> Response:
 
 def _catalog() -> Catalog:
     return Catalog(current_runtime().database)
+
+
+def _allowed_suite(name: str) -> SuiteWithTasks:
+    if (suite := _catalog().describe(name)).private:
+        check_allowed(require_key("submit"), suite)
+    return _catalog().get(name)
+
+
+def _briefed(suite: Suite, task: Task) -> BriefedTask:
+    part = generation_part(suite.track)
+    pictures = [
+        PictureLink(caption=caption, url=url_for(".show_picture", name=suite.name, task=task.id, number=number))
+        for number, caption in enumerate(part.captions(task), 1)
+    ]
+    brief = task.prompt if pictures else part.first_prompt(suite.conditions, task).user
+    return BriefedTask(id=task.id, prompt=task.prompt, brief=brief, pictures=pictures)
 
 
 def _reports() -> Reports:

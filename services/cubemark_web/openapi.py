@@ -38,6 +38,7 @@ _TAGS = {
     "results": "Where a model stands, sample by sample and against another.",
     "grid results": "The answers behind a grid leaderboard.",
     "scene results": "The scenes behind a scene leaderboard.",
+    "puzzle results": "The answers behind a puzzle leaderboard.",
     "runs": "Models that this server calls itself.",
     "imports": "Trying a voxel prompt on any model. Never ranked.",
     "builds": "Voxel builds as files.",

@@ -9,7 +9,7 @@ from cubemark_schema.base import Provenance, Shape
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.submissions import Submission
-from cubemark_schema.tables import Table
+from cubemark_schema.tables import Cell, Column, Table
 
 Facets = dict[str, str | int | float]
 
@@ -95,6 +95,10 @@ class ScoredRow(Shape):
         """A few words each, to stand beside its name."""
         return []
 
+    def more_cells(self) -> dict[str, Cell]:
+        """Its figures under its board's `more_columns`."""
+        return {}
+
 
 class ScoredBoard(Shape):
     suite: str
@@ -120,6 +124,14 @@ class ScoredBoard(Shape):
 
     def notes(self) -> list[str]:
         """Sentences that say how to read this track's table."""
+        return []
+
+    def more_columns(self) -> list[Column]:
+        """For figures of a whole row that are not the mean of a measure."""
+        return []
+
+    def baseline_rows(self) -> Sequence[ScoredRow]:
+        """What simple methods score, to show at the foot of the table. They are not entrants."""
         return []
 
     def published_table(self) -> Table | None:

@@ -137,7 +137,22 @@ SCENE = Track(
     board_shape="cubemark_schema.scene.boards:SceneLeaderboard",
 )
 
-TRACKS = {track.name: track for track in (VOXEL, GRID, SCENE)}
+PUZZLE = Track(
+    name="puzzle",
+    title="Puzzle",
+    sentence="A model packs pieces, lays pipes or copies a build in 3D, with no tools. A rule checks it exactly.",
+    main_suite="puzzle-main",
+    quick_suite="puzzle-quick",
+    score=Column("score", "Solved", formats.fine_percent),
+    measures=(Column("partial", "Partial credit", formats.fine_percent),),
+    facets=(Column("family", "family", str.capitalize), Column("level", "level", "Level {}".format)),
+    breakdowns=(("family",), ("family", "level")),
+    task_noun="puzzle",
+    clusters="puzzles",
+    board_shape="cubemark_schema.puzzle.boards:PuzzleLeaderboard",
+)
+
+TRACKS = {track.name: track for track in (VOXEL, GRID, SCENE, PUZZLE)}
 """In the order in which the site shows them."""
 
 

@@ -13,7 +13,7 @@ from cubemark_web.openapi import EXAMPLES
 from tests.support.grid_labs import run_models
 from tests.support.teams import Team, work
 
-SCENES = "scene-quick"
+SCENES, PUZZLES = "scene-quick", "puzzle-quick"
 _LONGEST_TEXT = 240
 _LONGEST_LIST = 16
 
@@ -41,7 +41,7 @@ class Tour:
         add_demo(platform.runtime)
         [self.run] = run_models(platform, self.grid, "mock/good", limit=3)
         work(platform)
-        for part in (self._voxel, self._grid, self._scene, self._submission, self._runs):
+        for part in (self._voxel, self._grid, self._scene, self._puzzle, self._submission, self._runs):
             part()
 
     def call(self, name, caller=None, body=None, /, **parameters):
@@ -95,6 +95,15 @@ class Tour:
         call("show_scene_case", suite=SCENES, task=entry["task_id"])
         call("download_scene", id=entry["scene_id"], format="glb")
         call("show_asset", asset=call("list_packs")["packs"][0]["assets"][0]["id"])
+
+    def _puzzle(self):
+        call = self.call
+        run_models(self.platform, PUZZLES, "mock/greedy", limit=2)
+        work(self.platform)
+        call("show_puzzle_leaderboard", suite=PUZZLES)
+        call("download_puzzle_leaderboard", suite=PUZZLES)
+        call("list_puzzle_answers", suite=PUZZLES, task=call("list_puzzles", suite=PUZZLES)["puzzles"][0]["task_id"])
+        call("show_picture", name="puzzle-pictures", task="copy-1-1", number=1)
 
     def _submission(self):
         call, team = self.call, self.team

@@ -3,6 +3,8 @@
 from functools import cache
 from itertools import islice
 
+from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines
+from cubemark_generation.tracks.puzzle.suites import numbered_puzzles
 from cubemark_schema.puzzle.puzzles import CopyPuzzle, PackPuzzle, PipesPuzzle
 from cubemark_tracks.puzzle.generator import generate
 
@@ -46,3 +48,15 @@ def generated(family, level, count=3, seed=1, training=False):
 
 def planted(puzzle):
     return puzzle.boxes if puzzle.family == "copy" else puzzle.solution
+
+
+def write_puzzle_suite(folder, private=False):
+    path = folder / "mine.yaml"
+    path.write_text(f"{SUITE_FILE}private: {private}\n")
+    return path
+
+
+def write_generated_suite(folder, name, levels=(1, 3), count=1):
+    path = folder / f"{name}.yaml"
+    path.write_text("".join(puzzle_suite_lines(numbered_puzzles(1, ["pack", "pipes"], levels, count), private=False)))
+    return path

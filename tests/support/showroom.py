@@ -8,6 +8,7 @@ from cubemark_schema.models import ModelSpec
 from tests.support.fake_providers import FakeProvider
 from tests.support.grid_labs import run_models, small_instances, write_grid_suite
 from tests.support.labs import GOOD, write_suite
+from tests.support.puzzles import write_generated_suite
 from tests.support.scene_labs import BUILDER, JUDGE_PRICE, REQUIREMENTS, write_scene_suite
 from tests.support.scenes import scripted_judge
 from tests.support.teams import Team, add_suite, work
@@ -30,6 +31,7 @@ def stock(home, folder):
             small = write_grid_suite(folder, private=False)
             run_models(platform, small, model, "mock/copy")
             run_models(platform, "grid-quick", "mock/copy", limit=24)
+            run_models(platform, write_generated_suite(folder, "riddles"), model, "mock/greedy")
             fake.default = BUILDER
             yard = {"id": "yard", "description": PROMPT, "requirements": REQUIREMENTS}
             run_models(platform, write_scene_suite(folder, cases=[yard]), model)

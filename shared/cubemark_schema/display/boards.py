@@ -81,6 +81,7 @@ def _describe_scored(board: ScoredBoard) -> BoardView:
     score = replace(track.score, label=board.score_name)
     in_groups = sorted(board.rows, key=lambda row: _first_position(board, row))
     rows = [_scored_row(row) for row in in_groups]
+    rows += [replace(_scored_row(row), provenance=None) for row in board.baseline_rows()]
     measured = [
         column
         for column in track.measures
@@ -89,7 +90,8 @@ def _describe_scored(board: ScoredBoard) -> BoardView:
     slices = [[each for each in _slices(board) if tuple(each) == keys] for keys in track.breakdowns]
     on_board = slices.pop(0) if slices and len(track.breakdowns[0]) == 1 else []
     columns = [RANK, MODEL, score, *(_slice_column(track, score, each) for each in on_board)]
-    columns += [column for column in measured if not column.minor] + _tally_columns(track, board.rows)
+    columns += [column for column in measured if not column.minor] + board.more_columns()
+    columns += _tally_columns(track, board.rows)
     notes = [*board.notes(), f"Each interval is a 95% interval, taken over {track.clusters}."]
     if board.task_count < FEW_TASKS:
         notes.append(f"With only {formats.counted(board.task_count, track.task_noun)}, a rare failure may not show.")
@@ -115,6 +117,7 @@ def _scored_row(row: ScoredRow) -> Row:
         **_tally_cells(row),
         **{key: Cell(value) for key, value in row.measures.items()},
         **{_slice_key(each.facets): Cell(each.score, each.lower, each.upper) for each in row.slices},
+        **row.more_cells(),
     }
     return Row(cells, row.provenance, row.badges(), row.unranked or "")
 

@@ -7,6 +7,8 @@ from pydantic import Field, StringConstraints
 from cubemark_schema.base import Shape
 
 MAX_SIDE = 32
+SUITE_LEVELS = range(1, 9)
+"""The levels of the built-in suites. The generator goes on beyond them."""
 
 FamilyName = Literal["pack", "pipes", "copy"]
 Label = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,20}$")]

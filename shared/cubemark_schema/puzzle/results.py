@@ -44,3 +44,10 @@ class PuzzleCheck(Shape):
     @property
     def reason(self) -> str | None:
         return self.faults[0].message if self.faults else None
+
+
+class PuzzleResult(PuzzleCheck):
+    """What is stored of a reply."""
+
+    answer: dict[str, list[Cell]] | None
+    """The cells of each known label, within the box. A shared cell is under one. Null if no answer could be read."""

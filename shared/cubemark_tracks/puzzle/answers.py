@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterable
 
-from cubemark_schema.puzzle.puzzles import Box
+from cubemark_schema.puzzle.puzzles import MAX_SIDE, Box
 from cubemark_tracks.voxel.replies import without_reasoning
 
 READ_CHARACTERS = 2_000_000
 """Only this much of the end of a reply is read. The largest puzzle takes half of it, with one box for each cell."""
 _FAR = 10**18
 """A coordinate beyond this is read as this. Both are outside every box."""
+_USUAL = {str(number): number for number in range(MAX_SIDE)}
 
 _FORM = '{"boxes": [["A", x1, y1, z1, x2, y2, z2], ...]}'
 _QUOTE = r"""(?:\\?["'“”‘’])"""
@@ -45,7 +46,7 @@ def read_boxes(reply: str) -> list[Box]:
     while entry := _ENTRY.match(text, position):
         label, *numbers = entry.groups()
         try:
-            x1, y1, z1, x2, y2, z2 = map(_whole_number, numbers)
+            x1, y1, z1, x2, y2, z2 = [_USUAL[text] if text in _USUAL else _whole_number(text) for text in numbers]
         except ValueError:
             break
         boxes.append((label.strip(), x1, y1, z1, x2, y2, z2))
@@ -62,8 +63,6 @@ def write_answer(boxes: Iterable[Box]) -> str:
 
 
 def _whole_number(text: str) -> int:
-    if len(text) < 3 and text.isdigit():
-        return int(text)
     number = max(-_FAR, min(float(text), _FAR))
     if number != int(number):
         raise ValueError(text)

@@ -68,20 +68,20 @@ def _lay_out(boxes: Iterable[Box], size: Cell, labels: Iterable[str]) -> tuple[A
         Finding("outside", f"{label} reaches {cell_text(cell)}, which is outside the {size_text(size)} box.")
         for label, cell in outside.items()
     ]
-    overlaps = _overlaps(parts)
+    owners, overlaps = _share_out(parts)
     findings += [
         Finding("shared", f"The cell {cell_text(min(cells))} is given to both {first} and {second}.", cells)
         for (first, second), cells in overlaps.items()
     ]
-    return Answer(parts, set(outside).union(*overlaps), set[Cell]().union(*overlaps.values())), findings
+    return Answer(parts, set(outside).union(*overlaps), set[Cell]().union(*overlaps.values()), owners), findings
 
 
-def _overlaps(parts: dict[str, set[Cell]]) -> dict[tuple[str, str], list[Cell]]:
-    """The cells that have more than one label, by their first label and each later one."""
+def _share_out(parts: dict[str, set[Cell]]) -> tuple[dict[Cell, str], dict[tuple[str, str], list[Cell]]]:
+    """Each cell's first label. Also the cells that have more than one, by their first label and each later one."""
     owner: dict[Cell, str] = {}
     overlaps: dict[tuple[str, str], list[Cell]] = {}
     for label in in_label_order(parts):
         for cell in sorted(owner.keys() & parts[label]):
             overlaps.setdefault((owner[cell], label), []).append(cell)
         owner |= dict.fromkeys(parts[label].difference(owner), label)
-    return overlaps
+    return owner, overlaps

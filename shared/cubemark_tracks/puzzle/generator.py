@@ -19,12 +19,17 @@ def generate(seed: int | str, name: FamilyName, level: int, *, training: bool = 
     mirroring. So no training example is in any test set, whatever the seeds. The lowest levels have few shapes, and
     when these run out, one may come again in another position.
     """
-    family = FAMILIES[name]
-    if not 1 <= level <= family.highest_level:
+    highest = FAMILIES[name].highest_level
+    if not 1 <= level <= highest:
         raise BadInput(
-            f"There is no level {level} of {name}. Choose from 1 to {family.highest_level}, where the box reaches the "
-            f"limit of {MAX_SIDE} cells a side."
+            f"There is no level {level} of {name}. Choose from 1 to {highest}, where the box reaches the limit of "
+            f"{MAX_SIDE} cells a side."
         )
+    return _puzzles(seed, name, level, training)
+
+
+def _puzzles(seed: int | str, name: FamilyName, level: int, training: bool) -> Iterator[Puzzle]:
+    family = FAMILIES[name]
     shapes: set[int] = set()
     puzzles: set[str] = set()
     tries = 0

@@ -14,12 +14,11 @@ from PIL import Image
 from cubemark_schema.models import Picture
 from cubemark_schema.puzzle.puzzles import Cell, CopyPuzzle, Puzzle
 from cubemark_tracks.puzzle.families.copy import COLOURS, blocks_of
+from cubemark_tracks.puzzle.prompts import captions
 from cubemark_tracks.puzzle.views import NOTHING, STEPS, VIEWS, Frame, Ints, View, filled, nearest_faces
 
 Pixels = NDArray[np.uint8]
 
-DRAWING = 1
-"""Part of a suite's conditions. Raise it with any change to what the pictures show."""
 SIDE = 1024
 """In pixels. Some providers shrink a picture of this size to 768, at which lines and numbers are still clear."""
 _MARGIN = 80
@@ -50,27 +49,19 @@ def pictures(puzzle: Puzzle) -> tuple[Picture, ...]:
     if not isinstance(puzzle, CopyPuzzle):
         return ()
     return tuple(
-        Picture(
-            caption=caption(view, puzzle), media_type="image/png", base64=base64.b64encode(png(puzzle, view)).decode()
-        )
-        for view in VIEWS
+        Picture(caption=caption, media_type="image/png", base64=base64.b64encode(_png(puzzle, view)).decode())
+        for view, caption in zip(VIEWS, captions(puzzle), strict=True)
     )
 
 
-def caption(view: View, puzzle: CopyPuzzle) -> str:
-    x = puzzle.size[0] - 1 if "+x" in view.faces else 0
-    z = puzzle.size[2] - 1 if "+z" in view.faces else 0
-    return f"Picture {view.turns + 1}. The nearest floor tile has x = {x} and z = {z}."
-
-
-def png(puzzle: CopyPuzzle, view: View) -> bytes:
-    image, file = Image.fromarray(draw(puzzle, view)), io.BytesIO()
+def _png(puzzle: CopyPuzzle, view: View) -> bytes:
+    image, file = Image.fromarray(_draw(puzzle, view)), io.BytesIO()
     image.putpalette(_PALETTE)
     image.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
-def draw(puzzle: CopyPuzzle, view: View) -> Pixels:
+def _draw(puzzle: CopyPuzzle, view: View) -> Pixels:
     """One view, as indexes into the palette."""
     size, blocks = view.size(puzzle.size), blocks_of(puzzle)
     frame = _frame(size)

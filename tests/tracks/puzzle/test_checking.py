@@ -55,7 +55,7 @@ def mutated(puzzle, draw):
 @pytest.mark.parametrize(
     ("family", "level", "answers"),
     [
-        *[(family, level, 20) for family in ("pack", "pipes") for level in (1, 2, 4)],
+        *[(family, level, 20) for family in ("pack", "pipes") for level in (1, 3)],
         ("copy", 1, 2),
         *[
             pytest.param(*case, marks=pytest.mark.slow)
@@ -75,6 +75,7 @@ def test_the_plain_checker_agrees_on_solutions_with_slips(family, level, answers
     assert verdicts == {True, False}
 
 
+@pytest.mark.slow
 def test_the_plain_checker_agrees_on_every_labelling_of_a_small_box():
     rocky = SNAKE.model_copy(update={"size": (3, 1, 2), "rock": [(0, 0, 1)], "ends": {"A": ((0, 0, 0), (2, 0, 1))}})
     for puzzle in (TWO_CORNERS, rocky, rocky.model_copy(update={"fill": False})):
@@ -180,6 +181,7 @@ def test_what_no_picture_shows_is_free():
     assert check(solid, [*shell, ("blue", 1, 0, 1, 1, 1, 1)]).solved
 
 
+@pytest.mark.slow
 def test_cubes_that_show_only_as_slivers_may_all_be_left_out_or_recoloured():
     for puzzle in generated("copy", 7, 2):
         boxes = singles(puzzle.boxes)

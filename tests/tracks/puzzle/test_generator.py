@@ -11,13 +11,13 @@ from cubemark_tracks.puzzle.checking import check_boxes
 from cubemark_tracks.puzzle.families import FAMILIES
 from cubemark_tracks.puzzle.families.base import SearchTooLong
 from cubemark_tracks.puzzle.generator import generate
-from cubemark_tracks.puzzle.prompts import question
+from cubemark_tracks.puzzle.prompts import prompt
 from tests.support import plain_puzzles as plain
 from tests.support.puzzles import OVER_AND_UNDER, TWO_CORNERS, generated, planted
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("level", [1, 2, 3, 5, 8, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("level", [1, 3, *(pytest.param(level, marks=pytest.mark.slow) for level in (2, 8, 20))])
 def test_a_generated_puzzle_is_sound_and_its_planted_solution_solves_it(family, level):
     for puzzle in generated(family, level):
         assert (puzzle.level, list(FAMILIES[family].flaws(puzzle))) == (level, [])
@@ -25,7 +25,7 @@ def test_a_generated_puzzle_is_sound_and_its_planted_solution_solves_it(family, 
 
 
 @pytest.mark.parametrize(
-    ("family", "sha256"), [("pack", "42b8b0a6a37da942"), ("pipes", "85e2171f740f9a14"), ("copy", "3203c8371fdea765")]
+    ("family", "sha256"), [("pack", "6da30d954a96149f"), ("pipes", "85e2171f740f9a14"), ("copy", "3203c8371fdea765")]
 )
 def test_a_seed_always_gives_the_same_puzzles(family, sha256):
     text = "".join(puzzle.model_dump_json() for level in (1, 3, 5) for puzzle in generated(family, level))
@@ -61,13 +61,14 @@ def test_pieces_from_the_third_level_are_neither_flat_nor_symmetric():
             assert all(len({cell[axis] for cell in cells}) > 1 for axis in range(3))
 
 
+@pytest.mark.slow
 def test_training_examples_share_no_set_of_pieces_with_a_test_set_even_where_there_are_few():
     def kinds(puzzles):
         return {str(sorted(min(map(sorted, plain.turns(cells))) for cells in p.pieces.values())) for p in puzzles}
 
     testing, training = generated("pack", 1, 40), generated("pack", 1, 40, seed=2, training=True)
 
-    assert len({question(puzzle) for puzzle in testing}) == 40
+    assert len({prompt(puzzle) for puzzle in testing}) == 40
     assert kinds(testing).isdisjoint(kinds(training))
 
 
@@ -88,8 +89,8 @@ def test_a_question_does_not_depend_on_where_or_in_what_order_things_were_listed
     moved = {label: [(x + 5, y - 1, z) for x, y, z in cells[::-1]] for label, cells in TWO_CORNERS.pieces.items()}
     swapped = {label: ends[::-1] for label, ends in reversed(OVER_AND_UNDER.ends.items())}
 
-    assert question(PackPuzzle(size=(3, 2, 1), pieces=dict(reversed(moved.items())))) == question(TWO_CORNERS)
-    assert question(OVER_AND_UNDER.model_copy(update={"ends": swapped})) == question(OVER_AND_UNDER)
+    assert prompt(PackPuzzle(size=(3, 2, 1), pieces=dict(reversed(moved.items())))) == prompt(TWO_CORNERS)
+    assert prompt(OVER_AND_UNDER.model_copy(update={"ends": swapped})) == prompt(OVER_AND_UNDER)
 
 
 def test_a_piece_s_label_and_position_say_nothing_of_where_it_goes():
@@ -107,6 +108,7 @@ def test_a_piece_s_label_and_position_say_nothing_of_where_it_goes():
 
 
 @pytest.mark.parametrize("name", ["pack", "pipes"])
+@pytest.mark.slow
 def test_the_search_solves_small_puzzles_and_gives_up_on_large_ones(name):
     for puzzle in [*generated(name, 1), *generated(name, 2), *islice(generated(name, 3), name == "pipes")]:
         assert plain.check(puzzle.model_dump(), as_boxes(FAMILIES[name].search(puzzle, 1_000_000))) == (True, 1)

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from cubemark_schema.puzzle.puzzles import CopyPuzzle
-from cubemark_tracks.puzzle.pictures import DRAWING, pictures
+from cubemark_tracks.puzzle.pictures import pictures
+from cubemark_tracks.puzzle.prompts import DRAWING
 from tests.support.puzzles import STEP, TWO_CORNERS
 
 
@@ -26,6 +27,7 @@ def test_the_pixels_change_only_with_the_drawing_s_version():
     assert (DRAWING, hashlib.sha256(drawn.tobytes()).hexdigest()[:16]) == (1, "54ef8c1176d15a70")
 
 
+@pytest.mark.slow
 def test_the_corner_that_a_caption_names_is_the_lowest_in_its_picture():
     corners = {(0, 0): "red", (3, 0): "blue", (0, 2): "green", (3, 2): "yellow"}
     tops = {"red": (229, 56, 59), "blue": (58, 114, 240), "green": (53, 180, 74), "yellow": (255, 223, 51)}

@@ -34,6 +34,8 @@ class Answer:
     spoiled: set[str]
     """The labels that leave the box or share a cell. A piece or a pipe among them earns no credit."""
     shared: set[Cell]
+    owners: dict[Cell, str]
+    """The label of each cell, or its first label if it is shared."""
 
 
 class SearchTooLong(Exception):
@@ -93,6 +95,13 @@ class Family(ABC, Generic[PuzzleT]):
         while max(self.size_at(level + 1)) <= MAX_SIDE:
             level += 1
         return level
+
+
+def by_label(owners: Mapping[Cell, str]) -> dict[str, list[Cell]]:
+    parts: dict[str, list[Cell]] = {}
+    for cell in sorted(owners):
+        parts.setdefault(owners[cell], []).append(cell)
+    return parts
 
 
 def gaps(empty: Iterable[Cell]) -> list[Finding]:

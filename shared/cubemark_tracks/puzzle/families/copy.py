@@ -20,7 +20,7 @@ from cubemark_tracks.puzzle.cells import (
     size_text,
     transformed,
 )
-from cubemark_tracks.puzzle.families.base import Answer, Family, Finding, Parts
+from cubemark_tracks.puzzle.families.base import Answer, Family, Finding, Parts, by_label
 from cubemark_tracks.puzzle.views import (
     NOTHING,
     READABLE_SHARE,
@@ -81,8 +81,7 @@ class Copy(Family[CopyPuzzle]):
         return _RULE.format(colours=", ".join(sorted(set(blocks_of(puzzle).values()))))
 
     def judge(self, puzzle: CopyPuzzle, answer: Answer) -> tuple[float, list[Finding]]:
-        build = blocks_of(puzzle)
-        copy = {cell: colour for colour, cells in answer.parts.items() for cell in cells}
+        build, copy = blocks_of(puzzle), answer.owners
         wanted, shown, obvious = _compare_views(build, copy, puzzle.size)
         right = {cell for cell, colour in copy.items() if build.get(cell) == colour and cell not in answer.shared}
         found = {face for face in wanted & shown if face[0] in right}
@@ -115,7 +114,7 @@ class Copy(Family[CopyPuzzle]):
         return {min(blocks_of(puzzle).values()): cells_in(puzzle.size)}
 
     def search(self, puzzle: CopyPuzzle, steps: int) -> Parts:
-        return _by_colour(blocks_of(puzzle))
+        return by_label(blocks_of(puzzle))
 
     def size_at(self, level: int) -> Cell:
         return box_of_step(2 * level)
@@ -127,7 +126,7 @@ class Copy(Family[CopyPuzzle]):
         size, colours = self.size_at(level), list(COLOURS)[: min(level + 1, _GENERATED_COLOURS)]
         if (cells := _grow(size, self._block_count(level), draws)) is None:
             return None
-        return CopyPuzzle(size=size, level=level, boxes=as_boxes(_by_colour({c: draws.choice(colours) for c in cells})))
+        return CopyPuzzle(size=size, level=level, boxes=as_boxes(by_label({c: draws.choice(colours) for c in cells})))
 
     def identity(self, puzzle: CopyPuzzle) -> object:
         upright = [(axes, signs) for axes, signs in SYMMETRIES if axes[1] == signs[1] == 1]
@@ -140,10 +139,6 @@ class Copy(Family[CopyPuzzle]):
 def blocks_of(puzzle: CopyPuzzle) -> dict[Cell, str]:
     """The colour of each cell of the build."""
     return {cell: box[0].lower() for box in puzzle.boxes for cell in cells_of(box)}
-
-
-def _by_colour(blocks: Mapping[Cell, str]) -> Parts:
-    return {colour: [cell for cell in blocks if blocks[cell] == colour] for colour in set(blocks.values())}
 
 
 def _compare_views(build: Collection[Cell], copy: Collection[Cell], size: Cell) -> tuple[set[Face], ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from math import ceil, prod
 
 from cubemark_schema.puzzle.puzzles import Cell, PackPuzzle
@@ -31,6 +32,8 @@ below as cells in an arbitrary position. You may turn a piece by quarter turns a
 not mirror it. Use every piece once. Label each cell of the box with the piece that fills it."""
 
 _AS_GIVEN_STEPS = 20_000
+_GREEDY_CHOICES = 24
+"""Greedy placement tries only so many pieces at a cell, so that it stays quick in the largest boxes."""
 # The moves that the generator tries for each cell of the box.
 _MIXING_MOVES = 25
 _MENDING_MOVES = 20
@@ -80,7 +83,8 @@ class Pack(Family[PackPuzzle]):
         """Take the cells in order, and cover each with the first piece that fits there."""
         left, empty, parts = _turned_shapes(puzzle), set(cells_in(puzzle.size)), {}
         for cell in cells_in(puzzle.size):
-            if cell in empty and (placement := next(_placements(cell, left, empty), None)):
+            offered = dict(islice(left.items(), _GREEDY_CHOICES))
+            if cell in empty and (placement := next(_placements(cell, offered, empty), None)):
                 label, parts[label] = placement
                 empty.difference_update(parts[label])
                 del left[label]
@@ -216,8 +220,11 @@ def _cut(size: Cell, count: int, level: int, draws: Draws) -> list[set[Cell]] | 
         if not unchecked:
             return pieces
         cell = draws.choice(sorted(pieces[unchecked[-1]]))
+        if draws.chance(0.25):
+            # The pieces around it may have no cell to spare until they have changed too.
+            cell = draws.choice(beside[cell])
         near = draws.choice(beside[cell])
-        unchecked.append(owner[near])
+        unchecked += [owner[cell], owner[near]]
         given, to = (cell, owner[near]) if draws.chance(0.5) else (near, owner[cell])
         pass_cell(given, to)
     return None

@@ -1,0 +1,1 @@
+"""The puzzle track in a run."""

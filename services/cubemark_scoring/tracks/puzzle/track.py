@@ -1,0 +1,80 @@
+"""The puzzle track's part in scoring, with the routes of the answers behind its leaderboard."""
+
+from collections import Counter
+
+from flask import Response
+from pydantic import Field
+
+from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.service import OPTIONAL_KEY, public_api
+from cubemark_schema.paging import LongPaging, Paging
+from cubemark_schema.puzzle.boards import PuzzleAnswer, PuzzleAnswers, PuzzleTallies, PuzzleTally
+from cubemark_schema.puzzle.results import PuzzleResult
+from cubemark_schema.tracks import PUZZLE
+from cubemark_scoring.current import current_boards, guard_tasks
+from cubemark_scoring.tracks import ScoringPart
+from cubemark_scoring.tracks.puzzle.boards import PuzzleBoardRules
+from cubemark_tracks.puzzle.track import puzzle_of
+
+api = public_api("puzzle results", __name__)
+
+
+class PuzzlesQuery(LongPaging):
+    suite: str = Field(default=PUZZLE.main_suite, description="A puzzle suite's name.")
+
+
+class PuzzleAnswersQuery(Paging):
+    suite: str = Field(default=PUZZLE.main_suite, description="A puzzle suite's name.")
+    task: str = Field(description="A puzzle's id.")
+
+
+@api.get("/results/puzzle", responses={200: PuzzleTallies}, security=OPTIONAL_KEY)
+def list_puzzles(query: PuzzlesQuery) -> Response:
+    """List a suite's puzzles, with how often each was solved
+
+    A private suite's need an `admin` key.
+    """
+    boards = current_boards()
+    suite = boards.suite(query.suite, PUZZLE)
+    guard_tasks(suite)
+    results = [result for result in boards.results_of_model(suite, None) if result.entrant.provenance != "demo"]
+    answered = Counter(result.task_hash for result in results)
+    solved = Counter(result.task_hash for result in results if result.result and result.result["solved"])
+    puzzles = [
+        PuzzleTally.model_validate(
+            {"level": None, **placed.place.facets}
+            | {"task_id": placed.task.id, "answers": answered[task_hash], "solved": solved[task_hash]}
+        )
+        for task_hash, placed in boards.tasks(suite).items()
+    ]
+    return respond_with_page(PuzzleTallies(suite=suite.name, puzzles=puzzles), "puzzles", query)
+
+
+@api.get("/results/puzzle/answers", responses={200: PuzzleAnswers}, security=OPTIONAL_KEY)
+def list_puzzle_answers(query: PuzzleAnswersQuery) -> Response:
+    """List models' answers to a puzzle, with their faults
+
+    A private suite's need an `admin` key.
+    """
+    boards = current_boards()
+    suite = boards.suite(query.suite, PUZZLE)
+    guard_tasks(suite)
+    placed = boards.task(suite, query.task)
+    answers = [
+        PuzzleAnswer(
+            **each.entrant._asdict(),
+            repeat=each.repeat,
+            outcome=each.outcome,
+            cost_usd=each.cost_usd,
+            result=PuzzleResult.model_validate(each.result),
+        )
+        for each in boards.results_of_task(suite, placed)
+    ]
+    answers.sort(key=lambda each: (each.provenance == "demo", not each.result.solved, -each.result.partial))
+    whole = PuzzleAnswers(
+        suite=suite.name, task_id=query.task, private=suite.private, puzzle=puzzle_of(placed.task), answers=answers
+    )
+    return respond_with_page(whole, "answers", query)
+
+
+PART = ScoringPart(PuzzleBoardRules, blueprints=[api])

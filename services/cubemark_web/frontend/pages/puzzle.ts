@@ -1,0 +1,42 @@
+/** The puzzles and answers on a page, each in a viewer of its own. */
+
+import { element } from "../dom.ts";
+import { Exhibit, type Figure } from "../puzzle/exhibit.ts";
+import { Viewport, webglAvailable } from "../viewer/viewport.ts";
+
+class PuzzleViewer extends Viewport<Exhibit> {
+  show(exhibit: Exhibit): Promise<void> {
+    return this.present(() => exhibit, exhibit.rings);
+  }
+}
+
+function bringToLife(root: HTMLElement): void {
+  const figure: Figure = JSON.parse(root.dataset.figure!);
+  const stage = element(".stage", root);
+  const layers = element<HTMLInputElement>("input[type=range]", root);
+  const marking = root.querySelector<HTMLInputElement>("input[type=checkbox]");
+  let viewer: PuzzleViewer | undefined;
+
+  async function show(): Promise<void> {
+    await viewer?.show(new Exhibit(figure, layers.valueAsNumber, marking?.checked ?? false));
+    stage.dataset.state = viewer ? "shown" : "empty";
+  }
+
+  root.addEventListener("input", show);
+  element("[data-reset]", root).onclick = () => viewer?.resetView();
+  // A browser allows only a few WebGL canvases, so a figure holds one only while it is near the screen.
+  new IntersectionObserver((changes) => {
+    viewer?.dispose();
+    viewer = changes.at(-1)!.isIntersecting ? new PuzzleViewer(element(".stage-view", root), "puzzle") : undefined;
+    show();
+  }, { rootMargin: "25%" }).observe(root);
+}
+
+const hasWebgl = webglAvailable();
+for (const root of document.querySelectorAll<HTMLElement>(".puzzle-figure")) {
+  if (hasWebgl) bringToLife(root);
+  else {
+    for (const part of root.querySelectorAll<HTMLElement>(".stage, .view-controls")) part.hidden = true;
+    root.querySelector("details")?.setAttribute("open", "");
+  }
+}

@@ -1,0 +1,1 @@
+"""The puzzle track on the site."""

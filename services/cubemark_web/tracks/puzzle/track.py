@@ -1,0 +1,91 @@
+"""The puzzle track's part in the site: its families and puzzles, and every model's answer to one puzzle."""
+
+from functools import cache
+
+from flask import Blueprint, render_template, request
+
+from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_schema.errors import NotFound
+from cubemark_schema.paging import MAX_LONG_LIMIT
+from cubemark_schema.puzzle.boards import PuzzleAnswers, PuzzleTallies, PuzzleTally
+from cubemark_schema.puzzle.puzzles import SUITE_LEVELS, FamilyName
+from cubemark_schema.tracks import PUZZLE
+from cubemark_tracks.puzzle import prompts
+from cubemark_tracks.puzzle.checking import check_boxes
+from cubemark_tracks.puzzle.families import FAMILIES
+from cubemark_tracks.puzzle.families.base import by_label
+from cubemark_tracks.puzzle.generator import generate
+from cubemark_web.boards import suites_of
+from cubemark_web.paging import chosen_offset
+from cubemark_web.tracks import Example, WebPart
+from cubemark_web.tracks.puzzle.figures import Figure, answer_figure, puzzle_figure
+from cubemark_web.visitor import api, is_operator
+
+blueprint = Blueprint("puzzle", __name__)
+
+ANSWERS_PER_PAGE = 24
+_RESULTS = "/api/v1/results/puzzle"
+_PICTURED = {"suite": "puzzle-pictures", "task": "copy-3-1"}
+"""The example of `copy`. Its pictures come from the API, which draws those of a suite's tasks."""
+
+
+@blueprint.get("/puzzle")
+def show() -> str:
+    names = [suite.name for suite in suites_of(PUZZLE) if is_operator() or not suite.private]
+    name = request.args.get("suite") or PUZZLE.main_suite
+    if name not in names:
+        raise NotFound(f"There is no public puzzle suite named {name[:80]!r}. Choose from {', '.join(names)}.")
+    listed = api(ScoringClient).fetch_whole(PuzzleTallies, "puzzles", _RESULTS, MAX_LONG_LIMIT, suite=name)
+    groups: dict[tuple[FamilyName, int], list[PuzzleTally]] = {}
+    for tally in listed.puzzles:
+        groups.setdefault((tally.family, tally.level or 0), []).append(tally)
+    return render_template(
+        "tracks/puzzle/families.html",
+        families=FAMILIES,
+        levels=SUITE_LEVELS,
+        examples={"pack": _example("pack"), "pipes": _example("pipes")},
+        pictured=_PICTURED | {"figure": puzzle_figure(_answers(_PICTURED["suite"], _PICTURED["task"], 1).puzzle)},
+        suite=name,
+        names=names,
+        groups=sorted(groups.items()),
+    )
+
+
+@blueprint.get("/puzzle/answers")
+def show_answers() -> str:
+    suite, task = request.args.get("suite") or PUZZLE.main_suite, request.args.get("task")
+    if not task:
+        raise NotFound("This address names no puzzle. The puzzles page lists them.")
+    offset = chosen_offset()
+    found = _answers(suite, task, ANSWERS_PER_PAGE, offset)
+    return render_template(
+        "tracks/puzzle/answers.html",
+        found=found,
+        family=FAMILIES[found.puzzle.family],
+        prompt=prompts.prompt(found.puzzle),
+        captions=prompts.captions(found.puzzle),
+        given=puzzle_figure(found.puzzle),
+        answer_figure=answer_figure,
+        offset=offset,
+        page_size=ANSWERS_PER_PAGE,
+    )
+
+
+def _answers(suite: str, task: str, limit: int, offset: int = 0) -> PuzzleAnswers:
+    path = f"{_RESULTS}/answers"
+    return api(ScoringClient).fetch(PuzzleAnswers, path, suite=suite, task=task, limit=limit, offset=offset)
+
+
+@cache
+def _example(family: FamilyName) -> tuple[Figure, Figure]:
+    """A puzzle and its solution. It is a training example, so it gives away no puzzle of any test."""
+    puzzle = next(generate("example", family, 3, training=True))
+    return puzzle_figure(puzzle), answer_figure(puzzle, by_label(check_boxes(puzzle, puzzle.solution or [])[1].owners))
+
+
+PART = WebPart(
+    blueprints=[blueprint],
+    links={"Puzzles": "puzzle.show"},
+    invitation=("See the puzzles", "puzzle.show"),
+    example=lambda _board: Example("/api/v1/suites/{suite}/picture?task={task}&number=1".format(**_PICTURED)),
+)
