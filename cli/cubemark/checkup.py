@@ -171,6 +171,16 @@ def _is_listed(name: str, environ: Mapping[str, str]) -> bool:
 
 
 def _provider(name: str, environ: Mapping[str, str]) -> Finding:
+    try:
+        return _provider_access(name, environ)
+    except CubemarkError as error:
+        if name in _ALWAYS_LISTED:
+            raise
+        # Other programs read these variables too, so they may not be meant for Cubemark.
+        return Finding("warning", str(error), f"This matters only for {name}/ models.")
+
+
+def _provider_access(name: str, environ: Mapping[str, str]) -> Finding:
     spec = ModelSpec(model=f"{name}/NAME")
     route = route_of(spec, environ)
     if route.missing_setting:

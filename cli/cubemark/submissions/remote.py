@@ -7,6 +7,7 @@ from typing import Any, Self
 import httpx
 from pydantic import ValidationError
 
+from cubemark_models.connection import open_transport
 from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.settings import read_environment
 from cubemark_schema.base import ShapeT
@@ -33,7 +34,7 @@ class Remote:
         if (needs_key and not key) or not (key.isascii() and key.isprintable()):
             raise BadInput(f"Set {KEY_VARIABLE} to the key that the server's operator gave you.")
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=TIMEOUT_SECONDS)
+        self._http = httpx.Client(base_url=url, headers=headers, timeout=TIMEOUT_SECONDS, transport=open_transport(url))
 
     def __enter__(self) -> Self:
         return self

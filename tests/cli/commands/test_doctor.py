@@ -144,6 +144,12 @@ def test_a_malformed_variable_fails_its_check_unquoted(doctor, variables, check)
     assert "too-short" not in repr(findings)
 
 
+def test_a_variable_that_may_be_another_program_s_fails_only_for_a_model_that_needs_it(doctor):
+    findings = doctor("ollama/any", OLLAMA_BASE_URL="localhost:11434")
+
+    assert (findings["ollama"].status, failed(findings)) == ("warning", ["ollama/any"])
+
+
 def test_broken_storage_and_a_missing_viewer_each_have_a_fix(doctor, home, monkeypatch):
     home.mkdir()
     (home / "cubemark.db").write_text("not a database " * 100)

@@ -35,7 +35,7 @@ class Rejudging:
         self.failed = False
         self.quote = self._scores.quote(self._scenes)
         if not self.quote.judge:
-            raise BadInput("No judge is set. Set CUBEMARK_JUDGE_MODEL and CUBEMARK_JUDGE_BASE_URL.")
+            raise BadInput("No judge is set. Set CUBEMARK_JUDGE_MODEL to a vision model's provider/name.")
         if budget_usd is not None and self.quote.most_usd is None:
             raise unpriced_judge(self.quote.judge)
 
