@@ -111,7 +111,11 @@ def _overflowed(reply: Reply, explanation: str, window: int | None) -> Reply:
     warned = _warned(
         reply, "The server's context is too small, so it truncated a prompt or a reply, which is not scored."
     )
-    return warned.model_copy(update={"ending": "context_overflow", "detail": explanation, "context_window": window})
+    # The model was answering another question than the task's, so nothing of its answer may be scored.
+    blank = {"text": "", "tool_calls": (), "echo": ()}
+    return warned.model_copy(
+        update={"ending": "context_overflow", "detail": explanation, "context_window": window, **blank}
+    )
 
 
 def _abridged(prompt: Prompt) -> Prompt:

@@ -38,6 +38,7 @@ def test_a_count_that_is_too_low_is_doubted_and_one_at_a_usual_window_is_not_sco
     reply = caller(price={"input": 1e6, "output": 0}).ask(CELLS)
 
     assert (reply.ending, "truncated" in "".join(reply.warnings), reply.cost_usd) == (ending, warned, counted)
+    assert reply.text == ("Hello." if ending == "complete" else "")
 
 
 def test_one_count_for_prompts_of_different_lengths_is_doubted(fake, caller):
