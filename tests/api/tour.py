@@ -81,6 +81,7 @@ class Tour:
         call("download_grid_leaderboard", suite=self.grid)
         task = call("list_grid_results", suite=self.grid, model="mock/good")["results"][0]["task_id"]
         call("list_grid_answers", suite=self.grid, task=task)
+        call("list_scored_samples", suite=self.grid)
         call("list_scored_suites", model="mock/good")
         call("list_families")
         call("list_replays", suite=self.grid)
@@ -98,11 +99,12 @@ class Tour:
 
     def _puzzle(self):
         call = self.call
-        run_models(self.platform, PUZZLES, "mock/greedy", limit=2)
+        run_models(self.platform, PUZZLES, "mock/greedy", "mock/empty", limit=2)
         work(self.platform)
         call("show_puzzle_leaderboard", suite=PUZZLES)
         call("download_puzzle_leaderboard", suite=PUZZLES)
         call("list_puzzle_answers", suite=PUZZLES, task=call("list_puzzles", suite=PUZZLES)["puzzles"][0]["task_id"])
+        call("compare_models", a="mock/greedy", b="mock/empty")
         call("show_picture", name="puzzle-pictures", task="copy-1-1", number=1)
 
     def _submission(self):
@@ -129,6 +131,7 @@ class Tour:
         call("sign_out", SimpleNamespace(headers={"Authorization": f"Bearer {token}"}))
         call("list_runs", suite=self.grid)
         call("list_attempts", operator, id=call("show_run", id=self.run.id)["samples"][0]["id"])
+        call("cancel_run", operator, id=self.run.id)
         call("start_runs", operator, {"suites": ["demo"], "models": ["mock/good"], "limit": 1, "dry_run": True})
 
 
