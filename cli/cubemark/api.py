@@ -32,6 +32,7 @@ def run(
     budget_usd: float | None = None,
     concurrency: int = DEFAULT_CONCURRENCY,
     fresh: bool = False,
+    batch: bool = False,
     data: str | Path | None = None,
     quiet: bool = False,
 ) -> RunReport:
@@ -46,6 +47,7 @@ def run(
         budget_usd: The most that this call may spend. On reaching it, the report's `stop_reason` is `budget`.
         concurrency: Calls in flight to each provider.
         fresh: Draw new samples instead of continuing.
+        batch: Use the providers' batch APIs, which cost half and can take a day.
         data: A grid set to run with its own prompts, selected as the named grid suites select ours.
         quiet: Show no progress.
 
@@ -60,6 +62,7 @@ def run(
         budget_usd=budget_usd,
         concurrency=concurrency,
         fresh=fresh,
+        batch=batch,
     )
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
@@ -77,10 +80,11 @@ def estimate(
     tasks: str | Sequence[str] = (),
     repeats: int = 1,
     fresh: bool = False,
+    batch: bool = False,
     data: str | Path | None = None,
 ) -> Estimate:
     """The calls that `run` would make, and the range of their cost. It calls nothing."""
-    options = checked(RunOptions, limit=limit, tasks=_tasks(tasks), repeats=repeats, fresh=fresh)
+    options = checked(RunOptions, limit=limit, tasks=_tasks(tasks), repeats=repeats, fresh=fresh, batch=batch)
     with Platform() as platform:
         plan = plan_runs(platform.runtime, _suites(suites), _models(models), options, data=data)
         return estimate_plan(platform.runtime, plan)

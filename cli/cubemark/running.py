@@ -19,7 +19,7 @@ from cubemark_generation.local import (
     read_suite_file,
 )
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
+from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, Unavailable
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions, RunReport
 from cubemark_schema.suites import SuiteWithTasks
@@ -68,6 +68,18 @@ def carry_out(platform: Platform, runner: Runner, watcher: Watcher, grace_second
         with suppress(Unavailable):
             worker.stop()
     return report
+
+
+def cancel(platform: Platform, run_ids: Sequence[str], watcher: Watcher) -> None:
+    """Stop every run first, since winding up the batches of one can take minutes."""
+    for run_id in run_ids:
+        generation.cancel(platform.runtime.database, run_id)
+    try:
+        for run_id in run_ids:
+            generation.wind_up_batches(platform.runtime, run_id, watcher)
+    except Interrupted:
+        raise KeyboardInterrupt from None
+    platform.worker(*LEADERBOARD_SERVICES).drain()
 
 
 def rename(platform: Platform, old: str, new: str) -> None:

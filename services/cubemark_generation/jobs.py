@@ -3,19 +3,24 @@
 from functools import partial
 
 from cubemark_generation.imports import IMPORT_EXPIRED, expire
+from cubemark_generation.runs.cancelling import wind_up_batches
 from cubemark_generation.runs.plans import Plan, make_plan
 from cubemark_generation.runs.runner import Runner
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
-from cubemark_schema.errors import CubemarkError
+from cubemark_schema.errors import CubemarkError, Interrupted
 from cubemark_schema.models import ModelSpec
-from cubemark_schema.runs import RUN_REQUESTED, RunRequest, RunRequested
+from cubemark_schema.runs import RUN_CANCELLED, RUN_REQUESTED, RunCancelled, RunRequest, RunRequested
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:
-    return {RUN_REQUESTED: partial(_run, runtime), IMPORT_EXPIRED: partial(expire, runtime)}
+    return {
+        RUN_REQUESTED: partial(_run, runtime),
+        RUN_CANCELLED: partial(_wind_up, runtime),
+        IMPORT_EXPIRED: partial(expire, runtime),
+    }
 
 
 def plan_request(runtime: Runtime, request: RunRequest, job: RunRequested | None = None) -> Plan:
@@ -40,3 +45,10 @@ def _run(runtime: Runtime, payload: JsonObject) -> None:
     if report.stop_reason == "error":
         # Such as a store or a service that was down. The next delivery buys no stored reply again.
         raise CubemarkError(report.stop_detail)
+
+
+def _wind_up(runtime: Runtime, payload: JsonObject) -> None:
+    try:
+        wind_up_batches(runtime, RunCancelled.model_validate(payload).run_id)
+    except Interrupted:
+        raise HandBack from None

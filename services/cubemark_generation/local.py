@@ -7,6 +7,7 @@ from cubemark_runtime.lazy_imports import import_on_use
 if TYPE_CHECKING:
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
+    from cubemark_generation.runs.cancelling import wind_up_batches
     from cubemark_generation.runs.entrants import past_entrants, rename_entrant
     from cubemark_generation.runs.estimates import estimate
     from cubemark_generation.runs.exports import WRITERS, tasks_of_samples, write_predictions

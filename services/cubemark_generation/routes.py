@@ -33,7 +33,18 @@ from cubemark_runtime.http.service import (
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.paging import Paging
-from cubemark_schema.runs import RUN_REQUESTED, AttemptList, Estimate, Run, RunDetail, RunPage, RunRequest, RunRequested
+from cubemark_schema.runs import (
+    RUN_CANCELLED,
+    RUN_REQUESTED,
+    AttemptList,
+    Estimate,
+    Run,
+    RunCancelled,
+    RunDetail,
+    RunPage,
+    RunRequest,
+    RunRequested,
+)
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import (
     BriefedTask,
@@ -196,10 +207,15 @@ def cancel_run(path: IdPath) -> Response:
     """Cancel a run
 
     Needs an `admin` key. No new call is made, and calls in flight finish and are kept. Starting it again continues it.
+    Its batches are cancelled at the provider, and `waiting` falls to 0 once what they had finished is collected.
     """
     require_key("admin")
-    cancel(current_runtime().database, path.id)
-    return respond(_reports().detail(path.id).run)
+    runtime = current_runtime()
+    cancel(runtime.database, path.id)
+    if (run := _reports().detail(path.id).run).waiting:
+        with runtime.database.begin() as transaction:
+            runtime.queue.enqueue(transaction, RUN_CANCELLED, RunCancelled(run_id=run.id))
+    return respond(run)
 
 
 @runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=NEEDS_ADMIN_KEY)

@@ -73,14 +73,7 @@ class ModelClient:
                 fault = raised
             else:
                 return self._replies.from_draft(draft, prompt, time.monotonic() - started)
-            # A conversation that got this far with the same token limit has simply grown too long.
-            if (
-                fault.kind == "context_overflow"
-                and not prompt.turns
-                and blames_token_limit(fault.detail, wire.token_limit)
-            ):
-                fault.kind = "token_limit"
-            if fault.blame == "model" or fault.kind == "context_overflow":
+            if self._settles(fault, prompt):
                 return self._replies.from_fault(fault, prompt, time.monotonic() - started)
             detail = self._redactor.message(fault.detail)
             if meter:
@@ -106,6 +99,14 @@ class ModelClient:
 
     def close(self) -> None:
         self._line.close()
+
+    def _settles(self, fault: Fault, prompt: Prompt) -> bool:
+        """Whether a fault is about this one prompt, so that it stands as the reply."""
+        # A conversation that got this far with the same token limit has simply grown too long.
+        limit = self._route.wire.token_limit
+        if fault.kind == "context_overflow" and not prompt.turns and blames_token_limit(fault.detail, limit):
+            fault.kind = "token_limit"
+        return fault.blame == "model" or fault.kind == "context_overflow"
 
     def _wait_after(self, fault: Fault, backoff: Backoff) -> float:
         if fault.blame != "passing":

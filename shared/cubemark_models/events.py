@@ -42,7 +42,7 @@ def read_at_most(chunks: Iterable[bytes], limit: int) -> bytes:
 
 def _event_data(chunks: Iterable[bytes]) -> Iterator[bytes]:
     data = bytearray()
-    for line in chain(_lines(chunks), [b""]):
+    for line in chain(split_lines(chunks), [b""]):
         if line.startswith(b"data:"):
             data += line[5:] + b"\n"
             _check_size(data)
@@ -51,7 +51,7 @@ def _event_data(chunks: Iterable[bytes]) -> Iterator[bytes]:
             data.clear()
 
 
-def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def split_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
     # Split as bytes: as text, a line would also end at U+2028 and its kind, which JSON need not escape.
     pending = bytearray()
     for chunk in chunks:

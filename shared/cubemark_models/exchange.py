@@ -25,7 +25,7 @@ CONNECT_SECONDS = 8
 _MAX_ERROR_BYTES = 100_000
 _GATEWAY_TIMEOUTS = (504, 524)
 _SLOW_SECONDS = 10
-_MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 
 class Line:
@@ -75,10 +75,10 @@ class Line:
         }
         for path, read in questions.items():
             try:
-                response = self._request("GET", self._address.at(path).url(""), b"", CONNECT_SECONDS)
-                if isinstance(window := read(json.loads(_text_of(response))), int) and window > 0:
+                response = self.request("GET", self._address.at(path).url(""), b"", CONNECT_SECONDS)
+                if isinstance(window := read(json.loads(text_of(response))), int) and window > 0:
                     return window
-            except (Fault, StopIteration, *_MALFORMED):
+            except (Fault, StopIteration, *MALFORMED):
                 continue
         return None
 
@@ -102,19 +102,22 @@ class Line:
 
     def _post(self, body: JsonObject, draft: Draft) -> None:
         started = time.monotonic()
-        response = self._request("POST", self._url, json.dumps(body).encode(), self._idle_seconds)
+        response = self.request("POST", self._url, json.dumps(body).encode(), self._idle_seconds)
         if response.status_code != 200:
-            fault = fault_of_response(response.status_code, response.headers, _text_of(response))
+            fault = fault_of_response(response.status_code, response.headers, text_of(response))
             fault.billed = _gave_up_on_the_model(response.status_code, time.monotonic() - started)
             raise fault
         try:
-            self._read(response, draft)
+            self.read(response, draft)
         finally:
             response.close()
 
-    def _request(self, method: str, url: str, body: bytes, seconds: float) -> httpx.Response:
+    def request(
+        self, method: str, url: str, body: bytes, seconds: float, content_type: str = "application/json"
+    ) -> httpx.Response:
+        """Send any request with the model's credentials. Raises a Fault if no response comes."""
         # A connection for each call costs little beside the call, and none can go stale in a pool.
-        headers = {"content-type": "application/json", "user-agent": "cubemark", "connection": "close"}
+        headers = {"content-type": content_type, "user-agent": "cubemark", "connection": "close"}
         headers |= self._credentials.headers(method, str(httpx.URL(url)), body)
         timeout = httpx.Timeout(seconds, connect=CONNECT_SECONDS).as_dict()
         request = httpx.Request(method, url, headers=headers, content=body, extensions={"timeout": timeout})
@@ -128,7 +131,8 @@ class Line:
         self.answered = True
         return response
 
-    def _read(self, response: httpx.Response, draft: Draft) -> None:
+    def read(self, response: httpx.Response, draft: Draft) -> None:
+        """Take a 200 response into the draft. Raises a Fault unless the reply ends or can be continued."""
         fault = Fault("broken_reply", "the reply ended with no finish reason")
         self.streams = self.streams or "event-stream" in response.headers.get("content-type", "")
         at_once = False
@@ -136,7 +140,7 @@ class Line:
             at_once = self._take_in(read_events(response.iter_bytes()), draft)
         except httpx.RequestError as error:
             fault = _interruption(error, draft)
-        except _MALFORMED:
+        except MALFORMED:
             page = "html" in response.headers.get("content-type", "")
             fault = Fault("address", "the answer is a web page") if page else Fault("broken_reply", "a malformed reply")
         # A reply that has its ending is whole and paid for, whatever went wrong afterwards.
@@ -193,7 +197,7 @@ def _interruption(error: httpx.RequestError, draft: Draft) -> Fault:
     return Fault("broken_reply" if draft.characters else "dropped", "the connection was dropped", billed=True)
 
 
-def _text_of(response: httpx.Response) -> str:
+def text_of(response: httpx.Response) -> str:
     try:
         return read_at_most(response.iter_bytes(), _MAX_ERROR_BYTES).decode(errors="replace")
     except httpx.RequestError:

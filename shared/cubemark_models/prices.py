@@ -28,6 +28,10 @@ _MOST_BYTES_PER_TOKEN = 6
 _CLAUDE_CACHE_SURCHARGE = 0.25
 """Wherever Claude is served, input that is written to its cache costs this much more than other input."""
 
+_BATCH_SHARE = 0.5
+_HALF_PRICE_BATCHES = ("openai", "anthropic", "google")
+"""Any other provider's batches count at the full price, unless the catalogue lists a lower one."""
+
 _PICTURE_TOKENS = 40_000
 """An allowance for one picture, high because some small models bill pictures at many times the usual count."""
 
@@ -53,13 +57,16 @@ class Pricing:
         return self.cost(Usage(input=_size(prompt) // _MOST_BYTES_PER_TOKEN))
 
 
-def price_of(spec: ModelSpec, environ: Mapping[str, str]) -> Pricing | None:
-    """None when the price is unknown. It never uses the network."""
+def price_of(spec: ModelSpec, environ: Mapping[str, str], *, batch: bool = False) -> Pricing | None:
+    """None when the price is unknown. It never uses the network. A model's own `price` is that of a direct call."""
     if split_model(spec.model)[0] == MOCK:
         return Pricing(partial(_given_cost, spec.price or Price(input=0, output=0)), spec.max_tokens or OUTPUT_CEILING)
     route = route_of(spec, environ)
     limit = route.wire.token_limit or output_limit(route.wire.name)
     given = spec.price and partial(_given_cost, spec.price, claude=is_claude(route.wire.name))
+    share = _BATCH_SHARE if batch and route.provider in _HALF_PRICE_BATCHES else 1
+    if given and share != 1:
+        given = partial(_scaled, given, share)
     if spec.price and given and (limit or spec.price.output == 0):
         return Pricing(given, limit or OUTPUT_CEILING)
     provider, model = _look_up(route)
@@ -69,7 +76,16 @@ def price_of(spec: ModelSpec, environ: Mapping[str, str]) -> Pricing | None:
     if provider is None or model is None or not _is_priced(model, route.wire.name):
         return None
     variant = {name: str(value) for name, value in spec.extra_body.items() if name in ("service_tier", "speed")}
-    return Pricing(partial(_catalogue_cost, provider, model, variant), most_output)
+    listed = partial(_catalogue_cost, provider, model, variant)
+    if not batch:
+        return Pricing(listed, most_output)
+    # The catalogue's batch rates know which kinds of token get no discount, but it lacks them for some models.
+    in_batch, trial = partial(_catalogue_cost, provider, model, variant | {"processing": "batch"}), Usage(output=1000)
+    return Pricing(in_batch if in_batch(trial) < listed(trial) else partial(_scaled, listed, share), most_output)
+
+
+def _scaled(cost: Callable[[Usage], float], share: float, usage: Usage) -> float:
+    return share * cost(usage)
 
 
 def _look_up(route: Route) -> "tuple[Provider | None, ModelInfo | None]":

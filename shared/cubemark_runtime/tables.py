@@ -83,3 +83,36 @@ class UnansweredRow(SQLModel, table=True):
     """Null if the price is unknown."""
     reported_usd: float | None = None
     """The price of the tokens that the provider reported."""
+
+
+class BatchRow(SQLModel, table=True):
+    """A batch that is at a provider, or is about to be sent. It is deleted once it has been collected."""
+
+    __tablename__ = "batches"
+
+    name: str = Field(primary_key=True)
+    """Our own name for it, with which the key of each line starts."""
+    model: str
+    owner: str
+    """What it can be cancelled by, such as a run's id."""
+    budget_id: str
+    size: int
+    recorded_at: float
+    sent_at: float
+    held_until: float
+    """Until then, its sender may still be sending it."""
+    ticket: str | None = None
+    """Set just before it is sent. The provider's list of batches can be searched by it."""
+    provider_id: str | None = None
+
+
+class BatchLineRow(SQLModel, table=True):
+    """A request in a batch. Its worst case is reserved in the batch's budget."""
+
+    __tablename__ = "batch_lines"
+
+    subject: str = Field(primary_key=True)
+    batch: str = Field(foreign_key="batches.name", index=True)
+    position: int
+    number: int
+    worst_usd: float | None

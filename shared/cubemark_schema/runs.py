@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from cubemark_schema.base import JsonObject, Provenance, Shape
+from cubemark_schema.base import JsonObject, Message, Provenance, Shape
 from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
@@ -15,6 +15,7 @@ DEFAULT_CONCURRENCY = 8
 StopReason = Literal["budget", "interrupted", "model_unusable", "provider_down", "error", "cancelled"]
 
 RUN_REQUESTED = "run_requested"
+RUN_CANCELLED = "run_cancelled"
 
 
 class RunOptions(Shape):
@@ -30,6 +31,8 @@ class RunOptions(Shape):
     """Calls in flight to each provider."""
     fresh: bool = False
     """Draw new samples instead of continuing. The earlier run is kept. A fresh run that stopped early is continued."""
+    batch: bool = False
+    """Send the calls through the providers' batch APIs, which cost less and can take a day."""
 
 
 class RunRequest(RunOptions):
@@ -53,6 +56,12 @@ class RunRequested(Shape):
     """The runs that the request was answered with."""
     asked_at: float = 0
     """A run that was cancelled after this is left alone."""
+
+
+class RunCancelled(Message):
+    """The job that cancels a run's batches at their provider, and collects what they had finished."""
+
+    run_id: str
 
 
 class Spending(Shape):
@@ -126,6 +135,12 @@ class Run(Spending):
     failed: int
     pending: int
     outcomes: dict[Outcome, int]
+    waiting: int = 0
+    """Pending samples that are in a batch at the provider. Continuing the run collects them."""
+    waiting_usd: float | None = 0
+    """The most that those will add to `cost_usd`. Null when the price is unknown."""
+    batch_ids: list[str] = Field(default_factory=list)
+    """The provider's ids for those batches. For the operator only."""
 
 
 class RunPage(Page):
@@ -212,6 +227,12 @@ class RunReport(Shape):
     """A part of `calls` and `spent_usd`. Null if no suite has a judge."""
 
 
+class CostRange(Shape):
+    least_usd: float | None
+    likely_usd: float | None
+    most_usd: float | None
+
+
 class RunEstimate(Shape):
     suite: str
     model: str
@@ -240,5 +261,8 @@ class Estimate(Shape):
     most_usd: float | None
     likely_usd: float | None = None
     """Without the judge's calls. Null unless every run has a likely figure."""
+    direct: CostRange | None = None
+    batch: CostRange | None = None
+    """The cost with direct calls and with batches, whichever was asked for. Null unless every run could use batches."""
     judging: JudgeQuote | None = None
     """A part of the totals. Null if no suite has a judge."""

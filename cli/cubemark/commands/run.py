@@ -19,7 +19,7 @@ from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput
 from cubemark_schema.formats import counted, span, usd
 from cubemark_schema.models import ModelSpec, ReasoningEffort
-from cubemark_schema.runs import DEFAULT_CONCURRENCY, Estimate, RunOptions, RunReport
+from cubemark_schema.runs import DEFAULT_CONCURRENCY, CostRange, Estimate, RunOptions, RunReport
 from cubemark_schema.samples import OVERFLOW
 
 app = command_app()
@@ -50,6 +50,9 @@ def run(
     budget: BudgetOption = None,
     concurrency: Annotated[int, typer.Option(help="Calls in flight to each provider.")] = DEFAULT_CONCURRENCY,
     fresh: Annotated[bool, typer.Option("--fresh", help="Draw new samples instead of continuing.")] = False,
+    batch: Annotated[
+        bool, typer.Option("--batch", help="Use the provider's batches: half the price, within a day.")
+    ] = False,
     dry_run: QuoteFlag = False,
     reasoning_effort: Annotated[ReasoningEffort | None, _setting("How hard it thinks.")] = None,
     temperature: Annotated[float | None, _setting("From 0 to 2.")] = None,
@@ -75,6 +78,7 @@ def run(
         budget_usd=budget,
         concurrency=concurrency,
         fresh=fresh,
+        batch=batch,
     )
     models = _with_settings(
         model or [],
@@ -91,7 +95,7 @@ def run(
     with Platform() as platform:
         plan = plan_runs(platform.runtime, suites or [], models, options, all_entrants=all_entrants, data=data)
         if dry_run:
-            _print_estimate(estimate(platform.runtime, plan), as_json)
+            _print_estimate(estimate(platform.runtime, plan), batch, as_json)
             return
         runner = Runner(platform.runtime, plan)
         _announce(runner.plan)
@@ -142,7 +146,7 @@ def _announce(plan: Plan) -> None:
         note(f"There is nothing left to {'build' if plan.judged else 'do'}. --fresh draws new samples.")
 
 
-def _print_estimate(found: Estimate, as_json: bool) -> None:
+def _print_estimate(found: Estimate, batch: bool, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
@@ -154,6 +158,8 @@ def _print_estimate(found: Estimate, as_json: bool) -> None:
     print(f"\n{span(found.calls, found.most_calls)} calls, cost {cost}. Nothing was called.")
     if found.likely_usd and found.most_usd != found.least_usd:
         print(f"Likely about {usd(found.likely_usd)}{', without the judge' if judging and judging.calls else ''}.")
+    if other := found.direct if batch else found.batch:
+        _print_other_price(other, found, "Without --batch" if batch else "With --batch")
     for run in found.runs:
         if run.likely_from:
             note(f"The likely cost of {run.model} on {run.suite} comes from {run.likely_from}.")
@@ -167,6 +173,12 @@ def _print_estimate(found: Estimate, as_json: bool) -> None:
         note("Give an unknown price with --price IN,OUT, in USD per million tokens.")
     elif found.most_usd:
         note("The upper end has every attempt used and every reply at its limit. --max-tokens and --budget lower it.")
+
+
+def _print_other_price(other: CostRange, asked: Estimate, how: str) -> None:
+    if other.most_usd != asked.most_usd:
+        likely = f", likely about {usd(other.likely_usd)}" if other.likely_usd else ""
+        print(f"{how}: {span(usd(other.least_usd), usd(other.most_usd))}{likely}.")
 
 
 def _print_report(report: RunReport, fresh: bool, as_json: bool) -> None:
@@ -187,6 +199,8 @@ def _print_report(report: RunReport, fresh: bool, as_json: bool) -> None:
         note("Stopped early. Every reply that arrived is kept: repeat the command to go on.")
     elif failed := next((run for run in report.runs if run.failed), None):
         note(f"`cubemark runs show {failed.id}` says why samples failed.")
+    if waiting := sum(run.waiting for run in report.runs):
+        note(f"{counted(waiting, 'request')} will go on at the provider, unless you use `cubemark runs cancel`.")
     if overflowed := sum(run.outcomes.get(OVERFLOW, 0) for run in report.runs):
         note(
             f"{counted(overflowed, 'sample')} did not fit the context window, and will not be scored. Once the "

@@ -9,10 +9,17 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from cubemark.terminal import console, printable
+from cubemark.terminal import console, note, printable
 from cubemark_generation.local import Plan, PlannedSample, Verdict, Watcher
 from cubemark_schema.formats import duration, usd
 from cubemark_schema.totals import total_usd
+
+
+class Notices(Watcher):
+    """For work that has nothing to count."""
+
+    def notice(self, message: str) -> None:
+        note(message)
 
 
 class Progress(Watcher):

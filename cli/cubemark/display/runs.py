@@ -44,6 +44,8 @@ def estimate_table(estimate: Estimate) -> Table:
 
 
 def state_of(run: Run) -> str:
+    if run.waiting:
+        return f"{run.waiting:,} waiting in {'a batch' if len(run.batch_ids) < 2 else 'batches'}"
     return "queued" if run.queued else "cancelled" if run.stop_reason == "cancelled" else run.state
 
 

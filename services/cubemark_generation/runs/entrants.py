@@ -29,6 +29,7 @@ class Entrant:
     spec: ModelSpec
     identity: Identity
     pricing: Pricing | None
+    batch_pricing: Pricing | None
 
     @cached_property
     def id(self) -> str:
@@ -39,19 +40,19 @@ class Entrant:
         """Set if its answers ship with the product instead of coming from a language model."""
         return self.spec.model.partition("/")[2] if self.identity.provider == MOCK else None
 
-    def call(self, place: int, subject: str, prompt: Prompt) -> Call:
-        if not self.pricing:
+    def call(self, place: int, subject: str, prompt: Prompt, *, batch: bool = False) -> Call:
+        if not (pricing := self.batch_pricing if batch else self.pricing):
             return Call(place, self.identity.endpoint, None, subject)
         advice = (
-            f"A call to {self.spec.model} is reserved at its longest reply, {self.pricing.most_output:,} tokens. "
+            f"A call to {self.spec.model} is reserved at its longest reply, {pricing.most_output:,} tokens. "
             "Raise --budget, or shorten that with --max-tokens, which makes it another entrant."
         )
-        return Call(place, self.identity.endpoint, self.pricing.worst_case(prompt), subject, advice)
+        return Call(place, self.identity.endpoint, pricing.worst_case(prompt), subject, advice)
 
 
 def make_entrant(model: ModelSpec | str, environ: Mapping[str, str]) -> Entrant:
     spec = ModelSpec(model=model) if isinstance(model, str) else model
-    entrant = Entrant(spec, identify(spec, environ), price_of(spec, environ))
+    entrant = Entrant(spec, identify(spec, environ), price_of(spec, environ), price_of(spec, environ, batch=True))
     if entrant.mock_name and (ignored := spec.model_dump(exclude_defaults=True, exclude={"model", "label"})):
         raise BadInput(f"{spec.model} would ignore {', '.join(ignored)}. Run it with no settings.")
     return entrant
@@ -110,12 +111,15 @@ def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:
     ran = select(RunRow.model_id).where(RunRow.suite == suite.name, RunRow.conditions_hash == suite.conditions_hash)
     with runtime.database.read() as session:
         rows = session.exec(select(ModelRow).where(col(ModelRow.id).in_(ran)).order_by(ModelRow.label)).all()
-    specs = [ModelSpec.model_validate(row.spec | {"label": None}) for row in rows]
-    for row, spec in zip(rows, specs, strict=True):
-        if make_entrant(spec, runtime.environ).id != row.id:
-            variable = f"{spec.model.partition('/')[0].upper()}_BASE_URL"
-            raise BadInput(f"{row.label} ran at its provider, but {variable} now points elsewhere. Unset it.")
-    return specs
+    return [stored_entrant(row, runtime.environ).spec for row in rows]
+
+
+def stored_entrant(row: ModelRow, environ: Mapping[str, str]) -> Entrant:
+    entrant = make_entrant(ModelSpec.model_validate(row.spec | {"label": None}), environ)
+    if entrant.id != row.id:
+        variable = f"{entrant.identity.provider.upper()}_BASE_URL"
+        raise BadInput(f"{row.label} ran at its provider, but {variable} now points elsewhere. Unset it.")
+    return entrant
 
 
 def official_names(runtime: Runtime) -> list[str]:

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, func, select
 
 from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
-from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample
+from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample, check_batchable
 from cubemark_generation.runs.probes import VISION_ONLY, probes_due
 from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow
@@ -19,9 +19,10 @@ from cubemark_generation.tracks import generation_part
 from cubemark_models.abilities import PROBES
 from cubemark_models.prices import Pricing
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.errors import BadInput
 from cubemark_schema.formats import counted
 from cubemark_schema.models import Prompt, Usage
-from cubemark_schema.runs import Estimate, RunEstimate
+from cubemark_schema.runs import CostRange, Estimate, RunEstimate
 from cubemark_schema.samples import OVERFLOW
 from cubemark_schema.scene.runs import JudgeQuote
 from cubemark_schema.totals import total_usd
@@ -38,6 +39,22 @@ class _Precedent(NamedTuple):
 
 
 def estimate(runtime: Runtime, plan: Plan) -> Estimate:
+    asked = _estimate(runtime, plan, batch=plan.options.batch)
+    try:
+        check_batchable(plan, runtime.environ)
+    except BadInput:
+        return asked
+    other = _estimate(runtime, plan, batch=not plan.options.batch)
+    direct, batch = (other, asked) if plan.options.batch else (asked, other)
+    return asked.model_copy(update={"direct": _range(direct), "batch": _range(batch)})
+
+
+def _range(found: Estimate) -> CostRange:
+    return CostRange(least_usd=found.least_usd, likely_usd=found.likely_usd, most_usd=found.most_usd)
+
+
+def _estimate(runtime: Runtime, plan: Plan, *, batch: bool) -> Estimate:
+    prices = {run.id: run.entrant.batch_pricing if batch else run.entrant.pricing for run in plan.runs}
     begun = select(AttemptRow.sample_id, func.count()).join(SampleRow).where(col(SampleRow.outcome).is_(None))
     pending = plan.pending
     with runtime.database.read() as session:
@@ -47,10 +64,11 @@ def estimate(runtime: Runtime, plan: Plan) -> Estimate:
             for runs, wanted in ((plan.runs_with_pictures, VISION_ONLY), (plan.runs_to_probe, PROBES))
             for run in runs
         }
-        precedents = {run.id: _precedent(session, run) for run in plan.runs}
+        precedents = {run.id: _precedent(session, run, prices[run.id]) for run in plan.runs}
     runs = [
         _estimate_run(
             run,
+            prices[run.id],
             [sample for sample in plan.samples if sample.run is run],
             [sample for sample in pending if sample.run is run],
             paid,
@@ -80,13 +98,14 @@ def _quote_judging(runtime: Runtime, plan: Plan) -> JudgeQuote:
 
 def _estimate_run(
     run: PlannedRun,
+    pricing: Pricing | None,
     samples: list[PlannedSample],
     pending: list[PlannedSample],
     paid: Counter[str],
     probes: list[Prompt],
     precedent: _Precedent | None,
 ) -> RunEstimate:
-    track, conditions, pricing = generation_part(run.suite.track), run.suite.conditions, run.entrant.pricing
+    track, conditions = generation_part(run.suite.track), run.suite.conditions
     fewest = probes + [track.first_prompt(conditions, sample.task) for sample in pending if not paid[sample.id]]
     longest_reply = pricing.most_output * _CHARACTERS_PER_TOKEN if pricing else 0
     most_calls, most_usd = len(probes), sum(map(pricing.worst_case, probes)) if pricing else 0.0
@@ -116,9 +135,9 @@ def _estimate_run(
     )
 
 
-def _precedent(session: Session, run: PlannedRun) -> _Precedent | None:
+def _precedent(session: Session, run: PlannedRun, pricing: Pricing | None) -> _Precedent | None:
     """The entrant's own samples under these conditions, or failing those, other models' at this entrant's price."""
-    if not (pricing := run.entrant.pricing):
+    if not pricing:
         return None
     on_suite = select(RunSampleRow.sample_id).join(RunRow).where(RunRow.suite == run.suite.name)
     real_models = select(ModelRow.id).where(ModelRow.provenance != "demo")

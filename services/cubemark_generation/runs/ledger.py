@@ -15,10 +15,10 @@ from cubemark_generation.tables import AttemptRow, ModelRow, SampleRow
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.spending.budgets import record_unanswered
+from cubemark_runtime.spending.budgets import record_failure
 from cubemark_runtime.spending.scheduler import Claim, TakenOver
 from cubemark_schema.base import JsonObject
-from cubemark_schema.models import ModelSpec, Prompt, Reply
+from cubemark_schema.models import FailedTry, ModelSpec, Prompt, Reply
 from cubemark_schema.samples import OVERFLOW, SampleFinished
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.totals import total_usd
@@ -66,6 +66,12 @@ class Ledger:
         holder, attempts = transaction.execute(_HOLD, {"sample": sample_id}).one()
         if holder != self._holder or attempts != number - 1:
             raise TakenOver
+
+    def is_free_for(self, transaction: Connection, sample_id: str, number: int) -> bool:
+        """Whether a sample that was let go still lacks its reply of this number, and nobody else is buying that."""
+        row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
+        attempts = transaction.execute(_HOLD, {"sample": sample_id}).one()[1]
+        return row.outcome is None and not row.held_until and attempts == number - 1
 
     def hold_until(self, moment: float) -> None:
         """Renew the hold on every sample that this process has, or end it with 0."""
@@ -207,4 +213,4 @@ def _set_aside(transaction: Connection, *which: ColumnElement[bool]) -> None:
 
 def _write_off(transaction: Connection, sample_id: str, why: str, cost_usd: float | None, charged_usd: float) -> None:
     most_usd = None if cost_usd is None and not charged_usd else charged_usd
-    record_unanswered(transaction, sample_id, why, billed=cost_usd != 0, charged_usd=most_usd, reported_usd=cost_usd)
+    record_failure(transaction, sample_id, FailedTry(detail=why, billed=cost_usd != 0, cost_usd=cost_usd), most_usd)

@@ -1,7 +1,7 @@
 """From a request to the samples that it needs. Planning reads; only `enrol` writes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from importlib.metadata import version
@@ -16,6 +16,8 @@ from cubemark_generation.suites.catalog import Catalog, store_files
 from cubemark_generation.suites.making import stratified
 from cubemark_generation.tables import RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
+from cubemark_models.batches.client import check_batches
+from cubemark_models.providers import route_of
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import content_hash
@@ -139,6 +141,8 @@ def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions, job: RunReq
             samples += _plan_samples(session, on_suite, tasks[name], options.repeats)
     plan = Plan(options, [found for found, _ in suites.values()], runs, samples, asked_at)
     _refuse_pictures_without_vision(plan)
+    if options.batch:
+        check_batchable(plan, runtime.environ)
     if options.budget_usd is not None:
         _refuse_unknown_prices(plan)
         if plan.judged:
@@ -162,6 +166,17 @@ def enrol(runtime: Runtime, plan: Plan) -> Plan:
         reopen_overflows(session.connection(), [sample.id for sample in plan.distinct if sample.outcome == OVERFLOW])
     samples = [replace(sample, run=runs[sample.run.id]) for sample in plan.samples]
     return replace(plan, runs=list(runs.values()), samples=samples)
+
+
+def check_batchable(plan: Plan, environ: Mapping[str, str]) -> None:
+    for run in plan.runs:
+        if run.track.uses_tools:
+            raise BadInput(
+                f"{run.suite.name} cannot be run in batches: an agent needs each reply before its next call, so a case "
+                "would take dozens of batches of up to a day each. Run it without --batch."
+            )
+        if not run.entrant.mock_name:
+            check_batches(route_of(run.entrant.spec, environ))
 
 
 def _entrants(runtime: Runtime, suite: Suite, models: Sequence[ModelSpec | str]) -> list[Entrant]:

@@ -12,6 +12,7 @@ from cubemark_generation.runs.run_states import find_run
 from cubemark_generation.runs.side_calls import findings, probe_subject, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SideCallRow, SuiteRow
 from cubemark_runtime.jobs.queue import Queue
+from cubemark_runtime.spending.batch_store import waiting_batches
 from cubemark_runtime.spending.budgets import unanswered
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import NotFound
@@ -109,6 +110,8 @@ class Reports:
         awaited = row.id in queued and row.stop_reason in (None, "interrupted", "error")
         state = "finished" if not pending else "running" if active or awaited else "stopped"
         probes, probing = _probing(session, row) if track_named(row.track).uses_tools else ([], [])
+        its_samples = select(RunSampleRow.sample_id).where(RunSampleRow.run_id == row.id)
+        batches = waiting_batches(session.connection(), its_samples) if pending else []
         return Run(
             **dict(_total([*samples, *probing])),
             **row.model_dump(
@@ -127,6 +130,9 @@ class Reports:
             failed=outcomes.total() - outcomes["succeeded"],
             pending=pending,
             outcomes=outcomes,
+            waiting=sum(batch.lines for batch in batches),
+            waiting_usd=total_usd(batch.worst_usd for batch in batches),
+            batch_ids=[batch.provider_id for batch in batches if batch.provider_id and self._operator],
         )
 
     def _queued(self) -> set[str]:

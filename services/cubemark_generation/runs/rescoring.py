@@ -6,10 +6,12 @@ from typing import NoReturn
 from sqlmodel import col, select
 
 from cubemark_generation.runs.conversations import StoredConversation
+from cubemark_generation.runs.first_samples import turned_away
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.run_states import find_run
 from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
 from cubemark_generation.tracks import generation_part
+from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Task
@@ -24,30 +26,43 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
 
     A sample whose saved replies no longer pass has failed, even if it had attempts to spare.
     """
+    for sample, conversation, verdict, track in _replay(runtime, run_id, finished=True):
+        # An agent whose steps now turn out otherwise has no verdict but the one that it has.
+        if not (verdict := verdict or conversation.standing):
+            yield False
+            continue
+        conversation.finish(track, verdict)
+        result = verdict.result.model_dump(mode="json") if verdict.result else None
+        yield (verdict.outcome, verdict.failure, result) != (sample.outcome, sample.failure, sample.result)
+
+
+def finish_answered(runtime: Runtime, run_id: str) -> None:
+    """Finish each pending sample that has all the replies that it needs, and at least one of the model's own."""
+    for _, conversation, verdict, track in _replay(runtime, run_id, finished=False):
+        if verdict and not all(map(turned_away, conversation.replies)):
+            conversation.finish(track, verdict)
+
+
+def _replay(
+    runtime: Runtime, run_id: str, *, finished: bool
+) -> Iterator[tuple[SampleRow, StoredConversation, Verdict | None, str]]:
+    """Each sample with its conversation, its verdict unless its replies ran out, and its track."""
     with runtime.database.read() as session:
         run = find_run(session, run_id)
         samples = session.exec(
             select(SampleRow, TaskRow, RunSampleRow.task_id)
             .join(TaskRow)
             .join(RunSampleRow)
-            .where(RunSampleRow.run_id == run.id, col(SampleRow.outcome).is_not(None))
+            .where(RunSampleRow.run_id == run.id, col(SampleRow.outcome).is_not(None) == finished)
         ).all()
-    ledger = Ledger(runtime)
+    ledger, solve = Ledger(runtime), generation_part(run.track).solve
     for sample, task, task_id in samples:
-        conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=True)
+        conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=finished)
         try:
-            verdict = generation_part(run.track).solve(
-                runtime, run.conditions, Task(id=task_id, **task.model_dump()), conversation
-            )
+            verdict = solve(runtime, run.conditions, Task(id=task_id, **task.model_dump()), conversation)
         except _OutOfReplies:
-            if not conversation.standing:
-                # An agent whose steps now turn out otherwise has no verdict but the one that it has.
-                yield False
-                continue
-            verdict = conversation.standing
-        conversation.finish(run.track, verdict)
-        result = verdict.result.model_dump(mode="json") if verdict.result else None
-        yield (verdict.outcome, verdict.failure, result) != (sample.outcome, sample.failure, sample.result)
+            verdict = None
+        yield sample, conversation, verdict, run.track
 
 
 def _never_buy(_prompt: Prompt, _number: int) -> NoReturn:

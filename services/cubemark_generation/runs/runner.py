@@ -13,7 +13,7 @@ from cubemark_generation.runs.conversations import StoredConversation, explanati
 from cubemark_generation.runs.first_samples import FirstSamples
 from cubemark_generation.runs.judging import Judging
 from cubemark_generation.runs.ledger import Ledger
-from cubemark_generation.runs.plans import Plan, PlannedSample, enrol
+from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample, enrol
 from cubemark_generation.runs.probes import Probing
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.run_states import CANCELLED, RunStates
@@ -22,9 +22,12 @@ from cubemark_generation.tracks.base import Verdict
 from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.batch_sender import Batches
+from cubemark_runtime.spending.batch_store import BatchLine
+from cubemark_runtime.spending.gate import OverBudget
 from cubemark_runtime.spending.meters import SpendingWatcher
 from cubemark_runtime.spending.scheduler import Claim, Scheduler
-from cubemark_schema.errors import Interrupted, Unavailable
+from cubemark_schema.errors import CubemarkError, Interrupted, Unavailable
 from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.runs import RunReport
 from cubemark_schema.samples import OVERFLOW
@@ -38,6 +41,10 @@ class Watcher(SpendingWatcher):
 
     def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
         """`verdict` is None if another process did the work."""
+
+
+class _InBatch(Exception):
+    """A sample's next reply will come from a batch. The sample is then worked on again, from its first reply."""
 
 
 class Runner:
@@ -66,6 +73,9 @@ class Runner:
         self._watcher = Watcher()
         self._outages: Counter[str] = Counter()
         self._in_doubt: list[tuple[PlannedSample, StoredConversation, Verdict]] = []
+        self._samples = {sample.id: sample for sample in self.plan.pending}
+        batch_api = partial(self._callers.batch_api, scheduler=self._scheduler)
+        self._batches = Batches(runtime, self._scheduler, batch_api, self._is_wanted_in_batch, self._keep_from_batch)
         self._runs_of: dict[str, set[str]] = defaultdict(set)
         for sample in plan.samples:
             self._runs_of[sample.id].add(sample.run.id)
@@ -103,6 +113,12 @@ class Runner:
             for run in self.plan.runs_with_pictures:
                 probing.require_vision(run)
             self._scheduler.work_through(self._first.in_order(), self._work, self._threads, self._claim)
+            try:
+                while self._batches.busy and not self._scheduler.stopping.is_set():
+                    samples = [self._samples[sample_id] for sample_id in self._batches.advance()]
+                    self._scheduler.work_through(samples, self._work, self._threads, self._claim)
+            except (CubemarkError, Interrupted, OverBudget) as error:
+                self._scheduler.stop_for(error)
         self._settle_doubts()
         if self._judging and self._judging.outage:
             self._scheduler.stop("error", self._judging.outage)
@@ -129,6 +145,9 @@ class Runner:
             self._scheduler.gate.step_out(place)
         try:
             verdict = generation_part(suite.track).solve(self._runtime, suite.conditions, sample.task, conversation)
+        except _InBatch:
+            self._ledger.let_go(sample.id)
+            return
         except ProviderDown as error:
             # One task that a provider chokes on must not block the rest for ever. Two in a row are an outage.
             self._outages[sample.run.entrant.id] += 1
@@ -138,7 +157,7 @@ class Runner:
             self._ledger.let_go(sample.id)
             return
         for reply in conversation.replies:
-            self._first.saw(sample.run, reply)
+            self._take_note(sample.run, reply)
         if self._first.is_working(sample.run):
             self._finish(place, sample, conversation, verdict)
             return
@@ -168,6 +187,15 @@ class Runner:
 
     def _buy(self, place: int, sample: PlannedSample, prompt: Prompt, number: int) -> Reply:
         run, scheduler = sample.run, self._scheduler
+        with self._runtime.database.connect() as connection:
+            # Before the gate, since collecting a batch takes no turn and no new money.
+            if self._batches.follow(connection, sample.id):
+                raise _InBatch
+        if self.plan.options.batch and not run.entrant.mock_name:
+            self._batches.add(
+                run.entrant.call(place, sample.id, prompt, batch=True), number, prompt, run.entrant.id, run.id
+            )
+            raise _InBatch
         call = run.entrant.call(place, sample.id, prompt)
         with scheduler.metered(call, partial(self._check_wanted, sample, number)) as meter:
             try:
@@ -179,10 +207,24 @@ class Runner:
             keep = partial(self._ledger.keep, sample.id, number, scheduler.budget.id, prompt, reply)
             kept = meter.answered(reply.cost_usd, keep)
         self._outages[run.entrant.id] = 0
+        self._take_note(run, reply)
+        return kept
+
+    def _take_note(self, run: PlannedRun, reply: Reply) -> None:
         self._first.saw(run, reply)
         for warning in self._states.add_warnings(run.id, reply.warnings):
-            scheduler.notice(f"warning: {run.label}: {warning}")
-        return kept
+            self._scheduler.notice(f"warning: {run.label}: {warning}")
+
+    def _is_wanted_in_batch(self, transaction: Connection, line: BatchLine) -> bool:
+        self._states.look_for_cancellations(transaction)
+        cancelled = self._is_cancelled(self._samples[line.subject])
+        return not cancelled and self._ledger.is_free_for(transaction, line.subject, line.number)
+
+    def _keep_from_batch(self, transaction: Connection, line: BatchLine, reply: Reply, charged_usd: float) -> None:
+        budget_id = self._scheduler.budget.id
+        self._ledger.keep(line.subject, line.number, budget_id, line.prompt, reply, transaction, charged_usd)
+        if sample := self._samples.get(line.subject):
+            self._first.saw(sample.run, reply)
 
     def _check_wanted(self, sample: PlannedSample, number: int, transaction: Connection) -> None:
         """Much may have happened while a sample waited for its turn, or while this process was suspended."""

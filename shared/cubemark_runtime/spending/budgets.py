@@ -4,6 +4,7 @@ When the reply is stored, its cost takes the reservation's place in the same tra
 settled stays on the bill, as possibly billed.
 """
 
+import math
 import secrets
 import time
 from collections import defaultdict
@@ -18,6 +19,7 @@ from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.spending.gate import ROUNDING_USD, OverBudget
 from cubemark_runtime.storage.database import Database
 from cubemark_runtime.tables import BudgetRow, UnansweredRow
+from cubemark_schema.models import FailedTry
 from cubemark_schema.runs import Unanswered
 
 NO_WORD = "Cubemark ended before a reply was stored."
@@ -45,24 +47,26 @@ class Budget:
         new = self._database.insert(BudgetRow).values(id=self.id, charged_usd=0).on_conflict_do_nothing()
         with self._database.begin() as transaction:
             transaction.execute(new)
-            return self.charge(transaction, 0)
+            return charge(transaction, self.id, 0)
 
-    def charge(self, transaction: Connection, usd: float) -> float:
-        """Add to the total, or take from it, and return the new total."""
-        return float(transaction.execute(_CHARGE_AND_TOTAL, {"budget": self.id, "usd": usd}).scalar_one())
+    def left_usd(self) -> float:
+        return math.inf if self.limit_usd is None else max(0, self.limit_usd - self.open())
+
+    def charge_within_limit(self, transaction: Connection, usd: float) -> None:
+        total_usd = charge(transaction, self.id, usd)
+        if usd and self.limit_usd is not None and total_usd > self.limit_usd + ROUNDING_USD:
+            raise OverBudget(usd, max(0, self.limit_usd - total_usd + usd))
 
     def reserve(self, transaction: Connection, subject: str, worst_usd: float | None) -> str:
         """Write down a request that is about to be sent, and return its id."""
-        total_usd = self.charge(transaction, worst_usd or 0)
-        if worst_usd and self.limit_usd is not None and total_usd > self.limit_usd + ROUNDING_USD:
-            raise OverBudget(worst_usd, max(0, self.limit_usd - total_usd + worst_usd))
+        self.charge_within_limit(transaction, worst_usd or 0)
         hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
         return _add(transaction, subject=subject, billed=True, charged_usd=worst_usd, detail=NO_WORD, **hold)
 
     def settle(self, transaction: Connection, request_id: str, charged_usd: float) -> None:
         """Put a request's cost in the place of its reservation. Doing so twice changes nothing."""
         if reserved := transaction.execute(_TAKE, {"request": request_id}).first():
-            self.charge(transaction, charged_usd - (reserved.charged_usd or 0))
+            charge(transaction, self.id, charged_usd - (reserved.charged_usd or 0))
 
     def hold_until(self, moment: float) -> None:
         """Until then, this process's reservations are in flight. Afterwards they count as possibly billed."""
@@ -71,17 +75,22 @@ class Budget:
             transaction.execute(own.values(held_until=moment))
 
 
-def record_unanswered(
-    transaction: Connection,
-    subject: str,
-    detail: str,
-    *,
-    billed: bool,
-    charged_usd: float | None,
-    reported_usd: float | None,
-) -> None:
+def charge(transaction: Connection, budget_id: str, usd: float) -> float:
+    """Add to a budget's total, or take from it, and return the new total."""
+    return float(transaction.execute(_CHARGE_AND_TOTAL, {"budget": budget_id, "usd": usd}).scalar_one())
+
+
+def cost_of_failure(failure: FailedTry, worst_usd: float | None) -> float | None:
+    """A try that may have been billed costs its worst case, since the provider's last count may never have come."""
+    if not failure.billed:
+        return 0
+    return None if worst_usd is None else max(worst_usd, failure.cost_usd or 0)
+
+
+def record_failure(transaction: Connection, subject: str, failure: FailedTry, charged_usd: float | None) -> None:
     """Keep the record of a request whose reply never came, or is of no use. It charges no budget."""
-    _add(transaction, subject=subject, billed=billed, charged_usd=charged_usd, reported_usd=reported_usd, detail=detail)
+    costs = {"charged_usd": charged_usd, "reported_usd": failure.cost_usd}
+    _add(transaction, subject=subject, detail=failure.detail, billed=failure.billed, **costs)
 
 
 def unanswered(connection: Connection, subjects: Collection[str] | Select[Any]) -> dict[str, list[Unanswered]]:

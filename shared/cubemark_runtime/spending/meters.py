@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from cubemark_runtime.spending.budgets import Budget, record_unanswered
+from cubemark_runtime.spending.budgets import Budget, cost_of_failure, record_failure
 from cubemark_runtime.spending.gate import ROUNDING_USD, Call, Gate
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import Unavailable
@@ -111,20 +111,11 @@ class Meter:
         self._in_flight = True
 
     def failed(self, failure: FailedTry) -> None:
-        """A try that may have been billed costs its worst case, since the provider's last count may never have come."""
-        worst_usd = self._call.worst_usd
-        charged_usd = 0 if not failure.billed else None if worst_usd is None else max(worst_usd, failure.cost_usd or 0)
+        charged_usd = cost_of_failure(failure, self._call.worst_usd)
         try:
             with self._accounts.database.begin() as transaction:
                 self._settle(transaction, charged_usd or 0)
-                record_unanswered(
-                    transaction,
-                    self._call.subject,
-                    failure.detail,
-                    billed=failure.billed,
-                    charged_usd=charged_usd,
-                    reported_usd=failure.cost_usd,
-                )
+                record_failure(transaction, self._call.subject, failure, charged_usd)
         finally:
             if self._end_try(charged_usd or 0) and failure.billed:
                 self._accounts.bill.add_lost(charged_usd, failure.cost_usd)

@@ -11,13 +11,13 @@ from cubemark import running
 from cubemark.commands.options import OutOption
 from cubemark.commands.runs import export, importing
 from cubemark.commands.runs.export import ModelOption, SuiteOption
+from cubemark.display.progress import Notices
 from cubemark.display.runs import cost_of, runs_table, samples_table, state_of
 from cubemark.display.submissions import submissions_table
 from cubemark.outputs import check_in_folder, text_output
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.local import Reports, write_predictions
-from cubemark_generation.local import cancel as cancel_run
 from cubemark_generation.local import rescore as rescore_run
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.formats import counted, usd
@@ -111,12 +111,13 @@ def cancel(
 ) -> None:
     """Stop runs, whichever command or server is working on them. What is finished or in flight is kept.
 
+    Batches are cancelled at the provider, which needs its key and can take some minutes.
+
     Example: `cubemark runs cancel RUN`
     """
     with Platform() as platform:
         reports = Reports(platform.runtime.database, operator=True)
-        for run in [reports.detail(run_id).run for run_id in run_ids]:
-            cancel_run(platform.runtime.database, run.id)
+        running.cancel(platform, [reports.detail(run_id).run.id for run_id in run_ids], Notices())
         found = [reports.detail(run_id).run for run_id in run_ids]
     if as_json:
         print_json({"runs": found})
@@ -171,6 +172,7 @@ def _reports() -> Iterator[Reports]:
 def _print_detail(detail: RunDetail) -> None:
     run, samples = detail.run, detail.samples or []
     lost = f"{counted(run.lost_calls, 'request')} that left no reply"
+    waiting = f"{counted(run.waiting, 'request')} in {', '.join(run.batch_ids) or 'a batch that is not yet confirmed'}"
     facts = table("", "")
     facts.show_header = False
     for name, value in {
@@ -182,6 +184,7 @@ def _print_detail(detail: RunDetail) -> None:
         "State": f"{run.state}: {run.stop_detail}" if run.stop_detail else state_of(run),
         "Cost": cost_of(run),
         "Possibly billed": f"{usd(run.possibly_billed_usd)} of that, for {lost}" if run.possibly_billed_usd else "",
+        "Waiting": f"{waiting}, cost up to {usd(run.waiting_usd)}" if run.waiting else "",
         "Warnings": "\n".join(run.warnings),
     }.items():
         if value:
