@@ -29,7 +29,7 @@ _CALLS_MODELS = ("generation", "scoring")
 LIBRARIES = {
     "common": _COMMON,  # a stage that all the images start from
     **{service: (*_COMMON, *own) for service, own in _OWN.items()},
-    "cli": (*_COMMON, *(library for own in _OWN.values() for library in own), "rich", "trimesh", "typer"),
+    "cli": (*_COMMON, *(library for own in _OWN.values() for library in own), "matplotlib", "rich", "trimesh", "typer"),
 }
 BUNDLER = ("deno", "hatchling")
 """What hatch_build.py needs. It stays behind in the build stage."""
