@@ -20,10 +20,10 @@ from cubemark_voting.entries import EntryStore
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.writing import NewVote, VoteWriter
-from cubemark_voting.rating.pairing import PairSampler, count_pairs, pair_ids
+from cubemark_voting.rating.pairing import PairSampler, pair_ids
 from cubemark_voting.rulings import Rulings
 from cubemark_voting.seen_pairs import SeenPairs
-from cubemark_voting.snapshots import Snapshot, SnapshotInputs
+from cubemark_voting.snapshots import Snapshot
 from cubemark_voting.timed_cache import TimedCache
 from cubemark_voting.tokens import ID_BITS, MatchupToken, id_text, new_id, open_token, open_voter, seal_token
 
@@ -49,6 +49,8 @@ class Visitor(NamedTuple):
     address: str | None
     last_vote: str | None = None
     """The `mark` of their last vote, from another cookie."""
+    is_new: bool = False
+    """They came with no cookie, and were given their id in this request."""
 
 
 class VoteReceipt(NamedTuple):
@@ -87,7 +89,6 @@ class Arena:
         self._hashed = lru_cache(_CACHE_SIZE)(self._hash)
         self._suite = TimedCache(self._boards.suite, clock, FRESH_SECONDS)
         self._source = TimedCache(self._load_source, clock, FRESH_SECONDS)
-        self._described: dict[str, tuple[SnapshotInputs, ArenaSuite]] = {}
         self._sources: dict[str, _MatchupSource] = {}
         self._board = TimedCache(self._load_board, clock, FRESH_SECONDS, lambda loaded: loaded.large)
 
@@ -97,7 +98,7 @@ class Arena:
         if not tracks:
             raise NotFound(f"The arena has no track {str(track)[:40]!r}. Leave `track` out, or give `all`.")
         public = [suite for suite in self._generation.suites() if suite.track in tracks and not suite.private]
-        suites = [self._describe(suite.name) for suite in public if suite.name != LOAD_TEST_SUITE]
+        suites = [self._boards.describe(suite) for suite in public if suite.name != LOAD_TEST_SUITE]
         default = max(suites, key=_priority_as_default).name if suites else None
         return ArenaSuites(suites=suites, default=default)
 
@@ -109,7 +110,7 @@ class Arena:
         self._matchup_limit.spend(id_text(self._hashed(visitor.address)))
         source = self._source(suite)
         assert visitor.voter is not None
-        seen = self._seen.of(visitor.voter, visitor.last_vote)
+        seen = frozenset() if visitor.is_new else self._seen.of(visitor.voter, visitor.last_vote)
         if after and (shown := open_token(self._sealer, after)):
             seen |= {pair_ids(shown.left_id, shown.right_id)}
         draw = source.sampler.draw_unseen(self._random, seen)
@@ -190,22 +191,6 @@ class Arena:
         if name := self.suites(DEFAULT_TRACK).default:
             return name
         raise NotFound("The arena has no public suite yet. `cubemark serve` adds a demo.")
-
-    def _describe(self, name: str) -> ArenaSuite:
-        found = self._suite(name)
-        state = self._boards.state(found)
-        inputs = state.inputs._replace(last_vote_id=0)
-        if name not in self._described or self._described[name][0] != inputs:
-            entries, retired = self._boards.entries(found, state), self._rulings.exclusions(inputs.ruling_count).models
-            self._described[name] = (
-                inputs,
-                ArenaSuite(
-                    **found.suite.model_dump(include={"name", "track", "description", "demo", "task_count"}),
-                    entrant_count=len({entry.slot.model for entry in entries}),
-                    pair_count=count_pairs(entry for entry in entries if entry.slot.model not in retired),
-                ),
-            )
-        return self._described[name][1]
 
     def _make_blind(self, track: str, contender_id: int) -> BlindSide:
         return BlindSide(url=blind_url(self._sealer, TRACKS[track].makes, self._contender(contender_id).side.build_id))

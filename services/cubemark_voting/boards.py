@@ -13,7 +13,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, VoterReport
-from cubemark_schema.arena.votes import RefitRequested
+from cubemark_schema.arena.votes import ArenaSuite, RefitRequested
 from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
@@ -21,8 +21,9 @@ from cubemark_voting.entries import ArenaEntry, EntryStore, withdrawn_ids
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.reading import CachedVotes, count_votes_since, has_votes
 from cubemark_voting.rating.log import VoteLog
+from cubemark_voting.rating.pairing import count_pairs
 from cubemark_voting.rulings import Rulings
-from cubemark_voting.snapshots import BoardState, Snapshot, SnapshotInputs, SnapshotMaker, SnapshotStore
+from cubemark_voting.snapshots import BoardState, Snapshot, SnapshotMaker, SnapshotStore
 
 LARGE_VOTES = 2000
 INLINE_FIT_VOTES = 100_000
@@ -50,6 +51,13 @@ class Board(NamedTuple):
         return build_id is None or self.snapshot.build_votes.get(model, {}).get(build_id, 0) >= blind_votes
 
 
+class _PresentEntries(NamedTuple):
+    version: tuple[str, int, int]
+    entries: list[ArenaEntry]
+    entrant_count: int
+    pair_count: int
+
+
 class Boards:
     def __init__(self, runtime: Runtime, clock: Callable[[], float] = time.time) -> None:
         self._generation = runtime.client(GenerationClient)
@@ -57,7 +65,7 @@ class Boards:
         self._snapshots = SnapshotStore(runtime, clock)
         self._maker = SnapshotMaker(runtime.database, clock)
         self._clock = clock
-        self._entries: dict[str, tuple[SnapshotInputs, list[ArenaEntry]]] = {}
+        self._entries: dict[str, _PresentEntries] = {}
         self._latest: dict[_Key, Snapshot] = {}
         self._stored_at: dict[_Key, float | None] = {}
         self._large: set[_Key] = set()
@@ -67,12 +75,9 @@ class Boards:
         check_rated(self._generation.describe(name))
         return self._generation.suite(name)
 
-    def state(self, suite: SuiteWithTasks) -> BoardState:
-        return self._snapshots.state(suite)
-
     def get(self, suite: SuiteWithTasks, *, current: bool = False) -> Board:
         """With `current`, wait for a fit of every vote, however many there are."""
-        state = self.state(suite)
+        state = self._snapshots.state(suite)
         snapshot, large = self._latest_snapshot(suite, state), self._is_large(suite)
         if snapshot is None or snapshot.inputs != state.inputs:
             urgent = snapshot is None or snapshot.inputs.ruling_count < state.inputs.ruling_count
@@ -89,21 +94,25 @@ class Boards:
             pending = count_votes_since(self._database, suite, snapshot.inputs.last_vote_id)
             counts = {"vote_count": leaderboard.vote_count + pending, "pending_votes": pending}
             leaderboard = leaderboard.model_copy(update=counts)
-        return Board(suite, self.entries(suite, state), snapshot, leaderboard, large)
+        return Board(suite, self.entries(suite), snapshot, leaderboard, large)
 
-    def entries(self, suite: SuiteWithTasks, state: BoardState | None = None) -> list[ArenaEntry]:
+    def entries(self, suite: SuiteWithTasks) -> list[ArenaEntry]:
         """The entries on the suite's present tasks."""
-        name, inputs = suite.suite.name, (state or self.state(suite)).inputs._replace(last_vote_id=0)
-        if name not in self._entries or self._entries[name][0] != inputs:
-            tasks, exclusions = {task.hash for task in suite.tasks}, Rulings(self._database).exclusions()
-            entries = EntryStore(self._database).entries(suite, exclusions.archives)
-            self._entries[name] = inputs, [entry for entry in entries if entry.task_hash in tasks]
-        return self._entries[name][1]
+        return self._present_entries(suite.suite, lambda: suite).entries
+
+    def describe(self, suite: Suite) -> ArenaSuite:
+        """A suite's tasks may be large, so they are fetched only when its entries have changed."""
+        present = self._present_entries(suite, lambda: self._generation.suite(suite.name))
+        return ArenaSuite(
+            **suite.model_dump(include={"name", "track", "description", "demo", "task_count"}),
+            entrant_count=present.entrant_count,
+            pair_count=present.pair_count,
+        )
 
     def refit(self, request: RefitRequested) -> None:
         """Run the refit job. A job whose request has been replaced does nothing, so a suite has one chain of jobs."""
         suite = self.suite(request.suite)
-        state = self.state(suite)
+        state = self._snapshots.state(suite)
         if state.requested_until != request.until:
             return
         latest = self._latest_snapshot(suite, state)
@@ -112,6 +121,19 @@ class Boards:
         else:
             rest = max(MIN_REST_SECONDS, REST_PER_FIT_SECOND * self._make_snapshot(suite, state, save=True).seconds)
             self._snapshots.request_refit(suite, replacing=request.until, delay=rest)
+
+    def _present_entries(self, suite: Suite, with_tasks: Callable[[], SuiteWithTasks]) -> _PresentEntries:
+        revision, ruling_count = self._snapshots.entries_version(suite)
+        version = suite.fingerprint, revision, ruling_count
+        if not revision:
+            return _PresentEntries(version, [], 0, 0)
+        if suite.name not in self._entries or self._entries[suite.name].version != version:
+            found, exclusions = with_tasks(), Rulings(self._database).exclusions()
+            tasks, stored = {task.hash for task in found.tasks}, EntryStore(self._database)
+            entries = [entry for entry in stored.entries(found, exclusions.archives) if entry.task_hash in tasks]
+            pairs = count_pairs(entry for entry in entries if entry.slot.model not in exclusions.models)
+            self._entries[suite.name] = _PresentEntries(version, entries, len({e.slot.model for e in entries}), pairs)
+        return self._entries[suite.name]
 
     def _latest_snapshot(self, suite: SuiteWithTasks, state: BoardState) -> Snapshot | None:
         if state.stored_at != self._stored_at.get(_key(suite)):

@@ -12,6 +12,9 @@ from cubemark_voting.boards import Board, Boards, counted_votes
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.ratings import fit_votes
 
+MAX_VOTES_FOR_VISITORS = 200_000
+"""A comparison reads and fits all of a board's votes, which takes about a second at this size."""
+
 
 def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
     tasks: dict[tuple[str, Provenance], set[str]] = {}
@@ -28,6 +31,9 @@ def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
 def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pass: bool) -> SuiteFigures:
     """The blind pass is private to whoever runs the command, so a visitor's comparison leaves it out."""
     measures, notes = _by_blind_pass(BlindPass(runtime, board.suite, a, b)) if blind_pass else ([], [])
+    if not blind_pass and board.leaderboard.vote_count > MAX_VOTES_FOR_VISITORS:
+        cure = "Compare their intervals on the leaderboard, or ask the operator to run `cubemark compare`."
+        return SuiteFigures(measures=[], notes=[f"This suite has too many votes to refit for one visitor. {cure}"])
     votes = counted_votes(runtime, board)
     if by_rating := rating_difference(fit_votes(votes), a, b) if len(votes) else None:
         measures.append(by_rating)

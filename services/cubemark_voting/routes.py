@@ -96,8 +96,9 @@ def draw_matchup(query: MatchupQuery) -> Response:
     shed_after(MATCHUP_WAIT_SECONDS)
     visitor = _visitor()
     voter = new_id() if visitor.voter is None else visitor.voter
-    response = respond(current_arena().matchup(query.suite, visitor._replace(voter=voter), query.after))
-    if visitor.voter is None:
+    visitor = visitor._replace(voter=voter, is_new=visitor.voter is None)
+    response = respond(current_arena().matchup(query.suite, visitor, query.after))
+    if visitor.is_new:
         _set_cookie(response, VOTER_COOKIE, seal_voter(current_runtime().sealer, voter))
     return response
 

@@ -20,7 +20,7 @@ from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Finding, Suspect, VoterActivity
 from cubemark_schema.arena.votes import RefitRequested
 from cubemark_schema.base import content_hash
-from cubemark_schema.suites import SuiteWithTasks
+from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_voting.breakdowns import Breakdowns, break_down
 from cubemark_voting.entries import Contender, EntryStore, withdrawn_ids
 from cubemark_voting.leaderboard import rated_board
@@ -168,6 +168,13 @@ class SnapshotStore:
             [VERSION, suite.suite.model_dump(exclude={"conditions"}), [task.id for task in suite.tasks]]
         )
         return BoardState(SnapshotInputs(last_id, revision or 0, rulings, suite_hash), stored_at, requested_until)
+
+    def entries_version(self, suite: Suite) -> tuple[int, int]:
+        """The revision of the suite's entries and the number of rulings, which need none of its tasks."""
+        query = _state_query(suite.name, pool_of(suite.name, suite.conditions_hash), suite.conditions_hash)
+        with self._database.connect() as connection:
+            _, revision, rulings, *_ = connection.execute(query).one()
+        return revision or 0, rulings
 
     def load(self, suite: SuiteWithTasks) -> Snapshot | None:
         """None if there is no snapshot, or if another release stored it in another shape."""

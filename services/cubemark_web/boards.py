@@ -70,6 +70,15 @@ def standings(track: Track, model: str) -> list[Standing]:
     return result
 
 
+def arena_records(track: Track, model: str) -> list[tuple[RatedLeaderboard, RatedRow]]:
+    """A model's votes in a track whose standings are its scores."""
+    if not (track.score and track.rated):
+        return []
+    voting = api(VotingClient)
+    boards = [voting.leaderboard(suite.name) for suite in voting.arena_suites(track.name).suites if suite.pair_count]
+    return [(board, row) for board in boards for row in board.rows if row.model == model and row.votes]
+
+
 def _scored_rows(track: Track, model: str) -> list[tuple[ScoredBoard, ScoredRow]]:
     """Suites share tasks, so this takes those that the model has finished, or else the one that it is furthest in."""
     boards = [

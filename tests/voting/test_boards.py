@@ -7,7 +7,7 @@ from cubemark.platform import Platform
 from cubemark_runtime.jobs.queue import Queue
 from cubemark_runtime.jobs.worker import Worker
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE
-from cubemark_voting import boards
+from cubemark_voting import boards, comparison
 from cubemark_voting.arena import FRESH_SECONDS
 from cubemark_voting.jobs import handlers
 from cubemark_voting.log import reading
@@ -159,3 +159,14 @@ def test_a_very_large_board_says_that_it_lags_behind_a_ruling(large, monkeypatch
 
     assert (lagging.up_to_date, lagging.pending_votes, lagging.rows[0].retired) == (False, 0, False)
     assert (later(large).up_to_date, later(large).rows[0].retired) == (True, True)
+
+
+def test_a_visitor_cannot_have_a_huge_board_refitted_for_a_comparison(large, monkeypatch):
+    board = boards.Boards(large.runtime).get(large.generation.suites["town"])
+    [usual] = comparison.compare_entrants(large.runtime, board, *TASTE, blind_pass=False).measures
+    monkeypatch.setattr(comparison, "MAX_VOTES_FOR_VISITORS", 2)
+
+    refused = comparison.compare_entrants(large.runtime, board, *TASTE, blind_pass=False)
+
+    assert (refused.measures, "too many votes" in refused.notes[0]) == ([], True)
+    assert comparison.compare_entrants(large.runtime, board, *TASTE, blind_pass=True).measures == [usual]

@@ -30,6 +30,7 @@ def test_finished_scenes_are_scored_and_voted_on_blind(platform):
     assert voter.get(url.replace(".glb", ".png")).status_code == 403
     first, _ = voter.get(BOARD).json["rows"]
     assert (first["model"], first["wins"], first["at_equal_size"]) == (winner["model"], 1, None)
+    assert "1 won, 0 lost, 0 tied" in voter.get(f"/models/{winner['model']}").text
     assert len(voter.get("/api/v1/leaderboards/scene?suite=scene-quick").json["rows"]) == 2
 
 

@@ -77,7 +77,7 @@ def read_batches(database: Database, pool: str, suite: str, after: int, until: i
     query = select(*columns).where(col(VoteRow.pool) == pool, vote_id <= until).order_by(vote_id).limit(BATCH_ROWS)
     while after < until:
         with database.connect() as connection:
-            votes = np.array([tuple(row) for row in connection.execute(query.where(vote_id > after)).all()], _ROW)
+            votes = np.array(connection.execute(query.where(vote_id > after)).cursor.fetchall(), _ROW)
         if not len(votes):
             return
         after = int(votes["id"][-1])

@@ -5,7 +5,7 @@ from flask import Blueprint, render_template
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.tracks import TRACKS
-from cubemark_web.boards import standings
+from cubemark_web.boards import arena_records, standings
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("models", __name__)
@@ -17,4 +17,5 @@ def show(name: str) -> str:
     page = api(GenerationClient).runs(model=name)
     if not any(by_track.values()) and not page.runs:
         raise NotFound(f"No model named {name[:80]!r} has results here. The leaderboard lists those that do.")
-    return render_template("model.html", model=name, by_track=by_track, page=page)
+    votes = {track.name: arena_records(track, name) for track in TRACKS.values() if by_track[track.name]}
+    return render_template("model.html", model=name, by_track=by_track, votes=votes, page=page)

@@ -26,6 +26,7 @@ _ADD_ENTRY = sa.text("""
     VALUES (:conditions_hash, :task_hash, :model, :repeat, :sample_id, :provenance, :outcome, :attempts, :cost_usd,
         :contender_id, :finished_at)
 """)
+_ADD_REVISION = sa.text("INSERT INTO entry_revisions (conditions_hash, revision) VALUES (:conditions_hash, 1)")
 
 
 def upgrade() -> None:
@@ -41,3 +42,5 @@ def upgrade() -> None:
         if sample["outcome"] == "succeeded":
             contender_id = connection.scalar(_ADD_CONTENDER, sample | {"scene_id": result["scene_id"]})
         connection.execute(_ADD_ENTRY, sample | {"contender_id": contender_id})
+    for conditions_hash in {key[0] for key in latest}:
+        connection.execute(_ADD_REVISION, {"conditions_hash": conditions_hash})
