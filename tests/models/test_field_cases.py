@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from cubemark_generation.runs.reports import Reports
 from tests.support.fake_providers import Answer, Fault, stream
 from tests.support.processes import cubemark
 from tests.support.scene_labs import BARN, FINISH, agent, calling, is_probe, write_scene_suite
@@ -30,14 +31,9 @@ def run(home, fake):
 
 
 @pytest.fixture
-def samples(home):
-    def export(done):
-        path = home.parent / "samples.jsonl"
-        path.unlink(missing_ok=True)
-        assert cubemark(home, "runs", "export", done.report["runs"][0]["id"], "-o", path).returncode == 0
-        return [json.loads(line) for line in path.read_text().splitlines()]
-
-    return export
+def samples(runtime):
+    reports = Reports(runtime.database, operator=True)
+    return lambda done: [result.model_dump(mode="json") for result in reports.results(done.report["runs"][0]["id"])]
 
 
 def characters(request):
