@@ -45,7 +45,7 @@ PAGES = [
     Page("/leaderboard?suite=riddles"),
     Page("/puzzle", ".puzzle-figure", markup=False),
     Page("/puzzle/answers?suite=riddles&task=pipes-3-1", ".puzzle-figure"),
-    Page(f"/comparison?a={quote(MODEL)}&b=mock/greedy"),
+    Page(f"/comparison?a={quote(MODEL)}&b=mock/greedy", markup=False),
     Page("/runs"),
     Page("/runs/{run}"),
     Page("/runs/{run}/samples/{sample}", operator=True),
