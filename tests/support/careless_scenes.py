@@ -46,8 +46,5 @@ def _moved(actor, x, y, turn):
 CARELESS = (in_rows, scattered, huddled, heaped)
 
 
-def best_careless_layouts(scene, catalog, case, seeds):
-    """For each careless way, the best layout that it earns over these seeds."""
-    return {
-        way.__name__: max(layout(way(scene, catalog, seed), catalog, case).score for seed in seeds) for way in CARELESS
-    }
+def careless_layouts(scene, catalog, case, seed, ways=CARELESS):
+    return {way.__name__: layout(way(scene, catalog, seed), catalog, case).score for way in ways}

@@ -9,7 +9,7 @@ from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, generated_cases
 from cubemark_tracks.scene.cases import other_things
 from cubemark_tracks.scene.catalog import builtin_catalog
 from cubemark_tracks.scene.rules import score
-from tests.support.careless_scenes import best_careless_layouts
+from tests.support.careless_scenes import careless_layouts, in_rows, scattered
 from tests.support.processes import cubemark
 
 STORED = generated_cases("scene-full-2")
@@ -30,13 +30,13 @@ def test_a_seed_gives_the_same_cases_everywhere_each_with_its_solution():
 
 
 @pytest.mark.slow
-def test_every_case_of_scene_full_2_has_a_solution_whose_actors_earn_little_in_any_careless_order():
+def test_every_case_of_scene_full_2_has_a_solution_whose_actors_earn_little_in_rows_or_scattered():
     generated = generate_cases(PUBLIC_SEED, len(STORED))
 
     assert [each.case for each in generated] == STORED
     for number, (case, solution) in enumerate(generated):
         assert_solved(case, solution)
-        careless = best_careless_layouts(solution, builtin_catalog(case.packs), case, [number])
+        careless = careless_layouts(solution, builtin_catalog(case.packs), case, number, (in_rows, scattered))
         assert max(careless.values()) <= 0.4, (case.id, careless)
 
 

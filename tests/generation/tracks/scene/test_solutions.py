@@ -7,7 +7,7 @@ import pytest
 from cubemark_generation.tracks.scene.demo import demo_programs
 from cubemark_generation.tracks.scene.suites import written_cases
 from cubemark_tracks.scene.rules import layout
-from tests.support.careless_scenes import best_careless_layouts
+from tests.support.careless_scenes import careless_layouts
 from tests.support.stages import built
 
 SOLUTIONS = Path(__file__).with_name("solutions")
@@ -27,4 +27,4 @@ def test_a_solution_earns_everything_and_its_actors_in_rows_in_a_heap_or_scatter
 
     solved = layout(scene, catalog, case)
     assert (solved.score, solved.reason) == (1, None)
-    assert max(best_careless_layouts(scene, catalog, case, [0]).values()) <= 0.4
+    assert max(careless_layouts(scene, catalog, case, 0).values()) <= 0.4
