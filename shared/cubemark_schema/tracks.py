@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from cubemark_schema import formats
 from cubemark_schema.errors import NotFound
+from cubemark_schema.grid.families import family_title
 from cubemark_schema.tables import Column
 
 PartName = Literal["rule", "generation", "scoring", "web"]
@@ -102,7 +103,7 @@ GRID = Track(
     ),
     facets=(
         Column("history_length", "history length", "T = {}".format),
-        Column("family", "family", lambda family: formats.words(family).capitalize()),
+        Column("family", "family", family_title),
         Column("dimension", "dimension", "{}D".format),
         Column("workload", "workload", "workload {}".format),
     ),

@@ -10,6 +10,7 @@ from cubemark_tracks.grid.diagnosis import diagnose
 from cubemark_tracks.grid.scores import score_answer
 from cubemark_tracks.grid.trajectories import Trajectory
 from cubemark_web.replay_menus import menu
+from tests.support.grid_labs import run_models
 from tests.support.grid_suites import PAINTED, save_grid_suite
 
 
@@ -97,3 +98,14 @@ def test_a_menu_changes_one_thing_and_keeps_the_rest():
     by_family = menu(entries, entries[3], lambda entry: entry.family)
 
     assert {family: entry.task_id for family, entry in by_family.items()} == {"a": "a3/8", "b": "b3/8"}
+
+
+@pytest.mark.slow
+def test_the_rules_and_the_leaderboard_call_each_family_the_same(platform, site):
+    run_models(platform, "grid-quick", "mock/copy", limit=24)
+    titles = re.findall(r"<h3>(\w+)", site.get("/grid").text)
+
+    for path in ("/leaderboard?suite=grid-quick", "/models/mock/copy"):
+        text = site.get(path).text
+        assert [title for title in titles if not re.search(rf"\b{title}\b", text)] == []
+        assert (len(titles), "Metric paint" in text) == (8, False)

@@ -13,6 +13,7 @@ from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound
 from cubemark_schema.grid.boards import GridAnswer
+from cubemark_schema.grid.families import family_title
 from cubemark_schema.grid.play import (
     PRACTICE_DIMENSIONS,
     PRACTICE_LENGTHS,
@@ -28,6 +29,7 @@ from cubemark_web.visitor import api
 
 blueprint = Blueprint("grid", __name__)
 blueprint.add_app_template_filter(compact_json)
+blueprint.add_app_template_filter(family_title)
 
 DEFAULT_SUITE = "grid-main"
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from string import Template
 
+from cubemark_schema.grid.families import family_title
 from cubemark_tracks.grid.events import Event, Operation
 from cubemark_tracks.grid.worlds import State, World
 
@@ -37,7 +38,6 @@ COUNTING = counting(2)
 @dataclass(frozen=True)
 class Family:
     id: str
-    title: str
     summary: str
     """One sentence, for a card or a menu."""
     operation: Operation
@@ -45,6 +45,10 @@ class Family:
     """The whole rule, as prompts state it. `$count` is the number of values, and `$largest` is one less."""
     example: Example
     alphabet: Alphabet = COUNTING
+
+    @property
+    def title(self) -> str:
+        return family_title(self.id)
 
     def rule_text(self, world: World) -> str:
         return Template(self.wording).substitute(count=len(world.values), largest=len(world.values) - 1)

@@ -37,7 +37,6 @@ def _packed(line: tuple[int, ...], direction: int) -> list[tuple[int, int]]:
 
 FAMILY = Family(
     id="aggregating_compression",
-    title="Compress",
     summary="Every line is packed towards one end, and equal pairs merge into their sum, as in 2048.",
     operation=Operation("COMPRESS", {"axis": AXIS, "direction": SIGN}, compress),
     alphabet=Alphabet(lambda values: len(values) >= 2 and values[0] == 0, "0 and one or more positive integers"),

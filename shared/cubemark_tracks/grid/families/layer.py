@@ -22,7 +22,6 @@ def layer(world: World, cells: Sequence[int], p: int, s: int) -> Outcome:
 
 FAMILY = Family(
     id="boundary_layer",
-    title="Layer",
     summary="A connected patch grows into the empty cells around it, or loses the cells that touch them.",
     operation=Operation("LAYER", {"p": CELL, "s": SIGN}, layer),
     wording=(

@@ -39,7 +39,6 @@ def rings(world: World, cells: Sequence[int], start: int) -> Iterator[list[int]]
 
 FAMILY = Family(
     id="occluded_mix",
-    title="Mix",
     summary="Cells within a short walk over occupied cells are mixed with their neighbours; gaps block the way.",
     operation=Operation("MIX", {"p": CELL, "r": DISTANCE}, mix),
     alphabet=counting(3),

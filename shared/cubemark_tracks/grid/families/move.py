@@ -31,7 +31,6 @@ def move(world: World, cells: Sequence[int], axis: int, direction: int, k: int, 
 
 FAMILY = Family(
     id="obstructed_motion",
-    title="Move",
     summary="Every cell of one value slides along an axis until it has gone far enough or is blocked.",
     operation=Operation("MOVE", {"axis": AXIS, "direction": SIGN, "k": DISTANCE, "v": NONZERO_VALUE}, move),
     wording=(

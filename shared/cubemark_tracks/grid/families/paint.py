@@ -14,7 +14,6 @@ def paint(world: World, cells: Sequence[int], a: int, r: int, u: int, v: int) ->
 
 FAMILY = Family(
     id="metric_paint",
-    title="Paint",
     summary="Within a distance of a centre, every cell that holds one value takes another.",
     operation=Operation("PAINT", {"a": CELL, "r": DISTANCE, "u": VALUE, "v": VALUE}, paint),
     wording=(

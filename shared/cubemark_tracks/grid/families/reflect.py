@@ -30,7 +30,6 @@ def reflect(world: World, cells: Sequence[int], axis: int, hi: int, lo: int) -> 
 
 FAMILY = Family(
     id="box_reflection",
-    title="Reflect",
     summary="The contents of a box are mirrored along one axis.",
     operation=Operation("REFLECT", {"axis": AXIS, "hi": CELL, "lo": CELL}, reflect),
     wording=(

@@ -14,7 +14,6 @@ def relabel(world: World, cells: Sequence[int], p: int, v: int) -> Outcome:
 
 FAMILY = Family(
     id="component_relabel",
-    title="Relabel",
     summary="A connected patch of one value takes a new value, like a flood fill.",
     operation=Operation("RELABEL", {"p": CELL, "v": VALUE}, relabel),
     wording=(

@@ -27,7 +27,6 @@ def add_neighbours(world: World, cells: Sequence[int], region: Sequence[int], lo
 
 FAMILY = Family(
     id="local_stencil",
-    title="Stencil",
     summary="Every cell near a centre becomes the sum of itself and its neighbours, wrapped round.",
     operation=Operation("STENCIL", {"a": CELL, "r": DISTANCE}, stencil),
     wording=(
