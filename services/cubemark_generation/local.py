@@ -7,15 +7,17 @@ from cubemark_runtime.lazy_imports import import_on_use
 if TYPE_CHECKING:
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
+    from cubemark_generation.runs.bundles import add_bundled_run, bundled_run, bundled_samples
     from cubemark_generation.runs.cancelling import wind_up_batches
     from cubemark_generation.runs.entrants import past_entrants, rename_entrant
     from cubemark_generation.runs.estimates import estimate
-    from cubemark_generation.runs.exports import WRITERS, tasks_of_samples, write_predictions
+    from cubemark_generation.runs.exports import WRITERS, flat_row, tasks_of_samples, write_predictions
     from cubemark_generation.runs.plans import Plan, PlannedSample, make_plan
     from cubemark_generation.runs.reports import Reports
     from cubemark_generation.runs.rescoring import rescore
     from cubemark_generation.runs.run_states import cancel
     from cubemark_generation.runs.runner import Runner, Watcher
+    from cubemark_generation.suites.bundled import check_bundled_suite
     from cubemark_generation.suites.catalog import Catalog, built_in_suite, store_files, with_files
     from cubemark_generation.suites.files import is_suite_file, read_suite_file
     from cubemark_generation.suites.making import make_suite, stratified

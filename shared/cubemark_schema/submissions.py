@@ -112,7 +112,7 @@ class Review(Shape):
     """Only the team sees it."""
 
 
-class Decision(Review):
+class ReviewRecord(Review):
     """The record of a review."""
 
     model_config = ConfigDict(json_schema_extra=None)
@@ -145,7 +145,7 @@ class Submission(Shape):
     """How many submissions its team has made for this suite, whatever became of them."""
     review_note: str | None
     """From the operator, to the team."""
-    decisions: list[Decision] = Field(default_factory=list)
+    decisions: list[ReviewRecord] = Field(default_factory=list)
     """Oldest first. Only the team and the operator see them."""
     replaces: str | None = None
     """The newest older submission that is published under this name for this suite. It stands unless this one does."""

@@ -21,6 +21,7 @@ from cubemark_runtime.spending.gate import Call
 from cubemark_schema.base import checked, content_hash
 from cubemark_schema.errors import BadInput, Conflict, NotFound
 from cubemark_schema.models import ModelSpec, Prompt
+from cubemark_schema.run_bundles import FROM_BUNDLE
 from cubemark_schema.suites import Suite
 
 
@@ -107,8 +108,9 @@ def rename_entrant(transaction: Connection, old: str, new: str) -> None:
 
 
 def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:
-    """Every model that has run on a suite under its present conditions."""
+    """Every model that has run on a suite under its present conditions. A bundle's models cannot be called."""
     ran = select(RunRow.model_id).where(RunRow.suite == suite.name, RunRow.conditions_hash == suite.conditions_hash)
+    ran = ran.where(~col(RunRow.model_id).startswith(FROM_BUNDLE))
     with runtime.database.read() as session:
         rows = session.exec(select(ModelRow).where(col(ModelRow.id).in_(ran)).order_by(ModelRow.label)).all()
     return [stored_entrant(row, runtime.environ).spec for row in rows]

@@ -36,7 +36,7 @@ def _figures(result: Result) -> dict[str, Any]:
     return size | result.figures
 
 
-def _row(result: Result) -> dict[str, Any]:
+def flat_row(result: Result) -> dict[str, Any]:
     fields = result.model_dump(mode="json", exclude={"attempts"} if result.attempts is None else None)
     tokens = {f"{kind}_tokens": getattr(result.usage, kind, None) for kind in Usage.model_fields}
     return fields | tokens | _figures(result)
@@ -44,13 +44,13 @@ def _row(result: Result) -> dict[str, Any]:
 
 def _write_jsonl(file: TextIO, results: Iterable[Result]) -> None:
     for result in results:
-        file.write(to_json(_row(result)).decode() + "\n")
+        file.write(to_json(flat_row(result)).decode() + "\n")
 
 
 def _write_csv(file: TextIO, results: Iterable[Result]) -> None:
     every = list(results)
     figures = dict.fromkeys(key for result in every for key in _figures(result))
-    write_csv(file, [*_COLUMNS, *figures], map(_row, every))
+    write_csv(file, [*_COLUMNS, *figures], map(flat_row, every))
 
 
 WRITERS: dict[str, Callable[[TextIO, Iterable[Result]], None]] = {"jsonl": _write_jsonl, "csv": _write_csv}

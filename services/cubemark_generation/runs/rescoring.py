@@ -13,12 +13,13 @@ from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
 from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Task
 
 
-class _OutOfReplies(Exception):
-    pass
+class OutOfReplies(Exception):
+    """Raised in place of buying a reply, while saved replies are replayed."""
 
 
 def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
@@ -43,6 +44,16 @@ def finish_answered(runtime: Runtime, run_id: str) -> None:
             conversation.finish(track, verdict)
 
 
+def replayed_verdict(
+    runtime: Runtime, track: str, conditions: JsonObject, task: Task, conversation: StoredConversation
+) -> Verdict | None:
+    """None if the conversation ran out of replies."""
+    try:
+        return generation_part(track).solve(runtime, conditions, task, conversation)
+    except OutOfReplies:
+        return None
+
+
 def _replay(
     runtime: Runtime, run_id: str, *, finished: bool
 ) -> Iterator[tuple[SampleRow, StoredConversation, Verdict | None, str]]:
@@ -55,15 +66,14 @@ def _replay(
             .join(RunSampleRow)
             .where(RunSampleRow.run_id == run.id, col(SampleRow.outcome).is_not(None) == finished)
         ).all()
-    ledger, solve = Ledger(runtime), generation_part(run.track).solve
+    ledger = Ledger(runtime)
     for sample, task, task_id in samples:
         conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=finished)
-        try:
-            verdict = solve(runtime, run.conditions, Task(id=task_id, **task.model_dump()), conversation)
-        except _OutOfReplies:
-            verdict = None
+        verdict = replayed_verdict(
+            runtime, run.track, run.conditions, Task(id=task_id, **task.model_dump()), conversation
+        )
         yield sample, conversation, verdict, run.track
 
 
 def _never_buy(_prompt: Prompt, _number: int) -> NoReturn:
-    raise _OutOfReplies
+    raise OutOfReplies

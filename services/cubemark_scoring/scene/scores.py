@@ -13,6 +13,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import TeamBlobs
 from cubemark_schema.boards import JudgeName
 from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.run_bundles import FROM_BUNDLE
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.judging import Judgement
 from cubemark_schema.scene.runs import JudgeQuote, JudgeReport, SceneReference
@@ -82,7 +83,7 @@ class SceneScores:
     def structural(self, task: SceneTask, scene_id: str) -> SceneScore:
         """Worked out on first use. It is partial, unless the scene is empty."""
         found = self.find(task, scene_id, NO_JUDGE)
-        return found.score if found else self._keep(task, scene_id, NO_JUDGE, None)
+        return found.score if found else self.keep(task, scene_id, NO_JUDGE, None)
 
     def judge(self, task: SceneTask, scene_id: str, allowance: Allowance) -> JudgeReport:
         """Score it in full, unless this judge already has. A failure stores no score, so it can be tried again."""
@@ -93,7 +94,7 @@ class SceneScores:
         with self._judging.setdefault(scene_id[:2], threading.Lock()):
             if partial and not self.find(task, scene_id, judge.id):
                 try:
-                    self._keep(task, scene_id, judge.id, self._judgement(judge, task.case, scene_id))
+                    self.keep(task, scene_id, judge.id, self._judgement(judge, task.case, scene_id))
                 except (JudgeFailed, OverAllowance, Unavailable) as error:
                     return _report(judge, allowance, error)
         return _report(judge, allowance)
@@ -125,6 +126,7 @@ class SceneScores:
         """Those that have scored scenes of these tasks, with the one that has scored most first.
 
         If one model has judged under two versions of the judging, the earlier has its version after its name.
+        A bundle's judges come last, so that they never displace the judge that a leaderboard opens with.
         """
         judge_id, name = col(SceneScoreRow.judge_id), func.max(col(SceneScoreRow.judge))
         query = select(judge_id, name, func.count()).where(col(SceneScoreRow.task_hash).in_(task_hashes))
@@ -138,7 +140,8 @@ class SceneScores:
                     one = select(col(SceneScoreRow.judgement)).where(judge_id == found_id).limit(1)
                     protocol = Judgement.model_validate(connection.scalar(one)).protocol
                 found.append((-count, called if protocol == PROTOCOL else f"{called} ({protocol})", found_id))
-        return [JudgeName(id=found_id, name=called) for _, called, found_id in sorted(found)]
+        judges = [JudgeName(id=found_id, name=called) for _, called, found_id in sorted(found)]
+        return sorted(judges, key=lambda judge: judge.id.startswith(FROM_BUNDLE))
 
     def _waits(self, task: SceneTask, scene_id: str, judge_id: str) -> bool:
         return not self.find(task, scene_id, judge_id) and self.structural(task, scene_id).status == "partial"
@@ -158,7 +161,7 @@ class SceneScores:
         views, close_ups = judge_pictures(scene, stored_catalog(self._runtime.blobs, scene), case, render)
         return judge.judge(case.description, views, claims(case), close_ups=close_ups)
 
-    def _keep(self, task: SceneTask, scene_id: str, judge_id: str, judgement: Judgement | None) -> SceneScore:
+    def keep(self, task: SceneTask, scene_id: str, judge_id: str, judgement: Judgement | None) -> SceneScore:
         scene = self._scene(scene_id)
         result = score(scene, stored_catalog(self._runtime.blobs, scene), task.case, judgement)
         row = {

@@ -1,6 +1,7 @@
 """A researcher's own answers, as a submission that needs no key, quota or review."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import count
 from typing import BinaryIO
 
 from sqlmodel import Session
@@ -9,8 +10,16 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import checked, content_hash
 from cubemark_schema.errors import BadInput
-from cubemark_schema.submissions import LOCAL_TEAM, Cover, ImportedAnswers, Review, SentProvenance, Submission
-from cubemark_schema.suites import Suite, Task
+from cubemark_schema.submissions import (
+    LOCAL_TEAM,
+    Cover,
+    ImportedAnswers,
+    Review,
+    SentProvenance,
+    Submission,
+    Validation,
+)
+from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 from cubemark_schema.text.names import tidy
 from cubemark_scoring.submissions import publishing
 from cubemark_scoring.submissions.files import Files
@@ -54,6 +63,27 @@ def import_answers(
     return ImportedAnswers(
         validation=validation, submission=Submissions(runtime.database).get(same_id), is_new=same_id == row.id
     )
+
+
+def check_answers(file: BinaryIO, found: SuiteWithTasks, model: str) -> Validation:
+    """All that is wrong with a file, for a suite that need not be stored yet."""
+    suite = found.suite
+    beside = {"suite": suite.name, "fingerprint": suite.fingerprint, "model": tidy(model)}
+    tasks = {task.id: task for task in found.tasks}
+    return validate(Upload(file), read_cover(Upload(file).cover(), beside), submission_rules(suite.track), tasks)
+
+
+def free_name(runtime: Runtime, file: BinaryIO, suite: Suite, wanted: str, taken: Collection[str]) -> str:
+    """A name under which importing this file replaces nothing: one that is free, or that the file already has."""
+    input_sha256 = sha256_of(file)
+    official = {name.casefold() for name in runtime.client(GenerationClient).official_names()}
+
+    def is_free(name: str) -> bool:
+        with runtime.database.read() as session:
+            own = [row for row in published_rows(session, [name]) if row.suite == suite.name]
+        return own[-1].input_sha256 == input_sha256 if own else name not in taken and name.casefold() not in official
+
+    return next(filter(is_free, (tidy(wanted if number == 1 else f"{wanted} #{number}") for number in count(1))))
 
 
 def withdraw(runtime: Runtime, submission_id: str, note: str | None = None) -> Submission:

@@ -13,7 +13,7 @@ from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key
-from cubemark_schema.submissions import LOCAL_TEAM, SUBMISSION_ID_PATTERN, Decision, Submission
+from cubemark_schema.submissions import LOCAL_TEAM, SUBMISSION_ID_PATTERN, ReviewRecord, Submission
 from cubemark_scoring.submissions.tables import DecisionRow, SubmissionRow
 
 _UNSCORED: JsonObject = {"totals": None, "problems": [], "problem_count": 0, "warnings": []}
@@ -126,11 +126,11 @@ class Submissions:
             return transaction.execute(change).rowcount > 0
 
 
-def _decisions(session: Session, submission_ids: Collection[str]) -> Mapping[str, list[Decision]]:
+def _decisions(session: Session, submission_ids: Collection[str]) -> Mapping[str, list[ReviewRecord]]:
     found = defaultdict(list)
     query = select(DecisionRow).where(col(DecisionRow.submission_id).in_(submission_ids))
     for row in session.exec(query.order_by(col(DecisionRow.id))):
-        found[row.submission_id].append(Decision.model_validate(row, from_attributes=True))
+        found[row.submission_id].append(ReviewRecord.model_validate(row, from_attributes=True))
     return found
 
 

@@ -149,8 +149,11 @@ def test_imported_builds_enter_the_arena_and_imported_scenes_are_exported_with_t
     def rows(*options):
         return [json.loads(line) for line in cubemark(home, "runs", "export", *options).stdout.splitlines()]
 
-    for suite, text in ((write_scene_suite(tmp_path), BARN + COWS), (write_suite(tmp_path, 1), PROGRAM)):
-        task = "yard-0" if suite.stem == "yards" else "shape-0"
+    for suite, text in (
+        (write_scene_suite(tmp_path), BARN + COWS),
+        (write_suite(tmp_path, 0, prompts=[{"id": "tower", "prompt": "A tower."}]), PROGRAM),
+    ):
+        task = "yard-0" if suite.stem == "yards" else "tower"
         (answers := tmp_path / "answers.jsonl").write_bytes(lines([{"id": task, "response": text}]))
         done = cubemark(home, "runs", "import", answers, "--suite", suite, "--model", "mine")
         assert done.returncode == 0, done.stderr

@@ -5,49 +5,47 @@ from typing import Annotated
 
 import typer
 
-from cubemark.display.submissions import missing_text, problems_text, score_text
+from cubemark.bundles.loading import load_bundle
+from cubemark.bundles.reading import is_bundle
+from cubemark.display.submissions import MOST_NAMED, missing_text, problems_text, score_text
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.running import find_suite
 from cubemark.submissions.submitting import packed
 from cubemark.terminal import JsonFlag, note, print_json, printable, warn
 from cubemark_generation import local as generation
-from cubemark_schema.errors import BadInput
+from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.formats import counted
+from cubemark_schema.run_bundles import ImportedBundle
 from cubemark_schema.submissions import ImportedAnswers, Submission
 from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
 
 
 def import_results(
-    file: Annotated[Path, typer.Argument(help="JSON Lines, JSON, gzip or zip; or a folder with a file for each task.")],
-    suite: Annotated[str, typer.Option(help="A suite's name, or its file.")],
-    model: Annotated[str, typer.Option(metavar="NAME", help="The name to list the answers under.")],
-    cost_usd: Annotated[float | None, typer.Option(help="What all the answers cost you.")] = None,
+    file: Annotated[Path, typer.Argument(help="Answers in any form that `cubemark submit` takes, or a bundle.")],
+    suite: Annotated[str | None, typer.Option(help="For answers: a suite's name, or its file.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="For answers: the name to list them under.")] = None,
+    cost_usd: Annotated[float | None, typer.Option(help="For answers: what they all cost you.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Score answers that you made elsewhere, and list them beside your runs as `rescored`. It needs no server or key.
+    """Score answers that were made elsewhere, and list them beside your runs as `rescored`. It needs no server or key.
 
     Repeating it changes nothing. Another file under the same name takes its place, until that one is withdrawn.
 
+    Given a bundle from `cubemark runs export`, it scores every reply again, and exits with 1 unless all numbers agree.
+
     Example: `cubemark runs import answers.jsonl --suite grid-quick --model step-1000`
     """
-    with packed(file) as path, path.open("rb") as answers, Platform() as platform:
-        runtime = platform.runtime
-        found = find_suite(runtime, suite)
-        generation.store_files(runtime.blobs, found)
-        generation.Catalog(runtime.database).save(found)
-        imported = scoring.import_answers(runtime, answers, found.suite, model, cost_usd)
-        platform.worker(*LEADERBOARD_SERVICES).drain()
-    if as_json:
-        print_json(imported)
-    validation = imported.validation
-    if validation.missing and validation.answered:
-        warn(missing_text(validation))
-    if imported.submission is None:
-        raise BadInput(f"{problems_text(file, validation)}\nNothing was imported.")
-    for warning in imported.submission.warnings:
-        warn(warning)
-    if not as_json:
-        _print_import(imported, imported.submission)
+    if not file.exists():
+        raise BadInput(f"There is no file or folder {file}. Check the path.")
+    if is_bundle(file):
+        if suite or model or cost_usd is not None:
+            raise BadInput(f"{file} is a bundle, which names its own suites and models. Give only the file.")
+        _import_bundle(file, as_json)
+    elif suite and model:
+        _import_answers(file, suite, model, cost_usd, as_json)
+    else:
+        raise BadInput(f"{file} is not a whole bundle. If it holds answers, say whose, with --suite and --model.")
 
 
 def withdraw(
@@ -70,6 +68,27 @@ def withdraw(
         print(printable(f"Withdrew {each.id}, {each.label} on {each.suite}.{restored}"))
 
 
+def _import_answers(file: Path, suite: str, model: str, cost_usd: float | None, as_json: bool) -> None:
+    with packed(file) as path, path.open("rb") as answers, Platform() as platform:
+        runtime = platform.runtime
+        found = find_suite(runtime, suite)
+        generation.store_files(runtime.blobs, found)
+        generation.Catalog(runtime.database).save(found)
+        imported = scoring.import_answers(runtime, answers, found.suite, model, cost_usd)
+        platform.worker(*LEADERBOARD_SERVICES).drain()
+    if as_json:
+        print_json(imported)
+    validation = imported.validation
+    if validation.missing and validation.answered:
+        warn(missing_text(validation))
+    if imported.submission is None:
+        raise BadInput(f"{problems_text(file, validation)}\nNothing was imported.")
+    for warning in imported.submission.warnings:
+        warn(warning)
+    if not as_json:
+        _print_import(imported, imported.submission)
+
+
 def _print_import(imported: ImportedAnswers, submission: Submission) -> None:
     totals = submission.totals
     print(printable(f"{submission.label} on {submission.suite}: {submission.provenance}"))
@@ -85,3 +104,32 @@ def _print_import(imported: ImportedAnswers, submission: Submission) -> None:
     elif track_named(submission.track).judged:
         note(f"No judge was called. `cubemark scene judge {submission.suite}` judges these scenes.")
     note(f"To undo it: cubemark runs withdraw {submission.id}")
+
+
+def _import_bundle(file: Path, as_json: bool) -> None:
+    with Platform() as platform:
+        note("Scoring the bundle's replies again. If you stop this, the same command goes on.")
+        imported = load_bundle(platform, file)
+    if as_json:
+        print_json(imported)
+    else:
+        _print_bundle(imported)
+    if not imported.agrees:
+        lines = [
+            f"{each.model} on {each.suite}, {each.task_id}: {'; '.join(each.differences)}"
+            for each in imported.disagreements[:MOST_NAMED]
+        ]
+        heading = f"The bundle's numbers do not agree for {counted(len(imported.disagreements), 'sample')}."
+        raise CubemarkError("\n  ".join([f"{heading} The leaderboards here show what was recomputed.", *lines]))
+
+
+def _print_bundle(imported: ImportedBundle) -> None:
+    counts = f"{counted(imported.samples, 'sample')} by {counted(len(imported.models), 'model')}"
+    print(f"Rescored {counts}, on {', '.join(imported.suites)}.")
+    for there, here in imported.models.items():
+        if there != here:
+            print(printable(f"{there} is listed here as {here}."))
+    if imported.agrees:
+        print("Every number agrees with the bundle's.")
+    verdicts = f", and so are a judge's {counted(imported.verdicts, 'verdict')}" if imported.verdicts else ""
+    print(f"Tokens and costs are taken on trust{verdicts}.")

@@ -1,0 +1,1 @@
+"""Bundles of runs: writing one, and loading one into another home."""

@@ -1,0 +1,74 @@
+"""Reading a bundle, which anyone may have written. Nothing is unpacked to disk."""
+
+import zipfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from cubemark_schema.base import explain
+from cubemark_schema.errors import BadInput
+from cubemark_schema.run_bundles import MANIFEST_FILE, BundledAnswers, BundledRun, BundleManifest
+from cubemark_schema.text.reading import MEGABYTE
+from cubemark_scoring import local as scoring
+
+MAX_FILE_BYTES = 500 * MEGABYTE
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+class ClaimedResult(BaseModel):
+    """One row of the results file. Its other keys are the figures to check."""
+
+    model_config = ConfigDict(extra="allow")
+
+    run_id: str
+    suite: str
+    model: str
+    task_id: str
+    repeat: int
+
+
+def is_bundle(path: Path) -> bool:
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return False
+    with path.open("rb") as file, scoring.open_zip(file) as (_, names):
+        return _root(names) is not None
+
+
+class Bundle:
+    def __init__(self, archive: "scoring.Archive", names: Collection[str]) -> None:
+        self._archive, self._names, self._root = archive, names, _root(names) or ""
+        self.manifest = self.document(MANIFEST_FILE, BundleManifest)
+        self.entrants: list[BundledRun | BundledAnswers] = [*self.manifest.runs, *self.manifest.answers]
+
+    def read(self, name: str) -> bytes:
+        return b"".join(self._archive.chunks(self._root + name, MAX_FILE_BYTES))
+
+    def read_if_present(self, name: str) -> bytes:
+        return self.read(name) if self._root + name in self._names else b""
+
+    def document(self, name: str, shape: type[ModelT]) -> ModelT:
+        return _parse(self.read(name), shape, name)
+
+    def lines(self, name: str, shape: type[ModelT]) -> Iterator[ModelT]:
+        for number, line in enumerate(self.read(name).splitlines(), 1):
+            if line.strip():
+                yield _parse(line, shape, f"Line {number} of {name}")
+
+
+def _root(names: Collection[str]) -> str | None:
+    """The folder that holds the manifest. A bundle that was unzipped and zipped again may have gained one."""
+    manifests = [name for name in names if name.rpartition("/")[2] == MANIFEST_FILE]
+    return min(manifests, key=len).removesuffix(MANIFEST_FILE) if manifests else None
+
+
+def _parse(data: bytes, shape: type[ModelT], place: str) -> ModelT:
+    try:
+        return shape.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        raise BadInput(
+            f"{place} in the bundle cannot be read: {explain(error, 3)[:500]}. "
+            "Ask for the bundle again, or upgrade Cubemark if a newer version wrote it."
+        ) from None
