@@ -99,7 +99,8 @@ def _publish(references: Mapping[str, str]) -> None:
     for image, reference in references.items():
         _say(f"Building {image}")
         source = (f"--file={INFRA / 'Dockerfile'}", f"--build-arg=SERVICE={image}", str(INFRA.parent))
-        _run("docker", "build", "--platform=linux/amd64", f"--tag={reference}", *source)
+        # With attestations, a push writes several manifests under one tag, which an immutable tag refuses.
+        _run("docker", "build", "--platform=linux/amd64", "--provenance=false", f"--tag={reference}", *source)
     registry = references["cli"].partition("/")[0]  # ACCOUNT.dkr.ecr.REGION.amazonaws.com
     [granted] = boto3.client("ecr", registry.split(".")[3]).get_authorization_token()["authorizationData"]
     user, _, password = base64.b64decode(granted["authorizationToken"]).decode().partition(":")

@@ -21,11 +21,10 @@ locals {
 
   environment = {
     for name, needs in local.programs : name => merge(
-      name == "sandbox" ? {
+      name == "sandbox" ? merge(local.sandbox_limits, {
         # A hash is no secret, so the sandbox needs no way to Secrets Manager.
         CUBEMARK_SANDBOX_TOKEN_HASH = nonsensitive(sha256(random_password.this["SANDBOX_TOKEN"].result))
-        CUBEMARK_SANDBOX_SLOTS      = "2"
-      } : var.settings,
+      }) : var.settings,
       {
         for callee in needs.calls :
         "CUBEMARK_${upper(callee)}_URL" => "http://${callee}.${var.name}.internal:${local.port}"
@@ -38,6 +37,7 @@ locals {
         CUBEMARK_QUEUE_URL    = "https://sqs.${var.region}.amazonaws.com/${local.account}/${var.name}"
         AWS_REGION            = var.region
       } : {},
+      needs.database && local.is_small ? { CUBEMARK_DATABASE_PAUSES = "on" } : {},
       needs.blobs ? { CUBEMARK_BLOBS_URL = "s3://${aws_s3_bucket.blobs.bucket}" } : {},
     )
   }
@@ -57,6 +57,10 @@ locals {
     actions   = ["s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:ListBucket"]
     resources = [aws_s3_bucket.blobs.arn, "${aws_s3_bucket.blobs.arn}/*"]
   }
+
+  # While the database may pause, a job's own service may be resting, so whoever queues a job announces it.
+  shared_queues = [for queue in values(aws_sqs_queue.jobs) : queue.arn if local.is_small]
+
   queue_actions = ["sqs:SendMessage", "sqs:ReceiveMessage", "sqs:ChangeMessageVisibility", "sqs:DeleteMessage"]
 
   platform = {
@@ -103,7 +107,7 @@ module "server" {
   platform          = local.platform
   image             = { repository = aws_ecr_repository.this[each.key], tag = var.image_tags[each.key] }
   command           = ["serve", each.key, "--host", "0.0.0.0"]
-  size              = each.value
+  size              = local.sizes[var.size][each.key]
   environment       = local.environment[each.key]
   secrets           = local.secrets[each.key]
   subnet_ids        = local.subnet_ids[each.key == "sandbox" ? "isolated" : "private"]
@@ -113,7 +117,7 @@ module "server" {
 
   permissions = concat(
     each.value.blobs ? [local.use_blobs] : [],
-    each.value.job_threads > 0 ? [{ actions = ["sqs:SendMessage"], resources = [aws_sqs_queue.jobs[each.key].arn] }] : [],
+    each.value.job_threads > 0 ? [{ actions = ["sqs:SendMessage"], resources = distinct(concat([aws_sqs_queue.jobs[each.key].arn], local.shared_queues)) }] : [],
   )
 
   # ECS refuses a target group that no rule leads to yet.
@@ -129,7 +133,7 @@ module "worker" {
   platform          = local.platform
   image             = { repository = aws_ecr_repository.this[each.key], tag = var.image_tags[each.key] }
   command           = ["work", each.key, "--host", "0.0.0.0"]
-  size              = each.value
+  size              = local.sizes.standard[each.key]
   environment       = local.environment[each.key]
   secrets           = local.secrets[each.key]
   subnet_ids        = local.subnet_ids.private
@@ -140,7 +144,7 @@ module "worker" {
     each.value.blobs ? [local.use_blobs] : [],
     [
       { actions = local.queue_actions, resources = [aws_sqs_queue.jobs[each.key].arn] },
-      { actions = ["sqs:SendMessage"], resources = [aws_sqs_queue.dead[each.key].arn] },
+      { actions = ["sqs:SendMessage"], resources = concat([aws_sqs_queue.dead[each.key].arn], local.shared_queues) },
     ],
     each.value.calls_models ? [{
       actions   = ["ecs:GetTaskProtection", "ecs:UpdateTaskProtection"]

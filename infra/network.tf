@@ -87,7 +87,7 @@ resource "aws_vpc_endpoint" "interface" {
   service_name        = "com.amazonaws.${var.region}.${each.key}"
   vpc_endpoint_type   = "Interface"
   private_dns_enabled = true
-  subnet_ids          = local.subnet_ids.isolated
+  subnet_ids          = slice(local.subnet_ids.isolated, 0, local.is_small ? 1 : 2) # each zone is paid for
   security_group_ids  = [aws_security_group.this["endpoints"].id]
 
   # Or a program that escaped with keys of its own could write to its author's account.

@@ -31,7 +31,7 @@ resource "aws_rds_cluster" "this" {
   final_snapshot_identifier = "${var.name}-final"
 
   serverlessv2_scaling_configuration {
-    min_capacity = 0.5 # it could not pause, since the servers look for jobs to relay all the time
+    min_capacity = local.is_small ? 0 : 0.5 # at 0, it pauses after five minutes with no connection
     max_capacity = local.max_database_units
   }
 }

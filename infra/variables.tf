@@ -77,6 +77,17 @@ variable "settings" {
   }
 }
 
+variable "size" {
+  description = "`small` idles at about half the cost of `standard`, with slower servers and a database that pauses."
+  type        = string
+  default     = "standard"
+
+  validation {
+    condition     = contains(["small", "standard"], var.size)
+    error_message = "Choose small or standard."
+  }
+}
+
 variable "max_tasks" {
   description = "The most tasks that any one service or worker scales to."
   type        = number

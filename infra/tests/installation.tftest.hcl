@@ -159,6 +159,33 @@ run "the_edge_keeps_only_what_it_is_told_to" {
   }
 }
 
+run "a_small_installation_idles_for_under_180_dollars" {
+  variables {
+    size = "small"
+  }
+
+  # List prices for us-east-1. The rest is the NAT gateway, the load balancer, a paused database and sundries.
+  assert {
+    condition = 730 * sum(concat(
+      [for size in values(local.sizes.small) : size.cpu / 1024 * 0.04048 + size.memory / 1024 * 0.004445],
+      [for endpoint in values(aws_vpc_endpoint.interface) : 0.01 * length(endpoint.subnet_ids)],
+    )) + 33 + 27 + 3 + 12 < 180
+    error_message = "The small size must idle for under $180 a month."
+  }
+
+  assert {
+    condition = aws_rds_cluster.this.serverlessv2_scaling_configuration[0].min_capacity == 0 && alltrue([
+      for name, needs in local.programs : can(local.environment[name].CUBEMARK_DATABASE_PAUSES) == needs.database
+    ])
+    error_message = "The database must be able to pause, and everything that uses it must know."
+  }
+
+  assert {
+    condition     = keys(module.server) == keys(local.services) && length(local.shared_queues) == length(local.workers)
+    error_message = "Each service must keep its own container, and be able to announce any job."
+  }
+}
+
 run "mistaken_inputs_are_refused" {
   command = plan
 

@@ -70,4 +70,9 @@ run "a_server_follows_its_load_down_to_one" {
     condition     = aws_appautoscaling_target.this[0].min_capacity == 1 && length(aws_appautoscaling_policy.load) == 1 && length(aws_appautoscaling_policy.queue) == 0
     error_message = "A server must always be up, and scale on its load."
   }
+
+  assert {
+    condition     = aws_service_discovery_service.this[0].health_check_custom_config[0].failure_threshold == 1
+    error_message = "Other services must find only the tasks that are healthy."
+  }
 }

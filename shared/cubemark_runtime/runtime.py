@@ -123,7 +123,11 @@ class Runtime:
             with _cloud_extra("CUBEMARK_DATABASE_URL"):
                 from cubemark_runtime.storage.postgres import Postgres
             password = self.settings.database_password
-            database = Postgres(url.get_secret_value(), password.get_secret_value() if password else None)
+            database = Postgres(
+                url.get_secret_value(),
+                password.get_secret_value() if password else None,
+                pauses=self.settings.database_pauses,
+            )
         else:
             self._refuse_home("CUBEMARK_DATABASE_URL")
             database = Sqlite(self._make_home() / "cubemark.db")

@@ -51,6 +51,8 @@ class Settings(BaseModel):
     database_url: SecretStr | None = None
     database_password: SecretStr | None = None
     """Takes the place of the URL's password, and needs no escaping."""
+    database_pauses: bool = False
+    """The database pauses while nothing is connected, as Aurora can. Idle servers then let go of it."""
     blobs_url: str | None = None
     queue_url: str | None = None
     processes: int = Field(default=1, ge=1, le=64)

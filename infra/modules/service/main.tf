@@ -78,6 +78,11 @@ resource "aws_service_discovery_service" "this" {
       ttl  = 5
     }
   }
+
+  # Lets ECS list only healthy tasks. The provider calls the threshold deprecated, but drops a block without it.
+  health_check_custom_config {
+    failure_threshold = 1
+  }
 }
 
 resource "aws_ecs_service" "this" {

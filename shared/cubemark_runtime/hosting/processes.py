@@ -13,16 +13,16 @@ from cubemark_runtime.clients.network import Network
 from cubemark_runtime.hosting.ecs_task_protection import TaskProtection
 from cubemark_runtime.hosting.gunicorn_server import Gunicorn, listen
 from cubemark_runtime.http.service import create_service
+from cubemark_runtime.jobs.relay import Relay
 from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.logs import configure_logs
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import read_environment
-from cubemark_runtime.topology import SERVICES, STOP_SECONDS
+from cubemark_runtime.topology import QUEUE_OF_KIND, SERVICES, STOP_SECONDS
 from cubemark_schema.errors import BadInput
 
 log = structlog.get_logger()
 
-RELAY_SECONDS = 0.25
 _HAND_BACK_SECONDS = 10
 """The end of a worker's time to stop, kept for handing back its jobs."""
 
@@ -61,22 +61,11 @@ class _Server(Gunicorn):
         return app
 
     def started(self) -> None:
-        if SERVICES[self._service].jobs and self._runtime.settings.queue_url:
-            threading.Thread(target=self._relay, name="relay", daemon=True).start()
+        if SERVICES[self._service].jobs:
+            _start_relay(self._runtime, self._service)
 
     def stopped(self) -> None:
         self._runtime.stopping.set()
-
-    def _relay(self) -> None:
-        """Workers may have scaled to zero, so it falls to the server to tell the queue that there is work."""
-        pause = RELAY_SECONDS
-        while not self._runtime.stopping.wait(pause):
-            try:
-                self._runtime.queue.relay(SERVICES[self._service].jobs)
-                pause = RELAY_SECONDS
-            except Exception:
-                log.exception("could not relay jobs")
-                pause = min(2 * pause, 10)
 
 
 class _WorkerHost(Gunicorn):
@@ -99,11 +88,23 @@ class _WorkerHost(Gunicorn):
     def started(self) -> None:
         assert self._worker
         self._worker.start()
+        if self._runtime.settings.database_pauses:
+            _start_relay(self._runtime, self._service)
 
     def stopped(self) -> None:
         self._runtime.stopping.set()
         if self._worker:
             self._worker.stop(STOP_SECONDS["work"] - _HAND_BACK_SECONDS)
+
+
+def _start_relay(runtime: Runtime, service: str) -> None:
+    if not runtime.settings.queue_url:
+        return
+    if runtime.settings.database_pauses:
+        relay = Relay(runtime.queue, QUEUE_OF_KIND.keys(), runtime.database)
+    else:
+        relay = Relay(runtime.queue, SERVICES[service].jobs)
+    threading.Thread(target=relay.run, args=[runtime.stopping], name="relay", daemon=True).start()
 
 
 def _environment() -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The job queue: a table with leases. A job is delivered at least once, so its handler must be idempotent."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable, Collection
@@ -166,6 +167,12 @@ class Queue:
         with self._database.connect() as connection:
             live = select(col(JobRow.id)).where(_readable(kinds), started, col(JobRow.last_error).is_(None))
             return connection.scalar(live.limit(1)) is not None
+
+    def seconds_until_due(self, kinds: Collection[str]) -> float:
+        """Until the next such job comes due or its lease ends. Infinite if there is none, dead letters aside."""
+        with self._database.connect() as connection:
+            due_at = connection.scalar(select(func.min(col(JobRow.due_at))).where(col(JobRow.kind).in_(kinds)))
+        return math.inf if due_at is None else due_at - self._clock()
 
     def payloads(self, kind: str) -> list[JsonObject]:
         """Of the jobs of one kind that are being worked on, or will be."""

@@ -25,6 +25,8 @@ log = structlog.get_logger()
 
 PATIENCE_SECONDS = 20
 """How long work waits for a server that is restarting or failing over, so that a paid reply still finds a home."""
+RESUME_SECONDS = 50
+"""How long work waits for a paused server. Aurora takes about 15 s, and over 30 s after a day's pause."""
 
 # A client that vanishes while it is the writer is cut off, or it would hold up every other.
 _BECOME_WRITER = (
@@ -35,7 +37,7 @@ _BECOME_WRITER = (
 class Postgres(Database):
     """Writes run at READ COMMITTED. Those that must be `alone` take turns under one advisory lock."""
 
-    def __init__(self, url: str, password: str | None = None) -> None:
+    def __init__(self, url: str, password: str | None = None, *, pauses: bool = False) -> None:
         address = make_url(url).set(drivername="postgresql+psycopg", password=password)
         self.name = f"the database {address.database} on {address.host}"
         self.engine = create_engine(
@@ -50,7 +52,7 @@ class Postgres(Database):
         # The migrations make 64-bit columns, so a parameter for a table's `int` must not be cast to 32 bits.
         self.engine.dialect.colspecs = {**self.engine.dialect.colspecs, Integer: BigInteger}
         event.listen(self.engine, "connect", _adapt)
-        self._patience = 0
+        self._patience = RESUME_SECONDS if pauses else 0
         # Threads queue here. Waiting in the server, each would hold one of the pool's connections.
         self._writer = threading.Lock()
 
@@ -92,7 +94,7 @@ class Postgres(Database):
     def _connection(self, patience: float) -> Iterator[Connection]:
         try:
             with self._wait_for_connection(patience) as connection:
-                self._patience = PATIENCE_SECONDS
+                self._patience = max(self._patience, PATIENCE_SECONDS)
                 yield connection
         except PoolTimeout as error:
             raise Unavailable("Every connection to the database is busy. Try again shortly.") from error
