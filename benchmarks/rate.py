@@ -13,7 +13,6 @@ from random import Random
 import choix
 import numpy as np
 
-from benchmarks.evidence.crowd import Crowd, World, undefended
 from benchmarks.measure import CUBEMARK, Result, measure, numpy_import_seconds
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.rating.forfeits import forfeit_ratings
@@ -21,6 +20,7 @@ from cubemark_voting.rating.log import LEFT, VoteLog
 from cubemark_voting.rating.pairing import PairSampler, pair_table
 from cubemark_voting.rating.prompts import prompt_separation
 from cubemark_voting.rating.ratings import fit_votes, rank, rank_at_equal_size
+from tests.support.studies.crowd import Crowd, World, undefended
 
 PROMPTS = 40
 VOTES_PER_VOTER = 20

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.evidence.crowd import Crowd, World
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank, rank_at_equal_size
 from cubemark_voting.rating.vote_files import read_votes
+from tests.support.studies.crowd import Crowd, World
 
 
 def test_an_export_gives_the_same_board_to_the_last_digit():

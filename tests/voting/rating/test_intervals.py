@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.evidence import coverage
-from benchmarks.evidence.crowd import Crowd, World, undefended
 from cubemark_voting.rating import clusters
 from cubemark_voting.rating.intervals import student_t
 from cubemark_voting.rating.log import LEFT, RIGHT, VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank
+from tests.support.studies import coverage
+from tests.support.studies.crowd import Crowd, World, undefended
 
 
 def margins(log):

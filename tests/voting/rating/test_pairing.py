@@ -7,12 +7,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from benchmarks.evidence.crowd import Crowd
-from benchmarks.evidence.placement import votes_to_place
 from cubemark_voting.entries import ArenaEntry, Slot
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.pairing import UNIFORM_SHARE, PairSampler, PairTable, count_pairs, pair_table
 from cubemark_voting.rating.ratings import fit_votes
+from tests.support.studies.crowd import Crowd
+from tests.support.studies.placement import votes_to_place
 
 SLOTS = [Slot(*place) for place in product("xy", "ABC", range(2))]
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.evidence.crowd import Crowd, World
 from cubemark_voting.rating.log import BOTH_BAD
 from cubemark_voting.rating.prompts import prompt_separation
 from cubemark_voting.rating.ratings import fit_votes
+from tests.support.studies.crowd import Crowd, World
 
 
 def test_a_prompt_is_flat_when_its_votes_are_coin_flips_or_all_both_bad():

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.evidence.crowd import Crowd, World
 from cubemark_voting.rating.bradley_terry import Comparisons, fit
 from cubemark_voting.rating.log import LEFT, LEFT_SCORES, RIGHT, VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank, rank_at_equal_size
+from tests.support.studies.crowd import Crowd, World
 
 POINTS = 400 / math.log(10)
 MIRRORED = {"left": "right", "right": "left", "tie": "tie", "both_bad": "both_bad"}

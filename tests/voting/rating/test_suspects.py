@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.evidence.crowd import Crowd, World, joined
-from benchmarks.evidence.rigging import Ring, rigged_votes
 from cubemark_voting.rating.log import LEFT, RIGHT
 from cubemark_voting.rating.ratings import fit_votes
 from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_anomalies
+from tests.support.studies.crowd import Crowd, World, joined
+from tests.support.studies.rigging import Ring, rigged_votes
 
 CROWD = Crowd(6, 10, 50, 2500, voter_effect=0.2, inequality=0)
 

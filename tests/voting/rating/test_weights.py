@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.evidence.crowd import Crowd, World, joined, undefended
-from benchmarks.evidence.rigging import Ring, gains, rigged_votes
 from cubemark_voting.rating.ratings import fit_votes, rank
 from cubemark_voting.rating.weights import MIN_CAP
+from tests.support.studies.crowd import Crowd, World, joined, undefended
+from tests.support.studies.rigging import Ring, gains, rigged_votes
 
 CROWD = Crowd(6, 10, 400, 2000, inequality=0)
 

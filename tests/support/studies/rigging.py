@@ -3,17 +3,15 @@
 They recognise every build of their model, always vote for it, and skip all other matchups.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.evidence.crowd import Crowd, World, joined, undefended
-from benchmarks.measure import Result
 from cubemark_voting.rating.log import LEFT, RIGHT, VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank
-from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_anomalies
+from cubemark_voting.rating.suspects import find_anomalies
+from tests.support.studies.crowd import Crowd, World, joined, undefended
 
 RUNS = 30
 HONEST_BOARDS = 200
@@ -33,16 +31,6 @@ RINGS = {
     "a ring of 20, 200 cookies each": Ring(20, 200, drops_cookies=True),
     "a ring of 20, 10 votes each": Ring(20, 10),
 }
-
-
-def run() -> Iterator[Result]:
-    for name, ring in RINGS.items():
-        bare, capped, reviewed = np.mean([gains(CROWD, ring, seed) for seed in range(RUNS)], axis=0)
-        detail = f"{bare:+.0f} with no defence; {reviewed:+.0f} once suspects are excluded"
-        yield Result(f"rigging by {name}", capped, 5 * ring.members, "points under the cap", detail)
-    boards = (World(CROWD, np.random.default_rng(seed)).uniform_votes() for seed in range(HONEST_BOARDS))
-    alarms = float(np.mean([bool(find_anomalies(fit_votes(log))) for log in boards]))
-    yield Result("honest boards that list a suspect", 100 * alarms, 100 * FALSE_ALARM_RATE, "%")
 
 
 def gains(crowd: Crowd, ring: Ring, seed: int) -> tuple[float, float, float]:

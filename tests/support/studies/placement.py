@@ -1,32 +1,19 @@
 """How many of an arena's votes it takes to place a new model."""
 
-from collections.abc import Iterator
 from random import Random
 
 import numpy as np
 
-from benchmarks.evidence.crowd import Crowd, World, joined, true_ratings
-from benchmarks.measure import Result
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.pairing import PairSampler, pair_table
 from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank
+from tests.support.studies.crowd import Crowd, World, joined, true_ratings
 
 RUNS = 30
 PLACED_POINTS = 75
 """A model is placed once its interval reaches no further than this either way."""
 VOTES_PER_REFIT = 20
 VOTES_PER_OLD_MODEL = 300
-
-
-def run() -> Iterator[Result]:
-    for models in (6, 12, 30):
-        crowd = Crowd(models, 40, 500, VOTES_PER_OLD_MODEL * models, prompt_effect=0.5, voter_effect=0.3)
-        (ours, our_error), (uniform, uniform_error) = (
-            np.mean([votes_to_place(crowd, seed, adaptive) for seed in range(RUNS)], axis=0)
-            for adaptive in (True, False)
-        )
-        detail = f"{ours:.0f} votes against {uniform:.0f}; then off by {our_error:.0f} and {uniform_error:.0f} points"
-        yield Result(f"placing a new model among {models}", ours / uniform, 0.5, "× uniform pairing", detail)
 
 
 def votes_to_place(crowd: Crowd, seed: int, adaptive: bool) -> tuple[int, float]:

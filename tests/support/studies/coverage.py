@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.evidence.crowd import Crowd, World, true_ratings, undefended
-from benchmarks.measure import Result
 from cubemark_voting.rating.forfeits import forfeit_ratings
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.ratings import fit_votes, rank
+from tests.support.studies.crowd import Crowd, World, true_ratings, undefended
 
 RUNS = 300
 MAX_FAILURE_RATE = 0.3
@@ -34,17 +33,6 @@ WITH_FORFEITS = {
 }
 SPARSE = Crowd(16, 30, 50, 400, prompt_effect=0.7, voter_effect=0.5)
 """Here the forfeit rating is biased, and its interval errs on the wide side."""
-
-
-def run() -> Iterator[Result]:
-    for name, crowd in PLAIN.items():
-        (share, margin), (naive, _) = plain_coverage(crowd), plain_coverage(crowd, clustered=False)
-        yield _result(f"coverage, {name}", share, f"±{margin:.0f}; {naive:.1%} if votes are taken as independent")
-    for name, crowd in WITH_FORFEITS.items():
-        share, margin = forfeit_coverage(crowd)
-        yield _result(f"coverage with forfeits, {name}", share, f"±{margin:.0f}")
-    share, margin = forfeit_coverage(SPARSE)
-    yield Result("misses with forfeits, nine games in ten unvoted", 100 * (1 - share), 8, "%", f"±{margin:.0f}")
 
 
 def plain_coverage(crowd: Crowd, runs: int = RUNS, clustered: bool = True) -> tuple[float, float]:
@@ -83,7 +71,3 @@ def _worlds(crowd: Crowd, runs: int) -> Iterator[World]:
 def _summary(intervals: Iterable[tuple[float | None, float, float | None]]) -> tuple[float, float]:
     lower, truth, upper = np.array(intervals, dtype=float).T
     return float(np.mean((lower <= truth) & (truth <= upper))), float(np.median(upper - lower) / 2)
-
-
-def _result(name: str, share: float, detail: str) -> Result:
-    return Result(name, abs(100 * share - 95), 3, "points from 95%", f"{share:.1%}, {detail}")
