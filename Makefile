@@ -39,6 +39,7 @@ format: setup
 	$(BIN)/ruff check --fix
 	$(BIN)/deno fmt
 	$(BIN)/python -m cubemark_schema.catalog
+	$(BIN)/python infra/generate.py
 
 # To AWS; see docs/deployment.md. `make deploy ARGS=voting` changes one service.
 deploy console: setup

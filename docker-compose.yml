@@ -79,7 +79,9 @@ services:
       XDG_CONFIG_HOME: /tmp
       XDG_DATA_HOME: /tmp
       CUBEMARK_FRONT_PROXIES:
-    volumes: ["./infra/compose/Caddyfile:/etc/caddy/Caddyfile:ro"]
+    volumes:
+      - ./infra/compose/Caddyfile:/etc/caddy/Caddyfile:ro
+      - ./infra/compose/routes.caddy:/etc/caddy/routes.caddy:ro
     networks: [outside, services]
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/healthz"]

@@ -8,8 +8,7 @@ locals {
   backup_days        = 14
   max_database_units = 8
 
-  no_needs = { paths = [], calls = [], database = false, blobs = false, calls_models = false, job_threads = 0 }
-  services = { for name, needs in yamldecode(file("${path.module}/services.yaml")) : name => merge(local.no_needs, needs) }
+  services = yamldecode(file("${path.module}/services.yaml"))
   workers  = { for name, needs in local.services : name => needs if needs.job_threads > 0 }
   routed   = [for name, needs in local.services : name if length(needs.paths) > 0 || name == "web"]
 

@@ -12,24 +12,8 @@ from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.logs import configure_logs
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import read_environment
+from cubemark_runtime.topology import ROUTES
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED
-from cubemark_schema.tracks import TRACKS
-
-ROUTES = {
-    "/api/v1/suites": "generation",
-    "/api/v1/runs": "generation",
-    "/api/v1/samples": "generation",
-    "/api/v1/imports": "generation",
-    "/api/v1/operator": "generation",
-    "/api/v1/builds": "export",
-    "/api/v1/scenes": "export",
-    "/api/v1/grid": "simulation",
-    "/api/v1/arena": "voting",
-    **{track.board_path: track.board_service for track in TRACKS.values()},
-    "/api/v1/results": "scoring",
-    "/api/v1/submissions": "scoring",
-}
-"""Which service answers which paths. All others go to `web`, so no internal route can be reached from outside."""
 
 LEADERBOARD_SERVICES = ("voting", "scoring")
 """The services whose jobs carry finished samples to a leaderboard."""

@@ -10,10 +10,11 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
-from cubemark.platform import LEADERBOARD_SERVICES, ROUTES, Platform
+from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import note
 from cubemark_runtime.hosting.gunicorn_server import Gunicorn
 from cubemark_runtime.jobs.worker import Worker
+from cubemark_runtime.topology import ROUTES
 
 REQUEST_STOP_SECONDS = 5
 CALL_STOP_SECONDS = 900

@@ -1,4 +1,4 @@
-"""What each service needs when it runs as a process of its own. The compose file and Terraform are held to this table.
+"""What each service needs when it runs as a process of its own. The proxy and Terraform read copies of this table.
 
 python -m cubemark_runtime serve NAME     answers requests, and relays its own jobs to its queue
 python -m cubemark_runtime work NAME      works its queue; only for a service that has `jobs`
@@ -7,7 +7,7 @@ python -m cubemark_runtime work NAME      works its queue; only for a service th
 from dataclasses import dataclass
 from typing import Literal
 
-from cubemark_schema.tracks import sample_jobs_of
+from cubemark_schema.tracks import TRACKS, sample_jobs_of
 
 Secret = Literal["SECRET", "WEB_SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN", "SANDBOX_TOKEN_HASH"]
 
@@ -77,3 +77,19 @@ SERVICES = {
 }
 
 QUEUE_OF_KIND = {kind: service for service, needs in SERVICES.items() for kind in needs.jobs}
+
+ROUTES = {
+    "/api/v1/suites": "generation",
+    "/api/v1/runs": "generation",
+    "/api/v1/samples": "generation",
+    "/api/v1/imports": "generation",
+    "/api/v1/operator": "generation",
+    "/api/v1/builds": "export",
+    "/api/v1/scenes": "export",
+    "/api/v1/grid": "simulation",
+    "/api/v1/arena": "voting",
+    **{track.board_path: track.board_service for track in TRACKS.values()},
+    "/api/v1/results": "scoring",
+    "/api/v1/submissions": "scoring",
+}
+"""Which service answers which paths. All others go to `web`, so no internal route can be reached from outside."""

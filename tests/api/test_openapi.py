@@ -6,8 +6,9 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 from werkzeug.test import Client
 
-from cubemark.platform import ROUTES, Platform
+from cubemark.platform import Platform
 from cubemark_runtime.http.problems import PROBLEM_TYPE
+from cubemark_runtime.topology import ROUTES
 from cubemark_web.openapi import EXAMPLES
 from tests.support.teams import Team
 

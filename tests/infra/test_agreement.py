@@ -1,26 +1,17 @@
-"""The proxy, compose and Terraform each repeat part of what the code says. A failure here names the line to add."""
+"""The proxy, compose and Terraform each repeat part of what the code says."""
 
 import re
+import runpy
 
-import pytest
-import yaml
-
-from cubemark.platform import ROUTES
 from cubemark_runtime.jobs.queue import MAX_DELIVERIES
-from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, PORT, SERVICES
-from tests.support.infra import CADDYFILE, INFRA, compose_file
-
-TERRAFORM = yaml.safe_load((INFRA / "services.yaml").read_text())
+from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, ROUTES, SERVICES
+from tests.support.infra import INFRA, compose_file
 
 
-def test_the_caddyfile_has_the_routes_of_the_all_in_one_app():
-    imports = re.findall(r"^\timport (\w+) (/\S+)$", CADDYFILE.read_text(), re.MULTILINE)
+def test_the_generated_files_are_up_to_date():
+    generated = runpy.run_path(INFRA / "generate.py")["generated_files"]()
 
-    assert {prefix: service for service, prefix in imports} == ROUTES
-
-
-def test_services_yaml_has_the_routes_of_the_all_in_one_app():
-    assert {prefix: name for name, entry in TERRAFORM.items() for prefix in entry.get("paths", ())} == ROUTES
+    assert {path: path.read_text() for path in generated} == generated, "Run `make format`."
 
 
 def test_no_route_lies_within_another():
@@ -28,23 +19,8 @@ def test_no_route_lies_within_another():
     assert [(outer, inner) for outer in ROUTES for inner in ROUTES if inner != outer and inner.startswith(outer)] == []
 
 
-@pytest.mark.parametrize("service", sorted({*SERVICES, *TERRAFORM}))
-def test_services_yaml_says_what_each_service_needs(service):
-    entry, needs = TERRAFORM[service], SERVICES[service]
-
-    assert set(entry["secrets"]) == set(needs.secrets)
-    assert set(entry.get("calls", ())) == set(needs.calls)
-    assert entry.get("job_threads") == (needs.job_threads if needs.jobs else None)
-    for flag in ("database", "blobs", "calls_models"):
-        assert entry.get(flag, False) == getattr(needs, flag), flag
-
-
-def test_the_proxy_looks_for_each_service_where_compose_puts_it():
-    defaults = dict(re.findall(r"\{\$CUBEMARK_(\w+)_URL:(\S+)\}", CADDYFILE.read_text()))
-    routed = {*ROUTES.values(), "web"}
-
-    assert defaults == {service.upper(): f"http://{service}:{PORT}" for service in routed}
-    assert set(compose_file()["services"]["proxy"]["depends_on"]) == routed
+def test_the_proxy_starts_after_the_services_that_it_routes_to():
+    assert set(compose_file()["services"]["proxy"]["depends_on"]) == {*ROUTES.values(), "web"}
 
 
 def test_elasticmq_has_each_workers_queue_and_gives_up_later_than_the_worker_does():

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from cubemark.platform import ROUTES
+from cubemark_runtime.topology import ROUTES
 from tests.support.infra import proxy
 
 pytestmark = pytest.mark.slow

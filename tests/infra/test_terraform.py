@@ -10,9 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from cubemark.platform import ROUTES
 from cubemark_runtime.settings import load_settings
-from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, SERVICES, STOP_SECONDS
+from cubemark_runtime.topology import DEAD_LETTER_SUFFIX, ROUTES, SERVICES, STOP_SECONDS
 from tests.support.infra import INFRA, run, tool, tools_folder
 from tests.support.needs import lacking
 

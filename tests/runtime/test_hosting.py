@@ -8,11 +8,11 @@ from importlib import import_module
 import httpx
 import pytest
 
-from cubemark.platform import ROUTES, Platform
+from cubemark.platform import Platform
 from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import load_settings
-from cubemark_runtime.topology import SERVICES
+from cubemark_runtime.topology import ROUTES, SERVICES
 from cubemark_schema.errors import BadInput, CubemarkError
 from tests.support.back_ends import wait_for
 from tests.support.deployments import Deployment

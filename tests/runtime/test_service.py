@@ -1,7 +1,7 @@
 import pytest
 from werkzeug.test import Client
 
-from cubemark.platform import ROUTES
+from cubemark_runtime.topology import ROUTES
 
 
 @pytest.mark.parametrize("service", sorted({*ROUTES.values(), "sandbox", "web"}))

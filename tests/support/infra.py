@@ -15,7 +15,7 @@ from pathlib import Path
 import yaml
 from dotenv import dotenv_values
 
-from cubemark.platform import ROUTES
+from cubemark_runtime.topology import ROUTES
 from tests.support.back_ends import free_ports, wait_for
 from tests.support.needs import ROOT, lacking
 

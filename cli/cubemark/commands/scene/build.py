@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cubemark.commands.options import out_option
-from cubemark.outputs import check_folder, check_writable
+from cubemark.outputs import check_folder, check_writable, write, write_folder
 from cubemark.terminal import JsonFlag, note, print_json, printable, warn
 from cubemark_export import local as export
 from cubemark_generation import local as generation
@@ -162,20 +162,17 @@ def _save(
 
     match path.suffix.lower():
         case ".json":
-            files = {path: scene.model_dump_json().encode() + b"\n"}
+            write(path, scene.model_dump_json().encode() + b"\n")
         case ".glb":
-            files = {path: export.scene_glb(scene, catalog)}
+            write(path, export.scene_glb(scene, catalog))
         case ".png":
-            files = {path: export.render_views(scene, catalog, [view])[0]}
+            write(path, export.render_views(scene, catalog, [view])[0])
         case _:
             views, requirements = export.render_views(scene, catalog), given.requirements
             bundle = bundle_files(
                 scene, catalog, given.case, given.task, result, views, requirements=requirements, model=model
             )
-            files = {path / name: data for name, data in bundle.items()}
-    for target, data in files.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)
+            write_folder(path, bundle)
 
 
 def _print_scores(result: "SceneScore", layout: "Layout | None", cap: str | None) -> None:

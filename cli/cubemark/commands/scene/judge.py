@@ -22,11 +22,11 @@ def judge(
 
     Example: `cubemark scene judge scene-quick --budget 2`
     """
-    from cubemark.display.figures import span, usd
     from cubemark.display.runs import note_judging
     from cubemark.platform import LEADERBOARD_SERVICES, Platform
     from cubemark_schema.base import checked
     from cubemark_schema.errors import CubemarkError
+    from cubemark_schema.formats import span, usd
     from cubemark_schema.runs import RunOptions
 
     checked(RunOptions, budget_usd=budget)
