@@ -15,12 +15,14 @@ from cubemark_generation.runs.estimates import estimate
 from cubemark_generation.runs.plans import enrol
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.run_states import cancel
+from cubemark_generation.runs.tool_results import tool_results
 from cubemark_generation.suites.catalog import Catalog
 from cubemark_generation.tracks import generation_part
 from cubemark_models.errors import ModelUnusable
 from cubemark_models.providers import HEADER_VARIABLE
 from cubemark_runtime.auth.access import is_operator, presented_key, require_key
 from cubemark_runtime.auth.keys import check_allowed, is_allowed
+from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import (
     NEEDS_ADMIN_KEY,
@@ -44,6 +46,7 @@ from cubemark_schema.runs import (
     RunPage,
     RunRequest,
     RunRequested,
+    ToolResultList,
 )
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import (
@@ -229,6 +232,16 @@ def list_attempts(path: IdPath, query: Paging) -> Response:
     return respond_with_page(found, "attempts", query)
 
 
+@runs.get("/samples/<id>/tool-results", responses={200: ToolResultList, 404: None}, security=NEEDS_ADMIN_KEY)
+def list_tool_results(path: IdPath, query: Paging) -> Response:
+    """List what an agent's tools told it, with their pictures
+
+    Needs an `admin` key.
+    """
+    require_key("admin")
+    return respond_with_page(ToolResultList(results=tool_results(current_runtime(), path.id)), "results", query)
+
+
 def _catalog() -> Catalog:
     return Catalog(current_runtime().database)
 
@@ -250,7 +263,8 @@ def _briefed(suite: Suite, task: Task) -> BriefedTask:
 
 
 def _reports() -> Reports:
-    return Reports(current_runtime().database, operator=is_operator())
+    runtime = current_runtime()
+    return Reports(runtime.database, operator=is_operator(), scoring=runtime.client(ScoringClient))
 
 
 def _refuse_secrets(model: ModelSpec) -> None:

@@ -49,6 +49,9 @@ class BoardRules:
         """Those that have scored samples of these tasks, with the one that has scored most first."""
         return []
 
+    def score_name(self, judge: JudgeName | None) -> str:
+        return self.score_column.label
+
     def counted(self, results: Sequence[StoredResult]) -> Sequence[StoredResult]:
         """Which of an entrant's results its row and its comparisons rest on."""
         return results

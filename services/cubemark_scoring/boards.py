@@ -117,7 +117,7 @@ class Boards:
         submitted = Submissions(self.runtime.database).standing(suite.name, suite.conditions_hash, sources)
         common = suite.model_dump(include={"track", "description", "fingerprint", "private", "demo", "task_count"}) | {
             "suite": suite.name,
-            "score_name": rules.score_column.label,
+            "score_name": rules.score_name(judge),
             "judge": judge,
             "judges": rules.judges(tasks),
             "rows": [row for row in rows if provenance in (None, row.provenance)],

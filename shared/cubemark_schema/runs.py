@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from cubemark_schema.base import JsonObject, Message, Provenance, Shape
-from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
+from cubemark_schema.models import ModelSpec, Prompt, Reply, ToolOutput, Usage
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene.runs import JudgeQuote
@@ -105,6 +105,8 @@ class Sample(Spending):
     """The track's own shape, such as `VoxelResult`."""
     error: str | None = None
     """Why it failed, or why it is still pending, with the server's own words. For the operator only."""
+    score: float | None = None
+    """From 0 to 1. Null on a track that only votes rate, and for a sample that is pending or waits for a judge."""
 
 
 class Run(Spending):
@@ -131,7 +133,12 @@ class Run(Spending):
     """For the operator only."""
     warnings: list[str] = Field(default_factory=list)
     """Signs that the set-up is not what was asked for, such as another model answering."""
+    score: float | None = None
+    """Over its finished samples, worked out as on its leaderboard. Null on a track that only votes rate."""
+    score_name: str | None = None
+    """What that score measures, such as `Exact match`."""
     succeeded: int
+    """Samples that were answered: they have a usable result, right or wrong."""
     failed: int
     pending: int
     outcomes: dict[Outcome, int]
@@ -173,6 +180,37 @@ class AttemptList(Page):
     """The sample's latest requests that left no usable reply."""
 
 
+class ToolResult(ToolOutput):
+    """What an agent was told of one of its calls. For the operator only."""
+
+    attempt: int
+    """The reply that made the call, from 1."""
+
+
+class ToolResultList(Page):
+    results: list[ToolResult]
+
+
+class SampleToScore(Shape):
+    id: str
+    task_hash: str
+    repeat: int
+    outcome: Outcome
+    result: JsonObject | None
+
+
+class RunToScore(Message):
+    suite: str
+    samples: list[SampleToScore]
+
+
+class RunScores(Shape):
+    score: float | None = None
+    score_name: str | None = None
+    samples: dict[str, float | None] = Field(default_factory=dict)
+    """By the sample's id."""
+
+
 class Result(Sample):
     """A sample with all that is needed to cite it: one row of an export."""
 
@@ -185,8 +223,6 @@ class Result(Sample):
     version: str
     attempts: list[Attempt] | None = None
     """Prompts and raw replies, when asked for."""
-    score: float | None = None
-    """Null on a track that only votes rate, and for a sample that is pending or waits for a judge."""
     judge: str | None = None
     figures: JsonObject = Field(default_factory=dict, exclude=True)
     """Its measures and its task's facets. An export gives each a column of its own."""

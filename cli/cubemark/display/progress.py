@@ -47,7 +47,13 @@ class Progress(Watcher):
 
     def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
         failed = verdict is not None and verdict.outcome != "succeeded"
-        ending = "done by another process" if verdict is None else verdict.failure or verdict.outcome
+        ending = (
+            "done by another process"
+            if verdict is None
+            else (verdict.failure or verdict.outcome)
+            if failed
+            else "answered"
+        )
         line = f"{sample.run.label} on {sample.run.suite.name}, {sample.task.id}: {'failed, ' * failed}{ending}"
         with self._counting:
             self._done += 1

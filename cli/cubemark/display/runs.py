@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rich.table import Table
 
 from cubemark.terminal import note, printable, table
-from cubemark_schema.formats import counted, duration, span, usd
+from cubemark_schema.formats import BLANK, counted, duration, span, usd
 from cubemark_schema.runs import Estimate, JudgeSpending, Run, RunReport, Sample, Spending
+from cubemark_schema.tracks import track_named
 
 NO_JUDGE = (
     "No judge is set, so scores are partial. Set CUBEMARK_JUDGE_MODEL to a vision model's provider/name; "
@@ -16,20 +17,22 @@ _SPENDING = (">Calls", ">Tokens in", ">Tokens out", ">Cost")
 
 
 def runs_table(runs: Sequence[Run]) -> Table:
-    listing = table("Run", "Suite", "Model", "State", ">Succeeded", ">Failed", ">Pending", ">Cost")
+    listing = table("Run", "Suite", "Model", "State", ">Score", ">Answered", ">Failed", ">Pending", ">Cost")
     listing.columns[0].no_wrap = True
     for run in runs:
         model = printable(run.model) + (" (demo)" if run.provenance == "demo" else "")
         counts = map(str, (run.succeeded, run.failed, run.pending))
-        listing.add_row(run.id, run.suite, model, state_of(run), *counts, cost_of(run))
+        listing.add_row(run.id, run.suite, model, state_of(run), score_text(run, run.score), *counts, cost_of(run))
     return listing
 
 
-def samples_table(samples: Sequence[Sample]) -> Table:
-    listing = table("Task", ">Repeat", "Outcome", *_SPENDING, ">Time")
+def samples_table(run: Run, samples: Sequence[Sample]) -> Table:
+    scored = bool(run.score_name)
+    listing = table("Task", ">Repeat", "Outcome", *[f">{run.score_name}"] * scored, *_SPENDING, ">Time")
     for sample in samples:
-        outcome = f"invalid: {sample.failure}" if sample.outcome == "invalid" else sample.outcome or "pending"
-        cells = printable(sample.task_id), str(sample.repeat + 1), outcome
+        outcomes = {None: "pending", "succeeded": "answered", "invalid": f"invalid: {sample.failure}"}
+        cells = [printable(sample.task_id), str(sample.repeat + 1), outcomes.get(sample.outcome, sample.outcome)]
+        cells += [score_text(run, sample.score)] * scored
         listing.add_row(*cells, *_spending_cells(sample), duration(sample.seconds))
     return listing
 
@@ -41,6 +44,11 @@ def estimate_table(estimate: Estimate) -> Table:
         costs = span(usd(run.least_usd), usd(run.most_usd)), usd(run.likely_usd)
         listing.add_row(*cells, span(run.calls, run.most_calls), *costs)
     return listing
+
+
+def score_text(run: Run, score: float | None) -> str:
+    column = track_named(run.track).score
+    return column.format(score) if column and score is not None else BLANK
 
 
 def state_of(run: Run) -> str:

@@ -1,11 +1,11 @@
 """Working through one sample, replaying the replies that were already paid for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.storage.blobs import BlobStore
-from cubemark_schema.models import Prompt, Reply
+from cubemark_schema.models import Prompt, Reply, ToolOutput
 from cubemark_schema.scene.runs import Abilities
 
 Buy = Callable[[Prompt, int], Reply]
@@ -52,6 +52,9 @@ class StoredConversation:
         self.standing = verdict
         error = f"{error} {explanation(self.replies[-1])}".strip()
         self._ledger.mark(self._sample_id, len(self.replies), verdict.failure, error)
+
+    def told(self, outputs: Sequence[ToolOutput]) -> None:
+        """They need no storing, since replaying gives them again."""
 
     def remember(self, work: Callable[[], bytes]) -> bytes:
         self._pieces += 1

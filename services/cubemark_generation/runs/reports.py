@@ -2,15 +2,17 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from cubemark_generation.runs.plans import Plan
 from cubemark_generation.runs.run_states import find_run
+from cubemark_generation.runs.scores import with_scores
 from cubemark_generation.runs.side_calls import findings, probe_subject, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow, SideCallRow, SuiteRow
+from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.jobs.queue import Queue
 from cubemark_runtime.spending.batch_store import waiting_batches
 from cubemark_runtime.spending.budgets import unanswered
@@ -37,9 +39,13 @@ _CITED = {"suite", "fingerprint", "model", "settings", "provenance", "version"}
 
 
 class Reports:
-    """Only the `operator` sees addresses, error texts and the samples of private suites."""
+    """Only the `operator` sees addresses, error texts and the samples of private suites.
 
-    def __init__(self, database: Database, *, operator: bool) -> None:
+    Runs and samples have their scores if it is given the `scoring` service.
+    """
+
+    def __init__(self, database: Database, *, operator: bool, scoring: ScoringClient | None = None) -> None:
+        self._scoring = scoring
         self._database = database
         self._operator = operator
 
@@ -55,31 +61,24 @@ class Reports:
         queued = self._queued()
         with self._database.read() as session:
             rows = session.exec(query.offset(offset).limit(limit)).all()
-            return [self._summarise(session, row, self._samples(session, row.id), queued) for row in rows]
+        return [self._read(row, queued)[0] for row in rows]
 
     def detail(self, run_id: str) -> RunDetail:
-        queued = self._queued()
         with self._database.read() as session:
             row = find_run(session, run_id)
-            samples = self._samples(session, row.id)
             hidden = session.get_one(SuiteRow, row.suite).private and not self._operator
-            run = self._summarise(session, row, samples, queued)
+        run, samples = self._read(row, self._queued())
         return RunDetail(run=run, conditions={} if hidden else row.conditions, samples=None if hidden else samples)
 
     def of_plan(self, plan: Plan) -> list[Run]:
         """The plan's runs, counting only the samples that it asks for."""
-        asked = {(sample.run.id, sample.id) for sample in plan.samples}
+        asked: dict[str, set[str]] = defaultdict(set)
+        for sample in plan.samples:
+            asked[sample.run.id].add(sample.id)
         queued = self._queued()
         with self._database.read() as session:
-            return [
-                self._summarise(
-                    session,
-                    find_run(session, run.id),
-                    [sample for sample in self._samples(session, run.id) if (run.id, sample.id) in asked],
-                    queued,
-                )
-                for run in plan.runs
-            ]
+            rows = [find_run(session, run.id) for run in plan.runs]
+        return [self._read(row, queued, asked[row.id])[0] for row in rows]
 
     def attempts(self, sample_id: str) -> list[Attempt]:
         """Raw prompts and replies: the caller has to check that the operator is asking."""
@@ -100,6 +99,14 @@ class Reports:
         for sample in detail.samples or []:
             attempts = self.attempts(sample.id) if replies else None
             yield Result(**dict(sample), **cited, run_id=run_id, attempts=attempts)
+
+    def _read(self, row: RunRow, queued: set[str], only: Collection[str] | None = None) -> tuple[Run, list[Sample]]:
+        its_tasks = select(SampleRow.id, SampleRow.task_hash).join(RunSampleRow).where(RunSampleRow.run_id == row.id)
+        with self._database.read() as session:
+            samples = [sample for sample in self._samples(session, row.id) if only is None or sample.id in only]
+            run = self._summarise(session, session.get_one(RunRow, row.id), samples, queued)
+            task_hashes = dict(session.exec(its_tasks).all()) if self._scoring else {}
+        return with_scores(self._scoring, run, samples, task_hashes) if self._scoring else (run, samples)
 
     def _summarise(self, session: Session, row: RunRow, samples: list[Sample], queued: set[str]) -> Run:
         model = session.get_one(ModelRow, row.model_id)

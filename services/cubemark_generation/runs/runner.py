@@ -20,6 +20,7 @@ from cubemark_generation.runs.run_states import CANCELLED, RunStates
 from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.base import Verdict
 from cubemark_models.errors import ModelUnusable, ProviderDown
+from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.batch_sender import Batches
@@ -90,7 +91,9 @@ class Runner:
             self._ledger.hold_until(0)
             self._states.release(scheduler.stop_reason, scheduler.stop_detail)
         return RunReport(
-            runs=Reports(self._runtime.database, operator=True).of_plan(self.plan),
+            runs=Reports(self._runtime.database, operator=True, scoring=self._runtime.client(ScoringClient)).of_plan(
+                self.plan
+            ),
             calls=bill.calls,
             spent_usd=bill.spent_usd,
             lost_calls=bill.lost_calls,

@@ -10,7 +10,7 @@ from typing import Protocol
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.errors import BadInput
-from cubemark_schema.models import Prompt, Reply
+from cubemark_schema.models import Prompt, Reply, ToolOutput
 from cubemark_schema.samples import Outcome
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
@@ -60,6 +60,9 @@ class Conversation(Protocol):
 
     def reject(self, verdict: Verdict, error: str) -> None:
         """Record what was wrong with the latest reply, and the verdict that stands if no other follows."""
+
+    def told(self, outputs: Sequence[ToolOutput]) -> None:
+        """Say what came of the latest reply's tool calls, for whoever reads the conversation back."""
 
     def remember(self, work: Callable[[], bytes]) -> bytes:
         """The next piece of work's result, done once and replayed like a reply. Rescoring does it again."""

@@ -39,5 +39,10 @@ def show_sample(run_id: str, sample_id: str) -> str:
         raise NotFound("This run has no such sample. Its page lists those that it has.")
     found = generation.attempts(sample_id)
     return render_template(
-        "sample.html", run=detail.run, sample=sample, attempts=found.attempts, unanswered=found.unanswered
+        "sample.html",
+        run=detail.run,
+        sample=sample,
+        attempts=found.attempts,
+        unanswered=found.unanswered,
+        tool_results=generation.tool_results(sample_id),
     )

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.keys import Key, SignIn
-from cubemark_schema.runs import AttemptList, RunDetail, RunPage
+from cubemark_schema.runs import AttemptList, RunDetail, RunPage, ToolResult, ToolResultList
 from cubemark_schema.submissions import OfficialNames
 from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWithTasks, TaskPage
 
@@ -46,6 +46,11 @@ class GenerationClient(ServiceClient):
     def attempts(self, sample_id: str) -> AttemptList:
         """A sample's prompts and raw replies. Needs an `admin` key."""
         return self.fetch_whole(AttemptList, "attempts", f"/api/v1/samples/{quote(sample_id, safe='')}/attempts")
+
+    def tool_results(self, sample_id: str) -> list[ToolResult]:
+        """What an agent's tools told it. Needs an `admin` key."""
+        path = f"/api/v1/samples/{quote(sample_id, safe='')}/tool-results"
+        return self.fetch_whole(ToolResultList, "results", path).results
 
     def whoami(self) -> Key:
         """The key that this client presents. Raises unless it is an `admin` key."""

@@ -9,6 +9,7 @@ from cubemark_schema.boards import ScoredBoard, ScoredSamples
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import MAX_LONG_LIMIT
+from cubemark_schema.runs import RunScores, RunToScore
 from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
 from cubemark_schema.scene.runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
@@ -56,6 +57,10 @@ class ScoringClient(ServiceClient):
     def scene_case(self, suite: str, task: str, judge: str | None = None) -> SceneCaseResults:
         """Every agent's scene for a case, with its steps. A private suite's need an `admin` key."""
         return self.fetch(SceneCaseResults, "/api/v1/results/scene/case", suite=suite, task=task, judge=judge)
+
+    def score_run(self, run: RunToScore) -> RunScores:
+        """Internal."""
+        return self.post(RunScores, "/internal/run-scores", run)
 
     def judge_scene(self, request: JudgeRequest) -> JudgeReport:
         """Internal. It pays with the keys of the process that scoring runs in."""

@@ -54,7 +54,8 @@ def public_api(tag: str, import_name: str) -> APIBlueprint:
 
 def internal_api(import_name: str) -> APIBlueprint:
     """A blueprint under /internal, for other services only."""
-    return APIBlueprint("internal", import_name, url_prefix=INTERNAL_PREFIX, doc_ui=False)
+    name = import_name.replace(".", "_")
+    return APIBlueprint(f"internal_{name}", import_name, url_prefix=INTERNAL_PREFIX, doc_ui=False)
 
 
 def create_service(

@@ -26,7 +26,6 @@ from tests.support.processes import cubemark, start
 DOLLAR = Answer("I cannot tell.", usage=(2000, 0, 0, 1000))
 """$1 in a direct call, which is the worst case."""
 PROVIDERS = ["openai", *(pytest.param(name, marks=pytest.mark.slow) for name in ("anthropic", "google"))]
-slow = pytest.mark.slow
 
 
 @pytest.fixture
@@ -84,6 +83,7 @@ def test_a_batch_gives_the_same_run_at_half_the_price_with_repairs_in_a_further_
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.slow
 def test_lines_that_fail_or_expire_stay_pending_and_are_sent_again_by_the_next_command(run, reports, fake, provider):
     fake.script(Fault(500, {"error": {"message": "A worker fell over."}}), lambda _: None, OVERFLOW)
 
@@ -95,6 +95,7 @@ def test_lines_that_fail_or_expire_stay_pending_and_are_sent_again_by_the_next_c
     assert (run(SUITE, model(fake, provider), limit=5, batch=True).stop_reason, sizes(fake)) == (None, [5, 3])
 
 
+@pytest.mark.slow
 def test_a_budget_sends_as_many_lines_as_it_can_cover_at_their_worst(run, fake):
     fake.default = replace(DOLLAR, usage=(2000, 0, 0, 500))
 
@@ -103,7 +104,7 @@ def test_a_budget_sends_as_many_lines_as_it_can_cover_at_their_worst(run, fake):
     assert (sizes(fake), report.spent_usd, report.stop_reason) == ([4, 2, 1], 1.75, "budget")
 
 
-@pytest.mark.parametrize("batch", [True, pytest.param(False, marks=slow)])
+@pytest.mark.parametrize("batch", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_later_command_collects_a_batch_under_its_own_budget(leave_waiting, run, fake, batch):
     [left] = leave_waiting(SUITE, model(fake), limit=6, budget_usd=2).runs
     fake.holding = False
@@ -115,7 +116,8 @@ def test_a_later_command_collects_a_batch_under_its_own_budget(leave_waiting, ru
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-@pytest.mark.parametrize("created", [True, pytest.param(False, marks=slow)])
+@pytest.mark.parametrize("created", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_batch_whose_creation_got_no_answer_is_bought_once(run, fake, monkeypatch, provider, created):
     monkeypatch.setattr("cubemark_runtime.spending.batch_sender.LEASE_SECONDS", 0.5)
     for revision in "ab":
@@ -127,7 +129,7 @@ def test_a_batch_whose_creation_got_no_answer_is_bought_once(run, fake, monkeypa
     assert (report.stop_reason, report.calls, sizes(fake)) == (None, 2, [2, 2, 2])
 
 
-@slow
+@pytest.mark.slow
 def test_a_kill_between_sending_and_storing_buys_no_batch_twice(home, fake):
     command = ("run", SUITE, *FLAGS, "--limit", 3, "--batch", "--json")
     fake.after_creating.append(Fault(None, delay=60))
@@ -153,7 +155,7 @@ def test_cancelling_keeps_what_the_provider_had_finished(leave_waiting, runtime,
     assert runtime.blobs.keys("batches/") == []
 
 
-@slow
+@pytest.mark.slow
 def test_a_batch_that_the_provider_has_lost_is_given_up_only_on_request(
     leave_waiting, run, platform, runtime, reports, fake
 ):
@@ -169,7 +171,7 @@ def test_a_batch_that_the_provider_has_lost_is_given_up_only_on_request(
     assert [(run.waiting, run.possibly_billed_usd) for run in reports.runs()] == [(0, 1)]
 
 
-@slow
+@pytest.mark.slow
 def test_two_commands_at_once_send_each_line_once(run, fake):
     fake.holding = True
     threading.Timer(2, setattr, [fake, "holding", False]).start()
@@ -181,6 +183,7 @@ def test_two_commands_at_once_send_each_line_once(run, fake):
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.slow
 def test_a_full_queue_is_fed_in_smaller_batches(run, fake, provider):
     fake.queue_limit = 3
 
@@ -190,6 +193,7 @@ def test_a_full_queue_is_fed_in_smaller_batches(run, fake, provider):
 
 
 @pytest.mark.parametrize(("limit", "value"), [("most_lines", 2), ("most_bytes", 1000 + 60_000)])
+@pytest.mark.slow
 def test_batches_are_split_at_the_providers_limits(run, fake, monkeypatch, limit, value):
     monkeypatch.setattr(OpenAiBatches, limit, value)
 
@@ -199,6 +203,7 @@ def test_batches_are_split_at_the_providers_limits(run, fake, monkeypatch, limit
     assert max(map(len, fake.files.values())) <= 60_000 or limit == "most_lines"
 
 
+@pytest.mark.slow
 def test_a_server_with_no_batch_api_says_so_and_nothing_is_left_waiting(run, fake):
     fake.before_creating.append(Fault(404))
 
@@ -217,6 +222,7 @@ def test_what_cannot_be_batched_is_refused_with_the_reason(plan, suite, name, re
 
 
 @pytest.mark.parametrize("name", ["openai/gpt-5", "anthropic/claude-sonnet-4-6", "google/gemini-2.5-flash"])
+@pytest.mark.slow
 def test_a_dry_run_has_both_prices(plan, runtime, name):
     found = estimate(runtime, plan(SUITE, name, limit=2, batch=True))
 

@@ -91,6 +91,7 @@ def impatient(monkeypatch):
 
 @pytest.mark.sqlite
 @pytest.mark.parametrize("mended", [True, False])
+@pytest.mark.slow
 def test_a_reply_is_held_while_the_database_is_locked(impatient, run, runtime, fake, monkeypatch, mended):
     monkeypatch.setattr("cubemark_runtime.spending.meters.KEEP_SECONDS", 30 if mended else 0)
     with closing(sqlite3.connect(runtime.database.name, isolation_level=None, check_same_thread=False)) as other:

@@ -61,6 +61,7 @@ def test_a_new_label_for_a_known_entrant_is_refused_before_any_call(run, fake):
     assert run(SUITE, model(), limit=1).runs[0].model == "step-1000"
 
 
+@pytest.mark.slow
 def test_a_label_can_change_freely_until_there_is_a_reply(run, fake):
     fake.default = right
     fake.script(Fault(401))
@@ -69,6 +70,7 @@ def test_a_label_can_change_freely_until_there_is_a_reply(run, fake):
     assert run(SUITE, model(label="typo"), limit=1).runs[0].model == "typo"
 
 
+@pytest.mark.slow
 def test_renaming_moves_an_entrant_on_every_board(run, platform, runtime, reports, tmp_path):
     run([write_suite(tmp_path, 1), SUITE], "mock/good", limit=1)
     run(SUITE, "mock/copy", limit=1)

@@ -35,6 +35,7 @@ def test_an_overflow_says_the_window_and_is_asked_again_on_its_own(run, runtime,
 
 
 @pytest.mark.parametrize(("fault", "words"), [(OVERFLOW, "1024 tokens"), (FILTERED, "Blocked by the gateway")])
+@pytest.mark.slow
 def test_a_run_whose_first_samples_all_fail_alike_stops_and_scores_nothing(run, runtime, fake, tmp_path, fault, words):
     fake.default = fault
 
@@ -48,6 +49,7 @@ def test_a_run_whose_first_samples_all_fail_alike_stops_and_scores_nothing(run, 
     assert run(write_suite(tmp_path, 60), limit=2).runs[0].succeeded == 2
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_if_its_shortest_prompt_fits(run, fake, tmp_path):
     prompts = [*(f"Shape {number}. At length." for number in range(20)), "Shape 20."]
     fake.default = lambda request: GOOD if asked_for(request) == 20 else OVERFLOW
@@ -58,6 +60,7 @@ def test_a_run_goes_on_if_its_shortest_prompt_fits(run, fake, tmp_path):
     assert len(fake.requests) == 21
 
 
+@pytest.mark.slow
 def test_quick_refusals_are_the_models_own_once_a_slow_reply_shows_that_the_server_works(run, runtime, fake, tmp_path):
     fake.default = lambda request: FILTERED if asked_for(request) else replace(GOOD, delay=0.5)
 

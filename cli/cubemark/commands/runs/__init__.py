@@ -12,16 +12,17 @@ from cubemark.commands.options import OutOption
 from cubemark.commands.runs import export, importing
 from cubemark.commands.runs.export import ModelOption, SuiteOption
 from cubemark.display.progress import Notices
-from cubemark.display.runs import cost_of, runs_table, samples_table, state_of
+from cubemark.display.runs import cost_of, runs_table, samples_table, score_text, state_of
 from cubemark.display.submissions import submissions_table
 from cubemark.outputs import check_in_folder, text_output
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.local import Reports, write_predictions
+from cubemark_generation.local import Reports, tool_results, write_predictions
 from cubemark_generation.local import rescore as rescore_run
+from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.formats import counted, usd
-from cubemark_schema.runs import Attempt, RunDetail, Unanswered
+from cubemark_schema.runs import Attempt, RunDetail, Sample, ToolResult
 from cubemark_scoring import local as scoring
 
 app = command_app()
@@ -44,7 +45,7 @@ def list_runs(suite: SuiteOption = None, model: ModelOption = None, as_json: Jso
     Example: `cubemark runs list --suite voxel-256`
     """
     with Platform() as platform:
-        found = Reports(platform.runtime.database, operator=True).runs(suite, model)
+        found = _reports_of(platform).runs(suite, model)
         answers = scoring.Submissions(platform.runtime.database).published(suite, model)
     if as_json:
         print_json({"runs": found, "answers": answers})
@@ -64,14 +65,13 @@ def show(
 
     Example: `cubemark runs show RUN --task castle`
     """
-    with _reports() as reports:
-        detail = reports.detail(run)
+    with Platform() as platform:
+        detail = _reports_of(platform).detail(run)
         if task is not None:
             samples = [sample for sample in detail.samples or [] if sample.task_id == task]
             if not samples:
                 raise NotFound(f"That run has no task {task!r}. `cubemark runs show {run}` lists them.")
-            attempts = [attempt for sample in samples for attempt in reports.attempts(sample.id)]
-            _print_attempts(attempts, [each for sample in samples for each in reports.unanswered(sample.id)], as_json)
+            _print_exchanges(platform, samples, as_json)
         elif as_json:
             print_json(detail)
         else:
@@ -116,7 +116,7 @@ def cancel(
     Example: `cubemark runs cancel RUN`
     """
     with Platform() as platform:
-        reports = Reports(platform.runtime.database, operator=True)
+        reports = _reports_of(platform)
         running.cancel(platform, [reports.detail(run_id).run.id for run_id in run_ids], Notices())
         found = [reports.detail(run_id).run for run_id in run_ids]
     if as_json:
@@ -163,10 +163,14 @@ def rescore(
         print(f"Rescored {len(changes)} samples; {sum(changes)} changed.")
 
 
+def _reports_of(platform: Platform) -> Reports:
+    return Reports(platform.runtime.database, operator=True, scoring=platform.runtime.client(ScoringClient))
+
+
 @contextmanager
 def _reports() -> Iterator[Reports]:
     with Platform() as platform:
-        yield Reports(platform.runtime.database, operator=True)
+        yield _reports_of(platform)
 
 
 def _print_detail(detail: RunDetail) -> None:
@@ -182,6 +186,7 @@ def _print_detail(detail: RunDetail) -> None:
         "Fingerprint": run.fingerprint,
         "Started": f"{run.started_at:%Y-%m-%d %H:%M} UTC, Cubemark {run.version}",
         "State": f"{run.state}: {run.stop_detail}" if run.stop_detail else state_of(run),
+        run.score_name or "Score": "" if run.score is None else score_text(run, run.score),
         "Cost": cost_of(run),
         "Possibly billed": f"{usd(run.possibly_billed_usd)} of that, for {lost}" if run.possibly_billed_usd else "",
         "Waiting": f"{waiting}, cost up to {usd(run.waiting_usd)}" if run.waiting else "",
@@ -189,26 +194,37 @@ def _print_detail(detail: RunDetail) -> None:
     }.items():
         if value:
             facts.add_row(name, printable(value))
-    console().print(facts, "", samples_table(samples))
+    console().print(facts, "", samples_table(run, samples))
     for sample in samples:
         if sample.error:
             print(printable(f"\n{sample.task_id}{'' if sample.outcome else ' (pending)'}: {sample.error}"))
 
 
-def _print_attempts(attempts: list[Attempt], unanswered: list[Unanswered], as_json: bool) -> None:
+def _print_exchanges(platform: Platform, samples: list[Sample], as_json: bool) -> None:
+    reports = _reports_of(platform)
+    unanswered = [request for sample in samples for request in reports.unanswered(sample.id)]
     if as_json:
+        attempts = [attempt for sample in samples for attempt in reports.attempts(sample.id)]
         print_json({"attempts": attempts, "unanswered": unanswered})
         return
     for request in unanswered:
         billed = ", possibly billed" if request.billed else ""
         print(printable(f"--- No reply at {request.at:%Y-%m-%d %H:%M:%S} UTC{billed}\n{request.detail}\n"))
-    for attempt in attempts:
-        for heading, text in {
-            "prompt": attempt.prompt.user,
-            "reply": attempt.reply.text,
-            "tool calls": "\n".join(f"{call.name} {call.arguments}" for call in attempt.reply.tool_calls) or None,
-            "the server said": None if attempt.error else attempt.reply.detail,
-            "error": attempt.error,
-        }.items():
-            if text is not None:
-                print(printable(f"--- Attempt {attempt.number}, {heading}\n{text}\n"))
+    for sample in samples:
+        results = tool_results(platform.runtime, sample.id)
+        for attempt in reports.attempts(sample.id):
+            _print_attempt(attempt, [result for result in results if result.attempt == attempt.number])
+
+
+def _print_attempt(attempt: Attempt, results: list[ToolResult]) -> None:
+    told = [result.text + " [picture]" * len(result.pictures) for result in results]
+    for heading, text in {
+        "prompt": attempt.prompt.user,
+        "reply": attempt.reply.text,
+        "tool calls": "\n".join(f"{call.name} {call.arguments}" for call in attempt.reply.tool_calls) or None,
+        "tool results": "\n".join(told) or None,
+        "the server said": None if attempt.error else attempt.reply.detail,
+        "error": attempt.error,
+    }.items():
+        if text is not None:
+            print(printable(f"--- Attempt {attempt.number}, {heading}\n{text}\n"))

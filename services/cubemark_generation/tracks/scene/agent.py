@@ -33,6 +33,7 @@ def work(episode: Episode, conversation: Conversation) -> Verdict:
             reply = reply.model_copy(update={"tool_calls": (), "echo": ()})
         calls = reply.tool_calls if abilities.tool_calling else fenced_calls(reply.text)
         outputs = episode.answer(calls, reply.seconds, reply.cost_usd or 0)
+        conversation.told(outputs)
         if episode.ending:
             break
         if reply.detail and not calls:

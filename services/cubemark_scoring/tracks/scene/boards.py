@@ -87,9 +87,11 @@ class SceneBoardRules(BoardRules):
             }
         )
 
+    def score_name(self, judge: JudgeName | None) -> str:
+        return super().score_name(judge) if judge else "Layout"
+
     def board(self, common: dict[str, Any], tasks: Tasks) -> SceneLeaderboard:
-        named = common if common["judge"] else common | {"score_name": "Layout"}
-        return SceneLeaderboard(**named, rule_set=RULE_SET, published=PUBLISHED)
+        return SceneLeaderboard(**common, rule_set=RULE_SET, published=PUBLISHED)
 
     def compare(
         self, suite: Suite, first: Sequence[ScoredSample], second: Sequence[ScoredSample], judge: JudgeName | None

@@ -1,0 +1,42 @@
+"""Scoring one run's samples as their leaderboard would, for the run's own report."""
+
+from flask import Response, request
+
+from cubemark_runtime.http.service import MEGABYTE, internal_api, respond
+from cubemark_schema.runs import RunScores, RunToScore
+from cubemark_scoring.current import current_boards
+from cubemark_scoring.store import EntrantName, StoredResult
+from cubemark_tracks.scored_board import mean, score_of
+
+MAX_RUN_BYTES = 256 * MEGABYTE
+_ANYONE = EntrantName("", "official")
+
+internal = internal_api(__name__)
+
+
+@internal.post("/run-scores")
+def score_run() -> Response:
+    request.max_content_length = MAX_RUN_BYTES
+    run, boards = RunToScore.model_validate_json(request.get_data()), current_boards()
+    suite = boards.suite(run.suite)
+    rules, tasks, judge = boards.rules(suite.track), boards.tasks(suite), boards.judge(suite, None)
+    results = {
+        each.id: StoredResult(_ANYONE, each.task_hash, each.repeat, each.outcome, None, each.result)
+        for each in run.samples
+        if each.task_hash in tasks
+    }
+    if not results:
+        return respond(RunScores())
+    samples = boards.samples(suite, list(results.values()), judge)
+    if judge and any(sample.score is None for sample in samples):
+        # Until the judge has seen every scene, the score that needs no judge says more than a blank.
+        judge, samples = None, boards.samples(suite, list(results.values()), None)
+    on_board = {(result.task_hash, result.repeat) for result in rules.counted(list(results.values()))}
+    counted = [sample for sample in samples if sample.counted and (sample.task_hash, sample.repeat) in on_board]
+    return respond(
+        RunScores(
+            score=mean(counted or samples, score_of),
+            score_name=rules.score_name(judge),
+            samples={sample_id: sample.score for sample_id, sample in zip(results, samples, strict=True)},
+        )
+    )
