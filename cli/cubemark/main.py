@@ -21,6 +21,7 @@ COMMANDS = {
     "suites": "List, show and add suites.",
     "leaderboard": "Show a suite's leaderboard.",
     "compare": "Say whether one model is better than another.",
+    "report": "Write tables and figures for a paper.",
     "build": "Run a voxel program, or read a saved reply or build.",
     "export": "Write a build as .schem, .glb, .stl, .vox, .json, .png or .gif.",
     "arena": "Find and exclude voters, retire models, and import and export votes.",

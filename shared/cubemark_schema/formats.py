@@ -61,7 +61,9 @@ def usd(amount: float | None) -> str:
 
 def signed(show: Format, difference: float | None) -> str:
     """A difference between two figures that `show` formats."""
-    return BLANK if difference is None else ("-" if difference < 0 else "+") + show(abs(difference))
+    if difference is None:
+        return BLANK
+    return ("-" if difference < 0 else "+" if difference else "") + show(abs(difference))
 
 
 def interval(show: Format, lower: float | None, upper: float | None) -> str:

@@ -39,6 +39,8 @@ class BoardView:
     details: Sequence[Table] = ()
     """The lesser measures, and the score broken down."""
     published: Table | None = None
+    first_breakdown: Table | None = None
+    """The breakdown whose columns are in `table`, on its own."""
 
 
 def describe(board: Leaderboard) -> BoardView:
@@ -101,7 +103,8 @@ def _describe_scored(board: ScoredBoard) -> BoardView:
     details = [_breakdown(track, score, each, plain_rows) for each in slices if each]
     if minor := [column for column in measured if column.minor]:
         details.append(Table("More measures", [MODEL, *minor], plain_rows))
-    return BoardView(_scored_lead(board, score), table, details, board.published_table())
+    first = _breakdown(track, score, on_board, plain_rows) if on_board else None
+    return BoardView(_scored_lead(board, score), table, details, board.published_table(), first)
 
 
 def _first_position(board: ScoredBoard, row: ScoredRow) -> int:
@@ -135,7 +138,7 @@ def _scored_lead(board: ScoredBoard, score: Column) -> str:
         return f"{first.model} and {second.model} share the lead, at {figure}."
     if first.lower is not None and second.upper is not None and first.lower > second.upper:
         return f"{first.model} leads at {figure}, clearly ahead of {second.model}."
-    return f"{first.model} leads at {figure}, but {second.model} is too close to rule out."
+    return f"{first.model} leads at {figure}, but its interval overlaps that of {second.model}."
 
 
 def _slices(board: ScoredBoard) -> list[Facets]:
@@ -197,6 +200,8 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
     notes = _rating_notes(board) if board.vote_count else []
     if board.imported_votes:
         notes.append(f"Of the votes, {board.imported_votes:,} were imported from an archive.")
+    if board.repeat_votes:
+        notes.append(f"Of the votes, {board.repeat_votes:,} were on pairs that the voter had seen, and have no weight.")
     if board.excluded_votes:
         notes.append(f"The operator has excluded {formats.counted(board.excluded_votes, 'vote')}.")
     headline = _RATING.key if _RATING in columns else None
@@ -206,7 +211,7 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
 def _rated_lead(board: RatedLeaderboard) -> str:
     rated = [row for row in board.rows if row.group == 1]
     if len(rated) < 2:
-        return "No model is rated yet. Ratings need votes, which are cast in the arena (`cubemark serve`)."
+        return "No model is rated yet. Ratings need votes from the arena, or a model judge’s verdicts."
     first, second = rated[:2]
     start = f"{first.model} leads with a rating of {formats.rating(first.rating)}"
     if first.worst_rank == 1:

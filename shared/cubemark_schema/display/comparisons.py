@@ -1,8 +1,10 @@
 """A comparison of two models as a table and sentences."""
 
+from collections.abc import Sequence
+
 from cubemark_schema import formats
-from cubemark_schema.comparisons import Measure, SuiteComparison, Verdict
-from cubemark_schema.tables import Column, Row, Table
+from cubemark_schema.comparisons import Comparison, Measure, SuiteComparison, Verdict
+from cubemark_schema.tables import Cell, Column, Row, Table
 
 _FORMATS: dict[str, formats.Format] = {
     "share": formats.fine_percent,
@@ -55,3 +57,11 @@ def comparison_table(suite: SuiteComparison) -> Table:
             )
             notes.append(f"On {each.name}: {each.reason}.{more}")
     return Table(suite.suite, [*columns, Column("verdict", "Verdict")], rows, notes + suite.notes)
+
+
+def comparisons_table(comparisons: Sequence[Comparison]) -> Table:
+    """Several pairs of models on one suite, each by the measure that gives its verdict."""
+    tables = [(each, comparison_table(each.suites[0])) for each in comparisons if each.suites[0].measures]
+    rows = [Row({"model": Cell(each.a), "other": Cell(each.b), **table.rows[0].cells}) for each, table in tables]
+    columns = [Column("model", "Model A"), Column("other", "Model B"), *(tables[0][1].columns if tables else ())]
+    return Table("Paired comparisons", columns, rows)

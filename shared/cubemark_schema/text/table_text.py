@@ -37,11 +37,8 @@ def as_markdown(table: Table) -> str:
 def as_latex(table: Table) -> str:
     """A `tabular`, for the booktabs package."""
 
-    def escaped(text: str) -> str:
-        return "".join(_LATEX.get(character, character) for character in _one_line(text))
-
     def line(cells: list[str]) -> str:
-        return " & ".join(map(escaped, cells)) + r" \\"
+        return " & ".join(map(latex_text, cells)) + r" \\"
 
     marks, footnotes = table.footnotes()
     lines = [
@@ -51,10 +48,14 @@ def as_latex(table: Table) -> str:
         r"\midrule",
         *(line([_cell(row, column, marks) for column in table.columns]) for row in table.rows),
         r"\bottomrule",
-        *(rf"\multicolumn{{{len(table.columns)}}}{{l}}{{\footnotesize {escaped(note)}}} \\" for note in footnotes),
+        *(rf"\multicolumn{{{len(table.columns)}}}{{l}}{{\footnotesize {latex_text(note)}}} \\" for note in footnotes),
         r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in _one_line(text))
 
 
 def as_csv(table: Table) -> str:

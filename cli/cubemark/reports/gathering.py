@@ -1,0 +1,59 @@
+"""Fetching what a report shows of a suite."""
+
+from collections.abc import Iterator
+
+from cubemark import comparing
+from cubemark.exporting import Selection, scored_results
+from cubemark.platform import Platform
+from cubemark.reports.paper import Example, SuiteResults, leaders_in_pairs
+from cubemark_generation import local as generation
+from cubemark_runtime.clients.export import ExportClient
+from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_schema.display.boards import Leaderboard
+from cubemark_schema.errors import NotFound
+from cubemark_schema.suites import Suite
+from cubemark_schema.tracks import track_named
+from cubemark_scoring import local as scoring
+
+EXAMPLE_MODELS = 4
+EXAMPLE_TASKS = 3
+
+
+def gather(platform: Platform, name: str, judge: str | None) -> SuiteResults:
+    """It is read as a visitor would read it, so no server's address and nothing of a private task is in it."""
+    suite = platform.runtime.client(GenerationClient).describe(name)
+    track = track_named(suite.track)
+    judge = judge if track.judged or track.rated else None
+    boards = [comparing.leaderboard(platform, name, judge)]
+    if not boards[0].rows:
+        raise NotFound(f"{name} has no results to report. Run it first: `cubemark run {name} --model PROVIDER/NAME`.")
+    if track.score and track.rated:
+        rated = comparing.leaderboard(platform, name, rated=True)
+        boards += [rated] if any(getattr(row, "votes", 0) for row in rated.rows) else []
+    every_run = generation.Reports(platform.runtime.database, operator=False).runs(None, None)
+    return SuiteResults(
+        suite=suite,
+        boards=boards,
+        runs=[run for run in every_run if run.conditions_hash == suite.conditions_hash],
+        comparisons=[comparing.compare(platform, a, b, [name], judge) for a, b in leaders_in_pairs(boards[0])],
+        examples=list(_examples(platform, suite, boards[0])) if track.rated and not suite.private else [],
+    )
+
+
+def _examples(platform: Platform, suite: Suite, board: Leaderboard) -> Iterator[Example]:
+    """The leading models' results on the first tasks that any has a result for. Nothing is picked for its looks."""
+    runtime, kind = platform.runtime, track_named(suite.track).makes
+    reports, submissions = generation.Reports(runtime.database, operator=True), scoring.Submissions(runtime.database)
+    made: dict[str, dict[str, str]] = {}
+    for row in board.rows[:EXAMPLE_MODELS]:
+        own = Selection(reports.runs(suite.name, row.model)[:1], submissions.published(suite.name, row.model))
+        for result in scored_results(runtime, own):
+            if result.result and (content_id := result.result.get(f"{kind}_id")):
+                made.setdefault(result.task_id, {}).setdefault(row.model, str(content_id))
+    export = runtime.client(ExportClient)
+    for task_id, by_model in list(made.items())[:EXAMPLE_TASKS]:
+        for model, content_id in by_model.items():
+            if (png := export.picture(f"{kind}s", content_id)) is None:
+                platform.worker("export").drain()
+                png = export.picture(f"{kind}s", content_id)
+            yield from [Example(task_id, model, png)] if png else []

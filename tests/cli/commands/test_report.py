@@ -1,0 +1,101 @@
+import csv
+import json
+import re
+from itertools import combinations
+
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from typer.testing import CliRunner
+
+import cubemark
+from cubemark.commands.report import app
+from cubemark.reports import figures
+from cubemark_schema.display.boards import describe
+from tests.support.boards import simulated_board
+from tests.support.fake_providers import Answer, FakeProvider
+from tests.support.grid_labs import small_instances, write_grid_suite
+from tests.support.processes import cubemark as command
+
+ODD_NAME = r"_$x^2$ <b>&\ 100%"
+
+
+@pytest.fixture(autouse=True)
+def _at_home(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("CUBEMARK_HOME", str(home))
+    monkeypatch.chdir(tmp_path)
+
+
+def report(*arguments):
+    return CliRunner().invoke(app, [*arguments, "-o", "out"], catch_exceptions=False)
+
+
+def checkpoint(solves_up_to):
+    def answer(request):
+        instance = next(each for each in small_instances() if request.user.endswith(each.id))
+        return Answer(instance.answer if int(instance.trajectory.id[-1]) <= solves_up_to else "No idea.")
+
+    return answer
+
+
+@pytest.mark.slow
+def test_checkpoints_become_a_curve_in_a_folder_that_stands_alone(tmp_path):
+    suite = write_grid_suite(tmp_path)
+    with FakeProvider(checkpoint(0)) as fake:
+        for step, solved, label in ((10_000, 3, None), (900, 1, ODD_NAME), (2000, 2, None)):
+            fake.default = checkpoint(solved)
+            model = cubemark.ModelSpec(model="openai/policy", revision=f"step-{step}", label=label, base_url=fake.url)
+            cubemark.run(suite, model, quiet=True)
+
+    files = json.loads(report("small", "--json").stdout)["files"]
+
+    folder = tmp_path / "out"
+    page = (folder / "index.html").read_text()
+    curve = csv.DictReader((folder / "tables/small-exact-match-by-revision.csv").read_text().splitlines())
+    assert [(row["revision"], float(row["score"])) for row in curve] == [
+        ("step-900", pytest.approx(1 / 3)),
+        ("step-2000", pytest.approx(2 / 3)),
+        ("step-10000", 1),
+    ]
+    links = {link for link in re.findall(r'(?:href|src)="([^"]*)"', page) if not link.startswith("#")}
+    assert links == set(files) - {"index.html"}
+    assert {"tables/small-paired-comparisons.tex", "tables/small-failures.csv"} <= links
+    assert all((folder / name).read_bytes().startswith(b"%PDF") for name in files if name.endswith(".pdf"))
+    assert "<b>" not in page
+    assert cubemark.load_suite(suite).fingerprint in (folder / "methods.txt").read_text()
+    everything = b"".join((folder / name).read_bytes() for name in files)
+    assert fake.url.encode() not in everything
+    assert b"secret/" not in everything, "a private suite's tasks"
+
+
+@pytest.mark.slow
+def test_builds_are_shown_before_anyone_has_voted(tmp_path):
+    cubemark.run("voxel-64", ["mock/good", "mock/plain"], limit=1, quiet=True)
+
+    report("voxel-64")
+
+    assert [path.read_bytes()[:4] for path in (tmp_path / "out/pictures").iterdir()] == [b"\x89PNG"] * 2
+
+
+def test_a_suite_with_no_results_writes_nothing(home, tmp_path):
+    done = command(home, "report", "voxel-64", "-o", "out")
+
+    assert (done.returncode, (tmp_path / "out").exists()) == (2, False)
+    assert "cubemark run voxel-64" in done.stderr
+
+
+@pytest.mark.parametrize("count", [2, pytest.param(40, marks=pytest.mark.slow)])
+def test_no_label_leaves_its_figure_or_covers_another(count):
+    names = [ODD_NAME, "openrouter/a-maker/" + "a-very-long-name-" * 5, *(f"lab/model-{n}" for n in range(count - 2))]
+    view = describe(simulated_board(names))
+    score = view.table.headline_column
+
+    with figures.drawing():
+        drawn = [figures.scores_figure(view.table), figures.cost_figure(view.table)]
+        drawn += [figures.breakdown_figure(table, score) for table in (view.first_breakdown, *view.details)]
+        for figure in drawn:
+            FigureCanvasAgg(figure).draw()
+            inside = figure.bbox_inches.padded(0.02)
+            assert all(inside.contains(*corner) for corner in figure.get_tightbbox().get_points())
+            for labels in (figure.axes[0].get_xticklabels(), figure.axes[0].get_yticklabels()):
+                boxes = [label.get_window_extent().padded(-0.5) for label in labels]
+                assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
