@@ -69,6 +69,6 @@ def test_a_leaderboards_page_links_to_a_csv_that_says_what_its_json_does(tour, t
     assert len(rows) == len(board["rows"]) > 0
     for row, expected in zip(rows, board["rows"], strict=True):
         assert (row["suite"], row["fingerprint"]) == (suite, board["fingerprint"])
-        for name in expected.keys() - {"summary"}:
-            value = expected[name]
+        for name in {*expected, *expected.get("measures", ())} - {"summary", "measures", "slices"}:
+            value = expected[name] if name in expected else expected["measures"][name]
             assert row[name] == (json.dumps(value) if isinstance(value, dict) else "" if value is None else str(value))

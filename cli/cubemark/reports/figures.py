@@ -92,8 +92,6 @@ def cost_figure(table: Table) -> Figure | None:
         return None
     figure = _figure(3.4)
     axes = figure.subplots()
-    # A logarithmic axis has no zero, so it turns linear below the cheapest price if any model is free.
-    axes.set_xscale(*(["log"] if len(paid) == len(priced) else ["symlog"]), **_free_zone(paid, len(priced)))
     frontier = []
     for number, row in reversed(priced.items()):
         x, cell, is_best = _number(row.cells[COST.key]), row.cells[score.key], bool(row.cells[COST.key].remark)
@@ -198,12 +196,12 @@ def _score_axis(axes: Axes, which: str, score: Column) -> None:
         (axes.set_xlim if which == "x" else axes.set_ylim)(0, 1)
 
 
-def _free_zone(paid: Sequence[float], count: int) -> dict[str, float]:
-    return {} if len(paid) == count else {"linthresh": min(paid) / 2.6, "linscale": 0.4}
-
-
 def _cost_axis(axes: Axes, paid: Sequence[float], *, has_free: bool) -> None:
     low, high = min(paid), max(paid)
+    if has_free:  # A logarithmic axis has no zero, so it turns linear below the cheapest price.
+        axes.set_xscale("symlog", linthresh=low / 2.6, linscale=0.4)
+    else:
+        axes.set_xscale("log")
     steps = (1, 2, 5) if high / low < 100 else (1,)
     powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)) + 1)
     ticks = [step * 10.0**power for power in powers for step in steps]

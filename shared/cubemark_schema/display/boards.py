@@ -15,6 +15,8 @@ from cubemark_schema.tracks import Track, track_named
 Leaderboard = ScoredBoard | RatedLeaderboard
 
 FEW_TASKS = 10
+_NESTED = {"measures", "slices", "summary"}
+"""A CSV has a column for each measure and slice. A summary is in the JSON alone."""
 
 RANK, MODEL = Column("rank", "Rank"), Column("model", "Model")
 COST = Column("cost_per_task_usd", "Cost per task", formats.usd)
@@ -57,7 +59,7 @@ def board_csv(board: Leaderboard) -> str:
     cells = {(row.cells["model"].value, row.provenance): row.cells for row in view.table.rows}
     rows = [
         {key: cell.value for key, cell in cells[row.model, row.provenance].items()}
-        | row.model_dump(mode="json", include={*fields, "rank"})
+        | row.model_dump(mode="json", exclude=_NESTED)
         | shared
         for row in board.rows
     ]
