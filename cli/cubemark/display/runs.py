@@ -10,8 +10,8 @@ from cubemark_schema.runs import Estimate, JudgeSpending, Run, RunReport, Sample
 from cubemark_schema.tracks import track_named
 
 NO_JUDGE = (
-    "No judge is set, so scores are partial. Set CUBEMARK_JUDGE_MODEL to a vision model's provider/name; "
-    "`cubemark scene judge SUITE` then judges the saved scenes."
+    "No judge is set, so scenes are ranked by layout. To have them judged too, set CUBEMARK_JUDGE_MODEL to a vision "
+    "model's provider/name, and run `cubemark scene judge SUITE`."
 )
 _SPENDING = (">Calls", ">Tokens in", ">Tokens out", ">Cost")
 
