@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.measure import VECTORS, Result, measure, numpy_import_seconds
 from cubemark_export import pictures
 from cubemark_export.render import meshes
-from cubemark_export.render.scene import Camera, Instance, Mesh, Scene
+from cubemark_export.render.scene import Camera, ColouredMesh, MeshScene, PlacedMesh
 from cubemark_schema.errors import TooLarge
 from cubemark_tracks.voxel.build import Build
 
@@ -33,7 +33,7 @@ def run() -> list[Result]:
     return results
 
 
-def forest() -> Scene:
+def forest() -> MeshScene:
     """1,000 trees of 300 triangles, on a square 140 m a side."""
     profile = [(0.25, 0), (0.2, 1.2)]
     for tier in range(7):
@@ -42,14 +42,14 @@ def forest() -> Scene:
     vertices = [(radius * math.cos(angle), radius * math.sin(angle), z) for radius, z in profile for angle in angles]
     edges = [(ring + side, ring + (side + 1) % 10) for ring in range(0, 150, 10) for side in range(10)]
     faces = [face for a, b in edges for face in ((a, b, b + 10), (a, b + 10, a + 10))]
-    tree = Mesh(vertices, faces, [(120, 85, 55)] * 20 + [(215, 225, 200)] * 280)
+    tree = ColouredMesh(vertices, faces, [(120, 85, 55)] * 20 + [(215, 225, 200)] * 280)
     random = np.random.default_rng(1)
     instances = []
     for _ in range(1000):
         matrix = np.diag([*[random.uniform(0.6, 1.4)] * 3, 1])
         matrix[:2, 3] = random.uniform(-70, 70, 2)
-        instances.append(Instance(tree, matrix, (int(random.integers(70, 255)), 180, 100)))
-    return Scene(instances)
+        instances.append(PlacedMesh(tree, matrix, (int(random.integers(70, 255)), 180, 100)))
+    return MeshScene(instances)
 
 
 def _program(name: str) -> Build:

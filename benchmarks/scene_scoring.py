@@ -13,7 +13,7 @@ from typing import Any
 from benchmarks.measure import CUBEMARK, VECTORS, Result, measure, numpy_import_seconds
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.collisions import collisions
-from cubemark_tracks.scene.code4scene.floating import Floating
+from cubemark_tracks.scene.code4scene.floating import FloatingActors
 from cubemark_tracks.scene.code4scene.roles import roles_of
 
 DEMO = VECTORS / "scene" / "bundles" / "demo-farmyard"
@@ -68,7 +68,7 @@ def _geometry_seconds(records: list[dict[str, Any]]) -> float:
     for _ in range(3):
         started = time.process_time()
         actors = Actors(records)
-        Floating(actors)
+        FloatingActors(actors)
         collisions(actors, roles_of(actors))
         seconds.append(time.process_time() - started)
     return min(seconds)

@@ -17,7 +17,7 @@ from benchmarks.measure import Result
 from cubemark.platform import Platform
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.suites import SuiteWithTasks
-from cubemark_voting.boards import Boards
+from cubemark_voting.boards import RatedBoards
 from load import crowd
 from load.stack import SERVE, environment, serving
 from load.wrk import Outcome, visitors, votes, wrk
@@ -112,7 +112,7 @@ def stack(database: dict[str, str], vote_count: int) -> Iterator[Stack]:
     with ExitStack() as opened:
         folder = Path(opened.enter_context(tempfile.TemporaryDirectory()))
         runtime = opened.enter_context(Platform(environment(folder, **settings))).runtime
-        suite = Boards(runtime).suite(SUITE)
+        suite = RatedBoards(runtime).suite(SUITE)
         crowd.add_entrants(runtime, suite, MODELS)
         crowd.add_votes(runtime, suite, MODELS, vote_count)
         arena = Stack(opened.enter_context(serving(folder, SERVE, **settings)).address, runtime, suite)

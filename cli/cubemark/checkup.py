@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from cubemark.platform import Platform
-from cubemark_models.diagnosis import Diagnosis, Finding
+from cubemark_models.diagnosis import CheckResult, ServerDiagnosis
 from cubemark_models.providers import MOCK, PROVIDERS, check_spec, route_of, split_model
 from cubemark_models.redaction import Redactor, may_name_a_key
 from cubemark_runtime.runtime import Runtime
@@ -42,7 +42,7 @@ Announce = Callable[[str], None] | None
 
 class Check(NamedTuple):
     name: str
-    attempt: Callable[[], Finding | Iterator[tuple[str, Finding]]]
+    attempt: Callable[[], CheckResult | Iterator[tuple[str, CheckResult]]]
     """Gives one finding, or several with a title for each."""
     cure: str
     """For when the attempt raises."""
@@ -50,7 +50,7 @@ class Check(NamedTuple):
 
 def check_up(
     models: Sequence[ModelSpec | str] = (), *, call: bool = False, announce: Callable[[str], None] = lambda _quote: None
-) -> Iterator[tuple[str, Finding]]:
+) -> Iterator[tuple[str, CheckResult]]:
     """`models` must be usable. With `call`, they and the judge are tried, after `announce` is told what that costs."""
     specs = [checked(ModelSpec, model=model) if isinstance(model, str) else model for model in models]
     for spec in specs:
@@ -61,7 +61,7 @@ def check_up(
         platform = Platform(environ)
     except BadInput as error:
         detail = _redactor(environ).message(str(error))
-        yield "settings", Finding("failed", detail, "Correct this first: every other check depends on it.")
+        yield "settings", CheckResult("failed", detail, "Correct this first: every other check depends on it.")
         return
     redactor = _redactor(environ)
     with platform:
@@ -71,13 +71,13 @@ def check_up(
                 yield name, finding._replace(detail=redactor.message(finding.detail, longest=600))
 
 
-def _findings(check: Check) -> Iterator[tuple[str, Finding]]:
+def _findings(check: Check) -> Iterator[tuple[str, CheckResult]]:
     try:
         found = check.attempt()
-        yield from [("", found)] if isinstance(found, Finding) else found
+        yield from [("", found)] if isinstance(found, CheckResult) else found
     except Exception as error:
         cause = str(error) if isinstance(error, CubemarkError | OSError) else f"{type(error).__name__}: {error}"
-        yield "", Finding("failed", cause, check.cure)
+        yield "", CheckResult("failed", cause, check.cure)
 
 
 def _checks(runtime: Runtime, specs: Sequence[ModelSpec], announce: Announce) -> list[Check]:
@@ -101,30 +101,30 @@ def _checks(runtime: Runtime, specs: Sequence[ModelSpec], announce: Announce) ->
     ]
 
 
-def _settings(environ: Mapping[str, str]) -> Finding:
+def _settings(environ: Mapping[str, str]) -> CheckResult:
     known = [PREFIX + name.upper() for name in Settings.model_fields]
     for name in sorted(environ.keys() - set(known)):
         if name.startswith(PREFIX) and (close := difflib.get_close_matches(name, known, n=1, cutoff=0.92)):
-            return Finding("warning", f"{name} is set, but nothing reads it.", f"Rename it {close[0]}.")
-    return Finding("ok", "The CUBEMARK_* settings are valid.")
+            return CheckResult("warning", f"{name} is set, but nothing reads it.", f"Rename it {close[0]}.")
+    return CheckResult("ok", "The CUBEMARK_* settings are valid.")
 
 
-def _sandbox(seconds: float) -> Finding:
+def _sandbox(seconds: float) -> CheckResult:
     _, result = run_program(_CUBE, seconds)
     if result.block_count != 27:
-        return Finding("failed", f"A program that places 27 blocks gave {result.block_count}.", _SANDBOX_CURE)
+        return CheckResult("failed", f"A program that places 27 blocks gave {result.block_count}.", _SANDBOX_CURE)
     with suppress(ProgramFailed):
         run_program(_ENDLESS, seconds=0.25)
-    return Finding("ok", "It built a program, and stopped an endless one.")
+    return CheckResult("ok", "It built a program, and stopped an endless one.")
 
 
-def _database(runtime: Runtime) -> Finding:
+def _database(runtime: Runtime) -> CheckResult:
     database = runtime.database
     database.check_writable()
-    return Finding("ok", f"{database.name} can be written, and is at revision {database.revision()}.")
+    return CheckResult("ok", f"{database.name} can be written, and is at revision {database.revision()}.")
 
 
-def _blobs(runtime: Runtime) -> Finding:
+def _blobs(runtime: Runtime) -> CheckResult:
     key, data = f"doctor/{secrets.token_hex(8)}", secrets.token_bytes(32)
     runtime.blobs.put(key, data)
     try:
@@ -132,36 +132,38 @@ def _blobs(runtime: Runtime) -> Finding:
             raise CubemarkError("A blob did not read back as it was written.")
     finally:
         runtime.blobs.delete(key)
-    return Finding(
+    return CheckResult(
         "ok", f"A blob was written, read and deleted in {runtime.settings.blobs_url or runtime.home / 'blobs'}."
     )
 
 
-def _queue(runtime: Runtime) -> Finding:
+def _queue(runtime: Runtime) -> CheckResult:
     runtime.queue.ping()
     counts = runtime.queue.counts()
     if dead := sum(each.dead for each in counts):
         fix = "`cubemark jobs list` gives the reasons, and `cubemark jobs redrive --all` tries them again."
-        return Finding("warning", f"Jobs that failed for good: {dead:,}.", fix)
+        return CheckResult("warning", f"Jobs that failed for good: {dead:,}.", fix)
     if (wait := max((each.wait_seconds for each in counts), default=0)) > STALLED_SECONDS:
-        return Finding("warning", f"A job has waited {wait / 60:,.0f} minutes.", "`cubemark serve` starts the workers.")
-    return Finding("ok", f"Jobs waiting: {sum(each.due for each in counts):,}. None has failed for good.")
+        return CheckResult(
+            "warning", f"A job has waited {wait / 60:,.0f} minutes.", "`cubemark serve` starts the workers."
+        )
+    return CheckResult("ok", f"Jobs waiting: {sum(each.due for each in counts):,}. None has failed for good.")
 
 
-def _free_space(runtime: Runtime) -> Finding:
+def _free_space(runtime: Runtime) -> CheckResult:
     folder = next(folder for folder in (runtime.home, *runtime.home.parents) if folder.is_dir())
     free = shutil.disk_usage(folder).free
     detail = f"{free / MEGABYTE / 1000:,.1f} GB in {folder}."
     if free >= LOW_BYTES:
-        return Finding("ok", detail)
-    return Finding("failed" if free < FULL_BYTES else "warning", detail, "Free some, or move CUBEMARK_HOME.")
+        return CheckResult("ok", detail)
+    return CheckResult("failed" if free < FULL_BYTES else "warning", detail, "Free some, or move CUBEMARK_HOME.")
 
 
-def _viewer() -> Finding:
+def _viewer() -> CheckResult:
     if missing := [name for name in _BUNDLES if not (STATIC / "dist" / name).is_file()]:
         fix = "In a checkout, run `python hatch_build.py`. Otherwise, reinstall Cubemark."
-        return Finding("failed", f"Pages cannot draw builds without {' and '.join(missing)}.", fix)
-    return Finding("ok", "Its scripts are bundled.")
+        return CheckResult("failed", f"Pages cannot draw builds without {' and '.join(missing)}.", fix)
+    return CheckResult("ok", "Its scripts are bundled.")
 
 
 def _is_listed(name: str, environ: Mapping[str, str]) -> bool:
@@ -170,51 +172,55 @@ def _is_listed(name: str, environ: Mapping[str, str]) -> bool:
     return name in _ALWAYS_LISTED or any(environ.get(variable) for variable in variables)
 
 
-def _provider(name: str, environ: Mapping[str, str]) -> Finding:
+def _provider(name: str, environ: Mapping[str, str]) -> CheckResult:
     try:
         return _provider_access(name, environ)
     except CubemarkError as error:
         if name in _ALWAYS_LISTED:
             raise
         # Other programs read these variables too, so they may not be meant for Cubemark.
-        return Finding("warning", str(error), f"This matters only for {name}/ models.")
+        return CheckResult("warning", str(error), f"This matters only for {name}/ models.")
 
 
-def _provider_access(name: str, environ: Mapping[str, str]) -> Finding:
+def _provider_access(name: str, environ: Mapping[str, str]) -> CheckResult:
     spec = ModelSpec(model=f"{name}/NAME")
     route = route_of(spec, environ)
     if route.missing_setting:
-        return Finding("unset", "No address.", f"To run {name}/ models, set {route.missing_setting}.")
+        return CheckResult("unset", "No address.", f"To run {name}/ models, set {route.missing_setting}.")
     if route.needs_key and not any(environ.get(variable, "").strip() for variable in route.key_variables):
-        return Finding("unset", "No key.", f"To run {name}/ models, export {route.key_variables[0]} or add it to .env.")
-    return _not_called(Diagnosis(spec, environ))
+        return CheckResult(
+            "unset", "No key.", f"To run {name}/ models, export {route.key_variables[0]} or add it to .env."
+        )
+    return _not_called(ServerDiagnosis(spec, environ))
 
 
-def _model(spec: ModelSpec, environ: Mapping[str, str], announce: Announce) -> Finding | Iterator[tuple[str, Finding]]:
+def _model(
+    spec: ModelSpec, environ: Mapping[str, str], announce: Announce
+) -> CheckResult | Iterator[tuple[str, CheckResult]]:
     if split_model(spec.model)[0] == MOCK:
-        return Finding("ok", "Mock models answer offline.")
-    diagnosis = Diagnosis(spec, environ)
+        return CheckResult("ok", "Mock models answer offline.")
+    diagnosis = ServerDiagnosis(spec, environ)
     if not announce:
         return _not_called(diagnosis)
     announce(diagnosis.quote())
     return diagnosis.findings()
 
 
-def _judge(environ: Mapping[str, str], announce: Announce) -> Finding:
+def _judge(environ: Mapping[str, str], announce: Announce) -> CheckResult:
     if judge := judge_settings(environ):
-        diagnosis = Diagnosis(judge.spec, judge.environ, thorough=False)
+        diagnosis = ServerDiagnosis(judge.spec, judge.environ, thorough=False)
         if announce:
             announce(diagnosis.quote())
         finding = dict(diagnosis.findings())[""] if announce else _not_called(diagnosis)
         return finding._replace(detail=f"{judge.name}. {finding.detail}")
     fix = "To judge scenes, set CUBEMARK_JUDGE_MODEL to a vision model, written as provider/name."
     if model := environ.get("CUBEMARK_JUDGE_MODEL"):
-        return Finding("warning", f"{model} has neither a provider nor an address, so scenes are not judged.", fix)
-    return Finding("unset", "No judge, so scenes are scored by their layout alone.", fix)
+        return CheckResult("warning", f"{model} has neither a provider nor an address, so scenes are not judged.", fix)
+    return CheckResult("unset", "No judge, so scenes are scored by their layout alone.", fix)
 
 
-def _not_called(diagnosis: Diagnosis) -> Finding:
-    return Finding("ok", f"Set to {diagnosis.access}. Not called.")
+def _not_called(diagnosis: ServerDiagnosis) -> CheckResult:
+    return CheckResult("ok", f"Set to {diagnosis.access}. Not called.")
 
 
 def _redactor(environ: Mapping[str, str]) -> Redactor:

@@ -36,7 +36,7 @@ def select(runtime: Runtime, ids: Sequence[str], suite: str | None, model: str |
 def scored_results(
     runtime: Runtime, selection: Selection, *, judge: str | None = None, replies: bool = False
 ) -> Iterator[Result]:
-    reports, catalog = generation.Reports(runtime.database, operator=True), generation.Catalog(runtime.database)
+    reports, catalog = generation.Reports(runtime.database, operator=True), generation.SuiteCatalog(runtime.database)
     boards = scoring.Boards(runtime)
     for run in selection.runs:
         results = list(reports.results(run.id, replies=replies))

@@ -8,9 +8,9 @@ from pathlib import Path
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark_generation import local as generation
 from cubemark_generation.local import (
-    Catalog,
     Plan,
     Runner,
+    SuiteCatalog,
     Watcher,
     dataset_suite,
     is_suite_file,
@@ -30,7 +30,7 @@ from cubemark_voting import local as voting
 def find_suite(runtime: Runtime, name_or_file: str | Path) -> SuiteWithTasks:
     if is_suite_file(name_or_file):
         return read_suite_file(Path(name_or_file))
-    return Catalog(runtime.database).get(str(name_or_file))
+    return SuiteCatalog(runtime.database).get(str(name_or_file))
 
 
 def plan_runs(

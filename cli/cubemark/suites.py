@@ -167,7 +167,7 @@ def load_suite(name_or_file: str | Path) -> LoadedSuite:
     from cubemark.platform import Platform
 
     with Platform() as platform:
-        found = generation.Catalog(platform.runtime.database).get(str(name_or_file))
+        found = generation.SuiteCatalog(platform.runtime.database).get(str(name_or_file))
         return LoadedSuite(generation.with_files(platform.runtime.blobs, found))
 
 

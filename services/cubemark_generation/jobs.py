@@ -6,7 +6,7 @@ from cubemark_generation.imports import IMPORT_EXPIRED, expire
 from cubemark_generation.runs.cancelling import wind_up_batches
 from cubemark_generation.runs.plans import Plan, make_plan
 from cubemark_generation.runs.runner import Runner
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
@@ -24,7 +24,7 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
 
 
 def plan_request(runtime: Runtime, request: RunRequest, job: RunRequested | None = None) -> Plan:
-    catalog = Catalog(runtime.database)
+    catalog = SuiteCatalog(runtime.database)
     # Labels were settled when the request was accepted, and an entrant may have been renamed since.
     models = [_unlabelled(model) for model in request.models] if job else request.models
     return make_plan(runtime, [(catalog.get(name), models) for name in request.suites], request, job)

@@ -16,7 +16,7 @@ from cubemark_generation.runs.plans import enrol
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.run_states import cancel
 from cubemark_generation.runs.tool_results import tool_results
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.tracks import generation_part
 from cubemark_models.errors import ModelUnusable
 from cubemark_models.providers import HEADER_VARIABLE
@@ -242,8 +242,8 @@ def list_tool_results(path: IdPath, query: Paging) -> Response:
     return respond_with_page(ToolResultList(results=tool_results(current_runtime(), path.id)), "results", query)
 
 
-def _catalog() -> Catalog:
-    return Catalog(current_runtime().database)
+def _catalog() -> SuiteCatalog:
+    return SuiteCatalog(current_runtime().database)
 
 
 def _allowed_suite(name: str) -> SuiteWithTasks:

@@ -18,15 +18,15 @@ PRACTICE_SHAPES = {2: (6, 6), 3: (3, 4, 4), 4: (2, 2, 3, 3)}
 """Small enough to work out by hand, and to paint on a phone."""
 
 
-class SuiteQuery(BaseModel):
+class ReplaySuiteQuery(BaseModel):
     suite: str
 
 
-class ReplaysQuery(SuiteQuery, LongPaging):
+class ReplaysQuery(ReplaySuiteQuery, LongPaging):
     pass
 
 
-class TaskQuery(SuiteQuery):
+class ReplayTaskQuery(ReplaySuiteQuery):
     task: str
 
 
@@ -46,7 +46,7 @@ def list_replays(query: ReplaysQuery) -> Response:
 
 
 @api.get("/grid/replay", responses={200: Replay, 403: None})
-def show_replay(query: TaskQuery) -> Response:
+def show_replay(query: ReplayTaskQuery) -> Response:
     """Replay a task, event by event
 
     A private suite is refused, whoever asks.

@@ -15,7 +15,7 @@ from cubemark_schema.arena.votes import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
 from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_schema.tracks import TRACKS, VOXEL
-from cubemark_voting.boards import Board, Boards
+from cubemark_voting.boards import Board, RatedBoards
 from cubemark_voting.entries import EntryStore
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
 from cubemark_voting.log.pools import pool_of
@@ -76,7 +76,7 @@ class Arena:
         self._runtime = runtime
         self._generation = runtime.client(GenerationClient)
         self._sealer = runtime.sealer
-        self._boards = Boards(runtime, clock)
+        self._boards = RatedBoards(runtime, clock)
         self._writer = VoteWriter(runtime.database, limiter)
         self._seen = SeenPairs(runtime.database)
         self._rulings = Rulings(runtime.database)

@@ -58,7 +58,7 @@ class _PresentEntries(NamedTuple):
     pair_count: int
 
 
-class Boards:
+class RatedBoards:
     def __init__(self, runtime: Runtime, clock: Callable[[], float] = time.time) -> None:
         self._generation = runtime.client(GenerationClient)
         self._database = runtime.database

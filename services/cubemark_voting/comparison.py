@@ -8,7 +8,7 @@ from cubemark_schema.base import Provenance
 from cubemark_schema.comparisons import Measure, SuiteFigures
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.blind_pass.passes import BlindPass
-from cubemark_voting.boards import Board, Boards, counted_votes
+from cubemark_voting.boards import Board, RatedBoards, counted_votes
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.ratings import fit_votes
 
@@ -18,7 +18,7 @@ MAX_VOTES_FOR_VISITORS = 200_000
 
 def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
     tasks: dict[tuple[str, Provenance], set[str]] = {}
-    for entry in Boards(runtime).entries(suite):
+    for entry in RatedBoards(runtime).entries(suite):
         tasks.setdefault((entry.slot.model, entry.provenance), set()).add(entry.task_hash)
     return RatedEntrants(
         entrants=[

@@ -18,7 +18,7 @@ from cubemark_schema.tracks import TRACKS
 from cubemark_tracks.standings import Point, frontier, tally
 from cubemark_voting.entries import ArenaEntry, Contender
 from cubemark_voting.rating.forfeits import forfeit_ratings
-from cubemark_voting.rating.intervals import Estimate
+from cubemark_voting.rating.intervals import RatingEstimate
 from cubemark_voting.rating.log import Integers, VoteLog
 from cubemark_voting.rating.prompts import prompt_separation
 from cubemark_voting.rating.ratings import FittedVotes, rank, rank_at_equal_size
@@ -91,7 +91,11 @@ def rated_board(
 
 
 def _row(
-    rating: RatingRow, forfeit: Estimate | None, provenance: Provenance, samples: Sequence[ArenaEntry], suite: Suite
+    rating: RatingRow,
+    forfeit: RatingEstimate | None,
+    provenance: Provenance,
+    samples: Sequence[ArenaEntry],
+    suite: Suite,
 ) -> RatedRow:
     counts = tally(samples, suite.task_count)
     # An archive holds only what succeeded, and does not say at which attempt.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
-from cubemark_voting.boards import Board, Boards, counted_votes, voter_report
+from cubemark_voting.boards import Board, RatedBoards, counted_votes, voter_report
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.rulings import Rulings
 
@@ -29,5 +29,5 @@ def make_rulings(runtime: Runtime, requests: Iterable[RulingRequest]) -> list[Ru
 
 
 def _current_board(runtime: Runtime, suite: str) -> Board:
-    boards = Boards(runtime)
+    boards = RatedBoards(runtime)
     return boards.get(boards.suite(suite), current=True)

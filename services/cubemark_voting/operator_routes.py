@@ -14,7 +14,7 @@ from cubemark_schema.arena.entries import NamedBuilds
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_voting.boards import voter_report
 from cubemark_voting.comparison import compare_entrants, list_entrants
-from cubemark_voting.routes import ModelQuery, SuiteQuery, current_arena, forbid_caching, reading_whole_log
+from cubemark_voting.routes import RatedModelQuery, SuiteQuery, current_arena, forbid_caching, reading_whole_log
 from cubemark_voting.rulings import Rulings
 
 api = public_api("voters", __name__)
@@ -43,7 +43,7 @@ def make_ruling(body: RulingRequest) -> Response:
 
 
 @internal.get("/arena/named-builds")
-def list_named_builds(query: ModelQuery) -> Response:
+def list_named_builds(query: RatedModelQuery) -> Response:
     board, needed = current_arena().board(query.suite), current_runtime().settings.blind_votes
     voted_on = board.snapshot.build_votes.get(query.model, {})
     return respond(NamedBuilds(build_ids=[each for each in voted_on if board.can_show_name(query.model, each, needed)]))
@@ -54,14 +54,14 @@ def list_rated_entrants(query: SuiteQuery) -> Response:
     return respond(list_entrants(current_runtime(), current_arena().suite(query.suite)))
 
 
-class ComparisonQuery(SuiteQuery):
+class RatedComparisonQuery(SuiteQuery):
     a: str
     b: str
     blind_pass: bool = False
 
 
 @internal.get("/arena/comparison")
-def compare_rated_entrants(query: ComparisonQuery) -> Response:
+def compare_rated_entrants(query: RatedComparisonQuery) -> Response:
     # Only the command asks for the blind pass, and it may have no worker to bring a large board up to date.
     runtime, board = current_runtime(), current_arena().board(query.suite, current=query.blind_pass)
     with reading_whole_log():

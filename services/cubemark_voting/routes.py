@@ -76,7 +76,7 @@ class PromptsQuery(SuiteQuery, LongPaging):
     pass
 
 
-class ModelQuery(SuiteQuery):
+class RatedModelQuery(SuiteQuery):
     model: str
 
 
@@ -121,31 +121,31 @@ def cast_vote(body: Vote) -> Response:
     return response
 
 
-class BoardQuery(SuiteQuery):
+class RatedBoardQuery(SuiteQuery):
     provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
 @api.get("/arena/leaderboard", responses={200: RatedLeaderboard})
-def show_arena_leaderboard(query: BoardQuery) -> Response:
+def show_arena_leaderboard(query: RatedBoardQuery) -> Response:
     """Rank the entrants of any suite in the arena by their votes."""
     return respond(_board(query))
 
 
 @api.get("/arena/leaderboard.csv", responses=CSV_RESPONSE)
-def download_arena_leaderboard(query: BoardQuery) -> Response:
+def download_arena_leaderboard(query: RatedBoardQuery) -> Response:
     """Download the rows of an arena's leaderboard."""
     return download_leaderboard(_board(query))
 
 
 @api.get("/leaderboards/voxel", responses={200: RatedLeaderboard})
-def show_voxel_leaderboard(query: BoardQuery) -> Response:
+def show_voxel_leaderboard(query: RatedBoardQuery) -> Response:
     """Rank a voxel suite's entrants by their votes."""
     _check_voxel(query.suite)
     return respond(_board(query))
 
 
 @api.get("/leaderboards/voxel.csv", responses=CSV_RESPONSE)
-def download_voxel_leaderboard(query: BoardQuery) -> Response:
+def download_voxel_leaderboard(query: RatedBoardQuery) -> Response:
     """Download a voxel leaderboard's rows."""
     _check_voxel(query.suite)
     return download_leaderboard(_board(query))
@@ -177,7 +177,7 @@ def list_built_prompts(query: PromptsQuery) -> Response:
 
 
 @api.get("/arena/record", responses={200: ModelRecord})
-def show_model_record(query: ModelQuery) -> Response:
+def show_model_record(query: RatedModelQuery) -> Response:
     """Show a model's strength by prompt, and its results against each opponent."""
     board = current_arena().board(query.suite)
     return respond(model_record(board.suite, board.leaderboard, board.snapshot.breakdowns, query.model))
@@ -227,7 +227,7 @@ def current_arena() -> Arena:
     return arena
 
 
-def _board(query: BoardQuery) -> RatedLeaderboard:
+def _board(query: RatedBoardQuery) -> RatedLeaderboard:
     board = current_arena().board(query.suite).leaderboard
     return board.model_copy(update={"rows": [row for row in board.rows if query.provenance in (None, row.provenance)]})
 

@@ -3,7 +3,7 @@
 import random
 import time
 
-from cubemark_models.faults import Fault
+from cubemark_models.faults import CallFault
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
@@ -25,7 +25,7 @@ class Backoff:
         self._waited = 0.0
         self._step = FIRST_WAIT
 
-    def wait_after(self, fault: Fault, *, ever_answered: bool) -> float | None:
+    def wait_after(self, fault: CallFault, *, ever_answered: bool) -> float | None:
         """Seconds until the next try, or None to give up."""
         self.faults += 1
         self._broken_replies += fault.billed or fault.kind == "broken_reply"

@@ -11,7 +11,7 @@ from cubemark_models.context_window import blames_token_limit
 from cubemark_models.credentials import Credentials
 from cubemark_models.errors import ModelUnusable, ProviderDown, RequestRefused
 from cubemark_models.exchange import Line
-from cubemark_models.faults import Fault, Kind
+from cubemark_models.faults import CallFault, Kind
 from cubemark_models.prices import price_of
 from cubemark_models.providers import Route, route_of
 from cubemark_models.redaction import storable
@@ -23,7 +23,7 @@ RETRY_SECONDS = 300
 IDLE_SECONDS = 3600
 
 
-class Meter(Protocol):
+class CostMeter(Protocol):
     """Keeps the bill of one call, which may take several requests. The caller charges the reply itself."""
 
     def reserve(self) -> None:
@@ -52,7 +52,11 @@ class ModelClient:
         self._replies = ReplyWriter(route.wire, price_of(route.wire.spec, environ), self._redactor, self.context_window)
 
     def ask(
-        self, prompt: Prompt, on_wait: Callable[[float, str], None], stop: threading.Event, meter: Meter | None = None
+        self,
+        prompt: Prompt,
+        on_wait: Callable[[float, str], None],
+        stop: threading.Event,
+        meter: CostMeter | None = None,
     ) -> Reply:
         """Get one reply. Before each back-off, `on_wait` is told its length in seconds and its reason.
 
@@ -68,7 +72,7 @@ class ModelClient:
             started = time.monotonic()
             try:
                 draft = self._line.send(body)
-            except Fault as raised:
+            except CallFault as raised:
                 # Dealt with outside this block, so that no traceback chains to text that may echo a key.
                 fault = raised
             else:
@@ -100,7 +104,7 @@ class ModelClient:
     def close(self) -> None:
         self._line.close()
 
-    def _settles(self, fault: Fault, prompt: Prompt) -> bool:
+    def _settles(self, fault: CallFault, prompt: Prompt) -> bool:
         """Whether a fault is about this one prompt, so that it stands as the reply."""
         # A conversation that got this far with the same token limit has simply grown too long.
         limit = self._route.wire.token_limit
@@ -108,7 +112,7 @@ class ModelClient:
             fault.kind = "token_limit"
         return fault.blame == "model" or fault.kind == "context_overflow"
 
-    def _wait_after(self, fault: Fault, backoff: Backoff) -> float:
+    def _wait_after(self, fault: CallFault, backoff: Backoff) -> float:
         if fault.blame != "passing":
             raise self._unusable(fault)
         wait = backoff.wait_after(fault, ever_answered=self._line.answered)
@@ -118,7 +122,7 @@ class ModelClient:
             raise self._unusable(fault)
         raise self._down(fault, backoff)
 
-    def _unusable(self, fault: Fault) -> CubemarkError:
+    def _unusable(self, fault: CallFault) -> CubemarkError:
         route = self._route
         address = f"{route.address_setting} (now {route.address})"
         address_cure = f"Check {address}; the base URL of a compatible server usually ends in /v1."
@@ -139,7 +143,7 @@ class ModelClient:
         message = f"Cannot use {self._model} ({detail}). {cures[fault.kind]}"
         return RequestRefused(message, detail) if fault.kind in ("setting", "unclear") else ModelUnusable(message)
 
-    def _down(self, fault: Fault, backoff: Backoff) -> CubemarkError:
+    def _down(self, fault: CallFault, backoff: Backoff) -> CubemarkError:
         tries = "1 try" if backoff.faults == 1 else f"{backoff.faults} tries"
         when = f"in {math.ceil(fault.retry_after):,} s, as the provider asks" if fault.retry_after else "later"
         return ProviderDown(

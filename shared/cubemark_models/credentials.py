@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from cubemark_models.cloud_logins import LOGINS, Signer
 from cubemark_models.errors import ModelUnusable
-from cubemark_models.faults import Fault
+from cubemark_models.faults import CallFault
 from cubemark_models.providers import HEADER_VARIABLE, Route
 from cubemark_models.redaction import Redactor
 
@@ -52,7 +52,7 @@ class Credentials:
                 signed = self._signer(method, url, body)
             except Exception as error:
                 # Each library has errors of its own. One that has worked before has most likely lost its network.
-                raise Fault("outage" if self._has_signed else "key", f"cannot sign in: {error}") from None
+                raise CallFault("outage" if self._has_signed else "key", f"cannot sign in: {error}") from None
             self._has_signed = True
             tokens = (signed.get("authorization", "").partition("Bearer ")[2], signed.get("x-amz-security-token", ""))
             self.redactor.add(tokens)

@@ -30,14 +30,14 @@ _WIRE_TITLES = {"chat": "Chat Completions", "responses": "Responses", "messages"
 _ABILITY_TITLES = {"tool_calling": "tools", "vision": "pictures"}
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     status: Literal["ok", "unset", "warning", "failed"]
     """`unset` is for something optional, and like `warning` is no failure."""
     detail: str
     fix: str | None = None
 
 
-class Diagnosis:
+class ServerDiagnosis:
     """Creating it checks the model's settings and that its key is present, and sends nothing."""
 
     def __init__(self, spec: ModelSpec, environ: Mapping[str, str], *, thorough: bool = True) -> None:
@@ -63,15 +63,15 @@ class Diagnosis:
         cost = f"at most ${math.ceil(sum(worst) * 100) / 100:.2f}" if worst else "an unknown price"
         return f"{self._spec.model} will be sent {count}, for {cost}."
 
-    def findings(self) -> Iterator[tuple[str, Finding]]:
+    def findings(self) -> Iterator[tuple[str, CheckResult]]:
         """The first has no title, and says that the model answered. If it does not, that is raised."""
         with closing(connect(self._first_spec, self._environ)) as client:
             reply = self._ask(client, PLAIN)
             answered = f"It answered at {self.access}, in {reply.seconds:.1f} s."
-            yield "", Finding("warning" if reply.warnings else "ok", " ".join([answered, *reply.warnings]))
+            yield "", CheckResult("warning" if reply.warnings else "ok", " ".join([answered, *reply.warnings]))
             if not self._thorough:
                 return
-            yield "wire", Finding("ok", f"It speaks {_WIRE_TITLES[self._route.wire_name]}.")
+            yield "wire", CheckResult("ok", f"It speaks {_WIRE_TITLES[self._route.wire_name]}.")
             yield "streaming", _streaming(client)
             yield "usage", _usage(reply)
             yield from ((name, self._setting(name, spec)) for name, spec in self._setting_trials().items())
@@ -126,29 +126,29 @@ class Diagnosis:
         except (ModelUnusable, ProviderDown) as error:
             return str(error)
 
-    def _setting(self, name: str, spec: ModelSpec) -> Finding:
+    def _setting(self, name: str, spec: ModelSpec) -> CheckResult:
         if isinstance(told := self._try(spec, PLAIN), str):
-            return Finding("unset", f"It did not take {_TRIED_SETTINGS[name]} ({told}).", f"Leave {name} out.")
-        return Finding("ok", f"It took {_TRIED_SETTINGS[name]}.")
+            return CheckResult("unset", f"It did not take {_TRIED_SETTINGS[name]} ({told}).", f"Leave {name} out.")
+        return CheckResult("ok", f"It took {_TRIED_SETTINGS[name]}.")
 
-    def _ability(self, probe: Probe) -> Finding:
+    def _ability(self, probe: Probe) -> CheckResult:
         reply = self._try(self._limited(_PROBE_REPLY), probe.prompt())
         if isinstance(reply, str) or not probe.passes(reply):
             told = reply if isinstance(reply, str) else told_by(reply)
-            return Finding("warning", f"It {probe.explain(told)} in a scene.")
+            return CheckResult("warning", f"It {probe.explain(told)} in a scene.")
         if not probe.is_right(reply):
-            return Finding(
+            return CheckResult(
                 "warning", f"The server took the request, but the reply was cut off at {_PROBE_REPLY} tokens."
             )
-        return Finding("ok", "It called a tool." if probe.ability == "tool_calling" else "It saw a picture.")
+        return CheckResult("ok", "It called a tool." if probe.ability == "tool_calling" else "It saw a picture.")
 
-    def _context(self, client: ModelClient) -> Finding:
+    def _context(self, client: ModelClient) -> CheckResult:
         window = client.context_window()
         size, detail = (window, f"The server holds {window:,} tokens.") if window else self._measure_context()
         if size >= ROOMY_CONTEXT:
-            return Finding("ok", detail)
+            return CheckResult("ok", detail)
         fix = "Raise OLLAMA_CONTEXT_LENGTH, llama-server's -c or vLLM's --max-model-len."
-        return Finding("warning", f"{detail} Tasks that do not fit are not scored.", fix)
+        return CheckResult("warning", f"{detail} Tasks that do not fit are not scored.", fix)
 
     def _measure_context(self) -> tuple[int, str]:
         for words in (ROOMY_CONTEXT >> step for step in range(_MOST_HALVINGS)):
@@ -164,24 +164,24 @@ class Diagnosis:
                 return words, f"It took a prompt of {words:,} tokens{more}."
         return 0, f"It did not take a prompt of {words:,} tokens."
 
-    def _price(self) -> Finding:
+    def _price(self) -> CheckResult:
         if price_of(self._spec, self._environ) is None:
-            return Finding("warning", "Its price is unknown.", "To use --budget, give --price, which may be 0.")
+            return CheckResult("warning", "Its price is unknown.", "To use --budget, give --price, which may be 0.")
         costs = [reply.cost_usd for reply in self._replies if reply.cost_usd is not None]
         whose = "your price" if self._spec.price else "its list price"
-        return Finding("ok", f"At {whose}, these calls cost ${sum(costs):.4f}." if costs else f"It has {whose}.")
+        return CheckResult("ok", f"At {whose}, these calls cost ${sum(costs):.4f}." if costs else f"It has {whose}.")
 
 
-def _streaming(client: ModelClient) -> Finding:
+def _streaming(client: ModelClient) -> CheckResult:
     if client.streams:
-        return Finding("ok", "Its reply was streamed.")
-    return Finding("warning", "Its reply came in one piece.", "A proxy may time out while a long reply is written.")
+        return CheckResult("ok", "Its reply was streamed.")
+    return CheckResult("warning", "Its reply came in one piece.", "A proxy may time out while a long reply is written.")
 
 
-def _usage(reply: Reply) -> Finding:
+def _usage(reply: Reply) -> CheckResult:
     if usage := reply.usage:
-        return Finding("ok", f"It counted {usage.input:,} tokens in and {usage.output:,} out.")
-    return Finding(
+        return CheckResult("ok", f"It counted {usage.input:,} tokens in and {usage.output:,} out.")
+    return CheckResult(
         "warning", "It counts no tokens.", "Costs will be unknown, and a budget is charged each call's worst case."
     )
 

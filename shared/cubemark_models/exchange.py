@@ -10,7 +10,7 @@ import httpx
 from cubemark_models.connection import open_transport
 from cubemark_models.credentials import Credentials
 from cubemark_models.events import DONE, read_at_most, read_events
-from cubemark_models.faults import Fault, fault_of_event, fault_of_response
+from cubemark_models.faults import CallFault, fault_of_event, fault_of_response
 from cubemark_models.model_names import is_same_model, output_limit
 from cubemark_models.providers import Route
 from cubemark_models.wires.base import Draft, Event
@@ -56,7 +56,7 @@ class Line:
                 self._continue(body, draft)
         if draft.ending:
             return draft
-        raise Fault("unclear", f"it paused {MAX_CONTINUATIONS} times in one reply", billed=True, usage=draft.usage)
+        raise CallFault("unclear", f"it paused {MAX_CONTINUATIONS} times in one reply", billed=True, usage=draft.usage)
 
     def context_window(self) -> int | None:
         """The tokens that a self-hosted server can hold for this model, if it will say.
@@ -78,7 +78,7 @@ class Line:
                 response = self.request("GET", self._address.at(path).url(""), b"", CONNECT_SECONDS)
                 if isinstance(window := read(json.loads(text_of(response))), int) and window > 0:
                     return window
-            except (Fault, StopIteration, *MALFORMED):
+            except (CallFault, StopIteration, *MALFORMED):
                 continue
         return None
 
@@ -95,7 +95,7 @@ class Line:
         draft.usage = draft.continuation = None
         try:
             self._post(body | fields, draft)
-        except Fault as fault:
+        except CallFault as fault:
             fault.billed, fault.usage = True, total_usage([earlier, fault.usage]) or earlier
             raise
         draft.usage = total_usage([earlier, draft.usage])
@@ -125,7 +125,7 @@ class Line:
             response = self._transport.handle_request(request)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-            raise Fault("certificate" if untrusted else "unreachable", f"cannot connect: {error}") from None
+            raise CallFault("certificate" if untrusted else "unreachable", f"cannot connect: {error}") from None
         except httpx.TransportError as error:
             raise _interruption(error, Draft()) from None
         self.answered = True
@@ -133,7 +133,7 @@ class Line:
 
     def read(self, response: httpx.Response, draft: Draft) -> None:
         """Take a 200 response into the draft. Raises a Fault unless the reply ends or can be continued."""
-        fault = Fault("broken_reply", "the reply ended with no finish reason")
+        fault = CallFault("broken_reply", "the reply ended with no finish reason")
         self.streams = self.streams or "event-stream" in response.headers.get("content-type", "")
         at_once = False
         try:
@@ -142,7 +142,11 @@ class Line:
             fault = _interruption(error, draft)
         except MALFORMED:
             page = "html" in response.headers.get("content-type", "")
-            fault = Fault("address", "the answer is a web page") if page else Fault("broken_reply", "a malformed reply")
+            fault = (
+                CallFault("address", "the answer is a web page")
+                if page
+                else CallFault("broken_reply", "a malformed reply")
+            )
         # A reply that has its ending is whole and paid for, whatever went wrong afterwards.
         if draft.ending or draft.continuation:
             draft.fault = None
@@ -191,10 +195,10 @@ def _gave_up_on_the_model(status: int, seconds: float) -> bool:
     return status in _GATEWAY_TIMEOUTS or (status in (408, 502) and seconds > _SLOW_SECONDS)
 
 
-def _interruption(error: httpx.RequestError, draft: Draft) -> Fault:
+def _interruption(error: httpx.RequestError, draft: Draft) -> CallFault:
     if isinstance(error, httpx.TimeoutException):
-        return Fault("broken_reply", "the server fell silent for longer than CUBEMARK_IDLE_SECONDS", billed=True)
-    return Fault("broken_reply" if draft.characters else "dropped", "the connection was dropped", billed=True)
+        return CallFault("broken_reply", "the server fell silent for longer than CUBEMARK_IDLE_SECONDS", billed=True)
+    return CallFault("broken_reply" if draft.characters else "dropped", "the connection was dropped", billed=True)
 
 
 def text_of(response: httpx.Response) -> str:

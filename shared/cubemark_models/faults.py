@@ -59,7 +59,7 @@ BLAME: dict[Kind, Blame] = {
 
 
 @dataclass
-class Fault(Exception):
+class CallFault(Exception):
     kind: Kind
     detail: str
     """The server's own words, from which secrets have yet to be removed."""
@@ -153,27 +153,27 @@ _MOST_CHARACTERS = 4000
 """How much of an error is searched. A server may echo a whole request after its reason."""
 
 
-def fault_of_response(status: int, headers: Mapping[str, str], body: str) -> Fault:
+def fault_of_response(status: int, headers: Mapping[str, str], body: str) -> CallFault:
     fault = _fault(_parsed(body), status)
     fault.detail = f"HTTP {status}: {fault.detail}".rstrip(": ")
     fault.retry_after = _retry_after(headers, body)
     return fault
 
 
-def fault_of_event(error: object) -> Fault:
+def fault_of_event(error: object) -> CallFault:
     """An error that came after status 200. It may carry a status of its own."""
     codes = [error.get(name) for name in ("code", "status", "status_code")] if isinstance(error, dict) else []
     status = next((int(str(code)) for code in codes if re.fullmatch(r"[45]\d\d", str(code))), None)
     return _fault(error, status or (400 if "invalid_request_error" in json.dumps(error) else 500))
 
 
-def _fault(error: object, status: int) -> Fault:
+def _fault(error: object, status: int) -> CallFault:
     message = _message(error)[:_MOST_CHARACTERS]
     kind = _kind(status, " | ".join([message, *_values(error, "code", "type", "status", "reason")[:20]]))
     if kind != "bad_call":
-        return Fault(kind, message)
+        return CallFault(kind, message)
     quoted = [*_values(error, "failed_generation"), *re.findall(r"raw='(.*)', err=", message, re.DOTALL)]
-    return Fault(kind, message, generated=quoted[0] if quoted else "")
+    return CallFault(kind, message, generated=quoted[0] if quoted else "")
 
 
 def _kind(status: int, words: str) -> Kind:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from cubemark_models.context_window import TruncationDetector, is_usual_window, stated_window
 from cubemark_models.exchange import MAX_REPLY_CHARACTERS
-from cubemark_models.faults import Fault
+from cubemark_models.faults import CallFault
 from cubemark_models.model_names import is_same_model, plain_name
 from cubemark_models.prices import Pricing
 from cubemark_models.redaction import Redactor
@@ -36,7 +36,7 @@ class ReplyWriter:
         # Ollama is known to drop what does not fit, and to answer as if nothing had happened.
         return self._check_context(reply, prompt, self._ask_window() if draft.fingerprint == "fp_ollama" else None)
 
-    def from_fault(self, fault: Fault, prompt: Prompt, seconds: float) -> Reply:
+    def from_fault(self, fault: CallFault, prompt: Prompt, seconds: float) -> Reply:
         """For a fault that settles this prompt: a refusal, a tool call that did not parse, or an overflow."""
         if fault.kind == "bad_call":
             # The model did its work, so the request is not free even if the server gave no count.

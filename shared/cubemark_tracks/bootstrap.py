@@ -25,7 +25,7 @@ class Observation(NamedTuple):
     stratum: str = ""
 
 
-class Interval(NamedTuple):
+class BootstrapInterval(NamedTuple):
     """Both ends, or else a warning that says why there are none."""
 
     lower: float | None
@@ -33,7 +33,7 @@ class Interval(NamedTuple):
     warning: Literal["insufficient_trajectory_clusters", "degenerate_bootstrap_not_certainty"] | None = None
 
 
-def bootstrap_interval(observations: Iterable[Observation]) -> Interval:
+def bootstrap_interval(observations: Iterable[Observation]) -> BootstrapInterval:
     """Strata are drawn in sorted order, and a stratum's clusters are numbered in order of first appearance.
 
     To compare two models, pass their differences on the same tasks.
@@ -44,7 +44,7 @@ def bootstrap_interval(observations: Iterable[Observation]) -> Interval:
     ordered = [strata[name] for name in sorted(strata)]
     sizes = tuple(map(len, ordered))
     if min(sizes, default=0) < 2:
-        return Interval(None, None, "insufficient_trajectory_clusters")
+        return BootstrapInterval(None, None, "insufficient_trajectory_clusters")
 
     clusters = [values for stratum in ordered for values in stratum.values()]
     totals = np.array([sum(values) for values in clusters], dtype=float)
@@ -56,8 +56,8 @@ def bootstrap_interval(observations: Iterable[Observation]) -> Interval:
         means.append(totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1))
     lower, upper = np.quantile(np.concatenate(means), [0.025, 0.975]).tolist()
     if math.isclose(lower, upper, rel_tol=1e-12):
-        return Interval(None, None, "degenerate_bootstrap_not_certainty")
-    return Interval(lower, upper)
+        return BootstrapInterval(None, None, "degenerate_bootstrap_not_certainty")
+    return BootstrapInterval(lower, upper)
 
 
 @functools.lru_cache(maxsize=16)

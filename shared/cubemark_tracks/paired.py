@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from cubemark_schema.comparisons import Measure, Verdict
-from cubemark_tracks.bootstrap import Interval, Observation
+from cubemark_tracks.bootstrap import BootstrapInterval, Observation
 from cubemark_tracks.intervals import difference_interval
 
 LEVEL = 0.05
@@ -36,12 +36,16 @@ class Pair(NamedTuple):
 
 
 def paired_measure(
-    name: str, unit: Literal["share", "score"], pairs: Sequence[Pair], clusters: str, interval: Interval | None = None
+    name: str,
+    unit: Literal["share", "score"],
+    pairs: Sequence[Pair],
+    clusters: str,
+    interval: BootstrapInterval | None = None,
 ) -> Measure:
     """Takes at least one pair. `clusters` is what they are called, and `interval` is by default Student's."""
     if interval is None:
         found = difference_interval(Observation(pair.a - pair.b, pair.cluster, pair.stratum) for pair in pairs)
-        interval = Interval(*found) if found else Interval(None, None)
+        interval = BootstrapInterval(*found) if found else BootstrapInterval(None, None)
     leads: dict[Hashable, float] = defaultdict(float)
     for pair in pairs:
         leads[pair.cluster] += pair.a - pair.b
@@ -65,7 +69,7 @@ def paired_measure(
     )
 
 
-def more_tasks(difference: float, interval: Interval, tasks: int, clusters: int) -> int | None:
+def more_tasks(difference: float, interval: BootstrapInterval, tasks: int, clusters: int) -> int | None:
     """How many more would show this difference four times in five, to two significant digits. None if there is none."""
     if abs(difference) < _ROUNDING:
         return None
@@ -83,11 +87,11 @@ def verdict_of(difference: float, doubt: str | None) -> Verdict:
     return "a_better" if difference > 0 else "b_better"
 
 
-def win_interval(wins: int, losses: int, count: int) -> Interval:
+def win_interval(wins: int, losses: int, count: int) -> BootstrapInterval:
     """Of the share won less the share lost, by Bonett and Price (2012). A clean sweep has one too."""
     won, lost = (wins + 1) / (count + 2), (losses + 1) / (count + 2)
     margin = _Z_95 * math.sqrt((won + lost - (won - lost) ** 2) / (count + 2))
-    return Interval(max(-1, won - lost - margin), min(1, won - lost + margin))
+    return BootstrapInterval(max(-1, won - lost - margin), min(1, won - lost + margin))
 
 
 def sign_flip_p(leads: Iterable[float]) -> float:
@@ -105,7 +109,7 @@ def sign_flip_p(leads: Iterable[float]) -> float:
     return (1 + int(np.sum(np.abs(totals) >= observed))) / (1 + _FLIPS)
 
 
-def _doubt(interval: Interval, leads: Sequence[float], p_value: float, clusters: str) -> str | None:
+def _doubt(interval: BootstrapInterval, leads: Sequence[float], p_value: float, clusters: str) -> str | None:
     ahead, behind = sum(lead > _ROUNDING for lead in leads), sum(lead < -_ROUNDING for lead in leads)
     tally = f"A leads on {ahead:,} of {len(leads):,} {clusters}, and B on {behind:,}; p = {p_value:.2g}"
     if len(leads) < MIN_CLUSTERS:

@@ -9,7 +9,7 @@ from cubemark import comparing, exporting
 from cubemark.bundles.loading import load_bundle
 from cubemark.bundles.writing import write_bundle
 from cubemark.platform import Platform
-from cubemark_generation.local import Catalog, past_entrants
+from cubemark_generation.local import SuiteCatalog, past_entrants
 from cubemark_schema.errors import BadInput, Conflict
 from cubemark_schema.models import ModelSpec
 from tests.support.fake_providers import Answer, FakeProvider
@@ -136,7 +136,8 @@ def test_it_replaces_no_suite_and_no_entrant_of_this_home(origin, platform, tmp_
     assert imported.models == {"lab": "lab #2", "acme/m (by acme)": "acme/m (from acme)"}
     assert own in rows(platform, "small", "rank", "best_rank", "worst_rank", "on_frontier")
     assert [
-        spec.model for spec in past_entrants(platform.runtime, Catalog(platform.runtime.database).describe("small"))
+        spec.model
+        for spec in past_entrants(platform.runtime, SuiteCatalog(platform.runtime.database).describe("small"))
     ] == ["mock/good"]
 
 

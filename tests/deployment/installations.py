@@ -10,7 +10,7 @@ import httpx
 import psycopg
 
 from cubemark.platform import Platform
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.auth.keys import Keys
 from cubemark_runtime.topology import SERVICES
@@ -92,7 +92,7 @@ class Installation:
                 self.parts.kill(part)
 
     def add_suite(self, path):
-        Catalog(self.platform.runtime.database).save(read_suite_file(path))
+        SuiteCatalog(self.platform.runtime.database).save(read_suite_file(path))
 
     def visitor(self):
         return httpx.Client(base_url=self.address, trust_env=False, timeout=PATIENCE_SECONDS, follow_redirects=True)

@@ -4,7 +4,7 @@ import pytest
 from werkzeug.test import Client
 
 from cubemark_generation.jobs import handlers
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.runs import RUN_REQUESTED
@@ -109,7 +109,7 @@ def test_replies_errors_and_addresses_are_for_the_operator_only(client, admin, r
 
 def test_a_private_suite_shows_only_aggregates_in_public(client, admin, runtime, run, tmp_path):
     path = write_suite(tmp_path, 1, private=True, instructions="A house secret.")
-    Catalog(runtime.database).save(read_suite_file(path))
+    SuiteCatalog(runtime.database).save(read_suite_file(path))
     address = f"/api/v1/runs/{run(path).runs[0].id}"
 
     public = client.get(address)

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from cubemark.voxel.building import build_text
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.storage.builds import build_key, make_alias
 from cubemark_schema.samples import SampleFinished
@@ -19,7 +19,7 @@ def tower_json(height, block="stone"):
 
 def add_suite(runtime, folder, count, **keys):
     found = read_suite_file(write_suite(folder, count, **keys))
-    Catalog(runtime.database).save(found)
+    SuiteCatalog(runtime.database).save(found)
     return found
 
 

@@ -1,6 +1,6 @@
 """Small grid suites whose results can be worked out by eye."""
 
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.making import make_suite, make_task
 from cubemark_schema.grid.boards import GridReference
 from cubemark_tracks.grid.trajectories import Trajectory
@@ -22,4 +22,4 @@ def save_grid_suite(runtime, name, trajectories, private=False):
         final = list(Trajectory.from_json(line).final())
         reference = GridReference(trajectory=task_id, workload=None, final=final, **line)
         tasks.append(make_task(task_id, f"The prompt of {task_id}", reference=reference.model_dump()))
-    Catalog(runtime.database).save(make_suite(name, "grid", "For tests.", {}, tasks, private=private))
+    SuiteCatalog(runtime.database).save(make_suite(name, "grid", "For tests.", {}, tasks, private=private))

@@ -4,7 +4,7 @@ import json
 
 from werkzeug.test import Client
 
-from cubemark_generation.suites.catalog import Catalog, store_files
+from cubemark_generation.suites.catalog import SuiteCatalog, store_files
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.keys import Terms
@@ -15,7 +15,7 @@ SUBMISSIONS = "/api/v1/submissions"
 def add_suite(platform, path):
     found = read_suite_file(path)
     store_files(platform.runtime.blobs, found)
-    Catalog(platform.runtime.database).save(found)
+    SuiteCatalog(platform.runtime.database).save(found)
     return found
 
 

@@ -26,7 +26,7 @@ def large(arena, monkeypatch):
     monkeypatch.setattr(reading, "BATCH_ROWS", 2)
     arena.enter(TASTE, ["tower", "bridge"])
     arena.vote_by_taste(TASTE, 3)
-    boards.Boards(arena.runtime, lambda: arena.now).get(arena.generation.suites["town"])
+    boards.RatedBoards(arena.runtime, lambda: arena.now).get(arena.generation.suites["town"])
     arena.worker = Worker(Queue(arena.runtime.database, lambda: arena.now), handlers(arena.runtime, lambda: arena.now))
     return arena
 
@@ -73,7 +73,7 @@ def test_refits_go_on_unasked_until_nothing_is_new_and_end_where_one_fit_would(l
 def test_a_command_gets_a_current_board_with_no_worker(large):
     large.vote_by_taste(TASTE, 2)
 
-    board = boards.Boards(large.runtime).get(large.generation.suites["town"], current=True).leaderboard
+    board = boards.RatedBoards(large.runtime).get(large.generation.suites["town"], current=True).leaderboard
 
     assert (board.pending_votes, board.rows[0].wins) == (0, 5)
 
@@ -119,7 +119,7 @@ def test_a_vote_that_commits_after_a_later_one_is_not_passed_over(home, postgres
     )
     with Platform({"CUBEMARK_HOME": str(home), **postgres.fresh()}) as platform, ThreadPoolExecutor(1) as pool:
         database = platform.runtime.database
-        crowd.add_entrants(platform.runtime, boards.Boards(platform.runtime).suite("voxel-64"), 2)
+        crowd.add_entrants(platform.runtime, boards.RatedBoards(platform.runtime).suite("voxel-64"), 2)
         with database.begin(alone=False) as slow:
             take_writer_lock(slow)
             slow.exec_driver_sql(append, ("first",))
@@ -162,7 +162,7 @@ def test_a_very_large_board_says_that_it_lags_behind_a_ruling(large, monkeypatch
 
 
 def test_a_visitor_cannot_have_a_huge_board_refitted_for_a_comparison(large, monkeypatch):
-    board = boards.Boards(large.runtime).get(large.generation.suites["town"])
+    board = boards.RatedBoards(large.runtime).get(large.generation.suites["town"])
     [usual] = comparison.compare_entrants(large.runtime, board, *TASTE, blind_pass=False).measures
     monkeypatch.setattr(comparison, "MAX_VOTES_FOR_VISITORS", 2)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cubemark_voting.breakdowns import strengths
-from cubemark_voting.rating.intervals import Estimate
+from cubemark_voting.rating.intervals import RatingEstimate
 
 POINTS = 400 / math.log(10)
 
@@ -16,7 +16,7 @@ def strength(overall, results):
     played[0, 1:] = votes
     points = np.r_[scores @ votes, np.zeros(len(results))]
     [found, *_], [error, *_] = strengths(np.r_[overall, opponents] / POINTS, played, points)
-    return Estimate(*(POINTS * (found + z * error) for z in (0, -1.96, 1.96)))
+    return RatingEstimate(*(POINTS * (found + z * error) for z in (0, -1.96, 1.96)))
 
 
 def record(arena, model):

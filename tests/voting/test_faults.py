@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from cubemark.platform import Platform
-from cubemark_voting.boards import Boards
+from cubemark_voting.boards import RatedBoards
 from cubemark_voting.tokens import open_token
 from load import crowd
 from load.stack import environment, serving
@@ -33,7 +33,7 @@ def database(request):
 @pytest.fixture
 def runtime(tmp_path, database):
     with Platform(environment(tmp_path, **database)) as platform:
-        crowd.add_entrants(platform.runtime, Boards(platform.runtime).suite("voxel-64"), 3)
+        crowd.add_entrants(platform.runtime, RatedBoards(platform.runtime).suite("voxel-64"), 3)
         yield platform.runtime
 
 

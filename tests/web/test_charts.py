@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cubemark_web.charts.cost import Point, lay_out
+from cubemark_web.charts.cost import ChartPoint, lay_out
 from cubemark_web.charts.scales import linear_scale, logarithmic_scale
 
 
 def a_point(model, cost, score, on_frontier=False):
-    return Point(model, cost, score, score - 30, score + 30, on_frontier)
+    return ChartPoint(model, cost, score, score - 30, score + 30, on_frontier)
 
 
 points = st.builds(

@@ -48,7 +48,7 @@ def load_bundle(platform: Platform, path: Path) -> ImportedBundle:
         verdicts = list(bundle.lines(VERDICTS_FILE, BundledVerdict))
         for found in suites.values():
             generation.store_files(runtime.blobs, found)
-            generation.Catalog(runtime.database).save(found)
+            generation.SuiteCatalog(runtime.database).save(found)
         ids = _score_replies(platform, bundle, suites, file_hash(path))
     platform.worker(*LEADERBOARD_SERVICES).drain()
     if verdicts:
@@ -71,7 +71,7 @@ def load_bundle(platform: Platform, path: Path) -> ImportedBundle:
 
 
 def _checked_suites(platform: Platform, bundle: Bundle) -> _Suites:
-    catalog, suites = generation.Catalog(platform.runtime.database), {}
+    catalog, suites = generation.SuiteCatalog(platform.runtime.database), {}
     for suite in bundle.manifest.suites:
         given = bundle.document(suite.file, SuiteWithTasks)
         if given.suite.name != suite.name:

@@ -37,7 +37,7 @@ def write_bundle(
 ) -> list[str]:
     """Returns a sentence for each thing that was left out."""
     with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as zipped:
-        writer, catalog = _Writer(runtime, zipped), generation.Catalog(runtime.database)
+        writer, catalog = _Writer(runtime, zipped), generation.SuiteCatalog(runtime.database)
         for name in sorted({each.suite for group in selection for each in group}):
             if catalog.describe(name).private and not private:
                 writer.left_out.append(f"{name} is private, so it is left out. Add --include-private to share it.")

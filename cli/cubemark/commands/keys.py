@@ -6,7 +6,7 @@ import typer
 
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, table
-from cubemark_generation.local import Catalog
+from cubemark_generation.local import SuiteCatalog
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.base import checked
 from cubemark_schema.keys import Key, Scope, Terms
@@ -102,7 +102,7 @@ def set_terms(
 
 
 def _terms(platform: Platform, daily: int | None, judge_usd: float | None, suites: list[str] | None) -> Terms:
-    known = suites and [Catalog(platform.runtime.database).describe(name).name for name in suites if name]
+    known = suites and [SuiteCatalog(platform.runtime.database).describe(name).name for name in suites if name]
     given = {"daily_submissions": daily, "judge_usd": judge_usd, "private_suites": known}
     return checked(Terms, **{name: value for name, value in given.items() if value is not None})
 

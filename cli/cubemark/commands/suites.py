@@ -8,7 +8,7 @@ import typer
 from cubemark.commands.options import SuiteArgument
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.local import Catalog, read_suite_file, store_files, stratified
+from cubemark_generation.local import SuiteCatalog, read_suite_file, store_files, stratified
 
 app = command_app()
 
@@ -30,7 +30,7 @@ def list_suites(as_json: JsonFlag = False) -> None:
     Example: `cubemark suites list --json`
     """
     with Platform() as platform:
-        found = Catalog(platform.runtime.database).all()
+        found = SuiteCatalog(platform.runtime.database).all()
     if as_json:
         print_json({"suites": found})
         return
@@ -48,7 +48,7 @@ def show(name: SuiteArgument, as_json: JsonFlag = False) -> None:
     Example: `cubemark suites show voxel-256`
     """
     with Platform() as platform:
-        found = Catalog(platform.runtime.database).get(name)
+        found = SuiteCatalog(platform.runtime.database).get(name)
     tasks = stratified(found.tasks)
     if as_json:
         shown = [task.model_dump(include={"id", "stratum", "prompt"}) for task in tasks]
@@ -99,6 +99,6 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     found = read_suite_file(file)
     with Platform() as platform:
         store_files(platform.runtime.blobs, found)
-        Catalog(platform.runtime.database).save(found)
+        SuiteCatalog(platform.runtime.database).save(found)
     name = found.suite.name
     note(f"{name} has {found.suite.task_count} tasks. Try `cubemark run {name} --model mock/good`.")

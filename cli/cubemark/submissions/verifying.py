@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cubemark.platform import Platform
 from cubemark.submissions.submitting import file_hash, packed
-from cubemark_generation.local import Catalog, read_suite_file, store_files
+from cubemark_generation.local import SuiteCatalog, read_suite_file, store_files
 from cubemark_schema.errors import NotFound
 from cubemark_schema.submissions import Receipt, Verification
 from cubemark_scoring.local import check_totals, read_receipt, score_again
@@ -36,7 +36,9 @@ def _check_file(receipt: Receipt, file: Path, suite_file: str | Path | None) -> 
             return [], [f"{file} is not what was submitted: its SHA-256 differs."]
         runtime = platform.runtime
         try:
-            found = read_suite_file(Path(suite_file)) if suite_file else Catalog(runtime.database).get(receipt.suite)
+            found = (
+                read_suite_file(Path(suite_file)) if suite_file else SuiteCatalog(runtime.database).get(receipt.suite)
+            )
         except NotFound:
             return [same, f"The answers were not scored again: {receipt.suite} is not built in. Give --suite-file."], []
         store_files(runtime.blobs, found)

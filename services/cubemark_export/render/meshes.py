@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from cubemark_export.render.process import draw
-from cubemark_export.render.scene import MAX_COORDINATE, Camera, Instance, Mesh, Scene
+from cubemark_export.render.scene import MAX_COORDINATE, Camera, ColouredMesh, MeshScene, PlacedMesh
 from cubemark_schema.errors import BadInput, TooLarge
 
 MAX_TRIANGLES = 4_000_000
@@ -16,7 +16,7 @@ MAX_TRIANGLES = 4_000_000
 Floats = NDArray[np.float32]
 
 
-def render(scene: Scene, cameras: Sequence[Camera], width: int = 1280, height: int = 720) -> list[Image.Image]:
+def render(scene: MeshScene, cameras: Sequence[Camera], width: int = 1280, height: int = 720) -> list[Image.Image]:
     """An RGB picture from each camera, with soft shadows, occlusion and smooth edges.
 
     Ask for all the views of a scene at once, since they share their set-up:
@@ -35,7 +35,7 @@ def render(scene: Scene, cameras: Sequence[Camera], width: int = 1280, height: i
     return [picture.convert("RGB") for picture in draw(subject, _flatten(scene.instances), cameras, width, height)]
 
 
-def _flatten(instances: Sequence[Instance]) -> tuple[Floats, Floats]:
+def _flatten(instances: Sequence[PlacedMesh]) -> tuple[Floats, Floats]:
     """Every triangle's corners in the scene's space, shape (T, 3, 3), and its linear colour, shape (T, 3)."""
     unpacked = {mesh: _unpack(mesh) for mesh in {instance.mesh for instance in instances}}
     total = sum(len(unpacked[instance.mesh][0]) for instance in instances)
@@ -60,7 +60,7 @@ def _flatten(instances: Sequence[Instance]) -> tuple[Floats, Floats]:
     return corners, colours
 
 
-def _unpack(mesh: Mesh) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _unpack(mesh: ColouredMesh) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     vertices, faces = np.asarray(mesh.vertices, np.float64), np.asarray(mesh.faces, np.intp)
     if faces.size == 0:
         return np.empty((0, 3, 3)), np.empty((0, 3))

@@ -17,7 +17,7 @@ Colour = tuple[int, int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Mesh:
+class ColouredMesh:
     """Flat-shaded triangles. Both sides of a face show, so their winding does not matter."""
 
     vertices: ArrayLike
@@ -29,10 +29,10 @@ class Mesh:
 
 
 @dataclass(frozen=True, eq=False)
-class Instance:
-    """A mesh put in its place. Instances of one asset should share one `Mesh`."""
+class PlacedMesh:
+    """A mesh put in its place. Instances of one asset should share one `ColouredMesh`."""
 
-    mesh: Mesh
+    mesh: ColouredMesh
     matrix: ArrayLike = field(default_factory=lambda: np.eye(4))
     """Shape (4, 4), for column vectors: the translation is `matrix[:3, 3]`. It may scale, shear or mirror."""
     tint: Colour | None = None
@@ -67,8 +67,8 @@ class Sky:
 
 
 @dataclass(frozen=True)
-class Scene:
-    instances: Sequence[Instance]
+class MeshScene:
+    instances: Sequence[PlacedMesh]
     ground: Ground | None = Ground()
     sun: Sun = Sun()
     sky: Sky = Sky()

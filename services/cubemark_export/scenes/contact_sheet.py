@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cubemark_export.render.meshes import render
-from cubemark_export.render.scene import Camera, Ground, Instance, Mesh, Scene
+from cubemark_export.render.scene import Camera, ColouredMesh, Ground, MeshScene, PlacedMesh
 from cubemark_schema.errors import TooLarge
 from cubemark_tracks.scene.catalog import Asset
 
@@ -49,6 +49,6 @@ def _portraits(assets: Sequence[Asset], cell: int) -> list[Image.Image]:
         matrix = np.diag([scale, scale, scale, 1])
         matrix[:2, 3] = np.array([-_TOWARDS_EYE[1], _TOWARDS_EYE[0]]) * 1.6 * _SPAN * index
         target = matrix[:3, 3] + [0, 0, 0.5 * scale * asset.size[2]]
-        instances.append(Instance(Mesh(asset.mesh.vertices, asset.mesh.faces, asset.mesh.colours), matrix))
+        instances.append(PlacedMesh(ColouredMesh(asset.mesh.vertices, asset.mesh.faces, asset.mesh.colours), matrix))
         cameras.append(Camera(tuple(target + _TOWARDS_EYE * distance), tuple(target), _FOV))
-    return render(Scene(instances, Ground(_PAPER)), cameras, cell, cell)
+    return render(MeshScene(instances, Ground(_PAPER)), cameras, cell, cell)

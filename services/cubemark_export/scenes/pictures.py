@@ -37,17 +37,17 @@ def render_views(
     """A PNG for each view: the number of an overview, or a viewpoint."""
     placed = place(scene, catalog)
     meshes = {
-        (asset, tint): drawn.Mesh(asset.mesh.vertices, asset.mesh.faces, asset.mesh.painted(from_hex(tint)))
+        (asset, tint): drawn.ColouredMesh(asset.mesh.vertices, asset.mesh.faces, asset.mesh.painted(from_hex(tint)))
         for asset, tint in {(each.asset, each.actor.tint) for each in placed}
     }
-    instances = [drawn.Instance(meshes[each.asset, each.actor.tint], each.matrix) for each in placed]
+    instances = [drawn.PlacedMesh(meshes[each.asset, each.actor.tint], each.matrix) for each in placed]
     cameras = [
         Camera(view.eye, view.target, view.fov)
         if isinstance(view, Viewpoint)
         else overview_camera(placed, scene.size_m, view, width / height)
         for view in views
     ]
-    subject = drawn.Scene(instances, drawn.Ground(GROUNDS[scene.ground]), *_LIGHTS[scene.light])
+    subject = drawn.MeshScene(instances, drawn.Ground(GROUNDS[scene.ground]), *_LIGHTS[scene.light])
     return [_png(picture) for picture in render(subject, cameras, width, height)]
 
 

@@ -12,7 +12,7 @@ from cubemark_generation.runs.entrants import Entrant, label_of, make_entrant, r
 from cubemark_generation.runs.judge_quotes import quote
 from cubemark_generation.runs.ledger import reopen_overflows
 from cubemark_generation.runs.run_states import cancelled_since
-from cubemark_generation.suites.catalog import Catalog, store_files
+from cubemark_generation.suites.catalog import SuiteCatalog, store_files
 from cubemark_generation.suites.making import stratified
 from cubemark_generation.tables import RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
@@ -134,7 +134,7 @@ def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions, job: RunReq
     with runtime.database.read() as session:
         cancelled = cancelled_since(session.connection(), asked_at)
         for name, (found, entrants) in suites.items():
-            Catalog(runtime.database).check_name(found)
+            SuiteCatalog(runtime.database).check_name(found)
             on_suite = [_plan_run(session, found.suite, entrant, options.fresh, job) for entrant in entrants]
             on_suite = [run for run in on_suite if tasks[name] and run.id not in cancelled]
             runs += on_suite
@@ -155,7 +155,7 @@ def enrol(runtime: Runtime, plan: Plan) -> Plan:
     database = runtime.database
     for found in plan.suites:
         store_files(runtime.blobs, found)
-        Catalog(database).save(found)
+        SuiteCatalog(database).save(found)
     with database.write() as session:
         labels = {entrant.id: register(session, entrant) for entrant in plan.entrants}
         runs = {run.id: replace(run, label=labels[run.entrant.id]) for run in plan.runs}

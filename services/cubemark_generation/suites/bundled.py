@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.making import make_suite, make_task
 from cubemark_generation.tracks import generation_part
 from cubemark_schema.errors import BadInput, Conflict, NotFound
@@ -17,7 +17,7 @@ from cubemark_tracks.scene.catalog import parse_pack
 MAX_PACK_BYTES = 500 * MEGABYTE
 
 
-def check_bundled_suite(catalog: Catalog, given: SuiteWithTasks, read: Callable[[str], bytes]) -> SuiteWithTasks:
+def check_bundled_suite(catalog: SuiteCatalog, given: SuiteWithTasks, read: Callable[[str], bytes]) -> SuiteWithTasks:
     """The suite to use here. It never replaces one of this home's. `read` gives the bundle's blobs by key."""
     suite = given.suite
     with suppress(NotFound):

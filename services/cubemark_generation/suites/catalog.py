@@ -43,7 +43,7 @@ def store_files(blobs: BlobStore, found: SuiteWithTasks) -> None:
             blobs.put(key, data)
 
 
-class Catalog:
+class SuiteCatalog:
     """Built-in suites come from the code, so an upgrade brings its new tasks. The others come from the database."""
 
     def __init__(self, database: Database) -> None:

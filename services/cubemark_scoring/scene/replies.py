@@ -11,7 +11,7 @@ from cubemark_schema.suites import Task
 from cubemark_scoring.scene.files.json_text import parse_json
 from cubemark_tracks.scene.building import edit_request, parse_scene
 from cubemark_tracks.scene.formulas import as_object
-from cubemark_tracks.scene.storage import Store, store_catalog, stored_catalog
+from cubemark_tracks.scene.storage import KeyValueStore, store_catalog, stored_catalog
 from cubemark_tracks.scoring_rule import seed_of
 from cubemark_tracks.voxel.fences import find_fences
 from cubemark_tracks.voxel.replies import without_reasoning
@@ -20,7 +20,7 @@ _OBJECT = re.compile(r'\s*+\{\s*+"')
 _TOOL_CALL = re.compile(r'\s*+\{\s*+"tool"')
 
 
-def scene_from_reply(store: Store, edit: Callable[[EditRequest], EditResult], task: Task, reply: str) -> Scene:
+def scene_from_reply(store: KeyValueStore, edit: Callable[[EditRequest], EditResult], task: Task, reply: str) -> Scene:
     """Run a reply's program with `edit`, or put a saved scene on the case's own plate, with the case's own packs."""
     response = reply if _OBJECT.match(reply) else without_reasoning(reply)
     reference = SceneReference.model_validate(task.reference)

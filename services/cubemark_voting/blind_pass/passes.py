@@ -19,7 +19,7 @@ from cubemark_schema.comparisons import Measure
 from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_schema.tracks import TRACKS
 from cubemark_tracks.paired import Pair, paired_measure, win_interval
-from cubemark_voting.boards import Boards
+from cubemark_voting.boards import RatedBoards
 from cubemark_voting.entries import ArenaEntry
 from cubemark_voting.log.writing import NewVote, append_votes
 from cubemark_voting.tables import VoteRow
@@ -56,7 +56,7 @@ class BlindPass:
     def __init__(self, runtime: Runtime, suite: SuiteWithTasks, a: str, b: str) -> None:
         self._runtime = runtime
         self.suite, self.a, self.b = suite.suite, a, b
-        entries = Boards(runtime).entries(suite)
+        entries = RatedBoards(runtime).entries(suite)
         firsts = {(entry.slot.task_hash, entry.slot.model): entry for entry in reversed(entries)}
         self.pairs = [
             self._pair(task, firsts[task.hash, a], firsts[task.hash, b])

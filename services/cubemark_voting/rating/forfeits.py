@@ -15,12 +15,12 @@ import numpy as np
 from cubemark_voting.entries import ArenaEntry
 from cubemark_voting.rating.bradley_terry import Comparisons, Fit, expected_score, fit
 from cubemark_voting.rating.clusters import Clusters
-from cubemark_voting.rating.intervals import Z_95, Estimate, Sandwich, estimates, residuals_of
+from cubemark_voting.rating.intervals import Z_95, RatingEstimate, Sandwich, estimates, residuals_of
 from cubemark_voting.rating.log import Floats, Integers, VoteLog
 from cubemark_voting.rating.ratings import FittedVotes
 
 
-def forfeit_ratings(entries: Sequence[ArenaEntry], votes: FittedVotes) -> dict[str, Estimate]:
+def forfeit_ratings(entries: Sequence[ArenaEntry], votes: FittedVotes) -> dict[str, RatingEstimate]:
     """Ratings by model. A vote on a slot that no entry fills is left out."""
     if not entries:
         return {}

@@ -29,7 +29,7 @@ _DECIMALS = 4
 """Far below any interval and far above rounding error, so that models with equal records get equal ratings."""
 
 
-class Estimate(NamedTuple):
+class RatingEstimate(NamedTuple):
     rating: float
     lower: float
     upper: float
@@ -116,9 +116,9 @@ def student_t(freedom: Floats) -> Floats:
     return np.polyval([1.5896, 2.5559, 2.8225, 2.3723, Z_95], 1 / freedom).astype(float)
 
 
-def estimates(models: Sequence[str], fit: Fit, squared_margins: Floats) -> list[dict[str, Estimate]]:
+def estimates(models: Sequence[str], fit: Fit, squared_margins: Floats) -> list[dict[str, RatingEstimate]]:
     """The ratings of each linked group, largest group first."""
     ratings, margins = MEAN_RATING + POINTS_PER_LOGIT * fit.strengths, POINTS_PER_LOGIT * np.sqrt(squared_margins)
     rows = np.column_stack([ratings, ratings - margins, ratings + margins]).round(_DECIMALS).tolist()
-    groups = [{models[member]: Estimate(*rows[member]) for member in group} for group in fit.groups]
+    groups = [{models[member]: RatingEstimate(*rows[member]) for member in group} for group in fit.groups]
     return sorted(groups, key=lambda group: (-len(group), min(group)))

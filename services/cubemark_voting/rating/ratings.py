@@ -8,7 +8,7 @@ import numpy as np
 from cubemark_schema.arena.leaderboards import RatingRow, Ratings
 from cubemark_voting.rating.bradley_terry import POINTS_PER_LOGIT, Comparisons, Fit, fit
 from cubemark_voting.rating.clusters import Clusters
-from cubemark_voting.rating.intervals import Estimate, Sandwich, estimates
+from cubemark_voting.rating.intervals import RatingEstimate, Sandwich, estimates
 from cubemark_voting.rating.log import BOTH_BAD, CHOICES, LEFT, LEFT_SCORES, RIGHT, TIE, Floats, VoteLog
 from cubemark_voting.rating.weights import capped_weights
 
@@ -31,7 +31,7 @@ class FittedVotes(NamedTuple):
 
 class EqualSize(NamedTuple):
     ratings: Ratings
-    points_per_doubling: Estimate
+    points_per_doubling: RatingEstimate
     """What a build gains by having twice the blocks of its rival."""
 
 
@@ -61,7 +61,7 @@ def rank_at_equal_size(votes: FittedVotes) -> EqualSize | None:
     squared_margins = Sandwich(controlled, comparisons).squared_margins(votes.clusterings)
     # Twice the blocks is an advantage of (2 - 1) / (2 + 1).
     effect, margin = POINTS_PER_LOGIT / 3 * np.array([controlled.strengths[-1], np.sqrt(squared_margins[-1])])
-    doubling = Estimate(*(round(float(effect + offset), 4) for offset in (0, -margin, margin)))
+    doubling = RatingEstimate(*(round(float(effect + offset), 4) for offset in (0, -margin, margin)))
     return EqualSize(_ranked(votes.log, controlled, squared_margins), doubling)
 
 
@@ -91,7 +91,7 @@ def _records(log: VoteLog) -> dict[str, RatingRow]:
     }
 
 
-def _rank_range(own: Estimate, group: Collection[Estimate]) -> tuple[int, int]:
+def _rank_range(own: RatingEstimate, group: Collection[RatingEstimate]) -> tuple[int, int]:
     surely_above = sum(other.lower > own.upper for other in group)
     surely_below = sum(other.upper < own.lower for other in group)
     return 1 + surely_above, len(group) - surely_below

@@ -11,7 +11,7 @@ TICK_SPACING = 70
 
 
 @dataclass(frozen=True)
-class Point:
+class ChartPoint:
     model: str
     cost_usd: float
     score: float
@@ -22,7 +22,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Mark:
-    point: Point
+    point: ChartPoint
     x: float
     y: float
     label: Label | None
@@ -43,7 +43,7 @@ class CostChart:
     """Cheapest first."""
 
 
-def lay_out(points: Sequence[Point], width: int, height: int) -> CostChart:
+def lay_out(points: Sequence[ChartPoint], width: int, height: int) -> CostChart:
     """Takes one point or more. A model whose cost is unknown has no place here: leave it out, and say so."""
     plot = Box(44, 28, width - 24, height - 48)
     bounds = [value for point in points for value in (point.lower, point.upper)]

@@ -4,7 +4,7 @@ from cubemark_schema import formats
 from cubemark_schema.display.boards import COST
 from cubemark_schema.formats import Format
 from cubemark_schema.tables import Column, Table
-from cubemark_web.charts.cost import Point
+from cubemark_web.charts.cost import ChartPoint
 from cubemark_web.charts.scales import Scale, linear_scale
 
 
@@ -21,12 +21,12 @@ def tick_format(column: Column) -> Format:
     return formats.percent if column.format is formats.fine_percent else formats.plain_number
 
 
-def cost_points(table: Table) -> list[Point]:
+def cost_points(table: Table) -> list[ChartPoint]:
     """The leading group's ranked models that have a cost. Empty unless there is a trade to show between two."""
     points = []
     for row in table.rows:
         score, cost = row.cells.get(table.headline or ""), row.cells[COST.key]
         if score and row.is_ranked and row.group == table.rows[0].group and cost.value is not None:
             model, value = str(row.cells["model"].value), float(score.value or 0)
-            points.append(Point(model, float(cost.value), value, score.ends[0], score.ends[1], bool(cost.remark)))
+            points.append(ChartPoint(model, float(cost.value), value, score.ends[0], score.ends[1], bool(cost.remark)))
     return points if len(points) > 1 and any(point.cost_usd for point in points) else []

@@ -12,7 +12,7 @@ from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.tables import Table
 from cubemark_schema.tracks import TRACKS, Track
 from cubemark_web.boards import default_board
-from cubemark_web.tracks import Example, web_part
+from cubemark_web.tracks import HomeExample, web_part
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("home", __name__)
@@ -23,7 +23,7 @@ class TrackCard(NamedTuple):
     invitation: tuple[str, str] | None
     suite: str | None = None
     table: Table | None = None
-    example: Example | None = None
+    example: HomeExample | None = None
     is_down: bool = False
     """A service that this track needs cannot be reached. The other tracks still show."""
 

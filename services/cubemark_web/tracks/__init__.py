@@ -18,7 +18,7 @@ from flask import Blueprint
 from cubemark_schema.tracks import Track
 
 
-class Example(NamedTuple):
+class HomeExample(NamedTuple):
     content: str
     """What the track's `picture` macro draws, such as the id of a build."""
     demo: bool = False
@@ -31,7 +31,7 @@ class WebPart:
     """Its pages in the navigation, after its leaderboard: each one's text and endpoint."""
     invitation: tuple[str, str] | None = None
     """The text and endpoint of the link on its card."""
-    example: Callable[[Any], Example | None] = lambda _board: None
+    example: Callable[[Any], HomeExample | None] = lambda _board: None
     """What its card shows, given its default leaderboard."""
     model_details: Callable[[Any, Any], object] = lambda _board, _row: None
     """What its `model.html` needs beyond a leaderboard and the model's row on it."""

@@ -16,7 +16,7 @@ from cubemark_models.client import ModelClient
 from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_models.events import split_lines
 from cubemark_models.exchange import MALFORMED, text_of
-from cubemark_models.faults import Fault, fault_of_response
+from cubemark_models.faults import CallFault, fault_of_response
 from cubemark_models.prices import price_of
 from cubemark_models.providers import PROVIDERS, Route
 from cubemark_models.replies import ReplyWriter
@@ -89,10 +89,10 @@ class BatchClient(ModelClient):
         with self._explaining("fetch a batch's results", BatchMissing):
             yield from self._format.results(status.document)
 
-    def read(self, result: Event | Fault, prompt: Prompt) -> Reply | FailedTry:
+    def read(self, result: Event | CallFault, prompt: Prompt) -> Reply | FailedTry:
         try:
             reply = self._reply(result, prompt)
-        except Fault as fault:
+        except CallFault as fault:
             cost_usd, detail = self._batch_replies.cost(fault.usage), self._redactor.message(fault.detail)
             return FailedTry(detail=detail, billed=fault.billed, usage=fault.usage, cost_usd=cost_usd)
         return reply.model_copy(update={"sent": _unstreamed(reply.sent)})
@@ -122,18 +122,18 @@ class BatchClient(ModelClient):
     def buy(self, route: str, body: bytes) -> Event:
         return _document(self._request("POST", route, body, buying=True))
 
-    def _reply(self, result: Event | Fault, prompt: Prompt) -> Reply:
+    def _reply(self, result: Event | CallFault, prompt: Prompt) -> Reply:
         draft = Draft()
         try:
-            if isinstance(result, Fault):
+            if isinstance(result, CallFault):
                 raise result
             self._line.read(httpx.Response(200, content=json.dumps(result)), draft)
-        except Fault as fault:
+        except CallFault as fault:
             if self._settles(fault, prompt):
                 return self._batch_replies.from_fault(fault, prompt, seconds=0)
             raise
         if not draft.ending:
-            raise Fault(
+            raise CallFault(
                 "unclear", "the reply was paused, and a batch cannot continue it", billed=True, usage=draft.usage
             )
         return self._batch_replies.from_draft(draft, prompt, seconds=0)
@@ -149,7 +149,7 @@ class BatchClient(ModelClient):
                 if (status := response.status_code) in (200, 201, 202):
                     return response
                 fault = fault_of_response(status, response.headers, text_of(response))
-            except Fault as raised:
+            except CallFault as raised:
                 fault = raised
             detail = self._redactor.message(fault.detail)
             if buying and (fault.billed or status >= 500 or status == 408):

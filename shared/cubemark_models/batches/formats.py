@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode
 
 import httpx
 
-from cubemark_models.faults import Fault, fault_of_event, fault_of_response
+from cubemark_models.faults import CallFault, fault_of_event, fault_of_response
 from cubemark_models.wires.base import Event
 from cubemark_schema.base import JsonObject
 from cubemark_schema.batches import BatchStatus, Undecided
@@ -59,7 +59,7 @@ class BatchFormat(ABC):
     def status(self, batch_id: str) -> BatchStatus: ...
 
     @abstractmethod
-    def results(self, batch: Event) -> Iterator[tuple[str, Event | Fault]]: ...
+    def results(self, batch: Event) -> Iterator[tuple[str, Event | CallFault]]: ...
 
     @abstractmethod
     def cancel(self, batch_id: str) -> None: ...
@@ -111,7 +111,7 @@ class OpenAiBatches(BatchFormat):
             document=batch,
         )
 
-    def results(self, batch: Event) -> Iterator[tuple[str, Event | Fault]]:
+    def results(self, batch: Event) -> Iterator[tuple[str, Event | CallFault]]:
         for file_id in filter(None, (batch.get("output_file_id"), batch.get("error_file_id"))):
             for line in self._requests.get_lines(f"/files/{_segment(file_id)}/content"):
                 response = line.get("response") or {}
@@ -165,7 +165,7 @@ class AnthropicBatches(BatchFormat):
             document=batch,
         )
 
-    def results(self, batch: Event) -> Iterator[tuple[str, Event | Fault]]:
+    def results(self, batch: Event) -> Iterator[tuple[str, Event | CallFault]]:
         # The same as its `results_url`, but the key cannot be led to another host.
         for line in self._requests.get_lines(f"{self._route(batch['id'])}/results"):
             match line["result"]:
@@ -174,7 +174,7 @@ class AnthropicBatches(BatchFormat):
                 case {"type": "errored", "error": error}:
                     yield line["custom_id"], fault_of_event(error.get("error") or error)
                 case result:
-                    yield line["custom_id"], Fault("outage", f"the request's result is '{result['type']}'")
+                    yield line["custom_id"], CallFault("outage", f"the request's result is '{result['type']}'")
 
     def cancel(self, batch_id: str) -> None:
         self._requests.post(f"{self._route(batch_id)}/cancel")
@@ -221,7 +221,7 @@ class GoogleBatches(BatchFormat):
             document=batch,
         )
 
-    def results(self, batch: Event) -> Iterator[tuple[str, Event | Fault]]:
+    def results(self, batch: Event) -> Iterator[tuple[str, Event | CallFault]]:
         output = batch["metadata"].get("output") or batch.get("response") or {}
         for line in (output.get("inlinedResponses") or {}).get("inlinedResponses") or []:
             yield line["metadata"]["key"], line.get("response") or fault_of_event(line.get("error"))

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
-from cubemark_models.faults import Fault
+from cubemark_models.faults import CallFault
 from cubemark_schema.base import JsonObject, content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Tool, ToolCall, ToolOutput, Turn, Usage
@@ -74,7 +74,7 @@ class Draft:
     """The server's name for its own software."""
     charged_usd: float | None = None
     """What the server says that the request cost."""
-    fault: Fault | None = None
+    fault: CallFault | None = None
     continuation: JsonObject | None = None
     """The server paused. Sending the request again with these fields goes on with the same reply."""
     closed: bool = False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from cubemark_models.faults import Fault, Kind
+from cubemark_models.faults import CallFault, Kind
 from cubemark_models.wires.base import (
     PICTURES_FOLLOW,
     SILENCE,
@@ -118,7 +118,7 @@ def _read_ending(candidate: Event, draft: Draft) -> None:
         draft.continuation = {"continuationToken": token}
     else:
         words = f"the reply ended with {reason}. {candidate.get('finishMessage') or ''}"
-        draft.fault = Fault(_FAULTS.get(reason, "unclear"), words.rstrip(". "))
+        draft.fault = CallFault(_FAULTS.get(reason, "unclear"), words.rstrip(". "))
 
 
 def _text(text: str) -> JsonObject:

@@ -32,7 +32,7 @@ _MANIFEST, _TABLES, _SECRET, _BLOBS = "manifest.json", "cubemark.db", "secret", 
 _BLOBS_AT_ONCE = 8
 
 
-class Manifest(BaseModel):
+class BackupManifest(BaseModel):
     format: Literal[1]
     version: str
     made_at: datetime
@@ -68,7 +68,7 @@ def back_up(runtime: Runtime, path: Path) -> Contents:
             for name, data in _small_members(runtime):
                 archive.writestr(name, data)
                 hashes[name] = hashlib.sha256(data).hexdigest()
-            manifest = Manifest(format=1, version=version("cubemark"), made_at=datetime.now(UTC), sha256=hashes)
+            manifest = BackupManifest(format=1, version=version("cubemark"), made_at=datetime.now(UTC), sha256=hashes)
             archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2))
         with _verified(draft) as (_, blobs), draft.open("rb") as file:
             os.fsync(file.fileno())
@@ -140,7 +140,7 @@ def _verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, str]]]:
         raise BadInput(f"There is no file {path}. `cubemark backup FILE` makes one.")
     try:
         with zipfile.ZipFile(path) as archive:
-            hashes = Manifest.model_validate_json(archive.read(_MANIFEST)).sha256
+            hashes = BackupManifest.model_validate_json(archive.read(_MANIFEST)).sha256
             for name in {_TABLES, _SECRET, *hashes}:
                 with archive.open(name) as member:
                     if hashlib.file_digest(member, "sha256").hexdigest() != hashes[name]:  # type: ignore[call-overload]

@@ -29,7 +29,7 @@ Record = TypeVar("Record", bound=msgspec.Struct)
 
 
 @dataclass(frozen=True)
-class Row:
+class DatasetRow:
     """An instance with its reference."""
 
     public_id: str
@@ -96,7 +96,7 @@ class _Reference(msgspec.Struct, forbid_unknown_fields=True):
     workloads: list[dict[str, int]]
 
 
-def parse_dataset(text: str, source: str) -> list[Row]:
+def parse_dataset(text: str, source: str) -> list[DatasetRow]:
     """The rows of a released `benchmark.jsonl`. `source` names it in errors."""
     rows = []
     for number, line in numbered_lines(text):
@@ -105,7 +105,7 @@ def parse_dataset(text: str, source: str) -> list[Row]:
     return distinct_rows(rows, source)
 
 
-def generated_rows(text: str, source: str, gold_text: str, gold: str) -> Iterator[Row]:
+def generated_rows(text: str, source: str, gold_text: str, gold: str) -> Iterator[DatasetRow]:
     """The rows of a generator's `instances.jsonl` and `gold.jsonl`. `source` and `gold` name them in errors."""
     references = {}
     for number, line in numbered_lines(gold_text):
@@ -123,7 +123,7 @@ def generated_rows(text: str, source: str, gold_text: str, gold: str) -> Iterato
             yield _row(instance, references[instance.id], instance.id, trajectory_id)
 
 
-def distinct_rows(rows: list[Row], source: str) -> list[Row]:
+def distinct_rows(rows: list[DatasetRow], source: str) -> list[DatasetRow]:
     if not rows:
         raise BadInput(f"{source} holds no instances.")
     seen = set()
@@ -134,14 +134,14 @@ def distinct_rows(rows: list[Row], source: str) -> list[Row]:
     return rows
 
 
-def in_view(rows: Sequence[Row], view: View) -> list[Row]:
+def in_view(rows: Sequence[DatasetRow], view: View) -> list[DatasetRow]:
     chosen = [row for row in rows if view == "all" or (row.in_main if view == "main" else row.in_workload)]
     if not chosen:
         raise BadInput(f"The dataset has no row in the view {view}. Choose the view all.")
     return chosen
 
 
-def verify_reference(row: Row) -> None:
+def verify_reference(row: DatasetRow) -> None:
     """Replay the history with both simulators, which share no code."""
     try:
         taken = list(steps(row.family, row.world, row.initial, row.events))
@@ -153,7 +153,7 @@ def verify_reference(row: Row) -> None:
         raise BadInput(f"The reference of {row.public_id} is not what its history gives. Get the dataset again.")
 
 
-def _released_row(record: _Released) -> Row:
+def _released_row(record: _Released) -> DatasetRow:
     instance = _decode(record.instance_json, _Instance, "instance_json")
     reference = _decode(record.reference_json, _Reference, "reference_json")
     row = _row(
@@ -183,7 +183,7 @@ def _released_row(record: _Released) -> Row:
     return row
 
 
-def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_id: str, **columns: Any) -> Row:
+def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_id: str, **columns: Any) -> DatasetRow:
     if {instance.schema_version, reference.schema_version} != {SCHEMA_VERSION}:
         raise BadInput(f"schema_version must be {SCHEMA_VERSION}, in the instance and in its reference.")
     if (instance.id, instance.family, instance.world) != (reference.instance_id, reference.family, reference.world):
@@ -193,7 +193,7 @@ def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_
         raise BadInput(f"nominal_scan_workload must be a number, not {quoted(workload)}.")
     world = World.from_json(instance.world)
     family_for(instance.family, world)
-    return Row(
+    return DatasetRow(
         public_id=public_id,
         public_trajectory_id=trajectory_id,
         family=instance.family,

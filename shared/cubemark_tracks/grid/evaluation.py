@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.scores import Diagnosis, GridScore
-from cubemark_tracks.grid.dataset import Row, View
+from cubemark_tracks.grid.dataset import DatasetRow, View
 from cubemark_tracks.grid.diagnosis import Search, search_cost
 from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.summaries import Scores, figures, grouped
@@ -24,7 +24,7 @@ _SUMMARY_KEYS = {
 class Miss(NamedTuple):
     """A valid but wrong answer."""
 
-    row: Row
+    row: DatasetRow
     diagnosis: Diagnosis
 
 
@@ -47,13 +47,13 @@ def grid_bench_summary(scores: Scores, view: View, n_ignored_outside_view: int) 
     }
 
 
-def missed_rows(rows: Sequence[Row], scores: Sequence[GridScore]) -> list[Row]:
+def missed_rows(rows: Sequence[DatasetRow], scores: Sequence[GridScore]) -> list[DatasetRow]:
     """Those with a valid but wrong answer, shortest history first."""
     missed = [row for row, score in zip(rows, scores, strict=True) if score.valid_state and not score.em]
     return sorted(missed, key=lambda row: len(row.events))
 
 
-def diagnose_rows(missed: Sequence[Row], responses: Mapping[str, str], event_budget: float) -> Iterator[Miss]:
+def diagnose_rows(missed: Sequence[DatasetRow], responses: Mapping[str, str], event_budget: float) -> Iterator[Miss]:
     """All get their wrong cells and earlier prefixes. Skips are tried while the budget of replayed events lasts."""
     depths, search = _search_depths(missed, event_budget), None
     for row in sorted(missed, key=lambda row: row.public_trajectory_id):
@@ -68,7 +68,7 @@ def diagnose_rows(missed: Sequence[Row], responses: Mapping[str, str], event_bud
             raise BadInput(f"The history of {row.public_id} is not valid. {error}") from None
 
 
-def _search_depths(missed: Sequence[Row], event_budget: float) -> Counter[str]:
+def _search_depths(missed: Sequence[DatasetRow], event_budget: float) -> Counter[str]:
     """How far into each trajectory skips are tried. A row pays only for what lies beyond the one before it."""
     depths: Counter[str] = Counter()
     for row in missed:

@@ -10,7 +10,7 @@ from cubemark_tracks.grid.families import family_for
 from cubemark_tracks.grid.worlds import State, World, quoted
 
 
-class Step(NamedTuple):
+class SimulationStep(NamedTuple):
     """What one event did."""
 
     state: State
@@ -53,11 +53,11 @@ def simulate(family: str, world: World, initial: Sequence[int], events: Iterable
     return tuple(cells)
 
 
-def steps(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> Iterator[Step]:
+def steps(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> Iterator[SimulationStep]:
     """As `simulate`, one event at a time."""
     cells = list(initial)
     for changes, scan in _apply(family, world, cells, events):
-        yield Step(tuple(cells), changes, scan)
+        yield SimulationStep(tuple(cells), changes, scan)
 
 
 def actions(family: str, world: World, events: Iterable[Event], first_number: int = 1) -> Iterator[Action]:

@@ -27,7 +27,7 @@ from cubemark_schema.grid.scores import (
     Rate,
     Recovery,
 )
-from cubemark_tracks.bootstrap import Interval, Observation, bootstrap_interval
+from cubemark_tracks.bootstrap import BootstrapInterval, Observation, bootstrap_interval
 
 POOLED_LENGTHS = range(8, 65)
 _MISS_BANDS = ((1, 1), (2, 4), (5, 16), (17, 64), (65, None))
@@ -150,7 +150,7 @@ def _by_length(scores: Scores) -> list[tuple[int, list[GridScore]]]:
     return grouped(scores, lambda score: score.history_length)
 
 
-def _interval(scores: Scores, values: Sequence[float]) -> Interval:
+def _interval(scores: Scores, values: Sequence[float]) -> BootstrapInterval:
     return bootstrap_interval(
         Observation(value, score.public_trajectory_id, _stratum(score.family, score.dimension, score.workload))
         for score, value in zip(scores, values, strict=True)

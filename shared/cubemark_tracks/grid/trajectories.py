@@ -62,5 +62,5 @@ class Trajectory:
     def final(self) -> State:
         return simulator.simulate(self.family, self.world, self.initial, self.events)
 
-    def steps(self) -> Iterator[simulator.Step]:
+    def steps(self) -> Iterator[simulator.SimulationStep]:
         return simulator.steps(self.family, self.world, self.initial, self.events)

@@ -8,7 +8,7 @@ from cubemark_schema.puzzle.results import PuzzleCheck, PuzzleFault
 from cubemark_tracks.puzzle.answers import NoAnswer, read_boxes
 from cubemark_tracks.puzzle.cells import cell_text, in_label_order, is_inside, size_text
 from cubemark_tracks.puzzle.families import FAMILIES
-from cubemark_tracks.puzzle.families.base import Answer, Finding
+from cubemark_tracks.puzzle.families.base import Answer, PuzzleFinding
 
 MAX_COVERED_CELLS = 500_000
 """An answer's different boxes may cover this many cells in all, which is the largest box fifteen times over."""
@@ -40,7 +40,7 @@ def check_boxes(puzzle: Puzzle, boxes: Iterable[Box]) -> tuple[PuzzleCheck, Answ
     return PuzzleCheck(solved=not faults, partial=partial, faults=faults), answer
 
 
-def _lay_out(boxes: Iterable[Box], size: Cell, labels: Iterable[str]) -> tuple[Answer, list[Finding]]:
+def _lay_out(boxes: Iterable[Box], size: Cell, labels: Iterable[str]) -> tuple[Answer, list[PuzzleFinding]]:
     """Turn boxes into cells, and find the faults that are the same in every family."""
     spelling = {label.lower(): label for label in labels}
     parts: dict[str, set[Cell]] = {}
@@ -63,14 +63,16 @@ def _lay_out(boxes: Iterable[Box], size: Cell, labels: Iterable[str]) -> tuple[A
             raise NoAnswer(f"The boxes cover more than {MAX_COVERED_CELLS:,} cells, counting each time they overlap.")
         parts.setdefault(label, set()).update(product(range(x1, x2 + 1), range(y1, y2 + 1), range(z1, z2 + 1)))
 
-    findings = [Finding("unknown_label", f"{label[:30]!a} is not a label of this puzzle.") for label in unknown[:1]]
+    findings = [
+        PuzzleFinding("unknown_label", f"{label[:30]!a} is not a label of this puzzle.") for label in unknown[:1]
+    ]
     findings += [
-        Finding("outside", f"{label} reaches {cell_text(cell)}, which is outside the {size_text(size)} box.")
+        PuzzleFinding("outside", f"{label} reaches {cell_text(cell)}, which is outside the {size_text(size)} box.")
         for label, cell in outside.items()
     ]
     owners, overlaps = _share_out(parts)
     findings += [
-        Finding("shared", f"The cell {cell_text(min(cells))} is given to both {first} and {second}.", cells)
+        PuzzleFinding("shared", f"The cell {cell_text(min(cells))} is given to both {first} and {second}.", cells)
         for (first, second), cells in overlaps.items()
     ]
     return Answer(parts, set(outside).union(*overlaps), set[Cell]().union(*overlaps.values()), owners), findings

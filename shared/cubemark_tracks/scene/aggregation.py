@@ -32,7 +32,7 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ModelAverages:
     """While any case is unresolved, a model has no score, interval, rank or parts."""
 
     model: str
@@ -52,7 +52,7 @@ class Standing:
 
 def standings(
     results: Sequence[CaseResult], cases: Sequence[str] | None = None, *, missing_as_zero: bool = True
-) -> list[Standing]:
+) -> list[ModelAverages]:
     """One for each model, in name order. With no list of cases, every case of any model counts."""
     listed = list(dict.fromkeys(sorted(result.case_id for result in results) if cases is None else cases))
     by_model = _by_model(results, set(listed))
@@ -72,7 +72,7 @@ def standings(
     for model, score in sorted(scores.items()):
         interval = bootstrap_interval(Observation(_score(result), result.case_id) for result in settled[model])
         rows.append(
-            Standing(
+            ModelAverages(
                 model=model,
                 score=score,
                 lower=interval.lower,

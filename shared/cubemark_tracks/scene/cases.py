@@ -27,7 +27,7 @@ from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.decisions import decision_rows
 from cubemark_tracks.scene.quantities import Quantity, quantity_of
 from cubemark_tracks.scene.requirements import Requirements, claim_of
-from cubemark_tracks.scene.tasks import Task
+from cubemark_tracks.scene.tasks import Code4SceneTask
 
 _CODE4SCENE_PLATE = 200
 _COUNTS = {
@@ -64,7 +64,7 @@ def _parse_requirement(given: Any, number: int, source: str) -> Requirement:
     return requirement
 
 
-def case_of_task(task: Task, requirements: Requirements | None) -> SceneCase:
+def case_of_task(task: Code4SceneTask, requirements: Requirements | None) -> SceneCase:
     """A Code4Scene task as a case, in which every requirement is left to the judge."""
     statements = []
     for row in decision_rows(requirements, {}) if requirements else []:

@@ -13,7 +13,7 @@ from cubemark_tracks.scene.decisions import decision_rows
 from cubemark_tracks.scene.formulas import Json
 from cubemark_tracks.scene.placement import Placed, place
 from cubemark_tracks.scene.requirements import Requirements
-from cubemark_tracks.scene.tasks import Task
+from cubemark_tracks.scene.tasks import Code4SceneTask
 
 SCENE_PATH = "cubemark/scene.json"
 CASE_PATH = "cubemark/case.json"
@@ -29,7 +29,7 @@ def bundle_files(
     scene: Scene,
     catalog: Catalog,
     case: SceneCase,
-    task: Task,
+    task: Code4SceneTask,
     result: SceneScore,
     views: Sequence[bytes],
     *,

@@ -25,7 +25,7 @@ class PaletteEntry:
 
 
 @dataclass(frozen=True)
-class Task:
+class Code4SceneTask:
     id: str
     sha256: str
     prompt: str
@@ -57,7 +57,7 @@ def description_of(prompt: str) -> str:
     return _END_OF_DESCRIPTION.split(prompt.strip(), maxsplit=1)[0].strip()
 
 
-def parse_task(data: bytes, source: str) -> Task:
+def parse_task(data: bytes, source: str) -> Code4SceneTask:
     document = as_object(parse_yaml(decode_text(data, source), source))
     inputs, listed = as_object(document.get("inputs")), as_list(document.get("verifiers"))
     packs = as_list(as_object(document.get("assets")).get("packs"))
@@ -75,7 +75,7 @@ def parse_task(data: bytes, source: str) -> Task:
     }
     if lacking := [need for need, met in needs.items() if not met]:
         raise BadInput(f"{source} is not a text-to-scene task. It needs {'; '.join(lacking)}.")
-    return Task(
+    return Code4SceneTask(
         id=document["id"],
         sha256=hashlib.sha256(data).hexdigest(),
         prompt=inputs["prompt"],

@@ -19,7 +19,7 @@ def doctor(home, monkeypatch):
     def check(*models, call=False, sandbox=False, **variables):
         monkeypatch.setattr(checkup, "read_environment", lambda: {"CUBEMARK_HOME": str(home), **variables})
         if not sandbox:
-            monkeypatch.setattr(checkup, "_sandbox", lambda _seconds: checkup.Finding("ok", ""))
+            monkeypatch.setattr(checkup, "_sandbox", lambda _seconds: checkup.CheckResult("ok", ""))
         return dict(checkup.check_up(models, call=call))
 
     return check
@@ -66,7 +66,7 @@ def test_calling_reports_each_part_after_saying_what_it_may_cost(home, monkeypat
         monkeypatch.setattr(
             checkup, "read_environment", lambda: {"CUBEMARK_HOME": str(home), "OPENAI_BASE_URL": fake.url}
         )
-        monkeypatch.setattr(checkup, "_sandbox", lambda _seconds: checkup.Finding("ok", ""))
+        monkeypatch.setattr(checkup, "_sandbox", lambda _seconds: checkup.CheckResult("ok", ""))
         checks = checkup.check_up(
             ["openai/gpt-5"], call=True, announce=lambda quote: quotes.append((quote, len(fake.requests)))
         )

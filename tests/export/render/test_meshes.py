@@ -5,7 +5,7 @@ import pytest
 import trimesh
 
 from cubemark_export.render import meshes, process
-from cubemark_export.render.scene import Camera, Ground, Instance, Mesh, Scene, Sky, Sun
+from cubemark_export.render.scene import Camera, ColouredMesh, Ground, MeshScene, PlacedMesh, Sky, Sun
 from cubemark_schema.errors import BadInput, CubemarkError, TooLarge
 
 CUBE = trimesh.creation.box()
@@ -17,7 +17,7 @@ ABOVE = Camera((0, 0, 100), (0, 0, 0), fov=math.degrees(2 * math.atan(0.1)))
 def box(size, centre, colour=RED, tint=None):
     matrix = np.diag([*size, 1.0])
     matrix[:3, 3] = centre
-    return Instance(Mesh(CUBE.vertices, CUBE.faces, colour), matrix, tint)
+    return PlacedMesh(ColouredMesh(CUBE.vertices, CUBE.faces, colour), matrix, tint)
 
 
 def picture(scene, camera, width=200, height=200):
@@ -33,11 +33,11 @@ def test_every_view_shows_what_trimeshs_camera_rays_hit():
     corners = random.uniform(-4, 4, (40, 1, 3)) + random.uniform(-3, 3, (40, 3, 3))
     matrix = trimesh.transformations.rotation_matrix(0.7, (1, 2, 3), (1, 0, 0)) @ np.diag([1, -1.5, 0.8, 1])
     triangles = trimesh.transform_points(corners.reshape(-1, 3), matrix).reshape(-1, 3, 3)
-    mesh = Mesh(corners.reshape(-1, 3), np.arange(120).reshape(-1, 3), [RED, (0, 255, 0)] * 20)
+    mesh = ColouredMesh(corners.reshape(-1, 3), np.arange(120).reshape(-1, 3), [RED, (0, 255, 0)] * 20)
     # These stand among the triangles, some of which pass behind them.
     cameras = [Camera(tuple(random.uniform(-4, 4, 3)), (0, 0, 0), fov=70) for _ in range(4)]
 
-    pictures = meshes.render(Scene([Instance(mesh, matrix)], ground=None), cameras, 120, 80)
+    pictures = meshes.render(MeshScene([PlacedMesh(mesh, matrix)], ground=None), cameras, 120, 80)
 
     shares = []
     for camera, rendered in zip(cameras, pictures, strict=True):
@@ -65,7 +65,7 @@ def first_hit(triangles, eye, rays):
 
 
 def test_from_above_x_is_rightwards_and_y_is_upwards_and_a_rug_shows():
-    rows, columns = np.nonzero(is_red(picture(Scene([box((2, 4, 0), (5, 3, 0))]), ABOVE)))
+    rows, columns = np.nonzero(is_red(picture(MeshScene([box((2, 4, 0), (5, 3, 0))]), ABOVE)))
 
     assert (columns.min(), columns.max(), rows.min(), rows.max()) == (140, 159, 50, 89)
 
@@ -74,7 +74,7 @@ def test_from_above_x_is_rightwards_and_y_is_upwards_and_a_rug_shows():
 def test_a_shadow_is_as_long_as_trigonometry_says(degrees):
     angle = math.radians(degrees)
     sun = Sun((-math.cos(angle), 0, math.sin(angle)))
-    scene = Scene([box((1, 4, 4), (-0.5, 0, 2))], Ground((150, 150, 150)), sun)
+    scene = MeshScene([box((1, 4, 4), (-0.5, 0, 2))], Ground((150, 150, 150)), sun)
 
     row = picture(scene, ABOVE)[100, 100:, 1]
 
@@ -83,7 +83,7 @@ def test_a_shadow_is_as_long_as_trigonometry_says(degrees):
 
 
 def test_open_ground_is_even_and_darkens_at_the_foot_of_a_wall():
-    scene = Scene([box((1, 8, 3), (-0.5, 0, 1.5))], Ground(WHITE), Sun(intensity=0))
+    scene = MeshScene([box((1, 8, 3), (-0.5, 0, 1.5))], Ground(WHITE), Sun(intensity=0))
 
     row = picture(scene, Camera((14, 0, 14), (0, 0, 0)))[101:, 100, 1]
 
@@ -93,23 +93,23 @@ def test_open_ground_is_even_and_darkens_at_the_foot_of_a_wall():
 
 def test_no_sky_shows_through_the_seams_of_a_closed_room_and_its_tint_colours_it():
     ball = trimesh.creation.icosphere(3, radius=3)
-    room = Instance(Mesh(ball.vertices, ball.faces, WHITE), tint=RED)
+    room = PlacedMesh(ColouredMesh(ball.vertices, ball.faces, WHITE), tint=RED)
 
-    pixels = picture(Scene([room], ground=None), Camera((2.8, 0.3, 0), (2.5, 3, 0.2), fov=120))
+    pixels = picture(MeshScene([room], ground=None), Camera((2.8, 0.3, 0), (2.5, 3, 0.2), fov=120))
 
     assert pixels[..., 0].min() > 0
     assert pixels[..., 1:].max() == 0
 
 
 def test_a_view_is_the_same_alone_as_after_another():
-    scene = Scene([box((1, 1, 1), (x, 0, 0.5)) for x in range(-40, 40, 2)])
+    scene = MeshScene([box((1, 1, 1), (x, 0, 0.5)) for x in range(-40, 40, 2)])
     close = Camera((1, -3, 2), (0, 0, 0))
 
     assert meshes.render(scene, [close, ABOVE], 64, 48)[1] == meshes.render(scene, [ABOVE], 64, 48)[0]
 
 
 def test_an_empty_scene_is_ground_below_the_horizon_and_sky_above():
-    pixels = picture(Scene([], Ground(RED), sky=Sky((0, 0, 255), (0, 0, 255))), Camera((0, 0, 2), (0, 9, 2)))
+    pixels = picture(MeshScene([], Ground(RED), sky=Sky((0, 0, 255), (0, 0, 255))), Camera((0, 0, 2), (0, 9, 2)))
 
     assert (pixels[:100] == (0, 0, 255)).all()
     assert is_red(pixels[110:]).all()
@@ -122,12 +122,15 @@ def test_an_empty_scene_is_ground_below_the_horizon_and_sky_above():
         (lambda: Camera((1, 2, math.nan), (0, 0, 0)), "finite"),
         (lambda: Camera((1, 2, 1e300), (0, 0, 0)), "within"),
         (lambda: Camera((1, 2, 3), (0, 0, 0), fov=180), "field of view"),
-        (lambda: picture(Scene([]), ABOVE, width=5000), "pixels a side"),
-        (lambda: picture(Scene([], sun=Sun((0, 0, 0))), ABOVE), "direction"),
-        (lambda: picture(Scene([box((1, 1, math.inf), (0, 0, 0))]), ABOVE), "matrix of instance 0"),
-        (lambda: picture(Scene([box((1, 1, 1), (1e9, 0, 0))]), ABOVE), "must lie within"),
-        (lambda: picture(Scene([Instance(Mesh(CUBE.vertices, [(0, 1, 8)], RED))]), ABOVE), "from 0 to 7"),
-        (lambda: picture(Scene([Instance(Mesh(CUBE.vertices, CUBE.faces, [RED] * 2))]), ABOVE), "colours of shape"),
+        (lambda: picture(MeshScene([]), ABOVE, width=5000), "pixels a side"),
+        (lambda: picture(MeshScene([], sun=Sun((0, 0, 0))), ABOVE), "direction"),
+        (lambda: picture(MeshScene([box((1, 1, math.inf), (0, 0, 0))]), ABOVE), "matrix of instance 0"),
+        (lambda: picture(MeshScene([box((1, 1, 1), (1e9, 0, 0))]), ABOVE), "must lie within"),
+        (lambda: picture(MeshScene([PlacedMesh(ColouredMesh(CUBE.vertices, [(0, 1, 8)], RED))]), ABOVE), "from 0 to 7"),
+        (
+            lambda: picture(MeshScene([PlacedMesh(ColouredMesh(CUBE.vertices, CUBE.faces, [RED] * 2))]), ABOVE),
+            "colours of shape",
+        ),
     ],
 )
 def test_bad_input_is_named(make, complaint):
@@ -136,14 +139,14 @@ def test_bad_input_is_named(make, complaint):
 
 
 def test_too_many_triangles_are_refused():
-    heavy = Instance(Mesh(CUBE.vertices, np.tile(CUBE.faces, (1000, 1)), RED))
+    heavy = PlacedMesh(ColouredMesh(CUBE.vertices, np.tile(CUBE.faces, (1000, 1)), RED))
 
     with pytest.raises(TooLarge, match="12,000,000 triangles"):
-        picture(Scene([heavy] * 1000), ABOVE)
+        picture(MeshScene([heavy] * 1000), ABOVE)
 
 
 def test_a_missing_deno_is_reported(monkeypatch, tmp_path):
     monkeypatch.setattr(process, "find_deno_bin", lambda: tmp_path / "deno")
 
     with pytest.raises(CubemarkError, match="cannot start Deno"):
-        picture(Scene([]), ABOVE)
+        picture(MeshScene([]), ABOVE)

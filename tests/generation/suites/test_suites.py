@@ -1,6 +1,6 @@
 import pytest
 
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.suites.making import stratified
 from cubemark_schema.errors import BadInput, Conflict, NotFound
@@ -61,7 +61,7 @@ def test_the_fingerprint_follows_tasks_and_conditions_but_not_their_order(tmp_pa
 
 
 def test_the_first_tasks_of_a_built_in_suite_cover_every_stratum(runtime):
-    tasks = Catalog(runtime.database).get("voxel-256").tasks
+    tasks = SuiteCatalog(runtime.database).get("voxel-256").tasks
     strata = {task.stratum for task in tasks}
 
     assert {task.stratum for task in stratified(tasks)[: len(strata)]} == strata
@@ -69,7 +69,7 @@ def test_the_first_tasks_of_a_built_in_suite_cover_every_stratum(runtime):
 
 
 def test_a_saved_suite_comes_back_whole_and_can_be_replaced(runtime, tmp_path):
-    catalog = Catalog(runtime.database)
+    catalog = SuiteCatalog(runtime.database)
 
     for count in (3, 2):
         found = read_suite_file(write_suite(tmp_path, count))
@@ -80,9 +80,9 @@ def test_a_saved_suite_comes_back_whole_and_can_be_replaced(runtime, tmp_path):
 @pytest.mark.parametrize("name", ["voxel-64", "demo"])
 def test_a_built_in_name_cannot_be_taken(runtime, tmp_path, name):
     with pytest.raises(Conflict):
-        Catalog(runtime.database).save(read_suite_file(write_suite(tmp_path, 1, name)))
+        SuiteCatalog(runtime.database).save(read_suite_file(write_suite(tmp_path, 1, name)))
 
 
 def test_a_mistyped_name_gets_a_suggestion(runtime):
     with pytest.raises(NotFound, match="Did you mean voxel-256"):
-        Catalog(runtime.database).get("voxel256")
+        SuiteCatalog(runtime.database).get("voxel256")

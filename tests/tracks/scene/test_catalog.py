@@ -8,7 +8,7 @@ import trimesh
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_tracks.scene.catalog import Catalog, Mesh, Pack, builtin_catalog, kit, parse_pack, stand_in_catalog
 from cubemark_tracks.scene.catalog.palette import RED
-from cubemark_tracks.scene.tasks import Task
+from cubemark_tracks.scene.tasks import Code4SceneTask
 
 CATALOG = builtin_catalog()
 
@@ -31,7 +31,7 @@ def points_in(low, high):
 
 
 def task_listing(*lines):
-    return Task("case", "", "\n".join(lines), ["pack"], None, {}, 1, None)
+    return Code4SceneTask("case", "", "\n".join(lines), ["pack"], None, {}, 1, None)
 
 
 def test_there_are_six_packs_of_described_low_poly_assets():

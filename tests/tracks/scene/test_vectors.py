@@ -8,7 +8,7 @@ from cubemark_scoring.scene.files.bundles import read_requirements, read_task
 from cubemark_tracks.scene.aggregation import standings
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.collisions import collisions, tolerances
-from cubemark_tracks.scene.code4scene.floating import Floating
+from cubemark_tracks.scene.code4scene.floating import FloatingActors
 from cubemark_tracks.scene.code4scene.physics import physical_safety
 from cubemark_tracks.scene.code4scene.roles import roles_of
 from cubemark_tracks.scene.code4scene.structure import structural_verdicts
@@ -26,7 +26,7 @@ DEMO = json.loads((BUNDLE / SNAPSHOT).read_text())
 
 
 def floating(given):
-    return Floating(Actors(given["actors"])).measurement()
+    return FloatingActors(Actors(given["actors"])).measurement()
 
 
 def roles(given):

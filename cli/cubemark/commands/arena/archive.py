@@ -57,7 +57,7 @@ def import_archive(
         report = archive.report()
         stopped = bool(report.problems) and not skip_bad
         if not (dry_run or stopped):
-            generation.Catalog(platform.runtime.database).save(found)
+            generation.SuiteCatalog(platform.runtime.database).save(found)
             archive.store()
             report = report.model_copy(update={"stored": True})
     if as_json:
@@ -77,7 +77,7 @@ def _suite(runtime: Runtime, name: str, folders: Sequence[PromptFolder], create:
         found = _new_suite(name, folders)
     if found.suite.track != VOXEL.name:
         raise BadInput(f"{found.suite.name} is a {found.suite.track} suite, which takes no builds. Name a voxel suite.")
-    generation.Catalog(runtime.database).check_name(found)
+    generation.SuiteCatalog(runtime.database).check_name(found)
     return found
 
 

@@ -15,7 +15,7 @@ from cubemark_generation import local as generation
 from cubemark_scoring import local as scoring
 
 
-class View(StrEnum):
+class ViewChoice(StrEnum):
     main = "main"
     workload = "workload"
     all = "all"
@@ -26,7 +26,7 @@ def evaluate(
     data: Annotated[Path, typer.Option(help="A dataset's folder, or its benchmark.jsonl.")],
     predictions: Annotated[Path, typer.Option(help='JSONL, with {"public_id", "response"} on each line.')],
     out: Annotated[Path, out_option("The folder for the scores, the summary and the report.", "DIR")],
-    view: Annotated[View, typer.Option(help="Which rows to score.")] = View.main,
+    view: Annotated[ViewChoice, typer.Option(help="Which rows to score.")] = ViewChoice.main,
     against: Annotated[Path | None, typer.Option(help="A second model's predictions, to compare with.")] = None,
     diagnose: Annotated[bool, typer.Option("--diagnose", help="Seek the cause of every wrong grid.")] = False,
     verify_references: Annotated[bool, typer.Option("--verify-references", help="Replay each history first.")] = False,

@@ -73,7 +73,7 @@ def _import_answers(file: Path, suite: str, model: str, cost_usd: float | None, 
         runtime = platform.runtime
         found = find_suite(runtime, suite)
         generation.store_files(runtime.blobs, found)
-        generation.Catalog(runtime.database).save(found)
+        generation.SuiteCatalog(runtime.database).save(found)
         imported = scoring.import_answers(runtime, answers, found.suite, model, cost_usd)
         platform.worker(*LEADERBOARD_SERVICES).drain()
     if as_json:

@@ -16,7 +16,7 @@ from cubemark_schema.text.csv_text import write_csv
 from cubemark_scoring import local as scoring
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     json = "json"
     csv = "csv"
     table = "table"
@@ -27,7 +27,7 @@ def aggregate(
     t2s_cases: Annotated[Path | None, typer.Option(metavar="FILE", help="The ids of the cases that count.")] = None,
     model: Annotated[str | None, typer.Option(metavar="LABEL", help="The model of results that name none.")] = None,
     missing_as_zero: Annotated[bool, typer.Option(help="Count a case with no result as 0, not as unresolved.")] = True,
-    output_format: Annotated[Format, typer.Option("--format", help="How to write it.")] = Format.json,
+    output_format: Annotated[OutputFormat, typer.Option("--format", help="How to write it.")] = OutputFormat.json,
     output: OutOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -48,7 +48,7 @@ def aggregate(
     ]
     for warning in warnings:
         warn(warning)
-    text = {Format.json: json_text, Format.csv: _csv, Format.table: _table}[output_format](rows)
+    text = {OutputFormat.json: json_text, OutputFormat.csv: _csv, OutputFormat.table: _table}[output_format](rows)
     if output:
         write(output, text)
     if as_json or not output:

@@ -16,7 +16,7 @@ from cubemark_schema.base import Shape
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.boards import GridReference
 from cubemark_schema.suites import Task
-from cubemark_tracks.grid.dataset import Row, View, in_view
+from cubemark_tracks.grid.dataset import DatasetRow, View, in_view
 from cubemark_tracks.grid.families import FAMILIES
 from cubemark_tracks.grid.instances import Instance, instances
 from cubemark_tracks.grid.simulator import simulate
@@ -53,22 +53,22 @@ class Selection(Shape):
         return families and [family.lower() for family in families]
 
 
-class Question(NamedTuple):
+class GridQuestion(NamedTuple):
     id: str
     prompt: str
     reference: GridReference
 
 
-def shipped_questions(view: View) -> list[Question]:
+def shipped_questions(view: View) -> list[GridQuestion]:
     return [question for views, question in _shipped() if view in (*views, "all")]
 
 
-def dataset_questions(path: Path, view: View) -> list[Question]:
+def dataset_questions(path: Path, view: View) -> list[GridQuestion]:
     """Every reference is replayed first, since answers are about to be paid for."""
     return [_ask_row(path, row) for row in in_view(read_dataset(path), view)]
 
 
-def select_tasks(questions: Sequence[Question], selection: Selection) -> list[Task]:
+def select_tasks(questions: Sequence[GridQuestion], selection: Selection) -> list[Task]:
     """Strata are history lengths, so that `--limit` takes whole trajectories."""
     for key, wanted, of in (
         ("families", selection.families, lambda reference: reference.family),
@@ -87,9 +87,9 @@ def select_tasks(questions: Sequence[Question], selection: Selection) -> list[Ta
     ]
 
 
-def _in_turns(questions: Iterable[Question], most: int | None) -> list[list[Question]]:
+def _in_turns(questions: Iterable[GridQuestion], most: int | None) -> list[list[GridQuestion]]:
     """Trajectories, with families taking turns and each starting at another of its shapes and workloads."""
-    design: dict[str, dict[object, dict[str, list[Question]]]] = defaultdict(lambda: defaultdict(dict))
+    design: dict[str, dict[object, dict[str, list[GridQuestion]]]] = defaultdict(lambda: defaultdict(dict))
     for question in questions:
         of = question.reference
         design[of.family][tuple(of.shape), of.workload].setdefault(of.trajectory, []).append(question)
@@ -102,7 +102,7 @@ def _in_turns(questions: Iterable[Question], most: int | None) -> list[list[Ques
     return [turns[turn] for turn in sorted(turns)]
 
 
-def _ask_row(path: Path, row: Row) -> Question:
+def _ask_row(path: Path, row: DatasetRow) -> GridQuestion:
     if not row.prompt:
         raise BadInput(
             f"{path} has no prompt for {row.public_id}. Give a set in the released layout, with its prompts."
@@ -118,17 +118,17 @@ def _ask_row(path: Path, row: Row) -> Question:
         events=list(row.events),
         final=list(row.reference),
     )
-    return Question(row.public_id, row.prompt, reference)
+    return GridQuestion(row.public_id, row.prompt, reference)
 
 
 @cache
-def _shipped() -> list[tuple[tuple[str, ...], Question]]:
+def _shipped() -> list[tuple[tuple[str, ...], GridQuestion]]:
     lines = gzip.decompress((DATA / "trajectories.jsonl.gz").read_bytes()).splitlines()
     trajectories = [Trajectory.from_json(json.loads(line)) for line in lines]
     return [(trajectory.views, _ask(instance)) for trajectory in trajectories for instance in instances(trajectory)]
 
 
-def _ask(instance: Instance) -> Question:
+def _ask(instance: Instance) -> GridQuestion:
     trajectory = instance.trajectory
     reference = GridReference.model_construct(
         trajectory=trajectory.id,
@@ -139,4 +139,4 @@ def _ask(instance: Instance) -> Question:
         events=list(instance.events),
         final=list(instance.final),
     )
-    return Question(instance.id, instance.prompt, reference)
+    return GridQuestion(instance.id, instance.prompt, reference)

@@ -3,7 +3,7 @@
 from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Verdict
 from cubemark_generation.tracks.scene.episodes import Briefing, Episode
 from cubemark_generation.tracks.scene.fences import fence_instructions, fenced_calls
-from cubemark_generation.tracks.scene.history import History
+from cubemark_generation.tracks.scene.history import AgentHistory
 from cubemark_schema.models import Prompt, ToolOutput, Turn
 from cubemark_schema.scene.runs import Ending, SceneResult
 
@@ -17,7 +17,7 @@ def opening(briefing: Briefing, *, tool_calling: bool = True) -> Prompt:
 
 def work(episode: Episode, conversation: Conversation) -> Verdict:
     abilities = conversation.abilities
-    history, silent = History(opening(episode.briefing, tool_calling=abilities.tool_calling)), True
+    history, silent = AgentHistory(opening(episode.briefing, tool_calling=abilities.tool_calling)), True
 
     def result(ending: Ending) -> SceneResult:
         return SceneResult(scene_id=episode.bench.scene_id, ending=ending, abilities=abilities, steps=episode.steps)

@@ -55,7 +55,7 @@ class Briefing:
 
 
 @dataclass(frozen=True)
-class Observation:
+class AgentObservation:
     """What a call gives back, to be shown to the agent."""
 
     text: str
@@ -119,15 +119,15 @@ class Episode:
     def done(self) -> bool:
         return self.ending is not None
 
-    def call(self, tool: str, /, **arguments: object) -> Observation:
+    def call(self, tool: str, /, **arguments: object) -> AgentObservation:
         """Carry out one call. The agent's mistakes raise nothing: they use up a call, and the text explains them."""
         with self._turn:
             if self.done:
-                return Observation("This case has ended, and its scene stands as it was.", [], failed=True)
+                return AgentObservation("This case has ended, and its scene stands as it was.", [], failed=True)
             (output,) = self.answer([ToolCall(name=tool, arguments=json.dumps(arguments, default=str))])
             pictures = [base64.b64decode(picture.base64) for picture in output.pictures]
             ended = "\nThat ends the case, and the scene is handed in." * (self.ending not in (None, "finished"))
-            return Observation(output.text + ended, pictures, self.steps[-1].failed)
+            return AgentObservation(output.text + ended, pictures, self.steps[-1].failed)
 
     def finish(self) -> Layout:
         """End the episode, if it has not ended, and score the scene as it stands. The result is not for the agent."""

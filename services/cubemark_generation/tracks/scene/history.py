@@ -11,7 +11,7 @@ MOST_PICTURES = 8
 RECAP_CHARACTERS = 30_000
 
 
-class History:
+class AgentHistory:
     def __init__(self, opening: Prompt) -> None:
         self.prompt = opening
         self._opening = opening

@@ -25,7 +25,7 @@ from cubemark_tracks.scene.building import edit_request
 from cubemark_tracks.scene.catalog import Asset, Catalog
 from cubemark_tracks.scene.catalog.assets import plain_term
 from cubemark_tracks.scene.rules import describe, measure
-from cubemark_tracks.scene.storage import Store, find_scene, store_scene
+from cubemark_tracks.scene.storage import KeyValueStore, find_scene, store_scene
 
 SCREENSHOT_SIZE = {"width": 768, "height": 432}
 MOST_ASSETS_LISTED = 250
@@ -96,7 +96,7 @@ class Done(Shape):
 class Workshop:
     """Where scenes are kept, edited and drawn: by the services, or in this process."""
 
-    store: Store
+    store: KeyValueStore
     edit: Callable[[EditRequest], EditResult]
     render: Callable[[RenderRequest], list[bytes]]
 

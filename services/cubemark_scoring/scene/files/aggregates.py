@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from cubemark_schema.errors import BadInput
 from cubemark_scoring.scene.files.items import is_record, number_in, text_in
-from cubemark_tracks.scene.aggregation import PARTS, ZERO_STATUSES, CaseResult, Standing
+from cubemark_tracks.scene.aggregation import PARTS, ZERO_STATUSES, CaseResult, ModelAverages
 from cubemark_tracks.scene.code4scene.case import POLICIES
 from cubemark_tracks.scene.detailed import FAMILIES
 from cubemark_tracks.scene.formulas import Json, as_object, is_unit
@@ -59,7 +59,7 @@ def judge_of(item: Json) -> str | None:
     return {"recorded": "recorded in the bundle", "live": live}.get(str(item.get("judge_mode")))
 
 
-def row_of(standing: Standing, warnings: list[str]) -> Json:
+def row_of(standing: ModelAverages, warnings: list[str]) -> Json:
     return dict.fromkeys(_THEIR_COLUMNS) | {
         "model": standing.model,
         "t2s_score": standing.score,

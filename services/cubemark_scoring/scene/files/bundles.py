@@ -21,7 +21,7 @@ from cubemark_scoring.scene.views import MAX_VIEW_BYTES, VIEW_COUNT, check_view
 from cubemark_tracks.scene.code4scene.case import Evidence
 from cubemark_tracks.scene.formulas import Json, as_list, as_object
 from cubemark_tracks.scene.requirements import MAX_REQUIREMENTS, Requirements, parse_requirements
-from cubemark_tracks.scene.tasks import Task, parse_task
+from cubemark_tracks.scene.tasks import Code4SceneTask, parse_task
 
 MANIFEST = "bundle.json"
 MAX_ACTORS = 100_000
@@ -64,11 +64,11 @@ def read_bundle(source: Path | BinaryIO, *, verify: bool = True) -> Bundle:
     return Bundle(evidence, views)
 
 
-def read_task(path: Path) -> Task:
+def read_task(path: Path) -> Code4SceneTask:
     return parse_task(read_bytes(path, 4 * MEGABYTE), str(path))
 
 
-def read_requirements(task: Task, folder: Path) -> Requirements | None:
+def read_requirements(task: Code4SceneTask, folder: Path) -> Requirements | None:
     """None if the task's requirement bundle is not beside it."""
     if not task.requirements_path or not (path := folder / task.requirements_path).is_file():
         return None

@@ -15,7 +15,7 @@ from cubemark_tracks.scene.cases import case_of_task, check_case, parse_case
 from cubemark_tracks.scene.catalog import Catalog, Pack, builtin_catalog, parse_pack, stand_in_catalog
 from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES
 from cubemark_tracks.scene.requirements import Requirements
-from cubemark_tracks.scene.tasks import Task, parse_task
+from cubemark_tracks.scene.tasks import Code4SceneTask, parse_task
 
 STAND_IN_WARNING = "Boxes stand in for the task's assets, so its scores are not comparable with Code4Scene's."
 
@@ -26,7 +26,7 @@ _CODE4SCENE_KEY = re.compile(r"""(^|[{,])[ \t]*["']?(inputs|verifiers)["']?[ \t]
 class GivenTask:
     """One task, as each of the two rule sets sees it. Other files are read only when they are needed."""
 
-    task: Task
+    task: Code4SceneTask
     folder: Path
     own_case: SceneCase | None = None
 
@@ -56,7 +56,7 @@ def read_given_task(path: Path) -> GivenTask:
 
 
 def task_of(case: SceneCase, folder: Path = Path(), sha256: str | None = None) -> GivenTask:
-    task = Task(
+    task = Code4SceneTask(
         id=case.id,
         sha256=sha256 or content_hash(case.model_dump(mode="json")),
         prompt=case.description,

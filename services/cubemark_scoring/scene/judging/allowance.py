@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable
 
-from cubemark_models.client import Meter
+from cubemark_models.client import CostMeter
 from cubemark_models.errors import ProviderDown
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.models import FailedTry, Reply
@@ -30,7 +30,7 @@ class Allowance:
     def left_usd(self) -> float:
         return self._usd - self.charged_usd - sum(self._reserved)
 
-    def buy(self, worst_usd: float, ask: Callable[[Meter], Reply]) -> Reply:
+    def buy(self, worst_usd: float, ask: Callable[[CostMeter], Reply]) -> Reply:
         purchase = _Purchase(self, worst_usd)
         try:
             reply = ask(purchase)

@@ -11,7 +11,7 @@ from typing import Any
 
 from cubemark_schema.grid.scores import GridComparison, GridScore, GridSummary
 from cubemark_schema.text.reading import MEGABYTE, read_text
-from cubemark_tracks.grid.dataset import Row, View, in_view, verify_reference
+from cubemark_tracks.grid.dataset import DatasetRow, View, in_view, verify_reference
 from cubemark_tracks.grid.evaluation import (
     OUR_SCORE_KEYS,
     QUICK_SEARCH_EVENTS,
@@ -67,7 +67,7 @@ class Evaluation:
 
 
 def evaluate_files(
-    every_row: Sequence[Row],
+    every_row: Sequence[DatasetRow],
     data: Path,
     predictions: Path,
     view: View,

@@ -4,12 +4,12 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_schema.grid.boards import GridLeaderboard, GridRow, GridTaskResult
 from cubemark_web.pages import grid
-from cubemark_web.tracks import Example, WebPart
+from cubemark_web.tracks import HomeExample, WebPart
 from cubemark_web.visitor import api
 
 
-def example(_board: GridLeaderboard) -> Example:
-    return Example(api(SimulationClient).families()[0].example.model_dump_json())
+def example(_board: GridLeaderboard) -> HomeExample:
+    return HomeExample(api(SimulationClient).families()[0].example.model_dump_json())
 
 
 def first_mistakes(board: GridLeaderboard, row: GridRow) -> list[GridTaskResult]:

@@ -17,7 +17,7 @@ from cubemark_tracks.puzzle.families.base import by_label
 from cubemark_tracks.puzzle.generator import generate
 from cubemark_web.boards import suites_of
 from cubemark_web.paging import chosen_offset
-from cubemark_web.tracks import Example, WebPart
+from cubemark_web.tracks import HomeExample, WebPart
 from cubemark_web.tracks.puzzle.figures import Figure, answer_figure, puzzle_figure
 from cubemark_web.visitor import api, is_operator
 
@@ -87,5 +87,5 @@ PART = WebPart(
     blueprints=[blueprint],
     links={"Puzzles": "puzzle.show"},
     invitation=("See the puzzles", "puzzle.show"),
-    example=lambda _board: Example("/api/v1/suites/{suite}/picture?task={task}&number=1".format(**_PICTURED)),
+    example=lambda _board: HomeExample("/api/v1/suites/{suite}/picture?task={task}&number=1".format(**_PICTURED)),
 )

@@ -9,7 +9,7 @@ from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow
 from cubemark_schema.suites import Suite
 from cubemark_web.charts.scales import Scale, linear_scale
 from cubemark_web.pages import compare, gallery, imports
-from cubemark_web.tracks import Example, WebPart
+from cubemark_web.tracks import HomeExample, WebPart
 from cubemark_web.visitor import api
 
 BUILDS_SHOWN = 30
@@ -40,10 +40,10 @@ def record_and_builds(board: RatedLeaderboard, row: RatedRow) -> RecordAndBuilds
     )
 
 
-def largest_build(board: RatedLeaderboard) -> Example | None:
+def largest_build(board: RatedLeaderboard) -> HomeExample | None:
     entries = api(VotingClient).entries(EntryQuery(suite=board.suite, limit=_EXAMPLES_CONSIDERED)).entries
     largest = max(entries, key=lambda entry: entry.block_count or 0, default=None)
-    return Example(largest.build_id, largest.provenance == "demo") if largest and largest.build_id else None
+    return HomeExample(largest.build_id, largest.provenance == "demo") if largest and largest.build_id else None
 
 
 PART = WebPart(

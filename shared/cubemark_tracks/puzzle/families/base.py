@@ -18,7 +18,7 @@ FIRST_HARD_LEVEL = 3
 """From this level up, the generator rejects a puzzle that a trivial method solves."""
 
 
-class Finding(NamedTuple):
+class PuzzleFinding(NamedTuple):
     """A fault, before it is cut to the size that is stored."""
 
     kind: FaultKind
@@ -42,7 +42,7 @@ class SearchTooLong(Exception):
     """A search used up its steps, so the puzzle may or may not have a solution."""
 
 
-class Family(ABC, Generic[PuzzleT]):
+class PuzzleFamily(ABC, Generic[PuzzleT]):
     title: ClassVar[str]
     summary: ClassVar[str]
     """What the model is asked to do, in a sentence."""
@@ -58,7 +58,7 @@ class Family(ABC, Generic[PuzzleT]):
         """The rule and the puzzle, as a model reads them."""
 
     @abstractmethod
-    def judge(self, puzzle: PuzzleT, answer: Answer) -> tuple[float, list[Finding]]:
+    def judge(self, puzzle: PuzzleT, answer: Answer) -> tuple[float, list[PuzzleFinding]]:
         """The partial credit, and each way in which the answer breaks this family's rule."""
 
     @abstractmethod
@@ -104,10 +104,10 @@ def by_label(owners: Mapping[Cell, str]) -> dict[str, list[Cell]]:
     return parts
 
 
-def gaps(empty: Iterable[Cell]) -> list[Finding]:
+def gaps(empty: Iterable[Cell]) -> list[PuzzleFinding]:
     """The fault of leaving these cells empty, if there are any."""
     cells = sorted(empty)
     if not cells:
         return []
     others = f", and so are {len(cells) - 1:,} more" if len(cells) > 2 else ", and so is one more" * (len(cells) - 1)
-    return [Finding("gap", f"The cell {cell_text(cells[0])} is left empty{others}.", cells)]
+    return [PuzzleFinding("gap", f"The cell {cell_text(cells[0])} is left empty{others}.", cells)]

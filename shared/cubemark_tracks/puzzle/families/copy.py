@@ -20,7 +20,7 @@ from cubemark_tracks.puzzle.cells import (
     size_text,
     transformed,
 )
-from cubemark_tracks.puzzle.families.base import Answer, Family, Finding, Parts, by_label
+from cubemark_tracks.puzzle.families.base import Answer, Parts, PuzzleFamily, PuzzleFinding, by_label
 from cubemark_tracks.puzzle.views import (
     NOTHING,
     READABLE_SHARE,
@@ -66,7 +66,7 @@ Face = tuple[Cell, str]
 """A cell, and the direction that the face looks in."""
 
 
-class Copy(Family[CopyPuzzle]):
+class Copy(PuzzleFamily[CopyPuzzle]):
     title = "Copy"
     summary = "Rebuild a branching structure of coloured cubes from pictures of its four sides."
     ladder = (
@@ -80,7 +80,7 @@ class Copy(Family[CopyPuzzle]):
     def question(self, puzzle: CopyPuzzle) -> str:
         return _RULE.format(colours=", ".join(sorted(set(blocks_of(puzzle).values()))))
 
-    def judge(self, puzzle: CopyPuzzle, answer: Answer) -> tuple[float, list[Finding]]:
+    def judge(self, puzzle: CopyPuzzle, answer: Answer) -> tuple[float, list[PuzzleFinding]]:
         build, copy = blocks_of(puzzle), answer.owners
         wanted, shown, obvious = _compare_views(build, copy, puzzle.size)
         right = {cell for cell, colour in copy.items() if build.get(cell) == colour and cell not in answer.shared}
@@ -167,15 +167,15 @@ def _compare_views(build: Collection[Cell], copy: Collection[Cell], size: Cell) 
     return wanted, faces(of_copy, 0), faces({view: of_copy[view][~on_free[view]] for view in VIEWS}, READABLE_SHARE)
 
 
-def _difference(cell: Cell, build: Mapping[Cell, str], copy: Mapping[Cell, str]) -> Finding:
+def _difference(cell: Cell, build: Mapping[Cell, str], copy: Mapping[Cell, str]) -> PuzzleFinding:
     where, wanted, given = cell_text(cell), build.get(cell), copy.get(cell)
     if wanted is None:
-        return Finding("extra", f"The {given} cube at {where} is not in the pictures.", [cell])
+        return PuzzleFinding("extra", f"The {given} cube at {where} is not in the pictures.", [cell])
     if given is None:
-        return Finding("missing", f"The {wanted} cube at {where} is missing.", [cell])
+        return PuzzleFinding("missing", f"The {wanted} cube at {where} is missing.", [cell])
     if given != wanted:
-        return Finding("wrong_colour", f"The cube at {where} is {given}, but should be {wanted}.", [cell])
-    return Finding("blocked", f"A face of the {wanted} cube at {where} is covered, but the pictures show it.")
+        return PuzzleFinding("wrong_colour", f"The cube at {where} is {given}, but should be {wanted}.", [cell])
+    return PuzzleFinding("blocked", f"A face of the {wanted} cube at {where} is covered, but the pictures show it.")
 
 
 def _grow(size: Cell, count: int, draws: Draws) -> list[Cell] | None:

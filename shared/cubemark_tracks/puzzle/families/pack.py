@@ -24,7 +24,15 @@ from cubemark_tracks.puzzle.cells import (
     reachable,
     size_text,
 )
-from cubemark_tracks.puzzle.families.base import FIRST_HARD_LEVEL, Answer, Family, Finding, Parts, SearchTooLong, gaps
+from cubemark_tracks.puzzle.families.base import (
+    FIRST_HARD_LEVEL,
+    Answer,
+    Parts,
+    PuzzleFamily,
+    PuzzleFinding,
+    SearchTooLong,
+    gaps,
+)
 
 _RULE = """\
 Pack these {count} pieces into the box so that they fill it exactly. Each piece is a rigid solid of unit cubes, listed \
@@ -39,7 +47,7 @@ _MIXING_MOVES = 25
 _MENDING_MOVES = 20
 
 
-class Pack(Family[PackPuzzle]):
+class PackFamily(PuzzleFamily[PackPuzzle]):
     title = "Pack"
     summary = "Fill a box exactly with pieces that may be turned and moved, but not mirrored."
     ladder = (
@@ -54,7 +62,7 @@ class Pack(Family[PackPuzzle]):
         lines = [f"{label}: {' '.join(map(cell_text, shape))}" for label, shape in _shapes(puzzle).items()]
         return "\n".join([_RULE.format(count=len(lines)), "", *lines])
 
-    def judge(self, puzzle: PackPuzzle, answer: Answer) -> tuple[float, list[Finding]]:
+    def judge(self, puzzle: PackPuzzle, answer: Answer) -> tuple[float, list[PuzzleFinding]]:
         faults = {
             label: fault
             for label in in_label_order(puzzle.pieces)
@@ -139,19 +147,19 @@ def _kind(shape: Polycube) -> Polycube:
     return min(orientations(shape))
 
 
-def _misfit(label: str, piece: list[Cell], cells: Collection[Cell]) -> Finding | None:
+def _misfit(label: str, piece: list[Cell], cells: Collection[Cell]) -> PuzzleFinding | None:
     if not cells:
-        return Finding("missing", f"Piece {label} is not in the box.")
+        return PuzzleFinding("missing", f"Piece {label} is not in the box.")
     if len(cells) == len(piece):
         shape, allowed = normalised(cells), orientations(normalised(piece))
         if shape in allowed:
             return None
         if mirrored(shape) in allowed:
-            return Finding("mirrored", f"Piece {label}, at {cell_text(min(cells))}, is mirrored.", cells)
+            return PuzzleFinding("mirrored", f"Piece {label}, at {cell_text(min(cells))}, is mirrored.", cells)
         problem = "does not have its shape"
     else:
         problem = f"should have {len(piece):,} cells, but has {len(cells):,}"
-    return Finding("wrong_shape", f"Piece {label}, at {cell_text(min(cells))}, {problem}.", cells)
+    return PuzzleFinding("wrong_shape", f"Piece {label}, at {cell_text(min(cells))}, {problem}.", cells)
 
 
 def _placements(

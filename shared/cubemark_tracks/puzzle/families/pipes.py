@@ -20,7 +20,15 @@ from cubemark_tracks.puzzle.cells import (
     size_text,
     transformed,
 )
-from cubemark_tracks.puzzle.families.base import FIRST_HARD_LEVEL, Answer, Family, Finding, Parts, SearchTooLong, gaps
+from cubemark_tracks.puzzle.families.base import (
+    FIRST_HARD_LEVEL,
+    Answer,
+    Parts,
+    PuzzleFamily,
+    PuzzleFinding,
+    SearchTooLong,
+    gaps,
+)
 
 _RULE = """\
 Lay {count} pipes in the box. Each pipe has a label and two ends, which are listed below. Give its label to a chain of \
@@ -38,7 +46,7 @@ _MOVES = 150
 _LEAST_MOVES = 20
 
 
-class Pipes(Family[PipesPuzzle]):
+class Pipes(PuzzleFamily[PipesPuzzle]):
     title = "Pipes"
     summary = "Join each pair of ends by a pipe. From level 3 the pipes fill the box, and never touch themselves."
     ladder = (
@@ -54,7 +62,7 @@ class Pipes(Family[PipesPuzzle]):
         rock = ["", _ROCK.format(cells=" ".join(map(cell_text, sorted(set(puzzle.rock)))))] if puzzle.rock else []
         return "\n".join([f"{_RULE.format(count=len(ends))} {_FILL if puzzle.fill else _LOOSE}", "", *ends, *rock])
 
-    def judge(self, puzzle: PipesPuzzle, answer: Answer) -> tuple[float, list[Finding]]:
+    def judge(self, puzzle: PipesPuzzle, answer: Answer) -> tuple[float, list[PuzzleFinding]]:
         taken = dict.fromkeys(puzzle.rock, "") | {end: label for label, ends in puzzle.ends.items() for end in ends}
         faults = {
             label: fault
@@ -185,18 +193,18 @@ def _walled_off(puzzle: PipesPuzzle) -> Iterator[str]:
             yield f"rock or other ends wall off the ends of pipe {label} from each other. Open a way between them"
 
 
-def _leak(puzzle: PipesPuzzle, label: str, cells: set[Cell], taken: dict[Cell, str]) -> Finding | None:
+def _leak(puzzle: PipesPuzzle, label: str, cells: set[Cell], taken: dict[Cell, str]) -> PuzzleFinding | None:
     """The first reason why a pipe does not hold. `taken` has the label of each end, and no label for rock."""
     first, last = ends = puzzle.ends[label]
     if missed := [end for end in ends if end not in cells]:
-        return Finding("missing", f"Pipe {label} does not include its end at {cell_text(missed[0])}.", missed)
+        return PuzzleFinding("missing", f"Pipe {label} does not include its end at {cell_text(missed[0])}.", missed)
     if blocked := sorted(cell for cell in cells if taken.get(cell, label) != label):
         what = f"an end of pipe {taken[blocked[0]]}" if taken[blocked[0]] else "rock"
-        return Finding("blocked", f"Pipe {label} runs into {what} at {cell_text(blocked[0])}.", blocked)
+        return PuzzleFinding("blocked", f"Pipe {label} runs into {what} at {cell_text(blocked[0])}.", blocked)
     if apart := cells - reachable(first, cells):
         cell = last if last in apart else min(apart)
         message = f"Pipe {label} is broken: {cell_text(cell)} is not joined to its end at {cell_text(first)}."
-        return Finding("broken", message, apart)
+        return PuzzleFinding("broken", message, apart)
     if puzzle.fill:
         touching = {cell: len(cells.intersection(neighbours(cell))) for cell in cells}
         if wrong := [cell for cell, count in touching.items() if count != (1 if cell in ends else 2)]:
@@ -205,7 +213,7 @@ def _leak(puzzle: PipesPuzzle, label: str, cells: set[Cell], taken: dict[Cell, s
                 f"Pipe {label} branches or touches itself: {cell_text(cell)} has {touching[cell]} neighbours of its "
                 f"label, and should have {1 if cell in ends else 2}."
             )
-            return Finding("branched", message, wrong)
+            return PuzzleFinding("branched", message, wrong)
     return None
 
 

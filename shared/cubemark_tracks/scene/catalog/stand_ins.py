@@ -10,7 +10,7 @@ from cubemark_tracks.scene.catalog.assets import Asset
 from cubemark_tracks.scene.catalog.kit import box
 from cubemark_tracks.scene.catalog.meshes import Mesh
 from cubemark_tracks.scene.catalog.packs import Catalog, Pack
-from cubemark_tracks.scene.tasks import PaletteEntry, Task
+from cubemark_tracks.scene.tasks import Code4SceneTask, PaletteEntry
 
 THINNEST = 0.01
 """What a listed size of 0 becomes, so that the box can be seen."""
@@ -18,7 +18,7 @@ THINNEST = 0.01
 _COLOURS = (palette.STONE, palette.SAND, palette.BRICK, palette.WOOD, palette.STEEL, palette.TEAL, palette.CREAM)
 
 
-def stand_in_catalog(task: Task) -> Catalog:
+def stand_in_catalog(task: Code4SceneTask) -> Catalog:
     """A box of the listed size for each line of the task's palette. Of lines with one id, the first counts."""
     entries: dict[str, PaletteEntry] = {}
     for entry in task.palette:

@@ -16,7 +16,7 @@ from cubemark_tracks.scene.decisions import decision_rows, scored, with_verdicts
 from cubemark_tracks.scene.detailed import detailed_score, is_included, is_known
 from cubemark_tracks.scene.formulas import Json, as_object, case_score, is_number, overview_score
 from cubemark_tracks.scene.requirements import Requirements, claim_of
-from cubemark_tracks.scene.tasks import Task
+from cubemark_tracks.scene.tasks import Code4SceneTask
 
 JudgeMode = Literal["live", "recorded", "none"]
 
@@ -56,7 +56,9 @@ def is_structured(row: Json) -> bool:
 class Case:
     """`requirements` serve only judging: they word the claims, and stand in for decisions that a bundle lacks."""
 
-    def __init__(self, evidence: Evidence, task: Task | None = None, requirements: Requirements | None = None) -> None:
+    def __init__(
+        self, evidence: Evidence, task: Code4SceneTask | None = None, requirements: Requirements | None = None
+    ) -> None:
         self.evidence, self.task, self.requirements = evidence, task, requirements
         self.manifest = evidence.manifest
         if task and task.id != self.manifest.task.id:
@@ -71,8 +73,8 @@ class Case:
         return Actors(self.evidence.snapshot["actors"]) if usable else None
 
     @cached_property
-    def floating(self) -> floating.Floating | None:
-        return floating.Floating(self.actors) if self.actors else None
+    def floating(self) -> floating.FloatingActors | None:
+        return floating.FloatingActors(self.actors) if self.actors else None
 
     def claims(self) -> list[Claim]:
         """The requirements that count and that structure has not decided. A claim's id is its row's position."""

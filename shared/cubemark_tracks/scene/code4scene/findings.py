@@ -8,7 +8,7 @@ import numpy as np
 from cubemark_tracks.scene.code4scene.actors import Actors, texts
 from cubemark_tracks.scene.code4scene.case import Case
 from cubemark_tracks.scene.code4scene.collisions import collisions
-from cubemark_tracks.scene.code4scene.floating import Floating
+from cubemark_tracks.scene.code4scene.floating import FloatingActors
 from cubemark_tracks.scene.code4scene.roles import Role, is_bodiless, roles_of
 from cubemark_tracks.scene.code4scene.terms import actor_term
 from cubemark_tracks.scene.detailed import FAMILIES, is_included
@@ -72,7 +72,7 @@ def _in_the_bundle(case: Case) -> Iterator[tuple[str, str, object]]:
 
 
 def _in_the_scene(
-    actors: Actors, floating: Floating, roles: list[Role], size_m: float | None
+    actors: Actors, floating: FloatingActors, roles: list[Role], size_m: float | None
 ) -> Iterator[tuple[str, str, Iterable[int]]]:
     meshes = {index: actor for index, actor in enumerate(actors.records) if not is_bodiless(actor)}
     yield (

@@ -22,7 +22,7 @@ _EXEMPT_LABELS = (
 # fmt: on
 
 
-class Floating:
+class FloatingActors:
     """Masks over the actors."""
 
     def __init__(self, actors: Actors) -> None:

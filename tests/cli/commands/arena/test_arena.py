@@ -7,7 +7,7 @@ from werkzeug.test import Client
 from cubemark.commands import arena, leaderboard, rate
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.errors import BadInput
-from cubemark_voting.boards import Boards
+from cubemark_voting.boards import RatedBoards
 from load import crowd
 
 SUITE = "voxel-64"
@@ -16,7 +16,7 @@ SUITE = "voxel-64"
 @pytest.fixture
 def command(runtime, home, monkeypatch):
     """Over a large board, on which a bot has also voted."""
-    suite = Boards(runtime).suite(SUITE)
+    suite = RatedBoards(runtime).suite(SUITE)
     crowd.add_entrants(runtime, suite, 4)
     crowd.add_votes(runtime, suite, 4, 2500)
     monkeypatch.setenv("CUBEMARK_HOME", str(home))

@@ -7,7 +7,7 @@ from werkzeug.test import Client
 
 from cubemark.commands import arena
 from cubemark_schema.errors import BadInput
-from cubemark_voting.boards import Boards
+from cubemark_voting.boards import RatedBoards
 from cubemark_voting.rating.ratings import fit_votes, rank
 from cubemark_voting.rating.vote_files import read_votes
 from tests.support.duels import add_suite, enter_towers, tower_json
@@ -43,7 +43,7 @@ def bring(*flags, suite="classic", votes="votes.csv"):
 
 
 def board(runtime, suite="classic"):
-    boards = Boards(runtime)
+    boards = RatedBoards(runtime)
     return boards.get(boards.suite(suite), current=True).leaderboard
 
 
@@ -143,7 +143,7 @@ def test_imported_voters_are_not_suspected_of_haste(archive, runtime):
     (archive / "votes.csv").write_text("\n".join(["model_a,model_b,winner,prompt,session_id", *rows]))
     bring()
 
-    boards = Boards(runtime)
+    boards = RatedBoards(runtime)
     assert boards.get(boards.suite("classic")).snapshot.suspects == []
 
 

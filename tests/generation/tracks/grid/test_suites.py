@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from cubemark_generation.suites.catalog import Catalog
+from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.suites.making import stratified
 from cubemark_generation.tracks.grid.suites import LISTING, dataset_suite
@@ -22,14 +22,15 @@ def test_the_listing_is_that_of_the_tasks():
 
 def test_the_smaller_suites_share_their_tasks_with_the_larger(runtime):
     quick, main, whole = (
-        {task.hash for task in Catalog(runtime.database).get(f"grid-{name}").tasks} for name in ("quick", "main", "all")
+        {task.hash for task in SuiteCatalog(runtime.database).get(f"grid-{name}").tasks}
+        for name in ("quick", "main", "all")
     )
 
     assert quick < main < whole
 
 
 def test_the_first_tasks_are_whole_trajectories_of_every_family_and_dimension(runtime):
-    ordered = [task.reference for task in stratified(Catalog(runtime.database).get("grid-main").tasks)]
+    ordered = [task.reference for task in stratified(SuiteCatalog(runtime.database).get("grid-main").tasks)]
 
     assert set(Counter(reference["family"] for reference in ordered[:48]).values()) == {6}
     assert {len(reference["shape"]) for reference in ordered[:18]} == {2, 3, 4}

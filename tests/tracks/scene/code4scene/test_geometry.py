@@ -6,7 +6,7 @@ import pytest
 from cubemark_tracks.scene.box_index import BoxIndex
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.collisions import collisions
-from cubemark_tracks.scene.code4scene.floating import Floating
+from cubemark_tracks.scene.code4scene.floating import FloatingActors
 from cubemark_tracks.scene.code4scene.structure import relation_holds
 from tests.support.scenes import actor
 
@@ -32,7 +32,7 @@ def test_the_index_finds_what_comparing_every_pair_finds(seed):
             collides.add(number)
 
     assert 0 < len(floats) < len(boxes) > len(collides) > 0
-    assert set(np.flatnonzero(Floating(actors).floating)) == floats
+    assert set(np.flatnonzero(FloatingActors(actors).floating)) == floats
     assert set(collisions(actors, ["scored_solid"] * len(boxes))) == collides
 
 
