@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from cubemark.garbage import kept_until_exit
+from cubemark.gc_tuning import gc_paused
 from cubemark.terminal import command_app, printable
 from cubemark_runtime.storage.drafts import is_disk_full
 from cubemark_schema.errors import CubemarkError
@@ -93,7 +93,7 @@ def _flush() -> None:
 
 
 def _load(name: str) -> typer.Typer:
-    with kept_until_exit():
+    with gc_paused():
         app: typer.Typer = import_module(f"cubemark.commands.{name}").app
     return app
 

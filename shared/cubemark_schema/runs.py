@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, ConfigDict, Field
 
 from cubemark_schema.base import JsonObject, Message, Provenance, Shape
 from cubemark_schema.models import ModelSpec, Prompt, Reply, ToolOutput, Usage
@@ -48,6 +48,9 @@ class RunRequest(RunOptions):
 
 class RunRequested(Shape):
     """The job that carries out a request."""
+
+    # Not a `Message`: an earlier worker has to refuse a model's setting that it does not know, and not drop it.
+    model_config = ConfigDict(extra="ignore")
 
     batch_id: str
     """The id of the request's budget, which holds across restarts."""

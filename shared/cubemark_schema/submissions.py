@@ -225,7 +225,7 @@ class SubmissionJob(Message):
     id: str
 
 
-class SubmittedSamples(Shape):
+class SubmittedSamples(Message):
     """The job that replaces all that an entrant has submitted for a suite in the arena. It may arrive out of order."""
 
     conditions_hash: str

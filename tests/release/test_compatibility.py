@@ -6,12 +6,13 @@ from typing import Literal
 
 import httpx
 import pytest
-from pydantic import Field, RootModel, create_model
+from pydantic import Field, RootModel, ValidationError, create_model
 from pydantic.json_schema import models_json_schema
 from werkzeug.test import Client
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_schema.catalog import FOLDER
+from cubemark_schema.runs import RunRequested
 from tests.release.compatibility import breaks, merged
 from tests.support.grid_labs import run_models
 
@@ -93,3 +94,12 @@ def test_a_job_with_new_fields_reaches_the_leaderboard(platform, monkeypatch):
 
     [row] = Client(platform).get("/api/v1/leaderboards/grid?suite=grid-quick").json["rows"]
     assert (row["model"], row["samples"]) == ("mock/good", 1)
+
+
+def test_a_worker_never_drops_a_models_setting_that_it_does_not_know():
+    job = {"batch_id": "b", "request": {"suites": ["s"], "models": [{"model": "a/b"}]}, "added_later": 1}
+    RunRequested.model_validate(job)
+    job["request"]["models"][0]["added_later"] = 1
+
+    with pytest.raises(ValidationError, match="added_later"):
+        RunRequested.model_validate(job)

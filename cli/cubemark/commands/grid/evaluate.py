@@ -8,7 +8,7 @@ import typer
 
 from cubemark.commands.options import out_option
 from cubemark.display.counting import counted
-from cubemark.garbage import kept_until_exit
+from cubemark.gc_tuning import gc_paused
 from cubemark.outputs import check_writable, write_folder
 from cubemark.terminal import JsonFlag, note, print_json, warn
 from cubemark_generation import local as generation
@@ -21,7 +21,7 @@ class ViewChoice(StrEnum):
     all = "all"
 
 
-@kept_until_exit()
+@gc_paused()
 def evaluate(
     data: Annotated[Path, typer.Option(help="A dataset's folder, or its benchmark.jsonl.")],
     predictions: Annotated[Path, typer.Option(help='JSONL, with {"public_id", "response"} on each line.')],

@@ -8,7 +8,7 @@ import typer
 
 from cubemark.commands.options import OutOption
 from cubemark.commands.scene.build import open_task
-from cubemark.garbage import kept_until_exit
+from cubemark.gc_tuning import gc_paused
 from cubemark.outputs import check_writable, write
 from cubemark.terminal import JsonFlag, json_text, note, print_json, warn
 from cubemark_export import local as export
@@ -70,7 +70,7 @@ def score(
     for path in (output, report):
         check_writable(path, bundle, bundle / "bundle.json", task, verdicts)
 
-    with kept_until_exit():
+    with gc_paused():
         read = scoring.read_bundle(bundle, verify=not no_verify)
     opened = open_task(task) if task else None
     if rules is Rules.cubemark:
