@@ -3,15 +3,18 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import Annotated
 
-from cubemark_schema.puzzle.puzzles import MAX_SIDE, Box
+import msgspec
+
+from cubemark_schema.puzzle.puzzles import Box
 from cubemark_tracks.voxel.replies import without_reasoning
 
 READ_CHARACTERS = 2_000_000
 """Only this much of the end of a reply is read. The largest puzzle takes half of it, with one box for each cell."""
 _FAR = 10**18
 """A coordinate beyond this is read as this. Both are outside every box."""
-_USUAL = {str(number): number for number in range(MAX_SIDE)}
 
 _FORM = '{"boxes": [["A", x1, y1, z1, x2, y2, z2], ...]}'
 _QUOTE = r"""(?:\\?["'“”‘’])"""
@@ -26,6 +29,12 @@ _ENTRY = re.compile(
     rf"{_GAP}[\[(]{_GAP}{_QUOTE}?+([^\"'“”‘’\\,\[\]\n]{{1,100}}+){_QUOTE}?+{_NUMBER * 6}{_GAP},?+{_GAP}[\])]{_GAP},?+"
 )
 _CLOSING = re.compile(rf"{_GAP}\]")
+
+# Most answers are plain JSON, which is read several times faster this way.
+_END = re.compile(r"\]\s*+\]")
+_Word = Annotated[str, msgspec.Meta(pattern=r"\A\w{1,100}\Z")]
+_Number = Annotated[int, msgspec.Meta(ge=-_FAR, le=_FAR)]
+_PLAIN = msgspec.json.Decoder(list[tuple[_Word, _Number, _Number, _Number, _Number, _Number, _Number]])
 
 
 class NoAnswer(ValueError):
@@ -42,11 +51,14 @@ def read_boxes(reply: str) -> list[Box]:
     position = max((opening.end() for opening in _OPENING.finditer(text)), default=None)
     if position is None:
         raise NoAnswer(f"No answer was found in the reply, outside its thinking. It must end with {_FORM}.")
+    if end := _END.search(text, position):
+        with suppress(ValueError, msgspec.DecodeError):
+            return _PLAIN.decode(text[position - 1 : end.end()])
     boxes: list[Box] = []
     while entry := _ENTRY.match(text, position):
         label, *numbers = entry.groups()
         try:
-            x1, y1, z1, x2, y2, z2 = [_USUAL[text] if text in _USUAL else _whole_number(text) for text in numbers]
+            x1, y1, z1, x2, y2, z2 = map(_whole_number, numbers)
         except ValueError:
             break
         boxes.append((label.strip(), x1, y1, z1, x2, y2, z2))

@@ -96,6 +96,10 @@ def _draw_floor(canvas: Pixels, size: Cell, frame: Frame) -> None:
 
 def _draw_faces(canvas: Pixels, faces: Ints, shades: NDArray[np.integer], ink: int, thickness: int) -> None:
     """Fill each face with its shade, and draw a line wherever one face meets another."""
+    # Most of a picture is blank, so the work is kept to the rows and columns that are not.
+    rows, columns = (np.flatnonzero(faces.max(axis=axis) != NOTHING) for axis in (1, 0))
+    used = np.s_[rows[0] - thickness : rows[-1] + thickness + 1, columns[0] - thickness : columns[-1] + thickness + 1]
+    canvas, faces = canvas[used], faces[used]
     np.copyto(canvas, shades.astype(np.uint8).ravel().take(faces), where=faces != NOTHING)
     before, after = thickness // 2, thickness - thickness // 2
     canvas[before:-after][faces[thickness:] != faces[:-thickness]] = ink

@@ -44,7 +44,7 @@ def test_a_board_gives_the_share_solved_the_curves_the_half_solved_levels_and_th
     table = csv.DictReader(io.StringIO(ladder.get(f"{BOARD}.csv?suite=ladder").text))
     assert next(each for each in table if "climber" in each["model"])["half_solved_pipes"] == "2.5"
     page = ladder.get("/leaderboard?suite=ladder").text
-    assert "baseline/greedy" in page
+    assert "greedy baseline" in page
     assert "climber (by acme), level 2: 100% of 2" in page
 
 

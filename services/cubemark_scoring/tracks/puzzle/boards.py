@@ -19,7 +19,7 @@ from cubemark_tracks.puzzle.solving import BASELINES
 from cubemark_tracks.puzzle.track import puzzle_of
 from cubemark_tracks.scored_board import score_row, slices_of
 
-_GROUP = "Simple methods, for comparison"
+_GROUP = "What simple methods score, for comparison."
 
 
 class PuzzleBoardRules(BoardRules):
@@ -47,7 +47,7 @@ class PuzzleBoardRules(BoardRules):
     def _score_baseline(self, name: str, *suite: PlacedTask) -> PuzzleRow:
         """Its answers are checked and tallied exactly as an entrant's are."""
         tasks = {placed.task.hash: placed for placed in suite}
-        entrant, results = EntrantName(f"baseline/{name}", "demo"), []
+        entrant, results = EntrantName(f"{name} baseline", "demo"), []
         for task_hash, placed in tasks.items():
             checked = self.rule.check(placed.task, write_answer(BASELINES[name](puzzle_of(placed.task))), False)
             results.append(StoredResult(entrant, task_hash, 0, "succeeded", 0, checked.result.model_dump()))

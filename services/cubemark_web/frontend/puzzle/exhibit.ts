@@ -28,6 +28,7 @@ interface Part {
 const FAULT_COLOUR = "#ff1fa8";
 const LINE_COLOUR = "#8a8f99";
 const AXES = ["x", "y", "z"];
+const CORNERS = Array.from({ length: 8 }, (_, bits) => [bits & 1, bits >> 1 & 1, bits >> 2]);
 
 export class Exhibit implements Subject {
   readonly box: THREE.Box3;
@@ -48,7 +49,7 @@ export class Exhibit implements Subject {
     this.#scene.add(sun, new THREE.HemisphereLight("#ffffff", "#9a968c", 1.6));
 
     const isShown = (cell: Cell) => cell[1] < layers;
-    const letterSize = Math.max(...figure.size) / 14 + 0.15;
+    const letterSize = Math.max(...figure.size) / 22 + 0.28;
     for (const part of figure.parts) this.#addPart({ ...part, cells: part.cells.filter(isShown) });
     for (const [text, cell] of figure.names) if (isShown(cell)) this.#addName(text, middleOf(cell), letterSize, true);
     if (markFaults) this.#addFaults(figure.faults.filter(isShown));
@@ -72,15 +73,17 @@ export class Exhibit implements Subject {
 
   #addPart({ colour, cells, thickness, joined }: Part): void {
     const present = new Set(cells.map(String));
-    const solids = cells.flatMap((cell) => {
-      const cube = { middle: middleOf(cell), sides: new THREE.Vector3().setScalar(thickness) };
-      const onward = [0, 1, 2].filter((axis) => joined && present.has(String(cell.with(axis, cell[axis] + 1))));
-      const bridges = onward.map((axis) => ({
-        middle: middleOf(cell).setComponent(axis, cell[axis] + 1),
-        sides: cube.sides.clone().setComponent(axis, 1 - thickness),
-      }));
-      return [cube, ...bridges];
-    });
+    // A solid fills the middle of each cell, and of each pair, square or cube of cells that are all present.
+    const solids = cells.flatMap((cell) =>
+      (joined ? CORNERS : CORNERS.slice(0, 1))
+        .filter((span) =>
+          CORNERS.every((corner) => present.has(String(cell.map((at, axis) => at + corner[axis] * span[axis]))))
+        )
+        .map((span) => ({
+          middle: middleOf(cell).addScaledVector(new THREE.Vector3(...span), 0.5),
+          sides: new THREE.Vector3(...span.map((isBetween) => isBetween ? 1 - thickness : thickness)),
+        }))
+    );
     this.#addSolids(solids, new THREE.MeshLambertMaterial({ color: colour }));
   }
 
