@@ -47,7 +47,7 @@ deploy console: setup
 
 # Needs uv, whose output names no package index.
 lock:
-	uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11 --extra dev \
+	uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11 --all-extras \
 		pyproject.toml --output-file requirements.lock
 
 $(BIN)/python:

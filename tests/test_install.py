@@ -81,7 +81,7 @@ def test_make_run_installs_no_extra_or_test_tool_and_still_serves(tmp_path, home
     run("make", "run", "ARGS=--help", f"PYTHON={sys.executable}", cwd=checkout)
 
     installed = {path.name for path in checkout.glob(".venv/lib/*/site-packages/*")}
-    assert installed & {"numpy", "boto3", "locust", "moto", "mypy", "playwright", "pytest"} == {"numpy"}
+    assert installed & {"numpy", "boto3", "inspect_ai", "lm_eval", "mcp", "moto", "mypy", "pytest"} == {"numpy"}
     run(checkout / ".venv/bin/python", "-m", "pip", "check")
     with server(home, command=[checkout / ".venv/bin/cubemark"]) as address:
         assert [httpx.get(address + path, trust_env=False, timeout=60).status_code for path in PAGES] == [200] * len(
@@ -95,5 +95,7 @@ def test_make_run_installs_no_extra_or_test_tool_and_still_serves(tmp_path, home
 def test_the_lock_installs_from_wheels_on_every_platform(tmp_path, processor, system, python):
     platform = ["--python-platform", f"{processor}-{system}", "--python-version", python, "--python", sys.executable]
     only_wheels = ["--only-binary", ":all:", "--require-hashes", "-r", ROOT / "requirements.lock"]
+    # lm-eval needs these three, which have no wheels. They are plain Python, so they need no compiler.
+    only_wheels += [f"--no-binary={name}" for name in ("rouge-score", "sqlitedict", "word2number")]
 
     run(tool("uv"), "pip", "install", "--dry-run", "--target", tmp_path, *platform, *only_wheels, cwd=tmp_path)
