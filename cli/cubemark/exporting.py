@@ -11,30 +11,30 @@ from cubemark_schema.submissions import SUBMISSION_ID_PREFIX, Submission
 from cubemark_scoring import local as scoring
 
 
-class Selection(NamedTuple):
+class ExportSelection(NamedTuple):
     runs: list[Run]
     submissions: list[Submission]
     """Imported answers, and what teams have published."""
 
 
-def select(runtime: Runtime, ids: Sequence[str], suite: str | None, model: str | None) -> Selection:
+def select(runtime: Runtime, ids: Sequence[str], suite: str | None, model: str | None) -> ExportSelection:
     """With no ids, every run and each submission that stands, narrowed to a suite or a model."""
     if ids and (suite or model):
         raise BadInput("Give either runs' ids, or --suite and --model.")
     reports, store = generation.Reports(runtime.database, operator=True), scoring.Submissions(runtime.database)
     if ids:
         submitted = [each for each in ids if each.startswith(SUBMISSION_ID_PREFIX)]
-        return Selection(
+        return ExportSelection(
             [reports.detail(each).run for each in ids if each not in submitted], [*map(store.get, submitted)]
         )
-    found = Selection(reports.runs(suite, model), store.published(suite, model))
+    found = ExportSelection(reports.runs(suite, model), store.published(suite, model))
     if not any(found):
         raise NotFound("There are no such runs to export. `cubemark runs` lists them.")
     return found
 
 
 def scored_results(
-    runtime: Runtime, selection: Selection, *, judge: str | None = None, replies: bool = False
+    runtime: Runtime, selection: ExportSelection, *, judge: str | None = None, replies: bool = False
 ) -> Iterator[Result]:
     reports, catalog = generation.Reports(runtime.database, operator=True), generation.SuiteCatalog(runtime.database)
     boards = scoring.Boards(runtime)

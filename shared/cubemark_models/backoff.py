@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 
 from cubemark_models.faults import CallFault
 
@@ -17,10 +18,11 @@ MOST_BROKEN_REPLIES = 5
 class Backoff:
     """The waits of one call. Only waiting uses up patience: a call that fails after an hour is still tried again."""
 
-    def __init__(self, patience: float) -> None:
+    def __init__(self, patience: float, clock: Callable[[], float] = time.monotonic) -> None:
         self.faults = 0
         self._patience = patience
-        self._started = time.monotonic()
+        self._clock = clock
+        self._started = clock()
         self._broken_replies = 0
         self._waited = 0.0
         self._step = FIRST_WAIT
@@ -34,7 +36,7 @@ class Backoff:
             patience = min(patience, FIRST_CONTACT_SECONDS[fault.kind])
             if fault.kind == "unreachable":
                 # An attempt to connect can itself take seconds.
-                spent = max(spent, time.monotonic() - self._started)
+                spent = max(spent, self._clock() - self._started)
         left = patience - spent
         if left <= 1e-9 or fault.retry_after > left or self._broken_replies >= MOST_BROKEN_REPLIES:
             return None

@@ -41,8 +41,9 @@ def connect(spec: ModelSpec, environ: Mapping[str, str]) -> "ModelClient":
 class ModelClient:
     """One model. Any number of threads may ask it at once."""
 
-    def __init__(self, route: Route, environ: Mapping[str, str]) -> None:
+    def __init__(self, route: Route, environ: Mapping[str, str], clock: Callable[[], float] = time.monotonic) -> None:
         self._route = route
+        self._clock = clock
         self._model = route.wire.spec.model
         self._patience = _seconds(environ, "CUBEMARK_RETRY_SECONDS", RETRY_SECONDS, least=0)
         idle_seconds = _seconds(environ, "CUBEMARK_IDLE_SECONDS", IDLE_SECONDS, least=0.01)
@@ -64,21 +65,21 @@ class ModelClient:
         """
         texts = {"system": storable(prompt.system) if prompt.system else None, "user": storable(prompt.user)}
         prompt, wire = prompt.model_copy(update=texts), self._route.wire
-        backoff, renewed = Backoff(self._patience), False
+        backoff, renewed = Backoff(self._patience, self._clock), False
         while not stop.is_set():
             body = wire.body(prompt)
             if meter:
                 meter.reserve()
-            started = time.monotonic()
+            started = self._clock()
             try:
                 draft = self._line.send(body)
             except CallFault as raised:
                 # Dealt with outside this block, so that no traceback chains to text that may echo a key.
                 fault = raised
             else:
-                return self._replies.from_draft(draft, prompt, time.monotonic() - started)
+                return self._replies.from_draft(draft, prompt, self._clock() - started)
             if self._settles(fault, prompt):
-                return self._replies.from_fault(fault, prompt, time.monotonic() - started)
+                return self._replies.from_fault(fault, prompt, self._clock() - started)
             detail = self._redactor.message(fault.detail)
             if meter:
                 cost_usd = self._replies.cost(fault.usage)

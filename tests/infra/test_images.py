@@ -22,7 +22,16 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.topology import SERVICES, STOP_SECONDS
 from cubemark_schema.sandbox import BuildRequest
 from tests.support.back_ends import free_ports, wait_for
-from tests.support.infra import INFRA, compose_file, compose_secrets, is_listening, run, tool, tools_folder
+from tests.support.infra import (
+    INFRA,
+    compose_file,
+    compose_secrets,
+    is_listening,
+    run,
+    served_modules,
+    tool,
+    tools_folder,
+)
 from tests.support.needs import ROOT, lacking
 
 CONTENTS = runpy.run_path(INFRA / "image" / "contents.py")
@@ -54,11 +63,11 @@ def test_an_image_has_all_that_its_code_can_import():
     libraries = {module: set(map(canonicalize_name, names)) for module, names in packages_distributions().items()}
     for image in IMAGES:
         own = "cubemark" if image == "cli" else f"cubemark_{image}"
-        modules = graph.find_descendants(own)
-        if f"{own}.local" in modules:  # What only the command reaches, such as packing glTF, never runs in a service.
-            served = [graph.find_upstream_modules(each) for each in {f"{own}.app", f"{own}.jobs"} & modules]
-            modules -= {f"{own}.local", *graph.find_upstream_modules(f"{own}.local")}.difference(*served)
-        imported = {module.partition(".")[0] for each in modules for module in graph.find_upstream_modules(each)}
+        imported = {
+            module.partition(".")[0]
+            for each in served_modules(graph, own)
+            for module in graph.find_upstream_modules(each)
+        }
         if image in SERVICES and not SERVICES[image].database:
             imported -= {"boto3", "botocore", "psycopg"}
         held = {Path(package).name for package in CONTENTS["packages"](image)}

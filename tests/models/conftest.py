@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -16,6 +17,19 @@ MODELS = {
 }
 
 
+class SkippingClock(threading.Event):
+    """A stop signal whose waits pass at once, and the clock that they move on."""
+
+    skipped = 0.0
+
+    def wait(self, timeout):
+        self.skipped += timeout
+        return self.is_set()
+
+    def now(self):
+        return time.monotonic() + self.skipped
+
+
 class Caller:
     """A client of one wire format, aimed at the fake."""
 
@@ -28,9 +42,9 @@ class Caller:
         environ = {f"{provider}_API_KEY": self.key, "CUBEMARK_RETRY_SECONDS": "0.1", **base, **(environ or {})}
         route = route_of(spec, environ)
         assert route.address.host == "127.0.0.1"
-        self.client = ModelClient(route, environ)
+        self.stop = SkippingClock()
+        self.client = ModelClient(route, environ, self.stop.now)
         self.waits = []
-        self.stop = threading.Event()
 
     def ask(self, user="Build a hut.", system="Be brief."):
         return self.client.ask(Prompt(system=system, user=user), lambda *wait: self.waits.append(wait), self.stop)

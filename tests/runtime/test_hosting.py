@@ -4,7 +4,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 
+import grimp
 import httpx
 import pytest
 
@@ -17,6 +20,7 @@ from cubemark_schema.errors import BadInput, CubemarkError
 from tests.support.back_ends import wait_for
 from tests.support.deployments import Deployment
 from tests.support.fake_providers import FakeProvider
+from tests.support.infra import served_modules
 from tests.support.labs import GOOD
 from tests.support.needs import ROOT
 
@@ -52,7 +56,8 @@ def test_the_table_lists_every_service_and_the_jobs_that_it_works(runtime):
 @pytest.mark.parametrize("name", SERVICES)
 def test_the_table_gives_a_service_what_its_code_reaches_for(name):
     needs = SERVICES[name]
-    code = "".join(path.read_text() for path in (ROOT / f"services/cubemark_{name}").rglob("*.py"))
+    modules = served_modules(grimp.build_graph(f"cubemark_{name}", cache_dir=None), f"cubemark_{name}")
+    code = "".join(Path(find_spec(module).origin).read_text() for module in modules)
     used = set(re.findall(r"runtime(?:\(\))?\.(\w+)\b(?! import)", code))
 
     assert set(re.findall(r"cubemark_runtime\.clients\.(\w+)", code)) & set(SERVICES) <= set(needs.calls)

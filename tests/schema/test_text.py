@@ -62,6 +62,7 @@ def test_bad_yaml_is_refused_with_its_cause(text, complaint):
         ("- #1 fan's banner", "#"),
         ("- A key with a # on it", "#"),
         ("- A barn\n  - A tower", "dashes"),
+        ("- prompt:\xa0A barn", "no-break spaces"),
     ],
 )
 def test_yaml_that_would_lose_text_is_refused_with_its_line_and_cure(line, cure):

@@ -83,3 +83,12 @@ def _caddy(config, port, variables):
                 yield
             finally:
                 process.kill()
+
+
+def served_modules(graph, package):
+    """A package's modules in an import graph, but for those that only the command reaches, such as glTF packing."""
+    modules, local = graph.find_descendants(package), f"{package}.local"
+    if local not in modules:
+        return modules
+    served = [graph.find_upstream_modules(each) for each in {f"{package}.app", f"{package}.jobs"} & modules]
+    return modules - {local, *graph.find_upstream_modules(local)}.difference(*served)

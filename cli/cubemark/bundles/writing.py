@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from cubemark.exporting import Selection, scored_results
+from cubemark.exporting import ExportSelection, scored_results
 from cubemark_generation import local as generation
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import build_key
@@ -33,7 +33,7 @@ from cubemark_tracks.scene.storage import find_scene
 
 
 def write_bundle(
-    runtime: Runtime, selection: Selection, path: Path, *, private: bool = False, judge: str | None = None
+    runtime: Runtime, selection: ExportSelection, path: Path, *, private: bool = False, judge: str | None = None
 ) -> list[str]:
     """Returns a sentence for each thing that was left out."""
     with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as zipped:
@@ -44,7 +44,7 @@ def write_bundle(
             else:
                 runs = [run for run in selection.runs if run.suite == name]
                 answers = [each for each in selection.submissions if each.suite == name]
-                writer.add_suite(catalog.get(name), Selection(runs, answers), judge)
+                writer.add_suite(catalog.get(name), ExportSelection(runs, answers), judge)
         writer.finish()
     return writer.left_out
 
@@ -59,7 +59,7 @@ class _Writer:
         self._results: list[Result] = []
         self._scenes: set[tuple[str, str]] = set()
 
-    def add_suite(self, found: SuiteWithTasks, selection: Selection, wanted_judge: str | None) -> None:
+    def add_suite(self, found: SuiteWithTasks, selection: ExportSelection, wanted_judge: str | None) -> None:
         track = track_named(found.suite.track)
         judge = scoring.Boards(self._runtime).judge(found.suite, wanted_judge) if track.judged else None
         judge_id = judge.id if judge else NO_JUDGE
@@ -95,7 +95,7 @@ class _Writer:
         """Only finished samples of the suite as it now stands, which are those that its leaderboard counts."""
         present = {(task.id, task.hash) for task in found.tasks if run.conditions_hash == found.suite.conditions_hash}
         tasks = generation.tasks_of_samples(self._runtime.database, run.id)
-        every = list(scored_results(self._runtime, Selection([run], []), judge=judge_id))
+        every = list(scored_results(self._runtime, ExportSelection([run], []), judge=judge_id))
         results = [each for each in every if each.outcome and (each.task_id, tasks[each.id].hash) in present]
         if lacking := len(every) - len(results):
             self.left_out.append(
@@ -111,7 +111,7 @@ class _Writer:
         if sent.is_on_trust or sent.fingerprint != found.suite.fingerprint or sent.publication != "published":
             self.left_out.append(f"{sent.id} is left out: it is unpublished, taken on trust, or for earlier tasks.")
             return []
-        results = list(scored_results(self._runtime, Selection([], [sent]), judge=judge_id, replies=True))
+        results = list(scored_results(self._runtime, ExportSelection([], [sent]), judge=judge_id, replies=True))
         cost_usd = sent.totals.cost_usd if sent.totals else None
         self._answers.append(BundledAnswers(id=sent.id, suite=sent.suite, model=sent.label, cost_usd=cost_usd))
         answers = (

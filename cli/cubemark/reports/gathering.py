@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cubemark import comparing
-from cubemark.exporting import Selection, scored_results
+from cubemark.exporting import ExportSelection, scored_results
 from cubemark.platform import Platform
 from cubemark.reports.paper import Example, SuiteResults, leaders_in_pairs
 from cubemark_generation import local as generation
@@ -46,7 +46,7 @@ def _examples(platform: Platform, suite: Suite, board: Leaderboard) -> Iterator[
     reports, submissions = generation.Reports(runtime.database, operator=True), scoring.Submissions(runtime.database)
     made: dict[str, dict[str, str]] = {}
     for row in board.rows[:EXAMPLE_MODELS]:
-        own = Selection(reports.runs(suite.name, row.model)[:1], submissions.published(suite.name, row.model))
+        own = ExportSelection(reports.runs(suite.name, row.model)[:1], submissions.published(suite.name, row.model))
         for result in scored_results(runtime, own):
             if result.result and (content_id := result.result.get(f"{kind}_id")):
                 made.setdefault(result.task_id, {}).setdefault(row.model, str(content_id))

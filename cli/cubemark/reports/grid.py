@@ -21,7 +21,7 @@ LARGEST_DRAWN = 1024
 """Cells. A larger world's wrong cells are only listed."""
 
 
-class Cell(NamedTuple):
+class DrawnCell(NamedTuple):
     expected: int
     answered: int
     changed: bool
@@ -31,7 +31,7 @@ class Plane(NamedTuple):
     """The cells that share all but their last two coordinates."""
 
     leading: tuple[int, ...]
-    rows: list[list[Cell]]
+    rows: list[list[DrawnCell]]
 
 
 def grid_report(evaluation: Evaluation) -> str:
@@ -65,7 +65,7 @@ def _planes(miss: Miss) -> list[Plane]:
     if world.size > LARGEST_DRAWN:
         return []
     answered = {world.index(cell.coordinate): cell.answered for cell in miss.diagnosis.wrong_cells}
-    cells = [Cell(value, answered.get(i, value), value != row.initial[i]) for i, value in enumerate(row.reference)]
+    cells = [DrawnCell(value, answered.get(i, value), value != row.initial[i]) for i, value in enumerate(row.reference)]
     width, area = world.shape[-1], math.prod(world.shape[-2:])
     return [
         Plane(world.coordinate(start)[:-2], [cells[i : i + width] for i in range(start, start + area, width)])

@@ -23,7 +23,7 @@ _VERDICTS = {"MATCH": "met", "MISMATCH": "not met", "ERROR": "error"}
 _LAYERS = ("ground", "plain", "colliding", "floating")
 
 
-class Requirement(NamedTuple):
+class RequirementRow(NamedTuple):
     id: str
     text: str
     family: str
@@ -41,7 +41,7 @@ class Footprint(NamedTuple):
     label: str
 
 
-class Plan(NamedTuple):
+class FloorPlan(NamedTuple):
     footprints: list[Footprint]
     height: float
     width_m: float
@@ -73,7 +73,7 @@ def _words(name: object) -> str:
     return str(name or BLANK).replace("_", " ").capitalize()
 
 
-def _requirement(row: Json) -> Requirement:
+def _requirement(row: Json) -> RequirementRow:
     evidence = []
     if is_structured(row):
         evidence.append("Decided from the snapshot.")
@@ -89,7 +89,7 @@ def _requirement(row: Json) -> Requirement:
         evidence.append("Capped by a requirement inside it.")
     if not is_included(row):
         evidence.append(f"Not counted: {_words(row.get('exclusion_reason')).lower()}.")
-    return Requirement(
+    return RequirementRow(
         id=str(row.get("node_id") or ""),
         text=text_of(row),
         family=_words(row.get("semantic_family")),
@@ -99,7 +99,7 @@ def _requirement(row: Json) -> Requirement:
     )
 
 
-def _plan(actors: Actors, floating: set[int], findings: Findings) -> Plan | None:
+def _plan(actors: Actors, floating: set[int], findings: Findings) -> FloorPlan | None:
     """Seen from above, with x to the right and y down. It frames the solids, since a backdrop may be vast."""
     kinds = {
         index: "plain" if role == "scored_solid" else "ground"
@@ -118,4 +118,4 @@ def _plan(actors: Actors, floating: set[int], findings: Findings) -> Plan | None
     boxes = np.column_stack([starts, np.maximum(ends - starts, 2)]).round(1).tolist()
     order = sorted(kinds, key=lambda index: (_LAYERS.index(kinds[index]), -boxes[index][2] * boxes[index][3]))
     footprints = [Footprint._make([*boxes[index], kinds[index], actors.labels[index]]) for index in order]
-    return Plan(footprints, round(height * scale, 1), width / 100)
+    return FloorPlan(footprints, round(height * scale, 1), width / 100)

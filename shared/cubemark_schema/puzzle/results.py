@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from cubemark_schema.base import Shape
+from cubemark_schema.base import Message, Shape
 from cubemark_schema.puzzle.puzzles import Cell
 
 FaultKind = Literal[
@@ -46,7 +46,7 @@ class PuzzleCheck(Shape):
         return self.faults[0].message if self.faults else None
 
 
-class PuzzleResult(PuzzleCheck):
+class PuzzleResult(PuzzleCheck, Message):
     """What is stored of a reply."""
 
     answer: dict[str, list[Cell]] | None

@@ -16,6 +16,8 @@ MAX_VALUES = 1_000_000
 _TAG = "tag:yaml.org,2002:"
 _COMMENT = re.compile(r"[ \t]+#.*")
 _UNFINISHED = re.compile(r"\s(an?|the|with|of|and)$")
+_NO_BREAK_SPACE = re.compile(r"(-|\w+:)?\xa0")
+_RETYPE_SPACES = "Replace the no-break spaces, which come with text pasted from a page, with plain ones"
 _CUT_BY_COMMA = "a comma cuts this text short, or a key lacks ': '. Put quotes around text that holds a comma"
 
 
@@ -29,10 +31,9 @@ def parse_yaml(text: str, source: str, *, yes_and_no: bool = False) -> Any:
         document = _Loader(text, source, yes_and_no).get_single_data()
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise BadInput(
-            f"{source}{line} is not valid YAML: {error.problem}. "
-            "Indent with spaces, and put quotes around text that holds ': ' or '#'."
-        ) from error
+        cure = "Indent with spaces, and put quotes around text that holds ': ' or '#'"
+        cure = _RETYPE_SPACES if "\xa0" in text else cure
+        raise BadInput(f"{source}{line} is not valid YAML: {error.problem}. {cure}.") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise BadInput(f"{source} is not valid YAML: it holds a control character or is nested too deeply.") from error
     pending, count = [document], 0
@@ -111,6 +112,8 @@ class _Loader(yaml.SafeLoader):
         if not _is_unquoted(node):
             return super().construct_object(node, deep)
         text, kind = node.value, node.tag.removeprefix(_TAG)
+        if _NO_BREAK_SPACE.match(text):
+            self._refuse(node, f"a space here is not one to YAML. {_RETYPE_SPACES}")
         comment = _COMMENT.match(self._text, node.end_mark.index)
         if comment and (kind == "str" or not text) and _continues(text, comment[0]):
             self._refuse(node, "'#' cuts this text short. Put quotes around the text, or start a comment with '  # '")
