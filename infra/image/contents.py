@@ -13,13 +13,14 @@ _COMMON = (
     *("prometheus-client", "pydantic", "python-dotenv", "pyyaml", "sqlmodel", "structlog"),
 )
 _STORES = ("boto3", "psycopg")
+_MODELS = ("azure-identity", "genai-prices", "google-auth")
 _SWAGGER = "flask-openapi-swagger"
 
 _OWN = {
-    "generation": (*_STORES, "genai-prices", "pillow"),
+    "generation": (*_STORES, *_MODELS, "pillow"),
     "sandbox": ("deno",),
     "simulation": (),
-    "scoring": (*_STORES, "genai-prices", "pillow"),
+    "scoring": (*_STORES, *_MODELS, "pillow"),
     "export": (*_STORES, "deno", "pillow"),
     "voting": _STORES,
     "web": (_SWAGGER,),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cubemark import comparing, exporting
-from cubemark.bundles.reading import Bundle, ClaimedResult
+from cubemark.bundles.reading import ClaimedResult, RunBundle
 from cubemark.display.submissions import problems_text
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.submissions.submitting import file_hash
@@ -41,7 +41,7 @@ def load_bundle(platform: Platform, path: Path) -> ImportedBundle:
     """No model or judge is called. A bundle that is malformed stores nothing, and loading one twice changes nothing."""
     runtime = platform.runtime
     with path.open("rb") as file, scoring.open_zip(file) as (archive, names):
-        bundle = Bundle(archive, names)
+        bundle = RunBundle(archive, names)
         suites = _checked_suites(platform, bundle)
         _check_replies(bundle, suites)
         claims = {(row.run_id, row.task_id, row.repeat): row for row in bundle.lines(RESULTS_FILE, ClaimedResult)}
@@ -70,7 +70,7 @@ def load_bundle(platform: Platform, path: Path) -> ImportedBundle:
     )
 
 
-def _checked_suites(platform: Platform, bundle: Bundle) -> _Suites:
+def _checked_suites(platform: Platform, bundle: RunBundle) -> _Suites:
     catalog, suites = generation.SuiteCatalog(platform.runtime.database), {}
     for suite in bundle.manifest.suites:
         given = bundle.document(suite.file, SuiteWithTasks)
@@ -83,7 +83,7 @@ def _checked_suites(platform: Platform, bundle: Bundle) -> _Suites:
     return suites
 
 
-def _check_replies(bundle: Bundle, suites: _Suites) -> None:
+def _check_replies(bundle: RunBundle, suites: _Suites) -> None:
     for run in bundle.manifest.runs:
         tasks, seen = {task.id for task in suites[run.suite].tasks}, set()
         for sample in bundle.lines(run.file, BundledSample):
@@ -101,7 +101,7 @@ def _check_replies(bundle: Bundle, suites: _Suites) -> None:
             raise BadInput(problems_text(f"{answers.file} in the bundle", validation))
 
 
-def _score_replies(platform: Platform, bundle: Bundle, suites: _Suites, bundle_hash: str) -> dict[str, str]:
+def _score_replies(platform: Platform, bundle: RunBundle, suites: _Suites, bundle_hash: str) -> dict[str, str]:
     """Returns the id that each run and each file of answers has here, by its id in the bundle."""
     runtime, ids = platform.runtime, {}
     taken = {row.model for name in suites for row in comparing.leaderboard(platform, name).rows}
@@ -130,7 +130,7 @@ def _name_here(label: str) -> str:
 
 
 def _add_verdicts(
-    platform: Platform, bundle: Bundle, suites: _Suites, ids: Mapping[str, str], verdicts: list[BundledVerdict]
+    platform: Platform, bundle: RunBundle, suites: _Suites, ids: Mapping[str, str], verdicts: list[BundledVerdict]
 ) -> None:
     """Only on the scenes that the bundle's own replies have just made."""
     made = {}
@@ -154,7 +154,7 @@ def _judge_here(platform: Platform, suite: BundledSuite, suites: _Suites) -> str
 
 
 def _results(
-    platform: Platform, bundle: Bundle, suite: BundledSuite, ids: Mapping[str, str], judge: str
+    platform: Platform, bundle: RunBundle, suite: BundledSuite, ids: Mapping[str, str], judge: str
 ) -> Iterator[tuple[str, Result]]:
     """A suite's results here, each with the id that its run has in the bundle."""
     source_ids = {ids[each.id]: each.id for each in bundle.entrants if each.suite == suite.name}

@@ -37,7 +37,7 @@ def is_bundle(path: Path) -> bool:
         return _root(names) is not None
 
 
-class Bundle:
+class RunBundle:
     def __init__(self, archive: "scoring.Archive", names: Collection[str]) -> None:
         self._archive, self._names, self._root = archive, names, _root(names) or ""
         self.manifest = self.document(MANIFEST_FILE, BundleManifest)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cubemark import comparing
 from cubemark.exporting import ExportSelection, scored_results
 from cubemark.platform import Platform
-from cubemark.reports.paper import Example, SuiteResults, leaders_in_pairs
+from cubemark.reports.paper import ShownExample, SuiteResults, leaders_in_pairs
 from cubemark_generation import local as generation
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
@@ -40,7 +40,7 @@ def gather(platform: Platform, name: str, judge: str | None) -> SuiteResults:
     )
 
 
-def _examples(platform: Platform, suite: Suite, board: Leaderboard) -> Iterator[Example]:
+def _examples(platform: Platform, suite: Suite, board: Leaderboard) -> Iterator[ShownExample]:
     """The leading models' results on the first tasks that any has a result for. Nothing is picked for its looks."""
     runtime, kind = platform.runtime, track_named(suite.track).makes
     reports, submissions = generation.Reports(runtime.database, operator=True), scoring.Submissions(runtime.database)
@@ -56,4 +56,4 @@ def _examples(platform: Platform, suite: Suite, board: Leaderboard) -> Iterator[
             if (png := export.picture(f"{kind}s", content_id)) is None:
                 platform.worker("export").drain()
                 png = export.picture(f"{kind}s", content_id)
-            yield from [Example(task_id, model, png)] if png else []
+            yield from [ShownExample(task_id, model, png)] if png else []

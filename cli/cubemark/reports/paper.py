@@ -32,7 +32,7 @@ _PROVENANCES = {
 }
 
 
-class Example(NamedTuple):
+class ShownExample(NamedTuple):
     task_id: str
     model: str
     png: bytes
@@ -45,7 +45,7 @@ class SuiteResults(NamedTuple):
     boards: Sequence[Leaderboard]
     runs: Sequence[Run]
     comparisons: Sequence[Comparison]
-    examples: Sequence[Example]
+    examples: Sequence[ShownExample]
 
 
 @dataclass(frozen=True)
