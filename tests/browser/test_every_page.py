@@ -45,6 +45,7 @@ PAGES = [
     Page("/leaderboard?suite=riddles"),
     Page("/puzzle", ".puzzle-figure", markup=False),
     Page("/puzzle/answers?suite=riddles&task=pipes-3-1", ".puzzle-figure"),
+    Page("/mistakes?suite=small&model=mock/copy", markup=False),
     Page(f"/comparison?a={quote(MODEL)}&b=mock/greedy", markup=False),
     Page("/runs"),
     Page("/runs/{run}"),

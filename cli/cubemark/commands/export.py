@@ -19,7 +19,9 @@ app = command_app()
 
 @app.command()
 def export(
-    build: Annotated[Path, typer.Argument(help="Build JSON, a .cubes file, a program, a tool call or a saved reply.")],
+    build: Annotated[
+        Path, typer.Argument(help="A stored build's id, or a file: build JSON, .cubes, a program or a reply.")
+    ],
     output: Annotated[Path, out_option(f"The file to write, as one of: {EXTENSIONS}.")],
     version: Annotated[
         int | None,

@@ -63,3 +63,13 @@ def test_a_format_that_is_only_written_says_so():
 
     with pytest.raises(cubemark.BadInput, match="cannot read them"):
         cubemark.export("tower.schem", "tower.glb")
+
+
+def test_a_stored_build_is_exported_by_its_id(home, tmp_path):
+    processes.cubemark(home, "run", "voxel-64", "--model", "mock/plain", "--limit", "1").check_returncode()
+    build_id = json.loads(processes.cubemark(home, "runs", "export").stdout)["result"]["build_id"]
+
+    processes.cubemark(home, "export", build_id, "-o", "stored.json").check_returncode()
+
+    assert json.loads(processes.cubemark(home, "build", "stored.json", "--json").stdout)["build_id"] == build_id
+    assert "has no build" in processes.cubemark(home, "export", "0" * 64, "-o", "none.json").stderr

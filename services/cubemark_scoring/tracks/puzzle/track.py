@@ -26,6 +26,7 @@ class PuzzlesQuery(LongPaging):
 class PuzzleAnswersQuery(Paging):
     suite: str = Field(default=PUZZLE.main_suite, description="A puzzle suite's name.")
     task: str = Field(description="A puzzle's id.")
+    model: str | None = Field(default=None, description="Only this model's answers.")
 
 
 @api.get("/results/puzzle", responses={200: PuzzleTallies}, security=OPTIONAL_KEY)
@@ -69,6 +70,7 @@ def list_puzzle_answers(query: PuzzleAnswersQuery) -> Response:
             result=PuzzleResult.model_validate(each.result),
         )
         for each in boards.results_of_task(suite, placed)
+        if query.model in (None, each.entrant.model)
     ]
     answers.sort(key=lambda each: (each.provenance == "demo", not each.result.solved, -each.result.partial))
     whole = PuzzleAnswers(

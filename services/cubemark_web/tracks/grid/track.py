@@ -30,4 +30,5 @@ PART = WebPart(
     invitation=("Try one yourself", "grid.practice"),
     example=example,
     model_details=first_mistakes,
+    task_page="grid.replay",
 )

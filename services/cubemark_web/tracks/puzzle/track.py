@@ -56,11 +56,12 @@ def show_answers() -> str:
     suite, task = request.args.get("suite") or PUZZLE.main_suite, request.args.get("task")
     if not task:
         raise NotFound("This address names no puzzle. The puzzles page lists them.")
-    offset = chosen_offset()
-    found = _answers(suite, task, ANSWERS_PER_PAGE, offset)
+    offset, model = chosen_offset(), request.args.get("model") or None
+    found = _answers(suite, task, ANSWERS_PER_PAGE, offset, model)
     return render_template(
         "tracks/puzzle/answers.html",
         found=found,
+        model=model,
         family=FAMILIES[found.puzzle.family],
         prompt=prompts.prompt(found.puzzle),
         captions=prompts.captions(found.puzzle),
@@ -71,9 +72,11 @@ def show_answers() -> str:
     )
 
 
-def _answers(suite: str, task: str, limit: int, offset: int = 0) -> PuzzleAnswers:
+def _answers(suite: str, task: str, limit: int, offset: int = 0, model: str | None = None) -> PuzzleAnswers:
     path = f"{_RESULTS}/answers"
-    return api(ScoringClient).fetch(PuzzleAnswers, path, suite=suite, task=task, limit=limit, offset=offset)
+    return api(ScoringClient).fetch(
+        PuzzleAnswers, path, suite=suite, task=task, model=model, limit=limit, offset=offset
+    )
 
 
 @cache
@@ -87,5 +90,6 @@ PART = WebPart(
     blueprints=[blueprint],
     links={"Puzzles": "puzzle.show"},
     invitation=("See the puzzles", "puzzle.show"),
+    task_page="puzzle.show_answers",
     example=lambda _board: HomeExample("/api/v1/suites/{suite}/picture?task={task}&number=1".format(**_PICTURED)),
 )
