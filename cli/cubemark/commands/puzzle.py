@@ -3,7 +3,6 @@
 import filecmp
 import re
 import shlex
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -15,6 +14,7 @@ from cubemark.display.counting import counted
 from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, command_app, print_json, printable
 from cubemark_generation import local as generation
+from cubemark_runtime.storage.drafts import whole_file
 from cubemark_schema.errors import BadInput
 from cubemark_schema.puzzle.puzzles import SUITE_LEVELS, FamilyName
 
@@ -126,12 +126,8 @@ def _levels(given: Iterable[str]) -> list[int]:
 
 
 def _save(lines: Iterable[str], output: Path, force: bool) -> None:
-    """Write beside the file first, so that a failure leaves no half of a set, and loses no earlier one."""
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=output.parent) as folder:
-        draft = Path(folder, "draft")
+    with whole_file(output) as draft:
         with draft.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(lines)
-        if output.exists() and not force and not (output.is_file() and filecmp.cmp(draft, output, shallow=False)):
+        if output.is_file() and not force and not filecmp.cmp(draft, output, shallow=False):
             raise BadInput(f"{output} holds something else. Name another file with -o, or replace it with --force.")
-        draft.replace(output)
