@@ -102,6 +102,7 @@ def test_it_holds_no_key_or_address_and_private_tasks_only_on_request(origin, tm
         ("replies/sub_", b"cells", b"calls", "outcome is succeeded there, and invalid here"),
     ],
 )
+@pytest.mark.slow
 def test_a_changed_score_or_reply_is_found(origin, platform, tmp_path, name, old, new, said):
     imported = load_bundle(platform, altered(origin[1], tmp_path, name, old, new))
 
@@ -109,6 +110,7 @@ def test_a_changed_score_or_reply_is_found(origin, platform, tmp_path, name, old
     assert (imported.agrees, said in disagreement.differences) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_malformed_bundle_stores_nothing(origin, platform, tmp_path):
     for name, old, new, said in [
         ("suites", b"Its own prompt", b"Another prompt", "fingerprint"),
@@ -124,6 +126,7 @@ def test_a_malformed_bundle_stores_nothing(origin, platform, tmp_path):
     assert Team(platform, "reader").get("/api/v1/suites/small").status_code == 404
 
 
+@pytest.mark.slow
 def test_it_replaces_no_suite_and_no_entrant_of_this_home(origin, platform, tmp_path):
     add_suite(platform, write_grid_suite(tmp_path, private=False, history_lengths=[8]))
     with pytest.raises(Conflict, match="differs from the bundle's"):

@@ -9,6 +9,8 @@ from tests.support.labs import write_suite
 from tests.support.teams import Team
 from tests.web.test_pages import text_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def blind(tmp_path_factory):

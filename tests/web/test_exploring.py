@@ -163,3 +163,9 @@ def test_a_models_page_names_every_track_and_gives_no_overall_score(site):
     text = text_of(site.get("/models/mock/plain"))
 
     assert re.search("Voxel Rating .* on town .*Grid No results.*Scene No results.*no overall score", text)
+
+
+def test_the_import_page_opens_from_a_private_suites_leaderboard(site):
+    response = site.get("/import?suite=vault")
+
+    assert (response.status_code, "A hoard" in response.text) == (200, False)

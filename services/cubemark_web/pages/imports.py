@@ -34,6 +34,8 @@ def show() -> str:
 def _of_task() -> Mapping[str, object]:
     if not (name := request.args.get("suite")):
         return {}
-    prompts = {prompt.task_id: prompt.prompt for prompt in api(VotingClient).prompts(name)}
-    conditions = next(suite.conditions for suite in api(GenerationClient).suites() if suite.name == name)
-    return {**conditions, "prompt": prompts.get(request.args.get("task", ""), EXAMPLE_PROMPT)}
+    suite = api(GenerationClient).describe(name)
+    # The section's links name a suite but no task, and that suite may be a private one, whose prompts are not listed.
+    prompts = api(VotingClient).prompts(suite.name) if "task" in request.args else []
+    prompt = next((each.prompt for each in prompts if each.task_id == request.args["task"]), EXAMPLE_PROMPT)
+    return {**suite.conditions, "prompt": prompt}

@@ -66,6 +66,7 @@ def test_the_last_file_stands_a_repeat_changes_nothing_and_each_can_be_undone(pl
     assert (bring(RIGHT).is_new, scores(platform)) == (True, {("mine", "rescored"): 3})
 
 
+@pytest.mark.slow
 def test_a_file_with_an_unknown_task_or_a_runs_name_stores_nothing(platform, bring):
     run_models(platform, "small", "mock/copy", limit=1)
 
@@ -87,6 +88,7 @@ def test_a_folder_may_spread_an_id_over_its_subfolders(bring, tmp_path):
     assert bring(tmp_path / "answers").submission.score == 1
 
 
+@pytest.mark.slow
 def test_an_export_has_runs_imports_and_standing_submissions_with_their_scores(platform, small, bring):
     team, operator = Team(platform, "acme"), Team(platform, "operator", "admin")
     run_models(platform, "small", "mock/copy")

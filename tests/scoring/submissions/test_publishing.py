@@ -46,6 +46,7 @@ def thirds(site, suite):
     return scores
 
 
+@pytest.mark.slow
 def test_any_order_of_decisions_leaves_each_suite_with_its_newest_published_submission(
     acme, operator, site, small, part, answers
 ):
@@ -88,6 +89,7 @@ def test_a_withdrawal_is_private_again_and_leaves_a_record_that_cannot_be_change
         transaction.execute(text("DELETE FROM submission_decisions"))
 
 
+@pytest.mark.slow
 def test_the_review_page_says_what_a_decision_would_replace(acme, operator, site, small, part, answers):
     oldest, middle, newest, other = (
         acme.finish(suite, answers(count)) for suite, count in ((small, 1), (small, 2), (small, 3), (part, 0))
@@ -121,6 +123,7 @@ def builds(found, *programs):
     return [{"id": task.id, "response": program} for task, program in zip(found.tasks, programs, strict=True)]
 
 
+@pytest.mark.slow
 def test_in_the_arena_a_submission_has_its_own_builds_and_votes(platform, acme, operator, site, tmp_path):
     pair, single = (add_suite(platform, write_suite(tmp_path, n, name)) for n, name in ((2, "pair"), (1, "single")))
     run_models(platform, "pair", "mock/plain")
@@ -145,6 +148,7 @@ def test_in_the_arena_a_submission_has_its_own_builds_and_votes(platform, acme, 
     assert arena_row(site, "pair") is arena_row(site, "single") is None
 
 
+@pytest.mark.slow
 def test_an_approval_that_reaches_the_arena_after_its_withdrawal_changes_nothing(
     platform, acme, operator, site, tmp_path
 ):
