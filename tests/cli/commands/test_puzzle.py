@@ -26,7 +26,7 @@ def test_a_seed_always_gives_the_same_private_suite(tmp_path):
     found = read_suite_file(tmp_path / "held-out.yaml")
     assert (found.suite.name, found.suite.private, len(found.tasks), printed["puzzles"]) == ("held-out", True, 12, 12)
     assert all(check(task, mock_reply("good", {}, task)).result.solved for task in found.tasks)
-    assert hashlib.sha256((tmp_path / "held-out.yaml").read_bytes()).hexdigest()[:16] == "95e79ad10d9e0858"
+    assert hashlib.sha256((tmp_path / "held-out.yaml").read_bytes()).hexdigest()[:16] == "c85cfa486244d4df"
 
 
 def test_asking_for_more_keeps_the_earlier_puzzles(tmp_path):

@@ -1,14 +1,16 @@
 import csv
 import io
+import json
 
 import pytest
 from werkzeug.test import Client
 
+import cubemark
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_generation.tracks.puzzle.track import mock_reply
 from tests.support.grid_labs import run_models
 from tests.support.puzzles import TWO_CORNERS_ANSWER, write_generated_suite, write_puzzle_suite
-from tests.support.teams import Team, add_suite, work
+from tests.support.teams import Team, add_suite, lines, work
 
 BOARD = "/api/v1/leaderboards/puzzle"
 
@@ -77,3 +79,15 @@ def test_a_private_suite_shows_its_totals_and_no_puzzle(platform, tmp_path):
         assert visitor.get(f"{path}?suite=mine&task=step").status_code == 401
     assert visitor.get("/puzzle?suite=mine").status_code == 404
     assert operator.get("/api/v1/results/puzzle/answers?suite=mine&task=step").json["answers"][0]["result"]["solved"]
+
+
+@pytest.mark.slow
+def test_a_submission_s_receipt_is_verified_from_its_answers_with_no_server(platform, tmp_path):
+    suite, answers, receipt = write_puzzle_suite(tmp_path), tmp_path / "answers.jsonl", tmp_path / "receipt.json"
+    found, team = add_suite(platform, suite), Team(platform, "acme")
+    answers.write_bytes(lines([{"id": "two-corners", "response": TWO_CORNERS_ANSWER}, {"id": "step", "response": "?"}]))
+    receipt.write_text(json.dumps(team.receipt(team.finish(found, answers.read_bytes()))))
+
+    checked = cubemark.verify(receipt, file=answers, suite_file=suite)
+
+    assert (checked.verified, checked.score) == (True, pytest.approx(1 / 3))

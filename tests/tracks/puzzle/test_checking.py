@@ -59,7 +59,7 @@ def mutated(puzzle, draw):
         ("copy", 1, 2),
         *[
             pytest.param(*case, marks=pytest.mark.slow)
-            for case in [("pack", 8, 20), ("pipes", 8, 20), ("copy", 2, 10), ("copy", 4, 4)]
+            for case in [("pack", 8, 20), ("pipes", 8, 20), ("copy", 2, 10), ("copy", 3, 4)]
         ],
     ],
 )
@@ -183,7 +183,7 @@ def test_what_no_picture_shows_is_free():
 
 @pytest.mark.slow
 def test_cubes_that_show_only_as_slivers_may_all_be_left_out_or_recoloured():
-    for puzzle in generated("copy", 7, 2):
+    for puzzle in generated("copy", 5, 2):
         boxes = singles(puzzle.boxes)
         missed = {fault.cells[0] for fault in every_missing_cube(puzzle, boxes)}
         needed, free = [b for b in boxes if b[1:4] in missed], [b for b in boxes if b[1:4] not in missed]

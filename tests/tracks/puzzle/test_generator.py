@@ -25,7 +25,7 @@ def test_a_generated_puzzle_is_sound_and_its_planted_solution_solves_it(family, 
 
 
 @pytest.mark.parametrize(
-    ("family", "sha256"), [("pack", "6da30d954a96149f"), ("pipes", "85e2171f740f9a14"), ("copy", "3203c8371fdea765")]
+    ("family", "sha256"), [("pack", "6da30d954a96149f"), ("pipes", "85e2171f740f9a14"), ("copy", "fea7dec1c679d24b")]
 )
 def test_a_seed_always_gives_the_same_puzzles(family, sha256):
     text = "".join(puzzle.model_dump_json() for level in (1, 3, 5) for puzzle in generated(family, level))

@@ -48,7 +48,10 @@ COLOURS = {
     "grey": "#9a9ea6",
     "black": "#4a4a52",
 }
-_GENERATED_COLOURS = 5
+_GENERATED_COLOURS = ("red", "blue")
+"""With more colours, a cube is easier to recognise from another side."""
+_STEPS = (2, 4, 6, 10, 14, 19, 25, 31)
+"""The box of each of the first levels, for `box_of_step`."""
 _MOST_COVERED_CELLS = 1_000_000
 _SAMPLING_SCALE = 2
 """The checker looks at each face through about a hundred points."""
@@ -70,8 +73,8 @@ class Copy(PuzzleFamily[CopyPuzzle]):
     title = "Copy"
     summary = "Rebuild a branching structure of coloured cubes from pictures of its four sides."
     ladder = (
-        "Each level adds two layers to the box, which is always three-eighths full, so more of each cube is hidden. "
-        "Level 1 has two colours, and each level adds one, up to five."
+        "The box about doubles with each level up to level 8, and then gains a layer with each. It is always "
+        "three-eighths full of red and blue cubes, so more of each cube is hidden."
     )
 
     def labels(self, puzzle: CopyPuzzle) -> Collection[str]:
@@ -117,13 +120,13 @@ class Copy(PuzzleFamily[CopyPuzzle]):
         return by_label(blocks_of(puzzle))
 
     def size_at(self, level: int) -> Cell:
-        return box_of_step(2 * level)
+        return box_of_step(_STEPS[level - 1] if level <= len(_STEPS) else _STEPS[-1] + level - len(_STEPS))
 
     def contents_at(self, level: int) -> str:
         return f"{self._block_count(level)} cubes"
 
     def plant(self, level: int, draws: Draws) -> CopyPuzzle | None:
-        size, colours = self.size_at(level), list(COLOURS)[: min(level + 1, _GENERATED_COLOURS)]
+        size, colours = self.size_at(level), _GENERATED_COLOURS
         if (cells := _grow(size, self._block_count(level), draws)) is None:
             return None
         return CopyPuzzle(size=size, level=level, boxes=as_boxes(by_label({c: draws.choice(colours) for c in cells})))
