@@ -45,6 +45,7 @@ def test_each_level_has_a_larger_box_and_a_level_past_the_limit_is_refused(famil
 
 
 @pytest.mark.parametrize("family", ["pack", "pipes"])
+@pytest.mark.slow
 def test_the_greedy_method_solves_some_of_the_first_level_and_none_of_the_third(family):
     def solved(level):
         puzzles = generated(family, level, 12)
@@ -54,6 +55,7 @@ def test_the_greedy_method_solves_some_of_the_first_level_and_none_of_the_third(
     assert solved(3) == 0
 
 
+@pytest.mark.slow
 def test_pieces_from_the_third_level_are_neither_flat_nor_symmetric():
     for puzzle in generated("pack", 3, 12):
         for cells in puzzle.pieces.values():
@@ -93,6 +95,7 @@ def test_a_question_does_not_depend_on_where_or_in_what_order_things_were_listed
     assert prompt(OVER_AND_UNDER.model_copy(update={"ends": swapped})) == prompt(OVER_AND_UNDER)
 
 
+@pytest.mark.slow
 def test_a_piece_s_label_and_position_say_nothing_of_where_it_goes():
     puzzles = generated("pack", 3, 12)
     placed = [{label: plain.cells_labelled(label, p.solution) for label in p.pieces} for p in puzzles]

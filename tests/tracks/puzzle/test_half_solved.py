@@ -26,6 +26,7 @@ def test_the_level_is_where_the_curve_crosses_a_half(solved_of_ten, expected):
 
 
 @given(st.dictionaries(st.integers(1, 12), st.lists(st.sampled_from([0, 1]), min_size=1, max_size=6), min_size=1))
+@pytest.mark.slow
 def test_scipy_s_isotonic_fit_is_a_half_at_that_level(scores):
     levels = sorted(scores)
     means, counts = ([measure(scores[level]) for level in levels] for measure in (np.mean, len))

@@ -15,6 +15,7 @@ from tests.support.teams import Team, add_suite
 SEES = Answer("Yellow and green.")
 
 
+@pytest.mark.slow
 def test_a_model_is_asked_once_and_a_reply_with_no_answer_is_invalid(run, reports, fake, tmp_path):
     fake.default = lambda request: Answer(TWO_CORNERS_ANSWER if "Pack" in request.user else "I give up.")
 
@@ -25,6 +26,7 @@ def test_a_model_is_asked_once_and_a_reply_with_no_answer_is_invalid(run, report
     assert len(fake.requests) == 2
 
 
+@pytest.mark.slow
 def test_a_build_is_sent_as_four_pictures_after_one_test_of_the_model_s_sight(run, plan, runtime, fake, tmp_path):
     suite = write_puzzle_suite(tmp_path)
     fake.script(SEES, Answer(json.dumps({"boxes": STEP.boxes})))
