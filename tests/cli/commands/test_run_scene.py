@@ -29,5 +29,5 @@ def test_a_run_that_is_killed_mid_case_goes_on_and_is_judged_later(home, tmp_pat
     assert "No judge is set" in resumed.stderr
     assert [request.body for request in fake.requests[4:]] == [fake.requests[3].body]
     assert (unset.returncode, judged.returncode, json.loads(judged.stdout)["calls"]) == (2, 0, 3)
-    row = next(line for line in printed.splitlines() if "openai/fake" in line)
+    row = next(line for line in printed.splitlines() if "openai/fake (official)" in line)
     assert row.split()[:7] == ["1", "openai/fake", "(official)", "0.700", "1.000", "0.500", "1.000"]
