@@ -49,13 +49,20 @@ class BundledRun(Shape):
         return f"replies/{self.id}.jsonl"
 
 
+class BundledReply(Reply):
+    """Its figures are taken on trust and then added up, so they have to be within reason."""
+
+    cost_usd: Usd | None
+    seconds: float = Field(ge=0, le=1e9)
+
+
 class BundledSample(Shape):
     """One line of a run's file. Its prompts are left out, since replaying the replies makes them again."""
 
     id: str = Field(pattern=r"^[0-9a-f]{24}$")
     task_id: str
     repeat: int = Field(ge=0, le=1_000_000)
-    replies: list[Reply]
+    replies: list[BundledReply]
 
 
 class BundledAnswers(Shape):

@@ -112,7 +112,7 @@ def test_a_token_cannot_be_exchanged_for_a_later_one(site, key):
 
 @pytest.mark.parametrize(
     "address",
-    ["/runs?suite=grid-quick", "/voters?suite=voxel-64", "/models/a%20(by%20%C3%A9)%3F?suite=x&model=a:b,%26+%25"],
+    ["/runs?suite=grid-quick", "/voters?suite=voxel-64", "/runs?model=a%20(by%20%C3%A9)%3F:b,%26+%25"],
 )
 def test_signing_in_leads_back_to_the_page_with_its_choices(site, key, address):
     before = site.get(address)

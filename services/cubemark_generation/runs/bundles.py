@@ -1,7 +1,7 @@
 """Runs going into a bundle, and coming out of one. A bundle's runs are replayed here, and never count as official."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
@@ -14,7 +14,7 @@ from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import content_hash
 from cubemark_schema.models import Prompt, Reply
-from cubemark_schema.run_bundles import FROM_BUNDLE, BundledRun, BundledSample
+from cubemark_schema.run_bundles import FROM_BUNDLE, BundledReply, BundledRun, BundledSample
 from cubemark_schema.runs import Result, Run
 from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_schema.tracks import track_named
@@ -43,7 +43,7 @@ def bundled_samples(runtime: Runtime, results: Iterable[Result]) -> Iterator[Bun
     ledger = Ledger(runtime)
     for result in results:
         replies = [
-            Reply(**reply.model_dump(include=_SCORED_PARTS), sent={}) for reply in ledger.paid_replies(result.id)
+            BundledReply(**reply.model_dump(include=_SCORED_PARTS), sent={}) for reply in ledger.paid_replies(result.id)
         ]
         yield BundledSample(id=result.id, task_id=result.task_id, repeat=result.repeat, replies=replies)
 
@@ -112,7 +112,7 @@ def _add_model(session: Session, model_id: str, run: BundledRun, taken_labels: C
 
 
 def _replay(
-    runtime: Runtime, found: SuiteWithTasks, task: Task, sample_id: str, replies: list[Reply], budget_id: str
+    runtime: Runtime, found: SuiteWithTasks, task: Task, sample_id: str, replies: Sequence[Reply], budget_id: str
 ) -> None:
     """Work through a sample as a run does, with the bundle in the model's place. It stays pending if they run out."""
     ledger, track = Ledger(runtime), found.suite.track
