@@ -7,12 +7,12 @@ import numpy as np
 from benchmarks.measure import Result
 from cubemark_voting.rating.ratings import fit_votes
 from cubemark_voting.rating.suspects import FALSE_ALARM_RATE, find_anomalies
-from tests.support.studies import coverage, placement, rigging
+from tests.support.studies import coverage, judging, placement, rigging
 from tests.support.studies.crowd import Crowd, World
 
 
 def run() -> list[Result]:
-    return [*_coverage(), *_placement(), *_rigging()]
+    return [*_coverage(), *_placement(), *_rigging(), *_judging()]
 
 
 def _coverage() -> Iterator[Result]:
@@ -53,3 +53,10 @@ def _rigging() -> Iterator[Result]:
     )
     alarms = float(np.mean([bool(find_anomalies(fit_votes(log))) for log in boards]))
     yield Result("honest boards that list a suspect", 100 * alarms, 100 * FALSE_ALARM_RATE, "%")
+
+
+def _judging() -> Iterator[Result]:
+    for name, failures in (("no failures", 0), ("up to 30% failures", 0.3)):
+        mean, most = judging.study(40, failures=failures)
+        yield _result(f"coverage of a model judge, {name}", mean.coverage, f"correlation {mean.correlation:.3f}")
+        yield Result(f"ranking 10 entrants, {name}", most, 0.5, "× all pairs", f"{mean.share_of_pairs:.0%} on average")

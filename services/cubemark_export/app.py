@@ -2,6 +2,7 @@
 
 from flask import Flask
 
+from cubemark_export import view_sheets
 from cubemark_export.routes import api
 from cubemark_export.scenes import routes as scenes
 from cubemark_runtime.http.service import create_service
@@ -10,6 +11,6 @@ from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
 
 
 def create_app(runtime: Runtime) -> Flask:
-    app: Flask = create_service("export", runtime, api, scenes.api, scenes.internal)
+    app: Flask = create_service("export", runtime, api, scenes.api, scenes.internal, view_sheets.api)
     app.config["MAX_CONTENT_LENGTH"] = MAX_SCENE_BYTES
     return app

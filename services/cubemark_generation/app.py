@@ -5,12 +5,20 @@ from threading import BoundedSemaphore
 from flask import Flask
 
 from cubemark_generation import import_routes, operator_routes, routes
+from cubemark_generation.arena_judge import routes as arena_judge
 from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
 
 
 def create_app(runtime: Runtime) -> Flask:
-    blueprints = routes.suites, routes.runs, import_routes.imports, operator_routes.api, routes.internal
+    blueprints = (
+        routes.suites,
+        routes.runs,
+        import_routes.imports,
+        operator_routes.api,
+        arena_judge.api,
+        routes.internal,
+    )
     app = create_service("generation", runtime, *blueprints, ready=runtime.ping_database)
     app.extensions["import_places"] = BoundedSemaphore(import_routes.IMPORTS_AT_ONCE)
     app.extensions["large_import_place"] = BoundedSemaphore(1)

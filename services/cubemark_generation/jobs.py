@@ -1,7 +1,8 @@
-"""Carrying out runs asked for over HTTP, with the server's own provider keys, and deleting old imports."""
+"""Carrying out runs and judging asked for over HTTP, with the server's provider keys, and deleting old imports."""
 
 from functools import partial
 
+from cubemark_generation.arena_judge.judging import carry_out
 from cubemark_generation.imports import IMPORT_EXPIRED, expire
 from cubemark_generation.runs.cancelling import wind_up_batches
 from cubemark_generation.runs.plans import Plan, make_plan
@@ -9,6 +10,7 @@ from cubemark_generation.runs.runner import Runner
 from cubemark_generation.suites.catalog import SuiteCatalog
 from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
+from cubemark_schema.arena.judging import ARENA_JUDGE_REQUESTED
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import CubemarkError, Interrupted
 from cubemark_schema.models import ModelSpec
@@ -19,6 +21,7 @@ def handlers(runtime: Runtime) -> dict[str, Handler]:
     return {
         RUN_REQUESTED: partial(_run, runtime),
         RUN_CANCELLED: partial(_wind_up, runtime),
+        ARENA_JUDGE_REQUESTED: partial(carry_out, runtime),
         IMPORT_EXPIRED: partial(expire, runtime),
     }
 

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 from cubemark_runtime.lazy_imports import import_on_use
 
 if TYPE_CHECKING:
+    from cubemark_generation.arena_judge.asking import PairJudge
+    from cubemark_generation.arena_judge.judging import ArenaJudging
+    from cubemark_generation.arena_judge.known_pairs import KNOWN_PAIR_CALLS, try_judge
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
     from cubemark_generation.runs.bundles import add_bundled_run, bundled_run, bundled_samples

@@ -167,7 +167,7 @@ def start_runs(body: RunRequest) -> Response:
     runtime = current_runtime()
     for model in body.models:
         if isinstance(model, ModelSpec):
-            _refuse_secrets(model)
+            refuse_secrets(model)
     plan = plan_request(runtime, body)
     if body.dry_run:
         return respond(estimate(runtime, plan))
@@ -267,7 +267,7 @@ def _reports() -> Reports:
     return Reports(runtime.database, operator=is_operator(), scoring=runtime.client(ScoringClient))
 
 
-def _refuse_secrets(model: ModelSpec) -> None:
+def refuse_secrets(model: ModelSpec) -> None:
     """A request is stored with its job, and may name any address: it must neither hold a secret nor fetch ours."""
     if model.key_variable and not model.key_variable.endswith("_API_KEY"):
         raise BadInput("Over HTTP, `key_variable` has to end in _API_KEY. Rename the server's variable.")

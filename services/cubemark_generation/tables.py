@@ -150,3 +150,24 @@ class ImportRow(SQLModel, table=True):
     build_id: str = Field(primary_key=True)
     expires_at: int = Field(primary_key=True, sa_type=BigInteger)
     byte_count: int
+
+
+class JudgeReplyRow(SQLModel, table=True):
+    """A paid reply of the arena's judge."""
+
+    __tablename__ = "arena_judge_replies"
+
+    id: str = Field(primary_key=True)
+    question: str = Field(index=True)
+    """The hash of the judge, the prompt, the two sides and their order."""
+    answered_at: float
+    reply: JsonObject = Field(sa_type=JSON)
+
+
+class JudgeRequestRow(SQLModel, table=True):
+    """How far the arena's judge has got with a request that came over HTTP."""
+
+    __tablename__ = "arena_judge_requests"
+
+    id: str = Field(primary_key=True)
+    report: JsonObject = Field(sa_type=JSON)

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cubemark_runtime.clients.generation import GenerationClient
@@ -35,9 +36,15 @@ def compare(
 ) -> Comparison:
     """With `blind_pass`, the operator's own blind votes are included. They are not for visitors."""
     shared = shared_suites(boards, a, b, suites)
-    if judge and not any(each.track.judged for each in shared):
+    if judge and not any(each.track.judged or each.track.rated for each in shared):
         raise BadInput("These models share no suite that has a judge. Leave the judge out.")
     compared = [_compare_on(boards, each, judge, blind_pass) for each in shared]
+    if (
+        judge not in (None, "", "none")
+        and not any(each.track.judged for each in shared)
+        and not any(each.judge for each in compared)
+    ):
+        raise NotFound(f"No judge named {judge!r} has compared these models. `cubemark arena judge` has one do so.")
     return Comparison(a=shared[0].a.model, b=shared[0].b.model, suites=compared)
 
 
@@ -110,8 +117,17 @@ def _is_overlap(shared: SharedSuite, others: Sequence[SharedSuite]) -> bool:
 def _compare_on(boards: Boards, shared: SharedSuite, judge: str | None, blind_pass: bool) -> SuiteComparison:
     suite, a, b = shared.suite, shared.a, shared.b
     parts = []
+    if judge and shared.track.rated:
+        with suppress(NotFound):
+            parts.append(boards.runtime.client(VotingClient).compare_by_judge(suite.name, judge, a.model, b.model))
     if shared.track.score:
-        parts.append(_scored_figures(boards, shared, judge if shared.track.judged else None))
+        try:
+            parts.insert(0, _scored_figures(boards, shared, judge if shared.track.judged else None))
+        except NotFound:
+            if not parts:
+                raise
+            # The judge has compared pairs but given no score, so its rating comes first.
+            parts.append(_scored_figures(boards, shared, None))
     if shared.track.rated:
         rated = boards.runtime.client(VotingClient).compare(suite.name, a.model, b.model, blind_pass=blind_pass)
         parts.append(SuiteFigures(**dict(rated)))

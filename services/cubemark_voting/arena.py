@@ -10,6 +10,7 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.addresses import subscriber
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import blind_url
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
@@ -17,6 +18,7 @@ from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_schema.tracks import TRACKS, VOXEL
 from cubemark_voting.boards import Board, RatedBoards
 from cubemark_voting.entries import EntryStore
+from cubemark_voting.judged.boards import JudgedBoards
 from cubemark_voting.limits import ADDRESS_MATCHUPS, BlockLimit
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.log.writing import NewVote, VoteWriter
@@ -31,6 +33,7 @@ MATCHUP_SECONDS = 2 * 3600
 FRESH_SECONDS = 2
 DEFAULT_TRACK = VOXEL.name
 """Released clients name no track, and expect builds."""
+NO_JUDGE = "none"
 _CACHE_SIZE = 65_536
 
 
@@ -90,6 +93,8 @@ class Arena:
         self._suite = TimedCache(self._boards.suite, clock, FRESH_SECONDS)
         self._source = TimedCache(self._load_source, clock, FRESH_SECONDS)
         self._sources: dict[str, _MatchupSource] = {}
+        self.judged = JudgedBoards(runtime)
+        self._judged_board = TimedCache(self._load_judged_board, clock, FRESH_SECONDS, _is_large)
         self._board = TimedCache(self._load_board, clock, FRESH_SECONDS, lambda loaded: loaded.large)
 
     def suites(self, track: str | None) -> ArenaSuites:
@@ -170,6 +175,16 @@ class Arena:
         """With `current`, wait for a fit of every vote, however many there are."""
         return self._boards.get(self.suite(suite), current=True) if current else self._board(suite)
 
+    def leaderboard(self, suite: str | None, judge: str | None) -> RatedLeaderboard:
+        """The board of people's votes, or of a model judge's verdicts."""
+        if judge and judge != NO_JUDGE:
+            return self._judged_board((suite, judge))
+        board = self.board(suite)
+        return board.leaderboard.model_copy(update={"judges": self.judged.judges(board.suite)})
+
+    def _load_judged_board(self, names: tuple[str | None, str]) -> RatedLeaderboard:
+        return self.judged.leaderboard(self.suite(names[0]), names[1])
+
     def _load_board(self, name: str | None) -> Board:
         return self._boards.get(self.suite(name))
 
@@ -197,6 +212,10 @@ class Arena:
 
     def _hash(self, address: str | None) -> int:
         return int(self._runtime.keyed_hash(f"voter's address {subscriber(address)}")[: ID_BITS // 4], 16)
+
+
+def _is_large(judged: RatedLeaderboard) -> bool:
+    return judged.vote_count > 200
 
 
 def _priority_as_default(suite: ArenaSuite) -> tuple[int, ...]:

@@ -6,12 +6,14 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_voting.boards import Board, RatedBoards, counted_votes, voter_report
+from cubemark_voting.judged.boards import JudgedBoards
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.rulings import Rulings
 
 
 def leaderboard(runtime: Runtime, suite: str) -> RatedLeaderboard:
-    return _current_board(runtime, suite).leaderboard
+    board = _current_board(runtime, suite)
+    return board.leaderboard.model_copy(update={"judges": JudgedBoards(runtime).judges(board.suite)})
 
 
 def voters(runtime: Runtime, suite: str) -> VoterReport:

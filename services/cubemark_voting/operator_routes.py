@@ -58,10 +58,14 @@ class RatedComparisonQuery(SuiteQuery):
     a: str
     b: str
     blind_pass: bool = False
+    judge: str | None = None
 
 
 @internal.get("/arena/comparison")
 def compare_rated_entrants(query: RatedComparisonQuery) -> Response:
+    if query.judge:
+        arena = current_arena()
+        return respond(arena.judged.compare(arena.suite(query.suite), query.judge, query.a, query.b))
     # Only the command asks for the blind pass, and it may have no worker to bring a large board up to date.
     runtime, board = current_runtime(), current_arena().board(query.suite, current=query.blind_pass)
     with reading_whole_log():

@@ -122,6 +122,7 @@ def cast_vote(body: Vote) -> Response:
 
 
 class RatedBoardQuery(SuiteQuery):
+    judge: str | None = Field(default=None, description="A model judge's name or id, for its board and not people's.")
     provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
@@ -228,7 +229,7 @@ def current_arena() -> Arena:
 
 
 def _board(query: RatedBoardQuery) -> RatedLeaderboard:
-    board = current_arena().board(query.suite).leaderboard
+    board = current_arena().leaderboard(query.suite, query.judge)
     return board.model_copy(update={"rows": [row for row in board.rows if query.provenance in (None, row.provenance)]})
 
 

@@ -1,7 +1,8 @@
 """The voting service's tables."""
 
-from sqlmodel import Field, Index, SQLModel, UniqueConstraint
+from sqlmodel import JSON, Field, Index, SQLModel, UniqueConstraint
 
+from cubemark_schema.base import JsonObject
 from cubemark_tracks.sources import RUNS
 
 
@@ -113,3 +114,31 @@ class FitRow(SQLModel, table=True):
     content: bytes | None = None
     requested_until: float = 0
     """Until then, a job to refit it is taken to be under way."""
+
+
+class JudgeRow(SQLModel, table=True):
+    """A model judge that has worked on a suite."""
+
+    __tablename__ = "arena_judges"
+
+    conditions_hash: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    suite: str = Field(primary_key=True)
+    name: str
+    model: str
+    settled: list[int] = Field(sa_type=JSON)
+    """The contenders that were there when the ranks were last settled. Two of them are not compared again."""
+
+
+class VerdictRow(SQLModel, table=True):
+    """A model judge's verdict on two contenders. The left one has the lower id."""
+
+    __tablename__ = "arena_verdicts"
+
+    judge_id: str = Field(primary_key=True)
+    conditions_hash: str = Field(primary_key=True)
+    left_id: int = Field(primary_key=True, foreign_key="contenders.id")
+    right_id: int = Field(primary_key=True, foreign_key="contenders.id")
+    opinions: JsonObject = Field(sa_type=JSON)
+    """A `PairOpinions`."""
+    made_at: float

@@ -71,11 +71,14 @@ def standings(track: Track, model: str) -> list[Standing]:
 
 
 def arena_records(track: Track, model: str) -> list[tuple[RatedLeaderboard, RatedRow]]:
-    """A model's votes in a track whose standings are its scores."""
-    if not (track.score and track.rated):
+    """A model's ratings that its standings leave out: each model judge's, and people's in a track that has scores."""
+    if not track.rated:
         return []
     voting = api(VotingClient)
-    boards = [voting.leaderboard(suite.name) for suite in voting.arena_suites(track.name).suites if suite.pair_count]
+    people = [voting.leaderboard(suite.name) for suite in voting.arena_suites(track.name).suites if suite.entrant_count]
+    entered = [board for board in people if any(row.model == model for row in board.rows)]
+    judged = [voting.leaderboard(board.suite, judge=judge.id) for board in entered for judge in board.judges]
+    boards = [*(entered if track.score else ()), *judged]
     return [(board, row) for board in boards for row in board.rows if row.model == model and row.votes]
 
 

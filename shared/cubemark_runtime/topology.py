@@ -49,7 +49,7 @@ SERVICES = {
         calls=("sandbox", "export", "scoring", "voting"),
         database=True,
         blobs=True,
-        jobs=("run_requested", "run_cancelled", "import_expired"),
+        jobs=("run_requested", "run_cancelled", "import_expired", "arena_judge_requested"),
         job_threads=4,
         calls_models=True,
     ),

@@ -8,7 +8,11 @@ from types import SimpleNamespace
 from werkzeug.test import Client, TestResponse
 
 from cubemark.platform import Platform
+from cubemark_generation.arena_judge.asking import PairJudge
 from cubemark_generation.demo import add_demo
+from cubemark_runtime.clients.voting import VotingClient
+from cubemark_runtime.spending.scheduler import Scheduler
+from cubemark_schema.arena.judging import NewVerdict, PairsRequest
 from cubemark_web.openapi import EXAMPLES
 from tests.support.grid_labs import run_models
 from tests.support.teams import Team, work
@@ -41,7 +45,7 @@ class Tour:
         add_demo(platform.runtime)
         [self.run] = run_models(platform, self.grid, "mock/good", limit=3)
         work(platform)
-        for part in (self._voxel, self._grid, self._scene, self._puzzle, self._submission, self._runs):
+        for part in (self._voxel, self._grid, self._scene, self._puzzle, self._submission, self._runs, self._judge):
             part()
 
     def call(self, name, caller=None, body=None, /, **parameters):
@@ -74,6 +78,26 @@ class Tour:
             call("make_ruling", self.operator, {"kind": "model", "subject": side["model"], "barred": barred})
         call("write_instructions", None, {"prompt": "A lighthouse on a rock.", "grid": 64})
         call("create_import", None, {"text": "box(0, 0, 0, 9, 9, 9, 'stone');", "grid": 64, "palette": "simple"})
+
+    def _judge(self):
+        """Drawing is slow, so the judge is given one pair of builds and one of scenes, and its job is never worked."""
+        runtime, request = self.platform.runtime, {"suite": "demo", "judge": "mock/larger"}
+        voting, judge = runtime.client(VotingClient), PairJudge(runtime, request["judge"])
+        for suite in (SCENES, "demo"):
+            found = voting.pairs_to_judge(PairsRequest(suite=suite, judge=judge.judge, count=1))
+            [pair], scheduler = found.pairs, Scheduler(runtime, concurrency=1, budget_usd=None)
+            said = judge.compare(scheduler, 0, found.kind, pair.prompt, (pair.left, pair.right))
+            voting.add_verdict(
+                NewVerdict(**dict(said), judge_id=judge.judge.id, left_id=pair.left_id, right_id=pair.right_id)
+            )
+            self.call(
+                f"show_{found.kind}_views",
+                id=pair.left,
+                **({"cut_away": True} if "cut_away" in said.pictures[0] else {}),
+            )
+        self.call("list_verdicts", **request)
+        started = self.call("start_arena_judge", self.operator, request)
+        self.call("show_arena_judge_request", self.operator, id=started["id"])
 
     def _grid(self):
         call = self.call

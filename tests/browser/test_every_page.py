@@ -28,6 +28,8 @@ PAGES = [
     Page("/", "#showpiece figcaption:not([hidden])"),
     Page("/arena?suite=town", "[data-choice]:enabled", markup=False),
     Page("/arena?suite=voxel-512", markup=False),
+    Page("/arena/verdicts?suite=town&judge=mock/first"),
+    Page("/leaderboard?suite=town&judge=mock/first"),
     Page("/blind-pass", markup=False, status=404),
     Page("/leaderboard?suite=town"),
     Page("/leaderboard?suite=small"),

@@ -3,7 +3,9 @@
 from werkzeug.test import Client
 
 from cubemark.platform import Platform
+from cubemark_generation.arena_judge.judging import ArenaJudging
 from cubemark_generation.demo import add_demo
+from cubemark_schema.arena.judging import ArenaJudgeRequest
 from cubemark_schema.models import ModelSpec
 from tests.support.fake_providers import FakeProvider
 from tests.support.grid_labs import run_models, small_instances, write_grid_suite
@@ -36,6 +38,7 @@ def stock(home, folder):
             yard = {"id": "yard", "description": PROMPT, "requirements": REQUIREMENTS}
             run_models(platform, write_scene_suite(folder, cases=[yard]), model)
 
+            ArenaJudging(platform.runtime, ArenaJudgeRequest(suite="town", judge="mock/first")).run()
             visitor, operator = Client(platform), Team(platform, "reviewer", "admin")
             for choice in ("left", "right", "tie", "left", "both_bad", "left"):
                 token = visitor.get("/api/v1/arena/matchup?suite=town").json["token"]

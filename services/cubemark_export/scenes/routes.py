@@ -75,7 +75,7 @@ def show_asset(path: AssetPath) -> Response:
     alone = {"actors": [Actor(id="asset", asset=asset.id)], "ground": "concrete"}
     scene = empty_scene(catalog, 100).model_copy(update=alone)
     if not (data := blobs.get(key := f"exports/{scene.id}/r{REVISION}.asset.png")):
-        with _turn():
+        with rendering_turn():
             data = render_views(scene, catalog, [1], 240, 180)[0]
         blobs.put(key, data)
     return Response(data, mimetype="image/png", headers={"Cache-Control": "public, max-age=3600"})
@@ -110,7 +110,7 @@ def download_scene(path: ScenePath, query: SceneQuery) -> Response:
 
 @internal.post("/renders")
 def render_scene(body: RenderRequest) -> Response:
-    with _turn():
+    with rendering_turn():
         catalog = stored_catalog(current_runtime().blobs, body.scene)
         return respond(RenderResult(pictures=render_views(body.scene, catalog, body.views, body.width, body.height)))
 
@@ -129,7 +129,7 @@ def _kept(key: str, scene: Scene, file_format: str, query: SceneQuery) -> bytes:
     blobs = current_runtime().blobs
     if data := blobs.get(key):
         return data
-    with _turn():
+    with rendering_turn():
         catalog, size = stored_catalog(blobs, scene), (1280, 720) if query.size == "full" else (640, 360)
         data = (
             glb.write(scene, catalog) if file_format == "glb" else render_views(scene, catalog, [query.view], *size)[0]
@@ -139,7 +139,7 @@ def _kept(key: str, scene: Scene, file_format: str, query: SceneQuery) -> bytes:
 
 
 @contextmanager
-def _turn() -> Iterator[None]:
+def rendering_turn() -> Iterator[None]:
     if not _rendering.acquire(timeout=QUEUE_SECONDS):
         raise Unavailable("As many scenes are being drawn as can be at once. Try again shortly.")
     try:

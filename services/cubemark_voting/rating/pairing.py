@@ -66,10 +66,10 @@ def pair_table(entries: Iterable[ArenaEntry], votes: FittedVotes) -> PairTable:
     if not len(first):
         return PairTable([], [], [], [], [])
 
-    strengths, covariance = _beliefs(list(builds), votes)
+    strengths, covariance = beliefs(list(builds), votes)
     variances = np.diag(covariance)
     first, second = np.where(variances[first] >= variances[second], [first, second], [second, first])
-    worth = _variance_removed(first, second, strengths, covariance)
+    worth = variance_removed(first, second, strengths, covariance)
     chances = (1 - UNIFORM_SHARE) * worth / worth.sum() + UNIFORM_SHARE / len(worth)
     # Favouring a model's least-voted tasks keeps one prompt from deciding its rating.
     voted = _weight_by_slot(votes)
@@ -167,7 +167,7 @@ class _AliasTable:
         return index if random.random() < self._keep[index] else self._alias[index]
 
 
-def _beliefs(models: Sequence[str], votes: FittedVotes) -> tuple[Floats, Floats]:
+def beliefs(models: Sequence[str], votes: FittedVotes) -> tuple[Floats, Floats]:
     """These models' strengths, and their covariance about their mean. One that has no vote has the prior's."""
     numbers = {model: number for number, model in enumerate(votes.log.models)}
     known = [place for place, model in enumerate(models) if model in numbers]
@@ -179,7 +179,7 @@ def _beliefs(models: Sequence[str], votes: FittedVotes) -> tuple[Floats, Floats]
     return strengths, covariance - covariance.mean(axis=1, keepdims=True)
 
 
-def _variance_removed(a: Integers, b: Integers, strengths: Floats, covariance: Floats) -> Floats:
+def variance_removed(a: Integers, b: Integers, strengths: Floats, covariance: Floats) -> Floats:
     """What one more vote on each pair would take off the sum of all models' variances."""
 
     def along_pairs(matrix: Floats) -> Floats:

@@ -2,13 +2,18 @@
 
 from flask import Blueprint, abort, g, render_template, request, url_for
 
+from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
+from cubemark_schema.arena.judging import VerdictQuery
 from cubemark_schema.arena.votes import BLIND_PASS_PAGE
+from cubemark_schema.base import checked
 from cubemark_schema.tracks import TRACKS
 from cubemark_web.suite_choice import choose_suite
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("arena", __name__)
+
+VERDICTS_PER_PAGE = 10
 
 
 @blueprint.get("/arena")
@@ -25,6 +30,15 @@ def show() -> str:
     track = TRACKS[suite.track]
     board_url = url_for("leaderboard.show", suite=suite.name, by="votes" if track.score else None)
     return render_template("arena.html", suite=suite, names=offered, track=track, board_url=board_url)
+
+
+@blueprint.get("/arena/verdicts")
+def show_verdicts() -> str:
+    given = {name: value for name in ("suite", "judge", "model", "task", "offset") if (value := request.args.get(name))}
+    query = checked(VerdictQuery, **given, limit=VERDICTS_PER_PAGE)
+    page = api(VotingClient).verdicts(query)
+    g.track = api(GenerationClient).describe(page.suite).track
+    return render_template("verdicts.html", page=page, query=query)
 
 
 @blueprint.get("/blind-pass")

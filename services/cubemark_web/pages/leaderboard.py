@@ -62,7 +62,9 @@ def _scored(track: Track, name: str | None) -> dict[str, Any]:
 def _rated(track: Track, name: str | None) -> dict[str, Any]:
     voting = api(VotingClient)
     arena = voting.arena_suites(track.name)
-    board = voting.leaderboard(name or arena.default or track.main_suite, chosen_provenance())
+    board = voting.leaderboard(
+        name or arena.default or track.main_suite, chosen_provenance(), request.args.get("judge") or None
+    )
     public = {suite.name: suite for suite in arena.suites}
     equal_size = request.args.get("view") == "equal-size" and board.points_per_doubling is not None
     age = datetime.now(UTC) - board.fitted_at if board.fitted_at and not board.up_to_date else timedelta()

@@ -4,7 +4,8 @@ import time
 from http import HTTPStatus
 from urllib.parse import quote
 
-from cubemark_runtime.clients.base import ServiceClient
+from cubemark_runtime.clients.base import ServiceClient, read_reply
+from cubemark_schema.arena.judging import ViewSheet, ViewSheetRequest
 from cubemark_schema.errors import Unavailable
 from cubemark_schema.scene.packs import PackList, PackSummary
 from cubemark_schema.scene.scenes import RenderRequest, RenderResult, Scene
@@ -32,11 +33,18 @@ class ExportClient(ServiceClient):
         return self.fetch(Scene, f"/api/v1/scenes/{quote(scene_id, safe='')}.json")
 
     def render_scene(self, request: RenderRequest) -> list[bytes]:
-        """A PNG for each view. Raises `Unavailable` if the renderer is still busy after `PATIENCE_SECONDS`."""
+        """A PNG for each view."""
+        return read_reply(RenderResult, self._render("/internal/renders", request)).pictures
+
+    def view_sheet(self, request: ViewSheetRequest) -> ViewSheet:
+        return read_reply(ViewSheet, self._render("/internal/view-sheets", request))
+
+    def _render(self, path: str, request: RenderRequest | ViewSheetRequest) -> bytes:
+        """Raises `Unavailable` if the renderer is still busy after `PATIENCE_SECONDS`."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while (response := self.send("POST", "/internal/renders", request)).is_error:
+        while (response := self.send("POST", path, request)).is_error:
             error = self.error_from(response)
             if not isinstance(error, Unavailable) or time.monotonic() > deadline:
                 raise error
             time.sleep(error.retry_after)
-        return RenderResult.model_validate_json(response.content).pictures
+        return response.content

@@ -1,7 +1,8 @@
 """The voting service's client."""
 
-from cubemark_runtime.clients.base import ServiceClient
+from cubemark_runtime.clients.base import ServiceClient, read_reply
 from cubemark_schema.arena.entries import BuiltPrompt, BuiltPrompts, EntryPage, EntryQuery, ModelRecord, NamedBuilds
+from cubemark_schema.arena.judging import NewVerdict, PairsRequest, PairsToJudge, VerdictPage, VerdictQuery
 from cubemark_schema.arena.leaderboards import RatedEntrant, RatedEntrants, RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest, VoterReport
 from cubemark_schema.arena.votes import ArenaSuites
@@ -16,9 +17,28 @@ class VotingClient(ServiceClient):
         """`track` is a rated track's name or `all`. With none, the voxel suites are listed."""
         return self.fetch_whole(ArenaSuites, "suites", "/api/v1/arena/suites", track=track)
 
-    def leaderboard(self, suite: str | None = None, provenance: str | None = None) -> RatedLeaderboard:
-        """The board of a suite, or of the arena's default one."""
-        return self.fetch(RatedLeaderboard, "/api/v1/arena/leaderboard", suite=suite, provenance=provenance)
+    def leaderboard(
+        self, suite: str | None = None, provenance: str | None = None, judge: str | None = None
+    ) -> RatedLeaderboard:
+        """The board of a suite, or of the arena's default one. With `judge`, it is that model's and not people's."""
+        return self.fetch(
+            RatedLeaderboard, "/api/v1/arena/leaderboard", suite=suite, provenance=provenance, judge=judge
+        )
+
+    def verdicts(self, query: VerdictQuery) -> VerdictPage:
+        return self.fetch(VerdictPage, "/api/v1/arena/verdicts", **query.model_dump(exclude_defaults=True))
+
+    def pairs_to_judge(self, request: PairsRequest) -> PairsToJudge:
+        """Internal."""
+        return read_reply(PairsToJudge, self.request("POST", "/internal/arena/pairs-to-judge", request).content)
+
+    def add_verdict(self, verdict: NewVerdict) -> None:
+        """Internal."""
+        self.request("POST", "/internal/arena/verdicts", verdict)
+
+    def compare_by_judge(self, suite: str, judge: str, a: str, b: str) -> SuiteFigures:
+        """Raises `NotFound` if no such model judge has compared the suite's pairs. Internal."""
+        return self.fetch(SuiteFigures, "/internal/arena/comparison", suite=suite, a=a, b=b, judge=judge)
 
     def entries(self, query: EntryQuery) -> EntryPage:
         return self.fetch(EntryPage, "/api/v1/arena/entries", **query.model_dump(exclude_defaults=True))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
+from cubemark_schema.arena.judging import ArenaJudge, JudgeTrust
 from cubemark_schema.base import Provenance, Shape
 from cubemark_schema.samples import Outcome
 
@@ -111,6 +112,11 @@ class RatedLeaderboard(Shape):
     """What a build gains by having twice the blocks of its rival."""
     prompts: list[PromptRow] = Field(default_factory=list)
     """The present prompts that have votes, least separating first. Empty for a private suite."""
+    judge: ArenaJudge | None = None
+    """If it is set, the board is this model's opinion. Its counts are then of verdicts, and of no person's votes."""
+    trust: JudgeTrust | None = None
+    judges: list[ArenaJudge] = Field(default_factory=list)
+    """Every model judge that has a board for this suite."""
 
 
 class RatedEntrant(Shape):

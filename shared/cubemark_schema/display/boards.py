@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from cubemark_schema import formats
 from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow, RatingRow, Ratings
 from cubemark_schema.boards import Facets, ScoredBoard, ScoredRow
+from cubemark_schema.display.judges import trust_notes
 from cubemark_schema.tables import Cell, Column, Row, Table
 from cubemark_schema.text.csv_text import write_csv
 from cubemark_schema.tracks import Track, track_named
@@ -53,6 +54,7 @@ def board_csv(board: Leaderboard) -> str:
     """Figures in full precision. Each row names its suite, so that it keeps its meaning when pasted among others."""
     view = describe(board)
     fields = (board.csv_columns if isinstance(board, ScoredBoard) else _RATED_CSV_COLUMNS).split()
+    fields += ["judge"] * (isinstance(board, RatedLeaderboard) and board.judge is not None)
     shared = board.model_dump(mode="json", include={*fields, "suite", "fingerprint"})
     if "judge" in shared:
         shared["judge"] = shared["judge"] and shared["judge"]["name"]
@@ -180,8 +182,10 @@ def _breakdown(track: Track, score: Column, slices: Sequence[Facets], rows: Sequ
 def _describe_rated(board: RatedLeaderboard) -> BoardView:
     columns = [RANK, MODEL]
     if any(row.rating is not None for row in board.rows):
-        columns += [_RATING, _VOTES, Column("both_bad_rate", "Both bad", formats.percent)]
-        columns += [Column("forfeit_rating", "Forfeit rating", formats.rating)]
+        votes = replace(_VOTES, label="Verdicts") if board.judge else _VOTES
+        columns += [_RATING, votes, Column("both_bad_rate", "Both bad", formats.percent)]
+        # A judge's ratings already count forfeits.
+        columns += [] if board.judge else [Column("forfeit_rating", "Forfeit rating", formats.rating)]
     columns += [Column("first_attempt_pass_rate", "First-attempt pass rate", formats.percent)]
     columns += _tally_columns(None, board.rows)
     rows = [
@@ -207,6 +211,12 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
     if board.excluded_votes:
         notes.append(f"The operator has excluded {formats.counted(board.excluded_votes, 'vote')}.")
     headline = _RATING.key if _RATING in columns else None
+    if board.judge and board.trust:
+        lead = f"This board is the opinion of {board.judge.name}, a model, and not people's. {_rated_lead(board)}"
+        title = f"Ratings in the opinion of {board.judge.name}"
+        return BoardView(lead, Table(title, columns, rows, notes + trust_notes(board.trust), headline))
+    if board.judges:
+        notes.append(f"Model judges have boards of their own: {', '.join(judge.name for judge in board.judges)}.")
     return BoardView(_rated_lead(board), Table("Ratings", columns, rows, notes, headline))
 
 
@@ -219,7 +229,9 @@ def _rated_lead(board: RatedLeaderboard) -> str:
     if first.worst_rank == 1:
         return f"{start}, clearly ahead of {second.model}."
     rival = next((row for row in rated[1:] if row.best_rank == 1), second)
-    return f"{start}, but {rival.model} is too close to rule out after {formats.counted(board.vote_count, 'vote')}."
+    return (
+        f"{start}, but {rival.model} is too close to rule out after {formats.counted(board.vote_count, _unit(board))}."
+    )
 
 
 def _rating_cells(row: RatingRow) -> dict[str, Cell]:
@@ -238,8 +250,13 @@ def _group(row: RatingRow, board: Ratings | RatedLeaderboard) -> str:
     return f"Group {row.group}" if board.group_count > 1 else ""
 
 
+def _unit(board: Ratings | RatedLeaderboard) -> str:
+    return "verdict" if isinstance(board, RatedLeaderboard) and board.judge else "vote"
+
+
 def _rating_notes(board: Ratings | RatedLeaderboard) -> list[str]:
-    notes = [f"Votes: {board.vote_count:,}. Each interval is a 95% interval, and a rank is the range that those allow."]
+    count = f"{_unit(board).capitalize()}s: {board.vote_count:,}"
+    notes = [f"{count}. Each interval is a 95% interval, and a rank is the range that those allow."]
     if board.group_count > 1:
         notes.append(f"No chain of votes links these {board.group_count} groups, so ratings compare only within one.")
     return notes

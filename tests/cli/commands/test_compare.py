@@ -137,7 +137,7 @@ def test_a_suite_that_only_overlaps_is_left_out_and_mistakes_are_explained(platf
         ("one", "two"): r"Did you mean 'one \(high\)'",
         ("two", "two"): "both A and B",
         ("one (high)", "two", ("voxel-256",)): "no task of voxel-256 in common",
-        ("one (high)", "two", (), "judge"): "no suite that has a judge",
+        ("one (high)", "two", (), "judge"): "No judge named",
     }.items():
         with pytest.raises(BadInput, match=message):
             compare(platform, *arguments)

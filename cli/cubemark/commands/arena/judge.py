@@ -1,0 +1,109 @@
+"""`cubemark arena judge`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cubemark.commands.options import BudgetOption, QuoteFlag, SuiteArgument
+from cubemark.terminal import JsonFlag, note, print_json, printable
+from cubemark_generation import local as generation
+from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.formats import counted, usd
+from cubemark_schema.models import ModelSpec, ReasoningEffort
+from cubemark_schema.runs import DEFAULT_CONCURRENCY
+
+
+def judge(
+    suite: SuiteArgument,
+    model: Annotated[
+        str | None, typer.Option("--judge", metavar="PROVIDER/NAME", help="A vision model, mock/first or mock/larger.")
+    ] = None,
+    models_file: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A file that has the judge, with its address, price or settings."),
+    ] = None,
+    reasoning_effort: Annotated[ReasoningEffort | None, typer.Option(help="It makes another judge.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(help="The longest reply. It makes another judge.")] = None,
+    budget: BudgetOption = None,
+    concurrency: Annotated[int, typer.Option(help="Calls in flight.")] = DEFAULT_CONCURRENCY,
+    dry_run: QuoteFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Have a vision model compare a suite's builds or scenes, pair by pair, until the ranks are settled.
+
+    Each judge has a leaderboard of its own, apart from people's votes. The same command goes on where it stopped, and
+    after a new model has run it pays only for that model's pairs.
+
+    Example: `cubemark arena judge demo --judge mock/larger`
+    """
+    from cubemark import comparing
+    from cubemark.clean_stop import stop_cleanly
+    from cubemark.display.tables import print_leaderboard
+    from cubemark.platform import LEADERBOARD_SERVICES, Platform
+    from cubemark_runtime.spending.meters import SpendingWatcher
+    from cubemark_schema.arena.judging import ArenaJudgeReport, ArenaJudgeRequest
+    from cubemark_schema.base import checked
+
+    class Notices(SpendingWatcher):
+        def notice(self, message: str) -> None:
+            note(message)
+
+    def note_progress(report: ArenaJudgeReport) -> None:
+        note(
+            f"{counted(report.pairs, 'pair')} judged in {counted(report.calls, 'call')}, cost {usd(report.spent_usd)}."
+        )
+
+    settings = {"reasoning_effort": reasoning_effort, "max_tokens": max_tokens}
+    given = {name: value for name, value in settings.items() if value is not None}
+    spec = checked(ModelSpec, **dict(choose_judge(model, models_file)) | given)
+    request = checked(ArenaJudgeRequest, suite=suite, judge=spec, budget_usd=budget, concurrency=concurrency)
+    with Platform() as platform:
+        platform.worker(*LEADERBOARD_SERVICES).drain()
+        judging = generation.ArenaJudging(platform.runtime, request)
+        estimate = judging.estimate()
+        if dry_run and as_json:
+            print_json(estimate)
+            return
+        (print if dry_run else note)(
+            printable(
+                f"{estimate.judge.name} has judged {counted(estimate.judged_pairs, 'pair')}. "
+                f"Settling the ranks should take about {counted(estimate.calls, 'call')}, "
+                f"cost {usd(estimate.usd)}. "
+                f"Every remaining pair would take {estimate.most_calls:,}, cost up to {usd(estimate.most_usd)}."
+            )
+        )
+        if dry_run:
+            return
+        report = judging.run(Notices(), note_progress, stop_cleanly(platform.runtime))
+        if as_json:
+            print_json(report)
+        elif report.stop_reason in (None, "budget"):
+            print_leaderboard(comparing.leaderboard(platform, suite, report.judge.id, rated=True))
+    note(f"This command made {counted(report.calls, 'call')}, cost {usd(report.spent_usd)}.")
+    if report.stop_reason == "interrupted":
+        raise KeyboardInterrupt
+    if report.stop_reason not in (None, "budget"):
+        raise CubemarkError(report.stop_detail)
+    if report.stop_reason:
+        note(f"Stopped at the budget, before the ranks were settled. {report.stop_detail}")
+    note(
+        f"`{shlex.join(['cubemark', 'leaderboard', suite, '--rated', '--judge', report.judge.name])}` shows the board."
+    )
+
+
+def choose_judge(name: str | None, models_file: Path | None) -> ModelSpec:
+    """With a models file, the judge is its only model, or the one that has this name or label."""
+    from cubemark_models.models_file import read_models_file
+    from cubemark_schema.base import checked
+
+    if not models_file:
+        if not name:
+            raise BadInput("Name the judge with --judge PROVIDER/NAME. mock/larger needs no key.")
+        return checked(ModelSpec, model=name)
+    listed = [each if isinstance(each, ModelSpec) else ModelSpec(model=each) for each in read_models_file(models_file)]
+    found = [each for each in listed if name is None or name in (each.model, each.label)]
+    if len(found) != 1:
+        raise BadInput(f"{models_file} has {len(found)} models that could be the judge. Name one with --judge.")
+    return found[0]

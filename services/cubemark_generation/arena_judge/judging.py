@@ -1,0 +1,151 @@
+"""Judging a suite's pairs, round by round, until its ranks are settled or the budget ends."""
+
+import math
+import secrets
+from collections.abc import Callable
+from contextlib import closing
+
+from sqlalchemy import Connection
+
+from cubemark_generation.arena_judge.asking import NoVerdict, PairJudge
+from cubemark_generation.tables import JudgeRequestRow
+from cubemark_runtime.clients.voting import VotingClient
+from cubemark_runtime.jobs.queue import HandBack
+from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.meters import SpendingWatcher
+from cubemark_runtime.spending.scheduler import Scheduler
+from cubemark_schema.arena.judging import (
+    ArenaJudgeEstimate,
+    ArenaJudgeReport,
+    ArenaJudgeRequest,
+    ArenaJudgeRequested,
+    NewVerdict,
+    PairsRequest,
+    PairsToJudge,
+    PairToJudge,
+)
+from cubemark_schema.base import JsonObject
+from cubemark_schema.errors import CubemarkError, TooLarge
+from cubemark_schema.totals import total_usd
+
+MIN_ROUND = 4
+FAILURES_IN_A_ROW = 4
+"""After this many pairs with no usable answer, the judge is taken to be unusable."""
+
+
+class ArenaJudging:
+    """One request. Creating it checks the suite and the judge, and calls no model."""
+
+    def __init__(self, runtime: Runtime, request: ArenaJudgeRequest, request_id: str | None = None) -> None:
+        self._runtime, self._request = runtime, request
+        self._voting = runtime.client(VotingClient)
+        self.pair_judge = PairJudge(runtime, request.judge)
+        self._unresolved: list[tuple[int, int]] = []
+        self._decided: list[PairToJudge] = []
+        self._failures_in_a_row = 0
+        self._outlook = self._next_pairs(0)
+        self.report = ArenaJudgeReport(
+            id=request_id or secrets.token_hex(8), suite=request.suite, judge=self.pair_judge.judge
+        )
+
+    def estimate(self) -> ArenaJudgeEstimate:
+        outlook, judge = self._outlook, self.pair_judge
+        return ArenaJudgeEstimate(
+            suite=self._request.suite,
+            judge=judge.judge,
+            judged_pairs=outlook.judged,
+            calls=2 * outlook.likely,
+            most_calls=2 * outlook.remaining,
+            usd=judge.usual_usd(2 * outlook.likely),
+            most_usd=judge.most_usd(2 * outlook.remaining, outlook.kind, outlook.longest_prompt),
+        )
+
+    def run(
+        self,
+        watcher: SpendingWatcher | None = None,
+        on_round: Callable[[ArenaJudgeReport], None] = lambda _report: None,
+        grace_seconds: float = math.inf,
+    ) -> ArenaJudgeReport:
+        request, before = self._request, self.report
+        self.pair_judge.check_usable(request.budget_usd)
+        scheduler = Scheduler(
+            self._runtime, concurrency=request.concurrency, budget_usd=request.budget_usd, budget_id=before.id
+        )
+
+        def so_far() -> ArenaJudgeReport:
+            figures = {
+                "pairs": before.pairs + len(self._decided),
+                "unresolved": len(self._unresolved),
+                "calls": before.calls + scheduler.bill.calls,
+                "spent_usd": total_usd([before.spent_usd, scheduler.bill.spent_usd]),
+            }
+            return before.model_copy(update=figures)
+
+        def rounds() -> None:
+            size = max(request.concurrency, MIN_ROUND)
+            while not scheduler.stopping.is_set() and (pairs := self._next_pairs(size).pairs):
+                scheduler.work_through(pairs, lambda place, pair: self._decide(scheduler, place, pair), size)
+                on_round(so_far())
+
+        with closing(self.pair_judge):
+            scheduler.run(rounds, watcher, grace_seconds)
+        if self._unresolved:
+            lacking = f"{before.judge.name} gave no usable answer on {len(self._unresolved):,} of the pairs."
+            scheduler.fall_short("model_unusable", f"{lacking} The same request asks about them again.")
+        state = "stopped" if scheduler.stop_reason else "settled"
+        ending = {"state": state, "stop_reason": scheduler.stop_reason, "stop_detail": scheduler.stop_detail}
+        return so_far().model_copy(update=ending)
+
+    def _next_pairs(self, count: int) -> PairsToJudge:
+        wanted = PairsRequest(
+            suite=self._request.suite, judge=self.pair_judge.judge, count=count, skip=self._unresolved
+        )
+        return self._voting.pairs_to_judge(wanted)
+
+    def _decide(self, scheduler: Scheduler, place: int, pair: PairToJudge) -> None:
+        judge = self.pair_judge.judge
+        try:
+            found = self.pair_judge.compare(scheduler, place, self._outlook.kind, pair.prompt, (pair.left, pair.right))
+        except (NoVerdict, TooLarge) as fault:
+            self._unresolved.append((pair.left_id, pair.right_id))
+            self._failures_in_a_row += isinstance(fault, NoVerdict)
+            scheduler.notice(f"A pair is left undecided: {str(fault).rstrip('.')}.")
+            if self._failures_in_a_row >= FAILURES_IN_A_ROW:
+                cure = "If it was cut off, raise --max-tokens. `cubemark doctor --judge NAME` tests a judge."
+                scheduler.stop("model_unusable", f"{judge.name} keeps giving unusable answers ({fault}). {cure}")
+            return
+        self._failures_in_a_row = 0
+        ids = {"left_id": pair.left_id, "right_id": pair.right_id}
+        self._voting.add_verdict(NewVerdict(**dict(found), judge_id=judge.id, **ids))
+        self._decided.append(pair)
+
+
+def save_report(runtime: Runtime, transaction: Connection, report: ArenaJudgeReport) -> None:
+    values = {"report": report.model_dump(mode="json")}
+    row = runtime.database.insert(JudgeRequestRow).values(id=report.id, **values)
+    transaction.execute(row.on_conflict_do_update(index_elements=["id"], set_=values))
+
+
+def load_report(runtime: Runtime, request_id: str) -> ArenaJudgeReport | None:
+    with runtime.database.read() as session:
+        row = session.get(JudgeRequestRow, request_id)
+        return ArenaJudgeReport.model_validate(row.report) if row else None
+
+
+def carry_out(runtime: Runtime, payload: JsonObject) -> None:
+    """The job. Its budget holds across deliveries, and no stored reply is bought again."""
+    job = ArenaJudgeRequested.model_validate(payload)
+    judging = ArenaJudging(runtime, job.request, job.id)
+    judging.report = load_report(runtime, job.id) or judging.report
+
+    def save(report: ArenaJudgeReport) -> None:
+        with runtime.database.begin() as transaction:
+            save_report(runtime, transaction, report)
+
+    report = judging.run(on_round=save)
+    if report.stop_reason == "interrupted":
+        save(report.model_copy(update={"state": "running", "stop_reason": None, "stop_detail": None}))
+        raise HandBack
+    save(report)
+    if report.stop_reason == "error":
+        raise CubemarkError(report.stop_detail)
