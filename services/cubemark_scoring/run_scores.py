@@ -5,7 +5,6 @@ from flask import Response, request
 from cubemark_runtime.http.service import internal_api, respond
 from cubemark_schema.runs import RunScores, RunToScore
 from cubemark_schema.text.reading import MEGABYTE
-from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.current import current_boards
 from cubemark_scoring.store import EntrantName, StoredResult
 from cubemark_tracks.scored_board import mean, score_of
