@@ -42,8 +42,9 @@ def site_links() -> tuple[list[Link], list[Link]]:
     ]
     if present is None:
         return first_row, []
-    # Within a track, the visitor's choice of suite and judge goes along.
-    kept = {key: request.args.get(key) or None for key in ("suite", "judge") if present in TRACKS}
+    # Within a track, the visitor's choice of suite and judge goes along. Only a leaderboard shows a private suite.
+    keeps = present in TRACKS and not g.get("is_private")
+    kept = {key: request.args.get(key) or None for key in ("suite", "judge") if keeps}
     pages, current = sections[present], _current(sections[present])
     return first_row, [Link(text, _address(page, present, **kept), page == current) for text, page in pages.items()]
 

@@ -57,6 +57,7 @@ def test_so_does_a_puzzle_board(home):
 def test_a_private_suites_wrong_answers_are_not_shown(platform, tmp_path):
     run_models(platform, write_grid_suite(tmp_path), "mock/copy")
     site = Client(platform)
+    board = site.get("/leaderboard?suite=small")
 
-    assert link(site.get("/leaderboard?suite=small"), "wrong answers") is None
+    assert (link(board, "wrong answers"), link(board, "Replay")) == (None, "/grid/replay")
     assert site.get("/mistakes?suite=small&model=mock/copy").status_code == 401

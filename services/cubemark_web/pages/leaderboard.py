@@ -41,6 +41,7 @@ def show() -> str:
     g.track = track.name
     is_rated = track.rated and (not track.score or request.args.get("by") == "votes")
     context = _rated(track, name) if is_rated else _scored(track, name)
+    g.is_private = not context["is_public"] if is_rated else context["board"].private
     page = _Page(to_json([request.url, context]), track, context | {"is_rated": is_rated})
     return _render(page) if remembered_key() else _render_for_anyone(page)
 

@@ -23,7 +23,7 @@ class Steps(NamedTuple):
 
     number: int | None
     """Counted from 1. None if the model got this task right."""
-    count: int
+    total: int
     previous: str | None
     next: str | None
 
