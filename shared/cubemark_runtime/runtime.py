@@ -133,7 +133,11 @@ class Runtime:
             database = Sqlite(self._make_home() / "cubemark.db")
         try:
             database.migrate(allow_newer=self.service is not None)
+        except CubemarkError:
+            database.close()
+            raise
         except DatabaseError as error:
+            database.close()
             cure = "Check CUBEMARK_DATABASE_URL." if url else "Restore it, or set CUBEMARK_HOME."
             if is_disk_full(error):
                 cure = "There may be no space left on its disk. Free some, or move CUBEMARK_HOME."

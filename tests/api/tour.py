@@ -10,6 +10,7 @@ from werkzeug.test import Client, TestResponse
 from cubemark.platform import Platform
 from cubemark_generation.arena_judge.asking import PairJudge
 from cubemark_generation.demo import add_demo
+from cubemark_generation.runs.reports import Reports
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_schema.arena.judging import NewVerdict, PairsRequest
@@ -155,6 +156,8 @@ class Tour:
         call("sign_out", SimpleNamespace(headers={"Authorization": f"Bearer {token}"}))
         call("list_runs", suite=self.grid)
         call("list_attempts", operator, id=call("show_run", id=self.run.id)["samples"][0]["id"])
+        reports = Reports(self.platform.runtime.database, operator=True)
+        call("list_tool_results", operator, id=reports.detail(reports.runs("scene-quick")[0].id).samples[0].id)
         call("cancel_run", operator, id=self.run.id)
         call("start_runs", operator, {"suites": ["demo"], "models": ["mock/good"], "limit": 1, "dry_run": True})
 
