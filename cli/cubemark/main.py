@@ -29,6 +29,7 @@ COMMANDS = {
     "grid": "Simulate, generate and evaluate grid worlds.",
     "scene": "Build and score scenes, and compare the agents that built them.",
     "puzzle": "Generate puzzles, to test with or to train on.",
+    "mcp": "Let a coding agent build a suite's scenes, over MCP.",
     "tasks": "Fetch a suite's tasks from a server.",
     "submit": "Send results to a server, and wait for their score.",
     "verify": "Recompute a submission's score from its receipt.",

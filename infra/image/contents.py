@@ -17,7 +17,7 @@ _MODELS = ("azure-identity", "genai-prices", "google-auth")
 _SWAGGER = "flask-openapi-swagger"
 
 _OWN = {
-    "generation": (*_STORES, *_MODELS, "pillow"),
+    "generation": (*_STORES, *_MODELS, "mcp", "pillow"),
     "sandbox": ("deno",),
     "simulation": (),
     "scoring": (*_STORES, *_MODELS, "pillow"),

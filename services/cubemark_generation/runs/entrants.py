@@ -12,17 +12,21 @@ from sqlalchemy import Connection, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
+from cubemark_generation.runs.side_calls import OUTSIDE
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow
 from cubemark_models.identity import Identity, identify
 from cubemark_models.prices import Pricing, price_of
 from cubemark_models.providers import MOCK, check_spec
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.gate import Call
-from cubemark_schema.base import checked, content_hash
+from cubemark_schema.base import JsonObject, Provenance, checked, content_hash
 from cubemark_schema.errors import BadInput, Conflict, NotFound
 from cubemark_schema.models import ModelSpec, Prompt
 from cubemark_schema.run_bundles import FROM_BUNDLE
 from cubemark_schema.suites import Suite
+from cubemark_schema.text.names import name_skeleton, tidy
+
+_IS_OUTSIDE = col(ModelRow.spec)["model"].as_string().startswith(f"{OUTSIDE}/")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,10 @@ class Entrant:
         """Set if its answers ship with the product instead of coming from a language model."""
         return self.spec.model.partition("/")[2] if self.identity.provider == MOCK else None
 
+    @property
+    def provenance(self) -> Provenance:
+        return "demo" if self.mock_name else "rescored" if self.identity.provider == OUTSIDE else "official"
+
     def call(self, place: int, subject: str, prompt: Prompt, *, batch: bool = False) -> Call:
         if not (pricing := self.batch_pricing if batch else self.pricing):
             return Call(place, self.identity.endpoint, None, subject)
@@ -57,6 +65,27 @@ def make_entrant(model: ModelSpec | str, environ: Mapping[str, str]) -> Entrant:
     if entrant.mock_name and (ignored := spec.model_dump(exclude_defaults=True, exclude={"model", "label"})):
         raise BadInput(f"{spec.model} would ignore {', '.join(ignored)}. Run it with no settings.")
     return entrant
+
+
+def outside_entrant(name: str, team: str | None) -> Entrant:
+    """An agent that Cubemark cannot call. Its label says so, and names its team if it has one."""
+    try:
+        name = tidy(name)
+    except BadInput as error:
+        raise BadInput(f"agent:{str(error).removeprefix('model:')}") from None
+    if name_skeleton("outside agent") in name_skeleton(name):
+        raise BadInput('agent: leave "outside agent" out of the name. The leaderboard adds it.')
+    model = f"{OUTSIDE}/{name}"
+    settings: JsonObject = {"model": model, "revision": team} if team else {"model": model}
+    public: JsonObject = {"model": model, "transport": "http" if team else "stdio"}
+    label = f"{name} (outside agent, by {team})" if team else f"{name} (outside agent)"
+    return Entrant(ModelSpec(model=model), Identity(OUTSIDE, settings, public, label, OUTSIDE), None, None)
+
+
+def outside_agents_of(session: Session, team: str | None) -> set[str]:
+    """The ids of a team's outside agents. With no team, the ids of the agents that worked on stdio."""
+    rows = session.exec(select(ModelRow).where(_IS_OUTSIDE))
+    return {row.id for row in rows if row.settings.get("revision") == team}
 
 
 def label_of(session: Session, entrant: Entrant) -> str | None:
@@ -84,7 +113,7 @@ def register(session: Session, entrant: Entrant) -> str:
         label=label_of(session, entrant) or _free_label(session, identity.label),
         settings=identity.settings,
         public_settings=identity.public_settings,
-        provenance="demo" if entrant.mock_name else "official",
+        provenance=entrant.provenance,
         # The address in the settings is resolved, and has no credentials.
         spec=entrant.spec.model_dump(mode="json", exclude_defaults=True, exclude={"base_url"}) | identity.settings,
     )
@@ -98,6 +127,8 @@ def rename_entrant(transaction: Connection, old: str, new: str) -> None:
     row = transaction.execute(select_columns(ModelRow).filter_by(label=old)).first()
     if row is None:
         raise NotFound(f"No model that has run here is labelled {old[:120]!r}. `cubemark runs` lists them.")
+    if row.spec["model"].startswith(f"{OUTSIDE}/"):
+        raise BadInput(f"{old} keeps its label, which is what marks it as an outside agent.")
     check_spec(checked(ModelSpec, model=row.spec["model"], label=new))
     if transaction.scalar(select(ModelRow.id).filter_by(label=new)):
         raise Conflict(f"There is already an entrant named {new!r}. Choose another label.")
@@ -108,11 +139,13 @@ def rename_entrant(transaction: Connection, old: str, new: str) -> None:
 
 
 def past_entrants(runtime: Runtime, suite: Suite) -> list[ModelSpec]:
-    """Every model that has run on a suite under its present conditions. A bundle's models cannot be called."""
+    """Every model that has run on a suite under its present conditions, and that can be called again."""
     ran = select(RunRow.model_id).where(RunRow.suite == suite.name, RunRow.conditions_hash == suite.conditions_hash)
     ran = ran.where(~col(RunRow.model_id).startswith(FROM_BUNDLE))
     with runtime.database.read() as session:
-        rows = session.exec(select(ModelRow).where(col(ModelRow.id).in_(ran)).order_by(ModelRow.label)).all()
+        rows = session.exec(
+            select(ModelRow).where(col(ModelRow.id).in_(ran), ~_IS_OUTSIDE).order_by(ModelRow.label)
+        ).all()
     return [stored_entrant(row, runtime.environ).spec for row in rows]
 
 
@@ -127,7 +160,8 @@ def stored_entrant(row: ModelRow, environ: Mapping[str, str]) -> Entrant:
 def official_names(runtime: Runtime) -> list[str]:
     """The label and the name of every model that has run here, which no submission may take."""
     with runtime.database.read() as session:
-        return sorted({name for row in session.exec(select(ModelRow)) for name in (row.label, str(row.spec["model"]))})
+        rows = session.exec(select(ModelRow).where(~_IS_OUTSIDE))
+        return sorted({name for row in rows for name in (row.label, str(row.spec["model"]))})
 
 
 def _free_label(session: Session, wanted: str) -> str:

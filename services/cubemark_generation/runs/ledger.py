@@ -131,6 +131,14 @@ class Ledger:
             _write_off(transaction, sample_id, "Another process had stored a reply first.", reply.cost_usd, charged_usd)
         return Reply.model_validate(stored)
 
+    def set_cost(self, sample_id: str, usd: float) -> None:
+        """Record a cost that was given afterwards. The last reply takes it all, so that no replay ends any sooner."""
+        with self._database.write() as session:
+            attempts = session.exec(select(AttemptRow).filter_by(sample_id=sample_id)).all()
+            for attempt in attempts:
+                attempt.cost_usd = usd if attempt.number == len(attempts) else 0
+                attempt.reply = attempt.reply | {"cost_usd": attempt.cost_usd}
+
     def forget(self, sample_id: str) -> None:
         """Set aside the replies of a pending sample, so that it is asked again from the start."""
         with self._database.begin() as transaction:

@@ -150,6 +150,15 @@ def make_plan(runtime: Runtime, lineup: Lineup, options: RunOptions, job: RunReq
     return plan
 
 
+def plan_for_entrant(runtime: Runtime, found: SuiteWithTasks, entrant: Entrant, options: RunOptions) -> Plan:
+    """The one run of an entrant whose replies are sent in, so that no model has to be checked or priced."""
+    SuiteCatalog(runtime.database).check_name(found)
+    tasks = _chosen_tasks([found], options)[found.suite.name]
+    with runtime.database.read() as session:
+        runs = [_plan_run(session, found.suite, entrant, fresh=False, job=None)]
+        return Plan(options, [found], runs, _plan_samples(session, runs, tasks, repeats=1), time.time())
+
+
 def enrol(runtime: Runtime, plan: Plan) -> Plan:
     """Store the plan's suites, entrants, runs and samples, and return it with the labels that they were given."""
     database = runtime.database

@@ -7,6 +7,9 @@ from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.scene.runs import Abilities
 
+OUTSIDE = "outside"
+"""In place of a provider, for an agent that runs elsewhere. It cannot be probed, and is offered every tool."""
+
 
 def keep_side_call(database: Database, row: SideCallRow) -> None:
     with database.write() as session:
@@ -30,4 +33,6 @@ def findings(probes: list[SideCallRow]) -> dict[str, bool]:
 
 def abilities_of(spec: ModelSpec, found: dict[str, bool]) -> Abilities:
     """One that was never probed for, as with a mock, is absent."""
+    if spec.model.startswith(f"{OUTSIDE}/"):
+        return Abilities(vision=True, tool_calling=True)
     return Abilities(**{name: getattr(spec, name) and found.get(name, False) for name in Abilities.model_fields})

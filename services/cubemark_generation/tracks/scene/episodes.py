@@ -63,6 +63,10 @@ class AgentObservation:
     """PNG files."""
     failed: bool
 
+    @classmethod
+    def of(cls, output: ToolOutput, postscript: str, *, failed: bool) -> Self:
+        return cls(output.text + postscript, [base64.b64decode(picture.base64) for picture in output.pictures], failed)
+
 
 class Episode:
     """A scene in the making. It reads no clock, so the same calls always end at the same step.
@@ -125,9 +129,8 @@ class Episode:
             if self.done:
                 return AgentObservation("This case has ended, and its scene stands as it was.", [], failed=True)
             (output,) = self.answer([ToolCall(name=tool, arguments=json.dumps(arguments, default=str))])
-            pictures = [base64.b64decode(picture.base64) for picture in output.pictures]
             ended = "\nThat ends the case, and the scene is handed in." * (self.ending not in (None, "finished"))
-            return AgentObservation(output.text + ended, pictures, self.steps[-1].failed)
+            return AgentObservation.of(output, ended, failed=self.steps[-1].failed)
 
     def finish(self) -> Layout:
         """End the episode, if it has not ended, and score the scene as it stands. The result is not for the agent."""
