@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from cubemark_generation.arena_judge.known_pairs import KNOWN_PAIR_CALLS, try_judge
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
+    from cubemark_generation.mcp_server import serve_stdio
     from cubemark_generation.runs.bundles import add_bundled_run, bundled_run, bundled_samples
     from cubemark_generation.runs.cancelling import wind_up_batches
     from cubemark_generation.runs.entrants import past_entrants, rename_entrant
     from cubemark_generation.runs.estimates import estimate
     from cubemark_generation.runs.exports import WRITERS, flat_row, tasks_of_samples, write_predictions
+    from cubemark_generation.runs.outside_agents import OutsideAgent
     from cubemark_generation.runs.plans import Plan, PlannedSample, make_plan
     from cubemark_generation.runs.reports import Reports
     from cubemark_generation.runs.rescoring import rescore
