@@ -11,7 +11,7 @@ from cubemark_generation.suites.catalog import built_in_suite
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_schema.errors import BadInput
 from tests.support.scene_labs import BARN, COWS, SECRET, write_scene_suite
-from tests.support.teams import Team, work
+from tests.support.teams import Team
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_reconnecting_keeps_the_scene_and_the_budget_and_scores_as_an_episode_do
     assert "That ends the case" in connect().call("yard-0", "measure", {}).text
     assert SECRET not in briefing + "".join(each.text for each in seen)
 
-    work(platform)
+    platform.worker("scoring").drain()
     with open_episode(yards.suite.conditions, yards.tasks[0]) as episode:
         episode.call("run_code", code=BARN + COWS)
     [entry] = Team(platform, "reader").get("/api/v1/results/scene/case?suite=yards&task=yard-0").json["entries"]
@@ -71,7 +71,7 @@ def test_the_cost_is_unknown_until_it_is_given(platform, runtime, connect):
 
     assert connect().report_cost(9) == connect().report_cost(3) == 2
 
-    work(platform)
+    platform.worker("scoring").drain()
     [row] = Team(platform, "reader").get("/api/v1/leaderboards/scene?suite=yards").json["rows"]
     assert (runs(runtime)[0].cost_usd, row["cost_per_task_usd"]) == (3, 1.5)
 
