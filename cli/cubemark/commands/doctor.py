@@ -55,7 +55,7 @@ def doctor(
     if as_json:
         print_json({"ok": not failed, "checks": [{"name": name, **finding._asdict()} for name, finding in findings]})
     else:
-        listing = table("Check", "Status", "CheckResult")
+        listing = table("Check", "Status", "Finding")
         for name, (status, detail, fix) in findings:
             told = printable(f"{detail}\n{fix}" if fix else detail)
             listing.add_row(printable(name), Text(status, _STYLES[status]), told)

@@ -7,16 +7,14 @@ from cubemark_schema.arena.judging import JudgeTrust, Proportion
 def trust_notes(trust: JudgeTrust) -> list[str]:
     notes = [
         "Each pair was asked in both orders, and a disagreement is a tie."
-        + _sentence("The orders agreed on {} of {} pairs.", trust.orders_agree)
-        + _sentence(
-            "The side shown first was chosen in {} of {} answers, where a fair judge has 50%.", trust.prefers_first
-        )
-        + _sentence("The larger side won {} of {} decided pairs.", trust.prefers_larger)
+        + _sentence("The orders agreed on {} of the pairs (n = {}).", trust.orders_agree)
+        + _sentence("The side shown first was chosen {} of the time (n = {}), where 50% is fair.", trust.prefers_first)
+        + _sentence("The larger side won {} of the time (n = {}), by blocks or a scene's pixels.", trust.prefers_larger)
     ]
     people = (
-        _sentence("The judge agrees with {} of people's {} votes on the same pairs.", trust.agrees_with_people)
-        + _sentence("Two people agree with each other in {} of {} cases.", trust.people_agree)
-        + _sentence("The judge agrees with {} of the {} votes of a blind pass.", trust.agrees_with_blind_pass)
+        _sentence("The judge agrees with {} of people's votes on the same pairs (n = {}).", trust.agrees_with_people)
+        + _sentence("Two people agree with each other {} of the time (n = {}).", trust.people_agree)
+        + _sentence("The judge agrees with {} of the votes of a blind pass (n = {}).", trust.agrees_with_blind_pass)
     )
     notes.append(people.strip() or "Nobody has voted on the same pairs, so its agreement with people is unknown.")
     if trust.same_maker:
