@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.errors import BadInput, CubemarkError, Unavailable
 
 _PREFIX = ".cubemark-draft-"
 _STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
@@ -76,6 +76,8 @@ def naming_a_full_disk(place: Path) -> Iterator[None]:
 
 def is_disk_full(error: BaseException) -> bool:
     """SQLite reports a quota, or no room for its shared memory, as an I/O error."""
+    if isinstance(error, Unavailable) and error.__cause__:  # How a database reports its failures.
+        return is_disk_full(error.__cause__)
     sqlite_error = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
     full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     return full or sqlite_error.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
