@@ -1,7 +1,7 @@
 """The smallest MCP agent: it places one asset in each case, looks, and finishes. Put your model in `build`.
 
 python examples/mcp_agent.py scene-quick
-CUBEMARK_KEY=... python examples/mcp_agent.py 'https://HOST/api/v1/suites/scene-quick/mcp?agent=demo'
+CUBEMARK_API_KEY=... python examples/mcp_agent.py 'https://HOST/mcp/scene-quick?agent=demo'
 """
 
 import asyncio
@@ -34,7 +34,9 @@ async def build(client: Client, case: str) -> None:
 async def main(suite_or_url: str) -> None:
     async with AsyncExitStack() as stack:
         if "://" in suite_or_url:
-            http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {os.environ['CUBEMARK_KEY']}"}, timeout=120)
+            http = httpx2.AsyncClient(
+                headers={"Authorization": f"Bearer {os.environ['CUBEMARK_API_KEY']}"}, timeout=120
+            )
             client = Client(streamable_http_client(suite_or_url, http_client=await stack.enter_async_context(http)))
         else:
             command = ["-m", "cubemark", "mcp", suite_or_url, "--agent", "demo"]

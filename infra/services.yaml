@@ -6,6 +6,7 @@ generation:
   - /api/v1/samples
   - /api/v1/imports
   - /api/v1/operator
+  - /mcp
   calls:
   - sandbox
   - export

@@ -4,7 +4,7 @@ from threading import BoundedSemaphore
 
 from flask import Flask
 
-from cubemark_generation import import_routes, operator_routes, routes
+from cubemark_generation import import_routes, mcp_routes, operator_routes, routes
 from cubemark_generation.arena_judge import routes as arena_judge
 from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
@@ -20,6 +20,7 @@ def create_app(runtime: Runtime) -> Flask:
         routes.internal,
     )
     app = create_service("generation", runtime, *blueprints, ready=runtime.ping_database)
+    app.register_blueprint(mcp_routes.blueprint)
     app.extensions["import_places"] = BoundedSemaphore(import_routes.IMPORTS_AT_ONCE)
     app.extensions["large_import_place"] = BoundedSemaphore(1)
     return app

@@ -6,16 +6,19 @@ from importlib.metadata import version
 from typing import Any
 
 import anyio
+import httpx
 import structlog
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from cubemark_generation.runs.outside_agents import OutsideAgent
 from cubemark_generation.tracks.scene.episodes import AgentObservation
 from cubemark_generation.tracks.scene.tools import TOOLS
 from cubemark_schema.errors import BadInput, CubemarkError
+from cubemark_schema.formats import counted
 
 log = structlog.get_logger()
 
@@ -34,6 +37,27 @@ def serve_stdio(agent: OutsideAgent) -> None:
             await server.run(reading, writing, server.create_initialization_options())
 
     anyio.run(serve)
+
+
+def answer_post(agent: OutsideAgent, headers: Mapping[str, str], body: bytes) -> httpx.Response:
+    """Answer one request of streamable HTTP. There is no session and no stream, so any replica can take the next."""
+
+    async def exchange() -> httpx.Response:
+        manager = StreamableHTTPSessionManager(_server(agent), json_response=True, stateless=True)
+        # The library speaks ASGI and the services speak WSGI, so the request is handed over in memory.
+        request = httpx.Request(
+            "POST", "http://cubemark/", headers=[each for each in headers.items() if _is_for_mcp(*each)], content=body
+        )
+        async with manager.run():
+            response = await httpx.ASGITransport(manager.handle_request).handle_async_request(request)
+            await response.aread()
+        return response
+
+    return anyio.run(exchange)
+
+
+def _is_for_mcp(header: str, value: str) -> bool:
+    return value.isascii() and header.lower().startswith(("mcp-", "accept", "content-type"))
 
 
 def _server(agent: OutsideAgent) -> Server[Any]:
@@ -78,6 +102,11 @@ def _tools(agent: OutsideAgent) -> list[types.Tool]:
         }
         return types.Tool(name=name, description=description, input_schema=schema)
 
+    report_cost = types.Tool(
+        name="report_cost",
+        description="Record what all the finished cases cost. Give only a figure that you were told, never a guess.",
+        input_schema={"type": "object", "properties": {"usd": {"type": "number"}}, "required": ["usd"]},
+    )
     return [
         types.Tool(
             name="list_cases",
@@ -86,6 +115,8 @@ def _tools(agent: OutsideAgent) -> list[types.Tool]:
         ),
         for_a_case("read_case", "Read a case's description, its budget and the scene API. It uses no budget.", {}),
         *(for_a_case(tool.name, tool.description, tool.parameters) for tool in TOOLS),
+        # A team cannot run the command that takes a cost.
+        *([report_cost] if agent.key else []),
     ]
 
 
@@ -97,6 +128,8 @@ def _answer(agent: OutsideAgent, tool: str, given: Mapping[str, Any] | None) -> 
             text = "\n".join(f"{name}: {state}" for name, state in agent.cases().items())
         case "read_case":
             text = agent.briefing(case)
+        case "report_cost":
+            text = f"Recorded the cost of {counted(agent.report_cost(arguments.get('usd')), 'finished case')}."
         case _:
             return agent.call(case, tool, arguments)
     return AgentObservation(text, [], failed=False)

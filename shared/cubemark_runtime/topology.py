@@ -84,6 +84,7 @@ ROUTES = {
     "/api/v1/samples": "generation",
     "/api/v1/imports": "generation",
     "/api/v1/operator": "generation",
+    "/mcp": "generation",
     "/api/v1/builds": "export",
     "/api/v1/scenes": "export",
     "/api/v1/grid": "simulation",

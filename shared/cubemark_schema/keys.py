@@ -20,6 +20,8 @@ class Terms(Shape):
     """What judging its scenes may cost, in all."""
     private_suites: list[str] = Field(default_factory=list)
     """Those whose tasks it may fetch and answer. An `admin` key may any."""
+    agents: int = Field(default=0, ge=0, le=10_000)
+    """How many outside agents its team may enter over MCP. Their results are listed without review."""
 
 
 class Key(Terms):

@@ -9,7 +9,9 @@ from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.tool_results import tool_results
 from cubemark_generation.suites.catalog import built_in_suite
 from cubemark_generation.suites.files import read_suite_file
+from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.errors import BadInput
+from cubemark_schema.keys import Terms
 from tests.support.scene_labs import BARN, COWS, SECRET, write_scene_suite
 from tests.support.teams import Team
 
@@ -55,7 +57,7 @@ def test_a_finished_case_is_refused_and_another_name_for_it_is_flagged(runtime, 
     with pytest.raises(BadInput, match="cannot be tried again"):
         connect(task_id="yard-0").call(None, "measure", {})
     connect("again").call("yard-0", "finish", {})
-    connect(team="Acme").call("yard-0", "finish", {})
+    connect(key=Keys(runtime.database).create("Acme", "submit", Terms(agents=1))[1]).call("yard-0", "finish", {})
 
     assert {run.model: len(run.warnings) for run in runs(runtime)} == {
         "bot (outside agent)": 0,

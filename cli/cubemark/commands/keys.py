@@ -9,6 +9,7 @@ from cubemark.terminal import JsonFlag, command_app, console, note, print_json, 
 from cubemark_generation.local import SuiteCatalog
 from cubemark_runtime.auth.keys import Keys
 from cubemark_schema.base import checked
+from cubemark_schema.formats import counted
 from cubemark_schema.keys import Key, Scope, Terms
 
 app = command_app()
@@ -21,6 +22,12 @@ Daily = Annotated[
 ]
 JudgeUsd = Annotated[
     float | None, typer.Option(help="What judging its scenes may cost, in all.", show_default=f"{_USUAL.judge_usd:g}")
+]
+Agents = Annotated[
+    int | None,
+    typer.Option(
+        help="Outside agents that it may enter over MCP, listed without review.", show_default=str(_USUAL.agents)
+    ),
 ]
 Suites = Annotated[
     list[str] | None, typer.Option("--suite", help="A private suite that it may fetch and answer. May be repeated.")
@@ -44,13 +51,14 @@ def create(
     daily_submissions: Daily = None,
     judge_usd: JudgeUsd = None,
     suites: Suites = None,
+    agents: Agents = None,
 ) -> None:
     """Print a new key, once. Only its hash is stored.
 
     Example: `cubemark keys create Acme --daily-submissions 5`
     """
     with Platform() as platform:
-        terms = _terms(platform, daily_submissions, judge_usd, suites)
+        terms = _terms(platform, daily_submissions, judge_usd, suites, agents)
         secret, key = Keys(platform.runtime.database).create(name, scope, terms)
     print(secret)
     note(f"Key {key.id} ({key.scope}) is for {key.name}. Copy it now: it cannot be shown again.")
@@ -89,23 +97,32 @@ def revoke(key: KeyOrName) -> None:
 
 @app.command("set")
 def set_terms(
-    key: KeyOrName, daily_submissions: Daily = None, judge_usd: JudgeUsd = None, suites: Suites = None
+    key: KeyOrName,
+    daily_submissions: Daily = None,
+    judge_usd: JudgeUsd = None,
+    suites: Suites = None,
+    agents: Agents = None,
 ) -> None:
     """Change a key's quotas, or replace its private suites. `--suite ""` leaves it none.
 
     Example: `cubemark keys set Acme --judge-usd 20 --suite held-out`
     """
     with Platform() as platform:
-        terms = _terms(platform, daily_submissions, judge_usd, suites)
+        terms = _terms(platform, daily_submissions, judge_usd, suites, agents)
         for changed in Keys(platform.runtime.database).set_terms(key, terms):
             note(f"Key {changed.id} of {changed.name}: {_in_words(changed)}.")
 
 
-def _terms(platform: Platform, daily: int | None, judge_usd: float | None, suites: list[str] | None) -> Terms:
+def _terms(
+    platform: Platform, daily: int | None, judge_usd: float | None, suites: list[str] | None, agents: int | None
+) -> Terms:
     known = suites and [SuiteCatalog(platform.runtime.database).describe(name).name for name in suites if name]
-    given = {"daily_submissions": daily, "judge_usd": judge_usd, "private_suites": known}
+    given = {"daily_submissions": daily, "judge_usd": judge_usd, "private_suites": known, "agents": agents}
     return checked(Terms, **{name: value for name, value in given.items() if value is not None})
 
 
 def _in_words(key: Key) -> str:
-    return ", ".join([f"{key.daily_submissions:,} a day", f"${key.judge_usd:g} of judging", *key.private_suites])
+    agents = [counted(key.agents, "outside agent")] if key.agents else []
+    return ", ".join(
+        [f"{key.daily_submissions:,} a day", f"${key.judge_usd:g} of judging", *agents, *key.private_suites]
+    )

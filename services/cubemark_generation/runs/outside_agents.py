@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sqlmodel import col, func, select
+from sqlmodel import Session, col, func, select
 
 from cubemark_generation.runs.conversations import Buy, StoredConversation
-from cubemark_generation.runs.entrants import outside_agents_of, outside_entrant
+from cubemark_generation.runs.entrants import outside_agents_of, outside_entrant, register
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedSample, enrol, plan_for_entrant
 from cubemark_generation.runs.rescoring import OutOfReplies, replayed_verdict
@@ -24,7 +24,9 @@ from cubemark_generation.tracks.scene.episodes import AgentObservation, Briefing
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.scheduler import TakenOver
 from cubemark_schema.base import JsonObject
-from cubemark_schema.errors import BadInput, Conflict, NotFound, TooLarge, Unavailable
+from cubemark_schema.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge, Unavailable
+from cubemark_schema.formats import counted
+from cubemark_schema.keys import Key
 from cubemark_schema.models import Prompt, Reply, ToolCall, ToolOutput
 from cubemark_schema.runs import RunOptions
 from cubemark_schema.suites import SuiteWithTasks
@@ -42,13 +44,13 @@ _TRIED_BEFORE = "Some of its cases had already been tried by another outside age
 
 @dataclass
 class OutsideAgent:
-    """One agent's work on a scene suite, or on the case `task_id` alone. It has a `team` if it came over HTTP."""
+    """One agent's work on a scene suite, or on the case `task_id` alone. It has a `key` if it came over HTTP."""
 
     runtime: Runtime
     found: SuiteWithTasks
     name: str
     task_id: str | None = None
-    team: str | None = None
+    key: Key | None = None
     on_finish: Callable[[], object] = lambda: None
     """Called when a finished case has been queued for the leaderboards."""
     plan: Plan = field(init=False)
@@ -59,10 +61,13 @@ class OutsideAgent:
             raise BadInput(
                 f"{suite.name} is a {suite.track} suite, which has no tools. Choose a scene suite, such as scene-quick."
             )
+        self._team = self.key.name if self.key else None
         options = RunOptions(tasks=[self.task_id[:400]] if self.task_id else [])
-        self.plan = plan_for_entrant(self.runtime, self.found, outside_entrant(self.name, self.team), options)
+        self.plan = plan_for_entrant(self.runtime, self.found, outside_entrant(self.name, self._team), options)
         self._samples = {sample.task.id: sample for sample in self.plan.samples}
         self._ledger = Ledger(self.runtime)
+        with self.runtime.database.read() as session:
+            self._check_quota(session)
 
     def cases(self) -> dict[str, CaseState]:
         """In the order in which a run takes them."""
@@ -126,14 +131,28 @@ class OutsideAgent:
                 raise _finished(sample)
         return sample
 
+    def _other_agents(self, session: Session) -> set[str]:
+        return outside_agents_of(session, self._team) - {self.plan.runs[0].entrant.id}
+
+    def _check_quota(self, session: Session) -> None:
+        if self.key and (others := len(self._other_agents(session))) >= self.key.agents:
+            raise Forbidden(
+                f"This key may enter {counted(self.key.agents, 'outside agent')}. "
+                f"The operator allows this one with `cubemark keys set {self.key.id} --agents {others + 1}`."
+            )
+
     def _enrol(self, sample: PlannedSample) -> None:
         """Nothing is stored until an agent's first call, so a client that only connects leaves no entrant behind."""
         with self.runtime.database.read() as session:
             is_enrolled = session.get(RunSampleRow, (sample.run.id, sample.id)) is not None
-            others = outside_agents_of(session, self.team) - {sample.run.entrant.id}
+            others = self._other_agents(session)
             theirs = select(SampleRow.id).join(AttemptRow).where(col(SampleRow.model_id).in_(others))
             was_tried = session.scalar(theirs.where(SampleRow.task_hash == sample.task.hash).limit(1)) is not None
         if not is_enrolled:
+            # In one transaction, so that agents that start at once cannot all take a team's last place.
+            with self.runtime.database.write() as session:
+                self._check_quota(session)
+                register(session, sample.run.entrant)
             enrol(self.runtime, self.plan)
         states = RunStates(self.runtime.database, [sample.run.id], time.time())
         states.active_until(time.time() + MOST_SECONDS_PER_CALL)

@@ -1,4 +1,4 @@
-"""The official MCP client, against the real command."""
+"""The official MCP client, against the real command and the real server."""
 
 import asyncio
 import base64
@@ -13,8 +13,9 @@ from PIL import Image
 from cubemark.commands.mcp import mcp
 from cubemark_schema.errors import CubemarkError
 from tests.support.needs import ROOT
-from tests.support.processes import cubemark, environment
+from tests.support.processes import cubemark, environment, server
 from tests.support.scene_labs import BARN, SECRET, write_scene_suite
+from tests.support.teams import Team, add_suite
 
 EXAMPLE = (sys.executable, str(ROOT / "examples/mcp_agent.py"))
 
@@ -49,3 +50,18 @@ def test_the_example_finishes_on_stdio_what_another_connection_began(home, tmp_p
     assert SECRET not in example.stdout
     [row] = json.loads(cubemark(home, "leaderboard", "yards", "--json").stdout)["rows"]
     assert (row["model"], row["coverage"], row["cost_per_task_usd"]) == ("demo (outside agent)", 1, 1.5)
+
+
+@pytest.mark.slow
+def test_the_example_builds_a_private_suite_on_a_server(home, platform, tmp_path):
+    add_suite(platform, write_scene_suite(tmp_path, private=True))
+    team = Team(platform, "Acme", agents=1, private_suites=["yards"])
+
+    with server(home, "--no-demo") as address:
+        example = cubemark(home, f"{address}/mcp/yards?agent=demo", command=EXAMPLE, CUBEMARK_API_KEY=team.key)
+
+    assert example.returncode == 0, example.stderr
+    assert "[image]" in example.stdout
+    assert SECRET not in example.stdout
+    [run] = team.get("/api/v1/runs").json["runs"]
+    assert (run["model"], run["provenance"], run["succeeded"]) == ("demo (outside agent, by Acme)", "rescored", 1)
