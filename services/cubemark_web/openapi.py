@@ -46,6 +46,9 @@ _TAGS = {
     "grid": "Grid worlds, event by event.",
     "operator": "Checking an `admin` key, and signing in with it.",
     "voters": "For the operator: keeping the arena honest.",
+    "judging": "Have a vision model compare builds or scenes. It needs an `admin` key.",
+    "verdicts": "A model judge's verdicts, with their reasons.",
+    "views": "The pictures that a model judge was shown.",
 }
 _SECURITY_SCHEMES = {
     "key": {"type": "http", "scheme": "bearer", "description": "An API key, with the scope `submit` or `admin`."},

@@ -137,7 +137,8 @@ class Opinion(Shape):
 
 
 class PairOpinions(Shape):
-    opinions: tuple[Opinion, Opinion]
+    opinions: tuple[Opinion, ...]
+    """One for each of the two orders."""
     pictures: tuple[str, str]
     """The addresses of the pictures that the judge saw, of the left and then the right side."""
     covered: tuple[float, float]
