@@ -84,7 +84,7 @@ def agreed_rows(platform, track, suite, unit, keys):
 def test_a_sixteenth_rounds_the_same_way_everywhere(platform, home):
     suite = cubemark.load_suite("grid-quick")
     known = [task for task in suite if task.counted][:6]
-    answers = {task.messages[0]["content"]: suite._task(task.id) for task in known}
+    answers = {task.messages[0]["content"]: suite.stored_task(task.id) for task in known}
 
     def reply(request):
         task = answers.get(request.user)

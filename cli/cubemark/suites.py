@@ -1,8 +1,9 @@
 """A suite for outside code: its tasks, the score of a reply, and scene episodes. It needs no server."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from cubemark_schema.models import Prompt
 from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_schema.tracks import track_named
 from cubemark_tracks.completions import Completion, reply_text
-from cubemark_tracks.scoring_rule import ScoringRule
+from cubemark_tracks.scoring_rule import Figures, ScoringRule
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class SuiteTask:
     """Tasks that are not independent share a cluster."""
     counted: bool
     """Whether the leaderboard's score includes it."""
-    _suite: "LoadedSuite" = field(repr=False, compare=False)
+    _suite: "TaskSource" = field(repr=False, compare=False)
 
     @property
     def messages(self) -> list[JsonObject]:
@@ -44,25 +45,16 @@ class SuiteTask:
         return _chat_messages(self._suite.first_prompt(self.id))
 
 
-class LoadedSuite:
-    """A suite's tasks, in the order in which a run takes them. `load_suite` makes one."""
+class TaskSource(ABC):
+    """Tasks that can be asked and scored by their ids: a suite, or a training stream."""
 
-    def __init__(self, found: SuiteWithTasks) -> None:
-        self.name, self.track, self.fingerprint = found.suite.name, found.suite.track, found.suite.fingerprint
-        self._found = found
-        self._tasks = {task.id: task for task in found.tasks}
+    name: str
+    track: str
+    conditions: JsonObject
 
-    def __repr__(self) -> str:
-        return f"<{self.track} suite {self.name}, {len(self):,} tasks>"
-
-    def __len__(self) -> int:
-        return len(self._tasks)
-
-    def __iter__(self) -> Iterator[SuiteTask]:
-        return iter(self._listed.values())
-
-    def __getitem__(self, task_id: str) -> SuiteTask:
-        return self._listed[self._task(task_id).id]
+    @abstractmethod
+    def stored_task(self, task_id: str) -> Task:
+        """The task with its reference, which gives the answer away."""
 
     def score(self, task_id: str, reply: Completion) -> Score:
         """Score a reply as a run or a submission would. No reply raises an error: a useless one scores 0.
@@ -74,7 +66,7 @@ class LoadedSuite:
         Raises:
             BadInput: There is no such task, or this suite's answers have no score.
         """
-        task, text = self._task(task_id), reply_text(reply)
+        task, text = self.stored_task(task_id), reply_text(reply)
         if rule := self._rule:
             checked = rule.check(task, text, False)
             figures = rule.figures(checked.result.model_dump())
@@ -98,14 +90,46 @@ class LoadedSuite:
         """
         if isinstance(completions, str) or isinstance(task_id, str) or len(completions) != len(task_id):
             raise BadInput("Give `completions` and `task_id` as two lists of the same length.")
-        scores = [self.score(each, completion) for each, completion in zip(task_id, completions, strict=True)]
-        return [
-            max(each.score, each.measures.get("partial") or 0.0) if partial is True else each.score for each in scores
-        ]
+        keys = ("score", "partial") if partial is True else ("score",)
+        return [max(figures.get(key) or 0.0 for key in keys) for figures in map(self._figures, task_id, completions)]
 
     def partial_reward(self, completions: Sequence[Completion], task_id: Sequence[str], **_columns: Any) -> list[float]:
         """`reward` with partial credit, under a name of its own for a trainer's logs."""
         return self.reward(completions, task_id, partial=True)
+
+    def first_prompt(self, task_id: str) -> Prompt:
+        return generation.generation_part(self.track).first_prompt(self.conditions, self.stored_task(task_id))
+
+    def _figures(self, task_id: str, reply: Completion) -> Figures:
+        if self._rule and self._rule.quick_figures:
+            return self._rule.quick_figures(self.stored_task(task_id), reply_text(reply))
+        found = self.score(task_id, reply)
+        return {**found.measures, "score": found.score}
+
+    @property
+    def _rule(self) -> ScoringRule | None:
+        return _rule_of(self.track)
+
+
+class LoadedSuite(TaskSource):
+    """A suite's tasks, in the order in which a run takes them. `load_suite` makes one."""
+
+    def __init__(self, found: SuiteWithTasks) -> None:
+        self.name, self.track, self.fingerprint = found.suite.name, found.suite.track, found.suite.fingerprint
+        self.conditions = found.suite.conditions
+        self._tasks = {task.id: task for task in found.tasks}
+
+    def __repr__(self) -> str:
+        return f"<{self.track} suite {self.name}, {len(self):,} tasks>"
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    def __iter__(self) -> Iterator[SuiteTask]:
+        return iter(self._listed.values())
+
+    def __getitem__(self, task_id: str) -> SuiteTask:
+        return self._listed[self.stored_task(task_id).id]
 
     def episode(self, task_id: str, *, seed: int = 0, vision: bool = True) -> "generation.Episode":
         """Start an attempt at a scene case, with the tools, budget, sandbox and pictures that a run has.
@@ -119,15 +143,7 @@ class LoadedSuite:
             raise BadInput(f"{self.name} is a {self.track} suite, which has no tools. Send each task's `messages`.")
         from cubemark.episodes import open_episode
 
-        return open_episode(self._found.suite.conditions, self._task(task_id), seed=seed, vision=vision)
-
-    def first_prompt(self, task_id: str) -> Prompt:
-        return generation.generation_part(self.track).first_prompt(self._found.suite.conditions, self._task(task_id))
-
-    @property
-    def _rule(self) -> ScoringRule | None:
-        rule: ScoringRule | None = track_named(self.track).part("rule")
-        return rule
+        return open_episode(self.conditions, self.stored_task(task_id), seed=seed, vision=vision)
 
     @cached_property
     def _listed(self) -> dict[str, SuiteTask]:
@@ -140,7 +156,7 @@ class LoadedSuite:
             for name, place in places.items()
         }
 
-    def _task(self, task_id: str) -> Task:
+    def stored_task(self, task_id: str) -> Task:
         if not isinstance(task_id, str) or task_id not in self._tasks:
             example = next(iter(self._tasks))
             raise BadInput(f"{self.name} has no task {str(task_id)[:120]!r}. Give a task's `id`, such as {example!r}.")
@@ -169,6 +185,12 @@ def load_suite(name_or_file: str | Path) -> LoadedSuite:
     with Platform() as platform:
         found = generation.SuiteCatalog(platform.runtime.database).get(str(name_or_file))
         return LoadedSuite(generation.with_files(platform.runtime.blobs, found))
+
+
+@cache
+def _rule_of(track: str) -> ScoringRule | None:
+    rule: ScoringRule | None = track_named(track).part("rule")
+    return rule
 
 
 def _chat_messages(prompt: Prompt) -> list[JsonObject]:

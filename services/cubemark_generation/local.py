@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
     from cubemark_generation.mcp_server import serve_stdio
-    from cubemark_generation.runs.bundles import add_bundled_run, bundled_run, bundled_samples
+    from cubemark_generation.runs.bundles import add_bundled_run, bundled_run, bundled_samples, imported_draw
     from cubemark_generation.runs.cancelling import wind_up_batches
     from cubemark_generation.runs.entrants import past_entrants, rename_entrant
     from cubemark_generation.runs.estimates import estimate
@@ -28,10 +28,11 @@ if TYPE_CHECKING:
     from cubemark_generation.suites.files import is_suite_file, read_suite_file
     from cubemark_generation.suites.making import make_suite, stratified
     from cubemark_generation.tracks import generation_part
-    from cubemark_generation.tracks.base import Verdict
+    from cubemark_generation.tracks.base import ENDING_ERRORS, Verdict
     from cubemark_generation.tracks.grid.suites import dataset_suite
+    from cubemark_generation.tracks.grid.tasks import instance_task
     from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines, puzzle_training_lines
-    from cubemark_generation.tracks.puzzle.suites import numbered_puzzles
+    from cubemark_generation.tracks.puzzle.suites import numbered_puzzles, puzzle_task
     from cubemark_generation.tracks.scene.episodes import Episode
     from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
     from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases

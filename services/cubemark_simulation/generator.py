@@ -69,9 +69,15 @@ def split_of(initial: Sequence[int]) -> Split:
     return splits[digest(*initial) % len(splits)]
 
 
-def generate(condition: Condition, split: Split, seed: int, number: int, length: int) -> History:
-    """The first try that passes every filter, or else the one that fails fewest."""
-    judged = length if split == "practice" else max(length, PUBLISHED_EVENTS)
+def generate(
+    condition: Condition, split: Split, seed: int, number: int, length: int, *, alone: bool = False
+) -> History:
+    """The first try that passes every filter, or else the one that fails fewest.
+
+    A set's history is the start of one of the published length. A history that stands `alone` is made no longer than
+    it has to be.
+    """
+    judged = length if alone else max(length, PUBLISHED_EVENTS)
     tries = []
     for attempt in range(TRIES):
         draws = Draws(condition.name, split, seed, number, judged, attempt)
@@ -84,11 +90,16 @@ def generate(condition: Condition, split: Split, seed: int, number: int, length:
 
 def practice_trajectory(family: str, shape: Sequence[int], seed: int, length: int) -> Trajectory:
     """A fresh trajectory to practise on, which is in no test or training set. A small one takes milliseconds."""
+    return single_trajectory(Condition.of(family, shape), "practice", seed, 0, length)
+
+
+def single_trajectory(condition: Condition, split: Split, seed: int, number: int, length: int) -> Trajectory:
     if not 0 <= length <= MAX_EVENTS:
         raise BadInput(f"A history has 0 to {MAX_EVENTS:,} events, not {length:,}.")
-    condition = Condition.of(family, shape)
-    world, initial, events, _ = generate(condition, "practice", seed, 0, length)
-    return Trajectory(f"{condition.name}/practice/{seed}", family, world, initial, events, condition.workload, ())
+    world, initial, events, _ = generate(condition, split, seed, number, length, alone=True)
+    return Trajectory(
+        f"{condition.name}/{split}/{seed}", condition.family, world, initial, events, condition.workload, ()
+    )
 
 
 class _Option(NamedTuple):

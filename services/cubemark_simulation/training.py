@@ -1,10 +1,18 @@
-"""Instances as chat examples for fine-tuning."""
+"""Instances to train on: fresh ones for a stream, and chat examples for fine-tuning."""
 
 from itertools import islice
 from typing import Any
 
-from cubemark_tracks.grid.instances import Instance
+from cubemark_simulation.generator import Condition, single_trajectory
+from cubemark_simulation.recipes import STANDARD_SHAPES
+from cubemark_tracks.grid.instances import Instance, instances
 from cubemark_tracks.grid.prompts import prompt
+
+
+def training_instance(family: str, events: int, seed: int, number: int) -> Instance:
+    """An instance of the training split. The standard shapes take turns."""
+    condition = Condition.of(family, STANDARD_SHAPES[number % len(STANDARD_SHAPES)])
+    return next(instances(single_trajectory(condition, "train", seed, number, events), [events]))
 
 
 def chat_example(instance: Instance, *, intermediate_states: bool = False) -> dict[str, Any]:

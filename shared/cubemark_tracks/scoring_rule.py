@@ -44,6 +44,8 @@ class ScoringRule:
     place: Callable[[Task], TaskPlace] = lambda task: TaskPlace(task.hash)
     earlier: Sequence["ScoringRule"] = ()
     """The rules that earlier releases named in their receipts."""
+    quick_figures: Callable[[Task, str], Figures] | None = None
+    """For trainers: the same `score` and `partial` as `check` leads to, without the work of the other measures."""
 
 
 def seed_of(task: Task) -> int:

@@ -18,7 +18,7 @@ def _notebook(home, tmp_path, monkeypatch):
 
 
 def answer_to(suite, task_id):
-    return generation_part(suite.track).mock_reply("good", {}, suite._task(task_id))
+    return generation_part(suite.track).mock_reply("good", {}, suite.stored_task(task_id))
 
 
 def test_a_built_in_suite_needs_no_home(home):

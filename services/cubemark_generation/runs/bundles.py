@@ -57,7 +57,7 @@ def add_bundled_run(
     taken_labels: Collection[str],
 ) -> str:
     """Store a run and score its replies. Returns its id here. Doing it again only finishes what was left."""
-    suite, model_id = found.suite, FROM_BUNDLE + content_hash([bundle_hash, run.model])
+    suite, model_id = found.suite, _model_id(bundle_hash, run)
     run_id = content_hash([suite.name, model_id, suite.conditions_hash, run.draw])[:12]
     with runtime.database.write() as session:
         _add_model(session, model_id, run, taken_labels)
@@ -91,6 +91,18 @@ def add_bundled_run(
         if stored is None or stored.outcome is None:
             _replay(runtime, found, task, sample_id, sample.replies, model_id)
     return run_id
+
+
+def imported_draw(runtime: Runtime, source_hash: str, run: BundledRun) -> int:
+    """For a source that has no draws of its own: this run's draw if it was imported before, and otherwise a new one."""
+    with runtime.database.read() as session:
+        earlier = session.exec(select(RunRow).filter_by(model_id=_model_id(source_hash, run))).all()
+    same = (row.draw for row in earlier if (row.suite, row.started_at) == (run.suite, run.started_at.timestamp()))
+    return next(same, max((row.draw + 1 for row in earlier), default=0))
+
+
+def _model_id(source_hash: str, run: BundledRun) -> str:
+    return FROM_BUNDLE + content_hash([source_hash, run.model])
 
 
 def _add_model(session: Session, model_id: str, run: BundledRun, taken_labels: Collection[str]) -> None:

@@ -1,6 +1,7 @@
 """The grid track's scoring rule: a reply scores 1 if its grid has no wrong cell."""
 
 from dataclasses import replace
+from operator import ne
 from typing import Any
 
 from cubemark_schema.grid.boards import GridReference, GridResult
@@ -55,6 +56,16 @@ def figures(result: dict[str, Any]) -> Figures:
     }
 
 
+def quick_figures(task: Task, reply: str) -> Figures:
+    reference: dict[str, Any] = task.reference
+    world, final = World(tuple(reference["shape"]), tuple(reference["values"])), reference["final"]
+    answer = answered_state(world, without_reasoning(reply))
+    if answer is None or list(answer) == final:
+        return dict.fromkeys(("score", "partial"), float(answer is not None))
+    wrong_cells, changed_cells = sum(map(ne, answer, final)), sum(map(ne, reference["initial"], final))
+    return {"score": 0.0, "partial": partial_credit(wrong_cells, changed_cells)}
+
+
 def place(task: Task) -> TaskPlace:
     reference: dict[str, Any] = task.reference
     family, dimension, workload = reference["family"], len(reference["shape"]), reference["workload"]
@@ -68,4 +79,4 @@ def place(task: Task) -> TaskPlace:
 
 
 _WHOLE_TEXT = ScoringRule("spatial-worlds-scoring/1.0", check_whole_text, figures, place)
-PART = ScoringRule(f"{_WHOLE_TEXT.name}, thinking left out", check, figures, place, earlier=[_WHOLE_TEXT])
+PART = ScoringRule(f"{_WHOLE_TEXT.name}, thinking left out", check, figures, place, [_WHOLE_TEXT], quick_figures)

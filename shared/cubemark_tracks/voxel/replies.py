@@ -60,19 +60,26 @@ def without_reasoning(text: str) -> str:
     """The reply with its thinking left out, since a draft in there is not the answer."""
     if not _REASONING_TAG.search(text):
         return text
-    # Line by line, because reasoning is prose, whose quotes and backticks need not pair up.
-    visible = "\n".join(hide_literals(line) for line in text.split("\n"))
+    visible = ""
+
+    def is_quoted(start: int) -> bool:
+        nonlocal visible
+        if start == 0 or text[start - 1] == "\n":
+            return False
+        # Line by line, because reasoning is prose, whose quotes and backticks need not pair up.
+        visible = visible or "\n".join(hide_literals(line) for line in text.split("\n"))
+        return visible[start] != "<"
+
     kept: list[str] = []
     resume: int | None = 0
     for tag in _REASONING_TAG.finditer(text):
         start, end = tag.span()
-        quoted = visible[start] != "<"
         if tag["closing"] and resume is None:
             resume = end
-        elif tag["closing"] and not quoted:
+        elif tag["closing"] and not is_quoted(start):
             # Some servers put the opening tag in the prompt, so the reply starts in mid-thought.
             kept, resume = [], end
-        elif resume is not None and not quoted and not _is_mid_sentence(text, start, end):
+        elif resume is not None and not is_quoted(start) and not _is_mid_sentence(text, start, end):
             kept.append(text[resume:start])
             resume = None
     if resume is not None:

@@ -87,6 +87,11 @@ def select_tasks(questions: Sequence[GridQuestion], selection: Selection) -> lis
     ]
 
 
+def instance_task(instance: Instance) -> Task:
+    task_id, prompt, reference = _ask(instance)
+    return make_task(task_id, prompt, reference=vars(reference))
+
+
 def _in_turns(questions: Iterable[GridQuestion], most: int | None) -> list[list[GridQuestion]]:
     """Trajectories, with families taking turns and each starting at another of its shapes and workloads."""
     design: dict[str, dict[object, dict[str, list[GridQuestion]]]] = defaultdict(lambda: defaultdict(dict))
