@@ -9,9 +9,11 @@ from cubemark_runtime.lazy_imports import import_on_use
 
 if TYPE_CHECKING:
     from cubemark.api import build, compare, estimate, export, load_results, run
+    from cubemark.harnesses import inspect_tools
     from cubemark.submissions.submitting import fetch_tasks, submit, validate_submission
     from cubemark.submissions.verifying import verify
     from cubemark.suites import load_suite
+    from cubemark.training import training_stream
     from cubemark_schema.errors import BadInput, CubemarkError
     from cubemark_schema.models import ModelSpec, Price
     from cubemark_tracks.grid.rewards import grid_reward
@@ -29,10 +31,12 @@ __all__ = [
     "export",
     "fetch_tasks",
     "grid_reward",
+    "inspect_tools",
     "load_results",
     "load_suite",
     "run",
     "submit",
+    "training_stream",
     "validate_submission",
     "verify",
 ]

@@ -14,8 +14,8 @@ def _notebook(home, tmp_path, monkeypatch):
 
 
 def test_the_public_names_are_the_promised_ones_and_each_is_documented():
-    names = "build compare estimate export fetch_tasks grid_reward load_results load_suite run submit"
-    names += " validate_submission verify"
+    names = "build compare estimate export fetch_tasks grid_reward inspect_tools load_results load_suite run submit"
+    names += " training_stream validate_submission verify"
 
     assert cubemark.__all__ == ["BadInput", "CubemarkError", "ModelSpec", "Price", *names.split()]
     assert all(getattr(cubemark, name).__doc__ for name in cubemark.__all__)

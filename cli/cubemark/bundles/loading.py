@@ -95,7 +95,7 @@ def _check_replies(bundle: RunBundle, suites: _Suites) -> None:
             seen.add((sample.task_id, sample.repeat))
     for answers in bundle.manifest.answers:
         validation = scoring.check_answers(
-            io.BytesIO(bundle.read(answers.file)), suites[answers.suite], _name_here(answers.model)
+            io.BytesIO(bundle.read(answers.file)), suites[answers.suite], name_here(answers.model)
         )
         if not validation.valid:
             raise BadInput(problems_text(f"{answers.file} in the bundle", validation))
@@ -109,7 +109,7 @@ def _score_replies(platform: Platform, bundle: RunBundle, suites: _Suites, bundl
     # On a leaderboard the latest sample stands, so a fresh draw has to follow the one that it replaced.
     for run in sorted(bundle.manifest.runs, key=lambda run: run.draw):
         renamed, samples = (
-            run.model_copy(update={"model": _name_here(run.model)}),
+            run.model_copy(update={"model": name_here(run.model)}),
             bundle.lines(run.file, BundledSample),
         )
         ids[run.id] = generation.add_bundled_run(
@@ -117,14 +117,14 @@ def _score_replies(platform: Platform, bundle: RunBundle, suites: _Suites, bundl
         )
     for answers in bundle.manifest.answers:
         file, suite = io.BytesIO(bundle.read(answers.file)), suites[answers.suite].suite
-        name = scoring.free_name(runtime, file, suite, _name_here(answers.model), taken - imported)
+        name = scoring.free_name(runtime, file, suite, name_here(answers.model), taken - imported)
         submission = scoring.import_answers(runtime, file, suite, name, answers.cost_usd).submission
         assert submission, "its file has been checked"
         ids[answers.id] = submission.id
     return ids
 
 
-def _name_here(label: str) -> str:
+def name_here(label: str) -> str:
     """Only this home's own teams stand as `NAME (by TEAM)`."""
     return _TEAM.sub("(from ", label)
 

@@ -1,14 +1,17 @@
 """`cubemark suites`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cubemark.commands.options import SuiteArgument
+from cubemark.commands.options import SuiteArgument, out_option
+from cubemark.extras import require_extra
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.local import SuiteCatalog, read_suite_file, store_files, stratified
+from cubemark_schema.errors import CubemarkError
 
 app = command_app()
 
@@ -102,3 +105,27 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
         SuiteCatalog(platform.runtime.database).save(found)
     name = found.suite.name
     note(f"{name} has {found.suite.task_count} tasks. Try `cubemark run {name} --model mock/good`.")
+
+
+@app.command("lm-eval")
+def lm_eval(
+    suite: Annotated[str, typer.Argument(help="A suite's name, or its file.")],
+    output: Annotated[Path, out_option("The folder for `--include_path`.", metavar="DIR")],
+    max_tokens: Annotated[int, typer.Option(min=1, help="The longest reply, with its thinking.")] = 16_384,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a suite as a task for lm-eval. It must be plain text and scored by a rule, as grid-main is.
+
+    Example: `cubemark suites lm-eval grid-quick -o tasks`
+    """
+    from cubemark.harnesses.lm_eval_folder import write_task_folder
+
+    task = write_task_folder(suite, output, max_tokens)
+    if as_json:
+        print_json({"task": task, "include_path": str(output)})
+    else:
+        print(f"lm-eval run --include_path {shlex.quote(str(output))} --tasks {task} --apply_chat_template --model ...")
+    try:
+        require_extra("lm-eval", "lm_eval", "Running this task")
+    except CubemarkError as error:
+        note(str(error))

@@ -8,6 +8,7 @@ import typer
 from cubemark.bundles.loading import load_bundle
 from cubemark.bundles.reading import is_bundle
 from cubemark.display.submissions import MOST_NAMED, missing_text, problems_text, score_text
+from cubemark.extras import require_extra
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.running import find_suite
 from cubemark.submissions.submitting import packed
@@ -22,9 +23,9 @@ from cubemark_scoring import local as scoring
 
 
 def import_results(
-    file: Annotated[Path, typer.Argument(help="Answers in any form that `cubemark submit` takes, or a bundle.")],
-    suite: Annotated[str | None, typer.Option(help="For answers: a suite's name, or its file.")] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="For answers: the name to list them under.")] = None,
+    file: Annotated[Path, typer.Argument(help="Answers as `cubemark submit` takes them, a bundle or a log.")],
+    suite: Annotated[str | None, typer.Option(help="A suite's name, or its file. A log names its own.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The name to list the results under.")] = None,
     cost_usd: Annotated[float | None, typer.Option(help="For answers: what they all cost you.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -34,11 +35,17 @@ def import_results(
 
     Given a bundle from `cubemark runs export`, it scores every reply again, and exits with 1 unless all numbers agree.
 
+    Given a `.eval` log from `inspect eval cubemark/suite`, it rescores the replies, and keeps their tokens and cost.
+
     Example: `cubemark runs import answers.jsonl --suite grid-quick --model step-1000`
     """
     if not file.exists():
         raise BadInput(f"There is no file or folder {file}. Check the path.")
-    if is_bundle(file):
+    if file.suffix.lower() == ".eval":
+        if cost_usd is not None:
+            raise BadInput("A log has its own costs. To set prices, give `inspect eval` a --model-cost-config.")
+        _import_log(file, suite, model, as_json)
+    elif is_bundle(file):
         if suite or model or cost_usd is not None:
             raise BadInput(f"{file} is a bundle, which names its own suites and models. Give only the file.")
         _import_bundle(file, as_json)
@@ -104,6 +111,21 @@ def _print_import(imported: ImportedAnswers, submission: Submission) -> None:
     elif track_named(submission.track).judged:
         note(f"No judge was called. `cubemark scene judge {submission.suite}` judges these scenes.")
     note(f"To undo it: cubemark runs withdraw {submission.id}")
+
+
+def _import_log(file: Path, suite: str | None, model: str | None, as_json: bool) -> None:
+    require_extra("inspect", "inspect_ai", "Reading an Inspect log")
+    from cubemark.harnesses.inspect_logs import load_log
+
+    with Platform() as platform:
+        run, errors = load_log(platform, file, suite, model)
+    if errors:
+        warn(f"Left out {counted(errors, 'sample')} that ended in an error. `inspect eval-retry` asks for them again.")
+    if as_json:
+        print_json({"run": run, "left_out": errors})
+        return
+    print(printable(f"Rescored {run.model} on {run.suite}, as the run {run.id}."))
+    note(f"Tokens and costs are taken on trust. `cubemark leaderboard {run.suite}` now lists it.")
 
 
 def _import_bundle(file: Path, as_json: bool) -> None:

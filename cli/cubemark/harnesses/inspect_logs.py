@@ -1,0 +1,137 @@
+"""Loading an Inspect log into this home. It becomes a run like a bundle's: its replies are replayed and rescored."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from inspect_ai.log import EvalLog, EvalSample, read_eval_log, read_eval_log_samples
+
+from cubemark import comparing
+from cubemark.bundles.loading import name_here
+from cubemark.harnesses.inspect_samples import CubemarkRecord, billed, reply_of, sample_seed
+from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.running import find_suite
+from cubemark_generation import local as generation
+from cubemark_schema.base import JsonObject, checked, content_hash
+from cubemark_schema.errors import BadInput
+from cubemark_schema.models import Reply, ToolCall, Usage
+from cubemark_schema.run_bundles import BundledReply, BundledRun, BundledSample
+from cubemark_schema.runs import Run
+from cubemark_schema.scene.runs import Abilities
+from cubemark_schema.suites import SuiteWithTasks
+from cubemark_schema.tracks import track_named
+
+_OWN_SOLVERS = {"generate", "cubemark/open_episode", "cubemark/scene_agent", "cubemark/repair_loop"}
+_SETTINGS = {"temperature", "top_p", "top_k", "max_tokens", "reasoning_effort", "reasoning_tokens", "effort", "seed"}
+"""Those that tell entrants apart. Others may hold an address or a secret."""
+_FINISH = Reply(
+    text="",
+    tool_calls=(ToolCall(name="finish", arguments="{}"),),
+    ending="complete",
+    usage=Usage(),
+    cost_usd=0,
+    seconds=0,
+    sent={},
+)
+"""Hands in the scene of an agent that stopped without doing so."""
+
+
+def load_log(platform: Platform, path: Path, suite: str | None, label: str | None) -> tuple[Run, int]:
+    """Returns the run, and how many samples were left out for ending in an error. Loading it twice changes nothing.
+
+    Logs with the same model, settings and solver are one entrant. Where two answer one task, the last import stands.
+    """
+    runtime = platform.runtime
+    with _reading(path):
+        log = read_eval_log(path, header_only=True, format="eval")
+    about = (log.eval.metadata or {}).get("cubemark")
+    if not isinstance(about, dict):
+        raise BadInput(f"{path} is a log of {log.eval.task}. Give one from `inspect eval cubemark/suite`.")
+    found = _suite_of(platform, suite or str(about.get("suite")), about.get("fingerprint"))
+    task_ids, is_agent = {task.id for task in found.tasks}, track_named(found.suite.track).uses_tools
+    samples, errors = [], 0
+    with _reading(path):
+        for sample in read_eval_log_samples(path, False, "core", "eval", exclude_fields={"messages"}):
+            if sample.error or sample.invalidation:
+                errors += 1
+            else:
+                samples.append(_bundled(sample, log.eval.model, is_agent))
+    if unknown := {sample.task_id for sample in samples} - task_ids:
+        raise BadInput(f"{path} answers {min(unknown)[:120]!r}, which is no task of {found.suite.name}.")
+    if not samples:
+        raise BadInput(f"{path} has no finished sample. Complete it with `inspect eval-retry`, and import the new log.")
+    run = _run(log, found, label, Abilities(vision=bool(about.get("vision")), tool_calling=True) if is_agent else None)
+    source = content_hash(["inspect", run.settings, run.abilities is not None and not run.abilities.vision])
+    taken = {row.model for row in comparing.leaderboard(platform, _saved(platform, found)).rows}
+    run = run.model_copy(update={"draw": generation.imported_draw(runtime, source, run)})
+    run_id = generation.add_bundled_run(runtime, source, run, found, samples, taken)
+    platform.worker(*LEADERBOARD_SERVICES).drain()
+    return generation.Reports(runtime.database, operator=True).detail(run_id).run, errors
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Inspect passes on whatever its zip, JSON and pydantic readers raise.
+        raise BadInput(
+            f"{path} cannot be read as an Inspect log ({str(error)[:200]}). Copy it again, or upgrade inspect-ai."
+        ) from None
+
+
+def _suite_of(platform: Platform, name: str, fingerprint: object) -> SuiteWithTasks:
+    cure = "Give the suite that the log was made with, as --suite."
+    try:
+        found = find_suite(platform.runtime, name)
+    except BadInput as error:
+        raise BadInput(f"{error} {cure}") from None
+    if found.suite.fingerprint != fingerprint:
+        raise BadInput(f"{found.suite.name} has other tasks or conditions here than in the log. {cure}")
+    return found
+
+
+def _saved(platform: Platform, found: SuiteWithTasks) -> str:
+    generation.store_files(platform.runtime.blobs, found)
+    generation.SuiteCatalog(platform.runtime.database).save(found)
+    return found.suite.name
+
+
+def _run(log: EvalLog, found: SuiteWithTasks, label: str | None, abilities: Abilities | None) -> BundledRun:
+    solvers = [step.solver for step in log.plan.steps if step.solver not in _OWN_SOLVERS]
+    config = log.eval.model_generate_config.merge(log.plan.config).model_dump(include=_SETTINGS, exclude_none=True)
+    settings: JsonObject = {"model": log.eval.model, "harness": "Inspect", **config}
+    return checked(
+        BundledRun,
+        id=content_hash(log.eval.eval_id)[:12],
+        suite=found.suite.name,
+        model=name_here(label or f"{log.eval.model} ({', '.join(['Inspect', *solvers])})"),
+        settings=settings | ({"solvers": [*solvers]} if solvers else {}),
+        demo=log.eval.model.startswith("mockllm/"),
+        draw=0,
+        abilities=abilities,
+        version=f"Inspect {log.eval.packages.get('inspect_ai', '')}".strip(),
+        started_at=datetime.fromisoformat(log.eval.created),
+    )
+
+
+def _bundled(sample: EvalSample, model: str, is_agent: bool) -> BundledSample:
+    record, last = sample.store_as(CubemarkRecord), reply_of(sample.output, model)
+    replies = [Reply.model_validate(reply) for reply in record.replies]
+    if not is_agent:
+        replies = replies or [last]
+    elif not record.ended and (not replies or replies[-1].ending in ("complete", "empty")):
+        replies.append(last if last.ending == "context_overflow" else _FINISH)
+    if sample.model_usage:
+        replies[-1] = _with_rest_of_bill(replies, *billed(sample.events))
+    sample_id = f"{sample_seed(sample.id, sample.epoch):07x}".ljust(24, "0")
+    bounded = [BundledReply(**dict(reply)) for reply in replies]
+    return BundledSample(id=sample_id, task_id=str(sample.id), repeat=sample.epoch - 1, replies=bounded)
+
+
+def _with_rest_of_bill(replies: list[Reply], usage: Usage, cost_usd: float | None) -> Reply:
+    """A solver may make calls that are no reply, such as a critique. The last reply carries what they cost."""
+    *earlier, last = replies
+    tokens = {kind: max(0, count - sum(getattr(reply.usage, kind, 0) for reply in earlier)) for kind, count in usage}
+    rest = None if cost_usd is None else max(0, cost_usd - sum(reply.cost_usd or 0 for reply in earlier))
+    return last.model_copy(update={"usage": Usage(**tokens), "cost_usd": rest})
