@@ -1,20 +1,18 @@
 """Asking one judge about pairs, in both orders, and keeping every reply that was paid for."""
 
-import secrets
-import time
+import threading
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from sqlalchemy import Connection, select
-from sqlmodel import col
-
 from cubemark_generation.arena_judge.question import PROTOCOL, mock_reply, needs_cut_away, question, read_opinion
-from cubemark_generation.tables import JudgeReplyRow
+from cubemark_generation.arena_judge.replies import JudgeBatches, store_reply, stored_replies
+from cubemark_models.batches.client import BatchClient, check_batches
 from cubemark_models.client import ModelClient, connect
 from cubemark_models.errors import ModelUnusable
 from cubemark_models.identity import identify
 from cubemark_models.model_names import output_limit
 from cubemark_models.prices import price_of
+from cubemark_models.providers import route_of
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.gate import Call
@@ -37,6 +35,13 @@ class NoVerdict(Exception):
     """The judge's answers on a pair could not be used."""
 
 
+class InBatch(Exception):
+    """A pair waits for a batch to answer these questions."""
+
+    def __init__(self, keys: set[str]) -> None:
+        self.keys = keys
+
+
 class PairJudge:
     """Creating it checks the judge's settings, and calls nothing."""
 
@@ -56,6 +61,8 @@ class PairJudge:
         limit = spec.max_tokens or min(MAX_TOKENS, output_limit(name) or MAX_TOKENS)
         self._spec = spec.model_copy(update={"max_tokens": limit})
         self._pricing = price_of(self._spec, runtime.environ)
+        self._batch_pricing = price_of(self._spec, runtime.environ, batch=True)
+        self._batch_client: BatchClient | None = None
         export = runtime.client(ExportClient)
         self._sheet = lru_cache(64)(lambda *wanted: export.view_sheet(_sheet_request(*wanted)))
 
@@ -68,82 +75,107 @@ class PairJudge:
         if not self._mock:
             _ = self._client
 
-    def usual_usd(self, calls: int) -> float | None:
-        return calls * self._pricing.cost(USUAL_CALL) if self._pricing else None
+    def check_batchable(self) -> None:
+        """A mock judge passes, and answers at once."""
+        if not self._mock:
+            check_batches(route_of(self._spec, self._runtime.environ))
 
-    def most_usd(self, calls: int, kind: Kind, prompt: str) -> float | None:
-        longest = question(kind, prompt, _NO_PICTURE, _NO_PICTURE)
-        return calls * self._pricing.worst_case(longest) if self._pricing else None
+    def usual_usd(self, calls: int, *, batch: bool = False) -> float | None:
+        pricing = self._batch_pricing if batch else self._pricing
+        return calls * pricing.cost(USUAL_CALL) if pricing else None
+
+    def most_usd(self, calls: int, kind: Kind, prompt: str, *, batch: bool = False) -> float | None:
+        pricing = self._batch_pricing if batch else self._pricing
+        return calls * pricing.worst_case(question(kind, prompt, _NO_PICTURE, _NO_PICTURE)) if pricing else None
+
+    def batch_api(self, stopping: threading.Event) -> BatchClient:
+        environ = self._runtime.environ
+        self._batch_client = self._batch_client or BatchClient(route_of(self._spec, environ), environ, stopping)
+        return self._batch_client
 
     def compare(
-        self, scheduler: Scheduler, place: int, kind: Kind, prompt: str, ids: tuple[str, str], occasion: str = ""
+        self,
+        scheduler: Scheduler,
+        place: int,
+        kind: Kind,
+        prompt: str,
+        ids: tuple[str, str],
+        occasion: str = "",
+        batches: JudgeBatches | None = None,
     ) -> PairOpinions:
-        """A stored answer is used again, unless it was given on another `occasion`. Raises `NoVerdict`."""
+        """A stored answer is used again, unless it was given on another `occasion`. Raises `NoVerdict` or `InBatch`."""
         cut_away = needs_cut_away(kind, prompt)
         scheduler.gate.step_out(place)
         sheets = [self._sheet(kind, each, cut_away) for each in ids]
+        awaited: set[str] = set()
 
-        def opinion(shown_first: Literal["left", "right"]) -> Opinion:
+        def opinion(shown_first: Literal["left", "right"]) -> Opinion | None:
             first, second = sheets if shown_first == "left" else reversed(sheets)
             key = content_hash([self.judge.id, prompt, *ids, shown_first, occasion])
-            earlier = (read_opinion(reply, shown_first) for reply in self._stored(key))
-            found = next((each for each in earlier if isinstance(each, Opinion)), None)
-            fault = None
-            for _ in range(0 if found else TRIES):
+            with self._runtime.database.connect() as connection:
+                earlier = [read_opinion(reply, shown_first) for reply in stored_replies(connection, key)]
+            tried, fault = 0, None
+            if batches and key in batches.collected:
+                tried, reply = batches.collected[key]
+                self._take_note(scheduler, reply)
+                fault = answer if isinstance(answer := read_opinion(reply, shown_first), str) else None
+            if found := next((each for each in earlier if isinstance(each, Opinion)), None):
+                return found
+            for number in range(tried + 1, TRIES + 1):
                 asked = question(kind, prompt, first, second, fault)
+                if batches and batches.sending and not self._mock and not batches.awaits(key):
+                    batches.add(self._call(place, key, asked, batch=True), number, asked, len(earlier))
+                if batches and batches.awaits(key):
+                    awaited.add(key)
+                    return None
                 mock = mock_reply(self._mock, first, second) if self._mock else None
                 answer = read_opinion(self._buy(scheduler, place, key, asked, mock), shown_first)
                 if isinstance(answer, Opinion):
                     return answer
                 fault = answer
-            if found is None:
-                raise NoVerdict(fault)
-            return found
+            raise NoVerdict(fault)
 
+        left_first, right_first = opinion("left"), opinion("right")
+        if left_first is None or right_first is None:
+            raise InBatch(awaited)
         left, right = (_sheet_request(kind, each, cut_away).url for each in ids)
         covered = sheets[0].covered, sheets[1].covered
-        return PairOpinions(opinions=(opinion("left"), opinion("right")), pictures=(left, right), covered=covered)
+        return PairOpinions(opinions=(left_first, right_first), pictures=(left, right), covered=covered)
 
     def close(self) -> None:
         if "_client" in vars(self):
             self._client.close()
+        if self._batch_client:
+            self._batch_client.close()
 
     @cached_property
     def _client(self) -> ModelClient:
         return connect(self._spec, self._runtime.environ)
 
-    def _stored(self, key: str) -> list[Reply]:
-        with self._runtime.database.connect() as connection:
-            stored = connection.scalars(select(col(JudgeReplyRow.reply)).filter_by(question=key))
-            return [Reply.model_validate(reply) for reply in stored]
+    def _call(self, place: int, key: str, prompt: Prompt, *, batch: bool = False) -> Call:
+        advice = f"Each call is reserved at its longest reply, {self._spec.max_tokens:,} tokens. Raise --budget."
+        pricing = self._batch_pricing if batch else self._pricing
+        return Call(place, self._endpoint, pricing.worst_case(prompt) if pricing else None, key, advice)
 
     def _buy(self, scheduler: Scheduler, place: int, key: str, prompt: Prompt, mock: Reply | None) -> Reply:
-        advice = f"Each call is reserved at its longest reply, {self._spec.max_tokens:,} tokens. Raise --budget."
-        call = Call(place, self._endpoint, self._pricing.worst_case(prompt) if self._pricing else None, key, advice)
-
         def on_wait(seconds: float, reason: str) -> None:
             scheduler.notice(f"Waiting {seconds:.0f} s for {self.judge.name} ({reason}).")
 
-        with scheduler.metered(call) as meter:
+        with scheduler.metered(self._call(place, key, prompt)) as meter:
             if mock:
                 meter.reserve()
             reply = mock or self._client.ask(prompt, on_wait, scheduler.stopping, meter)
-            row = JudgeReplyRow(
-                id=secrets.token_hex(16), question=key, answered_at=time.time(), reply=reply.model_dump(mode="json")
-            )
+            meter.answered(reply.cost_usd, store_reply(self._runtime, key, reply))
+        self._take_note(scheduler, reply)
+        return reply
 
-            def store(transaction: Connection, _charged_usd: float) -> None:
-                add = self._runtime.database.insert(JudgeReplyRow).on_conflict_do_nothing()
-                transaction.execute(add, row.model_dump())
-
-            meter.answered(reply.cost_usd, store)
+    def _take_note(self, scheduler: Scheduler, reply: Reply) -> None:
         for warning in reply.warnings:
             scheduler.notice_once(warning)
         if reply.ending == "context_overflow":
             raise ModelUnusable(
                 f"{self.judge.name} cannot hold two pictures ({reply.detail}). Give it a larger context."
             )
-        return reply
 
 
 def _sheet_request(kind: Kind, content_id: str, cut_away: bool) -> ViewSheetRequest:

@@ -3,11 +3,13 @@
 import math
 import secrets
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 
 from sqlalchemy import Connection
 
-from cubemark_generation.arena_judge.asking import NoVerdict, PairJudge
+from cubemark_generation.arena_judge.asking import InBatch, NoVerdict, PairJudge
+from cubemark_generation.arena_judge.replies import JudgeBatches
 from cubemark_generation.tables import JudgeRequestRow
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.jobs.queue import HandBack
@@ -25,7 +27,8 @@ from cubemark_schema.arena.judging import (
     PairToJudge,
 )
 from cubemark_schema.base import JsonObject
-from cubemark_schema.errors import CubemarkError, TooLarge
+from cubemark_schema.batches import BatchMissing
+from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, TooLarge
 from cubemark_schema.totals import total_usd
 
 MIN_ROUND = 4
@@ -40,6 +43,11 @@ class ArenaJudging:
         self._runtime, self._request = runtime, request
         self._voting = runtime.client(VotingClient)
         self.pair_judge = PairJudge(runtime, request.judge)
+        if request.batch:
+            self.pair_judge.check_batchable()
+        self.round_size = max(request.concurrency, MIN_ROUND)
+        self._in_batch: dict[tuple[int, int], set[str]] = {}
+        """By pair, the questions that it waits for. Any that are left after their round had lines that failed."""
         self._unresolved: list[tuple[int, int]] = []
         self._decided: list[PairToJudge] = []
         self._failures_in_a_row = 0
@@ -50,6 +58,11 @@ class ArenaJudging:
 
     def estimate(self) -> ArenaJudgeEstimate:
         outlook, judge = self._outlook, self.pair_judge
+        batch_usd = batch_most_usd = None
+        with suppress(BadInput):
+            judge.check_batchable()
+            batch_usd = judge.usual_usd(2 * outlook.likely, batch=True)
+            batch_most_usd = judge.most_usd(2 * outlook.remaining, outlook.kind, outlook.longest_prompt, batch=True)
         return ArenaJudgeEstimate(
             suite=self._request.suite,
             judge=judge.judge,
@@ -58,6 +71,8 @@ class ArenaJudging:
             most_calls=2 * outlook.remaining,
             usd=judge.usual_usd(2 * outlook.likely),
             most_usd=judge.most_usd(2 * outlook.remaining, outlook.kind, outlook.longest_prompt),
+            batch_usd=batch_usd,
+            batch_most_usd=batch_most_usd,
         )
 
     def run(
@@ -82,9 +97,11 @@ class ArenaJudging:
             return before.model_copy(update=figures)
 
         def rounds() -> None:
-            size = max(request.concurrency, MIN_ROUND)
-            while not scheduler.stopping.is_set() and (pairs := self._next_pairs(size).pairs):
-                scheduler.work_through(pairs, lambda place, pair: self._decide(scheduler, place, pair), size)
+            batches = self._batches(scheduler)
+            batches.follow_earlier()
+            self._play(scheduler, batches, [])
+            while not scheduler.stopping.is_set() and (pairs := self._next_pairs(self.round_size).pairs):
+                self._play(scheduler, batches, pairs)
                 on_round(so_far())
 
         with closing(self.pair_judge):
@@ -96,16 +113,48 @@ class ArenaJudging:
         ending = {"state": state, "stop_reason": scheduler.stop_reason, "stop_detail": scheduler.stop_detail}
         return so_far().model_copy(update=ending)
 
+    def cancel_batches(self, watcher: SpendingWatcher | None = None) -> None:
+        """Cancel the waiting batches at the provider. What they had finished is stored, for the next request."""
+        scheduler = Scheduler(self._runtime, concurrency=1, budget_usd=None)
+        with closing(self.pair_judge):
+            scheduler.run(self._batches(scheduler).cancel, watcher)
+        if scheduler.stop_reason == "interrupted":
+            raise Interrupted
+        if scheduler.stop_reason not in (None, "cancelled"):
+            raise CubemarkError(scheduler.stop_detail)
+
+    def _batches(self, scheduler: Scheduler) -> JudgeBatches:
+        judge, request = self.pair_judge, self._request
+        api = partial(judge.batch_api, scheduler.stopping)
+        return JudgeBatches(self._runtime, scheduler, api, judge.judge.id, request.suite, sending=request.batch)
+
     def _next_pairs(self, count: int) -> PairsToJudge:
-        wanted = PairsRequest(
-            suite=self._request.suite, judge=self.pair_judge.judge, count=count, skip=self._unresolved
-        )
+        skip = [*self._unresolved, *self._in_batch]
+        wanted = PairsRequest(suite=self._request.suite, judge=self.pair_judge.judge, count=count, skip=skip)
         return self._voting.pairs_to_judge(wanted)
 
-    def _decide(self, scheduler: Scheduler, place: int, pair: PairToJudge) -> None:
-        judge = self.pair_judge.judge
+    def _play(self, scheduler: Scheduler, batches: JudgeBatches, pairs: list[PairToJudge]) -> None:
+        """Decide a round's pairs, and wait until no batch is left."""
+        decide = partial(self._decide, scheduler, batches)
+        scheduler.work_through(pairs, decide, self.round_size)
+        while batches.busy and not scheduler.stopping.is_set():
+            try:
+                again = batches.advance()
+            except BatchMissing as error:
+                raise BatchMissing(f"{error} For a judge's batch, repeat this command with --cancel.") from error
+            answered = [pair for pair in pairs if again & self._in_batch.get((pair.left_id, pair.right_id), set())]
+            scheduler.work_through(answered, decide, self.round_size)
+        if scheduler.stop_reason == "cancelled":
+            scheduler.gate.close()
+
+    def _decide(self, scheduler: Scheduler, batches: JudgeBatches, place: int, pair: PairToJudge) -> None:
+        judge, sides = self.pair_judge.judge, (pair.left, pair.right)
+        self._in_batch.pop((pair.left_id, pair.right_id), None)
         try:
-            found = self.pair_judge.compare(scheduler, place, self._outlook.kind, pair.prompt, (pair.left, pair.right))
+            found = self.pair_judge.compare(scheduler, place, self._outlook.kind, pair.prompt, sides, batches=batches)
+        except InBatch as waiting:
+            self._in_batch[pair.left_id, pair.right_id] = waiting.keys
+            return
         except (NoVerdict, TooLarge) as fault:
             self._unresolved.append((pair.left_id, pair.right_id))
             self._failures_in_a_row += isinstance(fault, NoVerdict)

@@ -29,6 +29,9 @@ class ArenaJudgeRequest(Shape):
     budget_usd: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """The most that this request may newly spend."""
     concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=512)
+    """The calls in flight, and the pairs in a round."""
+    batch: bool = False
+    """Send each round as a batch, which costs half and can take a day."""
     dry_run: bool = False
     """Answer with an estimate, and call nothing."""
 
@@ -53,6 +56,9 @@ class ArenaJudgeEstimate(Shape):
     """The cost of `calls` of a usual length. Null if the judge's price is unknown."""
     most_usd: float | None
     """The cost of `most_calls` at their longest."""
+    batch_usd: float | None = None
+    batch_most_usd: float | None = None
+    """With `batch_usd`, the two costs in batches instead of direct calls. Null if the provider has no batches."""
 
 
 class ArenaJudgeReport(Shape):

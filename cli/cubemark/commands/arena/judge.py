@@ -1,5 +1,6 @@
 """`cubemark arena judge`."""
 
+import math
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -27,7 +28,13 @@ def judge(
     reasoning_effort: Annotated[ReasoningEffort | None, typer.Option(help="It makes another judge.")] = None,
     max_tokens: Annotated[int | None, typer.Option(help="The longest reply. It makes another judge.")] = None,
     budget: BudgetOption = None,
-    concurrency: Annotated[int, typer.Option(help="Calls in flight.")] = DEFAULT_CONCURRENCY,
+    concurrency: Annotated[int, typer.Option(help="Calls in flight, and pairs in a round.")] = DEFAULT_CONCURRENCY,
+    batch: Annotated[
+        bool, typer.Option("--batch", help="Send each round as a batch: half the price, within a day each.")
+    ] = False,
+    cancel: Annotated[
+        bool, typer.Option("--cancel", help="Only cancel the waiting batches, and keep what they finished.")
+    ] = False,
     dry_run: QuoteFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -58,22 +65,37 @@ def judge(
     settings = {"reasoning_effort": reasoning_effort, "max_tokens": max_tokens}
     given = {name: value for name, value in settings.items() if value is not None}
     spec = checked(ModelSpec, **dict(choose_judge(model, models_file)) | given)
-    request = checked(ArenaJudgeRequest, suite=suite, judge=spec, budget_usd=budget, concurrency=concurrency)
+    request = checked(
+        ArenaJudgeRequest, suite=suite, judge=spec, budget_usd=budget, concurrency=concurrency, batch=batch
+    )
     with Platform() as platform:
         platform.worker(*LEADERBOARD_SERVICES).drain()
         judging = generation.ArenaJudging(platform.runtime, request)
+        if cancel and not dry_run:
+            judging.cancel_batches(Notices())
+            note(f"{judging.report.judge.name} has no batch waiting on {suite}.")
+            if as_json:
+                print_json(judging.report.model_copy(update={"state": "stopped", "stop_reason": "cancelled"}))
+            return
         estimate = judging.estimate()
         if dry_run and as_json:
             print_json(estimate)
             return
-        (print if dry_run else note)(
+        say = print if dry_run else note
+        say(
             printable(
                 f"{estimate.judge.name} has judged {counted(estimate.judged_pairs, 'pair')}. "
                 f"Settling the ranks should take about {counted(estimate.calls, 'call')}, "
-                f"cost {usd(estimate.usd)}. "
-                f"Every remaining pair would take {estimate.most_calls:,}, cost up to {usd(estimate.most_usd)}."
+                f"cost {usd(estimate.batch_usd if batch else estimate.usd)}. "
+                f"Every remaining pair would take {estimate.most_calls:,}, "
+                f"cost up to {usd(estimate.batch_most_usd if batch else estimate.most_usd)}."
             )
         )
+        if dry_run and estimate.batch_usd:
+            other = (estimate.usd, estimate.most_usd) if batch else (estimate.batch_usd, estimate.batch_most_usd)
+            say(f"{'Without' if batch else 'With'} --batch: about {usd(other[0])}, and up to {usd(other[1])}.")
+        if batch and (rounds := math.ceil(estimate.calls / 2 / judging.round_size)) > 1:
+            say(f"That is about {rounds:,} batches, one after another. A higher --concurrency makes them fewer.")
         if dry_run:
             return
         report = judging.run(Notices(), note_progress, stop_cleanly(platform.runtime))
