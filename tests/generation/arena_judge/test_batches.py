@@ -19,6 +19,8 @@ from tests.support.back_ends import wait_for
 from tests.support.duels import add_suite, enter_towers
 from tests.support.fake_batches import FakeBatches
 from tests.support.fake_providers import Answer, Fault
+from tests.support.processes import cubemark, start
+from tests.support.teams import Team
 
 
 def prefer_larger(request):
@@ -165,3 +167,36 @@ def test_a_provider_with_no_batches_is_refused(runtime, fake):
     with pytest.raises(BadInput, match="ollama/eye cannot be run in batches"):
         judge(runtime, eye(fake, "ollama/eye"))
     assert judge(runtime, eye(fake, "ollama/eye"), batch=False).estimate().batch_usd is None
+
+
+@pytest.mark.slow
+def test_a_kill_between_sending_and_storing_buys_no_batch_twice(platform, home, fake):
+    command = ("arena", "judge", "shapes", "--judge", "openai/gpt-5", "--batch", "--json")
+    variables = {"OPENAI_BASE_URL": fake.url, "OPENAI_API_KEY": "sk-test-0123456789abcdef"}
+    fake.default = Answer(
+        json.dumps({"points": [{"point": "Tall", "a": "no", "b": "no"}], "reason": "", "winner": "tie"})
+    )
+    fake.after_creating.append(Fault(None, delay=60))
+    with start(home, *command, **variables) as process:
+        try:
+            wait_for(lambda: fake.batches or process.poll() is not None)
+        finally:
+            process.kill()
+    assert len(BatchStore(platform.runtime).all()) == 1
+
+    report = json.loads(cubemark(home, *command, **variables).stdout)
+
+    assert (report["state"], report["calls"], sizes(fake)) == ("settled", 4, [4])
+
+
+@pytest.mark.slow
+def test_an_operator_asks_for_batches_over_http(platform, fake):
+    operator, body = Team(platform, "warden", "admin"), {"suite": "shapes", "judge": "openai/eye", "batch": True}
+
+    started = Client(platform).post("/api/v1/runs/arena-judge", json=body, headers=operator.headers)
+    platform.worker("generation").drain()
+
+    assert (operator.get(f"/api/v1/runs/arena-judge/{started.json['id']}").json["state"], sizes(fake)) == (
+        "settled",
+        [4],
+    )
