@@ -41,7 +41,7 @@ def open_episode(name: str, vision: bool) -> Solver:
     """Start the case and offer its tools. It comes before whichever solver is chosen."""
     suite = load_suite(name)
 
-    async def solve(state: TaskState, _generate: Generate) -> TaskState:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
         _live[state.uuid] = _LiveEpisode(await on_a_core(partial(_replayed, suite, state, vision)))
         state.store_as(CubemarkRecord).episode = state.uuid
         state.tools = await SceneTools().tools()
@@ -82,7 +82,7 @@ def layout(name: str, vision: bool) -> Scorer:
     """The layout of the scene as it stands, which needs no judge."""
     suite = load_suite(name)
 
-    async def check(state: TaskState, _target: Target) -> Score:
+    async def check(state: TaskState, target: Target) -> Score:
         if reply_of(state.output, str(state.model)).ending == "context_overflow":
             return overflowed()
         # `inspect score` works on a finished log, whose episodes are gone.

@@ -64,7 +64,7 @@ def rule(name: str) -> Scorer:
     """The track's own rule, applied to the last reply."""
     suite = load_suite(name)
 
-    async def check(state: TaskState, _target: Target) -> Score:
+    async def check(state: TaskState, target: Target) -> Score:
         reply = reply_of(state.output, str(state.model))
         if reply.ending == "context_overflow":
             return overflowed()
@@ -104,7 +104,7 @@ def built(name: str) -> Scorer:
     """Whether the last reply gives a valid build, whose picture is added to the log. It says nothing of its quality."""
     suite = load_suite(name)
 
-    async def check(state: TaskState, _target: Target) -> Score:
+    async def check(state: TaskState, target: Target) -> Score:
         reply = reply_of(state.output, str(state.model))
         if reply.ending == "context_overflow":
             return overflowed()
