@@ -70,6 +70,7 @@ def test_an_image_has_all_that_its_code_can_import():
         }
         if image in SERVICES and not SERVICES[image].database:
             imported -= {"boto3", "botocore", "psycopg"}
+        imported -= {"inspect_ai"}  # an extra, which the command asks for where it is missing
         held = {Path(package).name for package in CONTENTS["packages"](image)}
         absent = {name for name, found in libraries.items() if not found & set(pinned(image))} - set(ours)
 
