@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.files.bundles import read_bundle, read_task
+from cubemark_scoring.tracks.scene.files.bundles import read_bundle, read_task
 from cubemark_tracks.grid.dataset import parse_dataset, verify_reference
 from cubemark_tracks.grid.trajectories import Trajectory
 from cubemark_tracks.scene.code4scene.case import Case

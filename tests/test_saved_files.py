@@ -13,10 +13,10 @@ from cubemark_models.models_file import read_models_file
 from cubemark_runtime.settings import read_environment
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text.reading import MEGABYTE, read_text
-from cubemark_scoring.scene.files.archives import open_archive
-from cubemark_scoring.scene.files.bundles import read_manifest, read_requirements, read_task
-from cubemark_scoring.scene.files.items import read_case_list, read_items
-from cubemark_scoring.scene.files.tasks import read_given_task
+from cubemark_scoring.tracks.scene.files.archives import open_archive
+from cubemark_scoring.tracks.scene.files.bundles import read_manifest, read_requirements, read_task
+from cubemark_scoring.tracks.scene.files.items import read_case_list, read_items
+from cubemark_scoring.tracks.scene.files.tasks import read_given_task
 from cubemark_tracks.grid.predictions import read_predictions
 from cubemark_tracks.voxel.sources import identify
 from cubemark_voting.rating.ratings import fit_votes, rank

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cubemark.display.progress import Progress
+from cubemark.exporting import scored_results, select_all
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.voxel.building import build_file, build_text
 from cubemark.voxel.saving import check_output, save
-from cubemark_generation.local import Reports, Runner, Watcher
+from cubemark_generation.local import Runner, Watcher
 from cubemark_generation.local import estimate as estimate_plan
 from cubemark_schema.base import checked
 from cubemark_schema.comparisons import Comparison
@@ -149,7 +150,7 @@ def export(
 
 
 def load_results(suite: str | None = None, model: str | None = None, *, replies: bool = False) -> list[Result]:
-    """A row for each sample of each run, newest run first, as `cubemark runs export` writes them.
+    """A row for each sample, with its score, newest run first, as `cubemark runs export` writes them.
 
     Args:
         suite: Only this suite's.
@@ -157,8 +158,7 @@ def load_results(suite: str | None = None, model: str | None = None, *, replies:
         replies: Fill in each row's `attempts`, with prompts and raw replies.
     """
     with Platform() as platform:
-        reports = Reports(platform.runtime.database, operator=True)
-        return [result for found in reports.runs(suite, model) for result in reports.results(found.id, replies=replies)]
+        return list(scored_results(platform.runtime, select_all(platform.runtime, suite, model), replies=replies))
 
 
 def compare(a: str, b: str, *, suites: str | Sequence[str] = (), judge: str | None = None) -> Comparison:

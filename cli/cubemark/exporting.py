@@ -27,10 +27,16 @@ def select(runtime: Runtime, ids: Sequence[str], suite: str | None, model: str |
         return ExportSelection(
             [reports.detail(each).run for each in ids if each not in submitted], [*map(store.get, submitted)]
         )
-    found = ExportSelection(reports.runs(suite, model), store.published(suite, model))
+    found = select_all(runtime, suite, model)
     if not any(found):
         raise NotFound("There are no such runs to export. `cubemark runs` lists them.")
     return found
+
+
+def select_all(runtime: Runtime, suite: str | None, model: str | None) -> ExportSelection:
+    """Every run and each submission that stands, narrowed to a suite or a model. There may be none."""
+    runs = generation.Reports(runtime.database, operator=True).runs(suite, model)
+    return ExportSelection(runs, scoring.Submissions(runtime.database).published(suite, model))
 
 
 def scored_results(

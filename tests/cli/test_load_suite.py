@@ -50,7 +50,7 @@ def test_its_messages_and_scores_are_those_of_a_run(tmp_path, monkeypatch):
     assert sent == sorted(json.dumps(task.messages) for task in suite)
     scores = {task_id: suite.score(task_id, reply).score for task_id, reply in replies.items()}
     assert list(scores.values())[:5] == [1, 1, 0, 0, 0]
-    assert {each.task_id: each.result["score"]["em"] for each in cubemark.load_results()} == scores
+    assert {each.task_id: each.score for each in cubemark.load_results()} == scores
 
 
 def test_a_reward_takes_what_trl_passes(tmp_path):

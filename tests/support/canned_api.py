@@ -11,6 +11,7 @@ from cubemark_schema.arena.votes import ArenaSuite, ArenaSuites
 from cubemark_schema.base import Problem
 from cubemark_schema.models import Prompt, Reply, Usage
 from cubemark_schema.runs import Attempt, Run, Sample
+from cubemark_schema.tracks import TRACKS
 from cubemark_web.app import create_app
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
@@ -22,7 +23,7 @@ class CannedApi:
     """`answers` maps a path to a shape. Any other path is a 404, but the grid and scene boards are down."""
 
     def __init__(self, home):
-        self.answers = {f"/api/v1/leaderboards/{track}": DOWN for track in ("grid", "scene")}
+        self.answers = {track.board_path: DOWN for track in TRACKS.values() if track.score}
         self.requests = []
         self.app = create_app(Runtime({"CUBEMARK_HOME": str(home)}, lambda _: httpx.MockTransport(self._answer)))
 

@@ -132,8 +132,8 @@ def test_the_import_page_starts_from_a_task(site):
 @pytest.mark.parametrize(
     ("path", "status", "cause"),
     [
-        ("/gallery?suite=vault", 404, "no public voxel suite"),
-        ("/compare?suite=vault", 404, "no public voxel suite"),
+        ("/gallery?suite=vault", 404, "no public suite named"),
+        ("/compare?suite=vault", 404, "no public suite named"),
         ("/import?suite=vault&task=hoard", 404, "private suite"),
         ("/import?grid=9000", 422, "grid"),
         ("/gallery?offset=-1", 422, "offset"),

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from cubemark_schema.keys import Key, SignIn
-from cubemark_schema.runs import AttemptList, RunDetail, RunPage
+from cubemark_schema.runs import AttemptList, RunDetail, RunPage, ToolResultList
 from cubemark_schema.tracks import TRACKS
 from tests.support.canned_api import DOWN, NOON, a_row, a_run, a_sample, an_attempt
 
@@ -31,6 +31,7 @@ def test_markup_in_names_prompts_and_replies_stays_text(canned, operator, path):
         "/api/v1/runs": RunPage(runs=[run], next=None),
         "/api/v1/runs/run1": RunDetail(run=run, conditions={"a": MARKUP * 20}, samples=[a_sample(task_id=MARKUP)]),
         "/api/v1/samples/sample1/attempts": AttemptList(attempts=[an_attempt(MARKUP)]),
+        "/api/v1/samples/sample1/tool-results": ToolResultList(results=[]),
     }
 
     response = operator.get(path)
@@ -150,7 +151,7 @@ def test_the_home_page_shows_three_leaders_of_a_track_while_the_others_are_down(
 
 
 def test_an_empty_installation_ranks_nobody_in_any_track(site):
-    assert text_of(site.get("/")).count("No model is ranked yet") == 3
+    assert text_of(site.get("/")).count("No model is ranked yet") == len(TRACKS)
 
 
 @pytest.mark.parametrize(

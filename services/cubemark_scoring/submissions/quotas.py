@@ -9,8 +9,8 @@ from cubemark_runtime.storage.database import Database
 from cubemark_schema.errors import RateLimited
 from cubemark_schema.keys import Key
 from cubemark_schema.text.reading import MEGABYTE
-from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
+from cubemark_scoring.tracks.scene.judging.allowance import Allowance, OverAllowance
 
 DAILY_BYTES = 5000 * MEGABYTE
 DAILY_PRIVATE_SUBMISSIONS = 10

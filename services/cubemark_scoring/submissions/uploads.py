@@ -16,9 +16,9 @@ from typing import Any, BinaryIO, TextIO, cast
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.submissions import Cover
 from cubemark_schema.text.reading import MEGABYTE, decode_text, marked_encoding
-from cubemark_scoring.scene.files.archives import Archive, most_unpacked, open_zip
-from cubemark_scoring.scene.files.bundles import MANIFEST
 from cubemark_scoring.submissions.json_stream import MAX_VALUE_CHARACTERS, TOO_LONG, JsonStream
+from cubemark_scoring.tracks.scene.files.archives import Archive, most_unpacked, open_zip
+from cubemark_scoring.tracks.scene.files.bundles import MANIFEST
 
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 MAX_LINES = 200_000

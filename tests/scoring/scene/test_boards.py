@@ -16,7 +16,7 @@ from cubemark_schema.errors import BadInput, NotFound, Unavailable
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
 from cubemark_schema.tracks import SCENE
-from cubemark_scoring.scene.judging.rejudging import Rejudging
+from cubemark_scoring.tracks.scene.judging.rejudging import Rejudging
 from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.scene_labs import (
     BARN,
@@ -244,8 +244,8 @@ def bearer(runtime, scope):
 def test_verdicts_of_an_earlier_version_of_the_judging_keep_a_board_of_their_own(judging, judge, board, tmp_path):
     suite = write_scene_suite(tmp_path)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cubemark_scoring.scene.judging.judge.PROTOCOL", "cubemark-judge.v1")
-        patch.setattr("cubemark_scoring.scene.judging.questions._GROUND_RULES", "Earlier instructions.")
+        patch.setattr("cubemark_scoring.tracks.scene.judging.judge.PROTOCOL", "cubemark-judge.v1")
+        patch.setattr("cubemark_scoring.tracks.scene.judging.questions._GROUND_RULES", "Earlier instructions.")
         run(judging(), suite)
     earlier = board(judge="eye")
 

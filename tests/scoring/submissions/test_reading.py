@@ -12,7 +12,7 @@ from cubemark_schema.errors import BadInput, Forbidden, TooLarge
 from cubemark_schema.text.names import tidy
 from cubemark_scoring.submissions import json_stream, names
 from cubemark_scoring.submissions.json_stream import JsonStream
-from cubemark_scoring.submissions.uploads import Upload
+from cubemark_scoring.submissions.uploads import AnswerFile, Upload
 from tests.support.teams import lines
 
 ANSWERS = [{"id": "a", "response": "café"}, {"id": "b", "response": "x\u2028y"}]
@@ -28,7 +28,8 @@ def zipped(files):
 
 
 def values(data):
-    return [record.value for record in Upload(io.BytesIO(data)).records()]
+    found = [record.value for record in Upload(io.BytesIO(data)).records()]
+    return [{"id": each.path.stem, "response": each.text} if isinstance(each, AnswerFile) else each for each in found]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 import cubemark
 from cubemark.platform import Platform
 from cubemark.submissions.submitting import packed
-from cubemark_scoring.scene.files.bundles import read_bundle
+from cubemark_scoring.tracks.scene.files.bundles import read_bundle
 from cubemark_tracks.scene.code4scene.case import Case
 from tests.support.fake_providers import FakeProvider
 from tests.support.labs import BROKEN, GOOD, PROGRAM, write_suite

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.files.aggregates import results_of, row_of
-from cubemark_scoring.scene.files.bundles import read_requirements, read_task
+from cubemark_scoring.tracks.scene.files.aggregates import results_of, row_of
+from cubemark_scoring.tracks.scene.files.bundles import read_requirements, read_task
 from cubemark_tracks.scene.aggregation import standings
 from cubemark_tracks.scene.code4scene.actors import Actors
 from cubemark_tracks.scene.code4scene.collisions import collisions, tolerances

@@ -12,10 +12,10 @@ from cubemark_schema.scene.cases import Family
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.suites import Suite, Task
 from cubemark_scoring.board_rules import BoardRules, PlacedTask, Tasks
-from cubemark_scoring.scene.scores import SceneScores, SceneTask
 from cubemark_scoring.store import StoredResult
 from cubemark_scoring.tracks.scene.entries import ScoredScene
 from cubemark_scoring.tracks.scene.published import PUBLISHED
+from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
 from cubemark_tracks.scored_board import Figure, measure_of, score_of
 from cubemark_tracks.scoring_rule import Figures, TaskPlace

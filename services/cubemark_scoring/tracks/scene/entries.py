@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
 from cubemark_schema.scene.runs import SceneResult
 from cubemark_schema.scene.scores import SceneScore
-from cubemark_scoring.scene.scores import SceneScores, SceneTask, Scored
 from cubemark_scoring.store import StoredResult
+from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask, Scored
 from cubemark_tracks.scene.rules import cap_reason, has_layout, layout_of
 
 

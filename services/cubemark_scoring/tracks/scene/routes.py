@@ -17,9 +17,9 @@ from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
 from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_schema.tracks import SCENE
 from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
-from cubemark_scoring.scene.judging.allowance import Allowance
-from cubemark_scoring.scene.scores import SceneTask
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules, scene_task
+from cubemark_scoring.tracks.scene.judging.allowance import Allowance
+from cubemark_scoring.tracks.scene.scores import SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
 
 api = public_api("scene results", __name__)

@@ -14,12 +14,12 @@ from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.text.reading import decode_text
-from cubemark_scoring.scene.files.archives import open_archive
-from cubemark_scoring.scene.files.bundles import MANIFEST, read_bundle, read_manifest
-from cubemark_scoring.scene.replies import scene_from_reply
-from cubemark_scoring.scene.scores import SceneScores, SceneTask
 from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules
 from cubemark_scoring.submissions.uploads import PackedBundle
+from cubemark_scoring.tracks.scene.files.archives import open_archive
+from cubemark_scoring.tracks.scene.files.bundles import MANIFEST, read_bundle, read_manifest
+from cubemark_scoring.tracks.scene.replies import scene_from_reply
+from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask
 from cubemark_tracks.scene.building import parse_scene
 from cubemark_tracks.scene.code4scene.case import Case
 from cubemark_tracks.scene.evidence import SCENE_PATH

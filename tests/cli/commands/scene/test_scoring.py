@@ -7,9 +7,9 @@ import pytest
 from cubemark.outputs import check_writable
 from cubemark.reports.scene import scene_report
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.files.aggregates import results_of
-from cubemark_scoring.scene.files.bundles import read_bundle
-from cubemark_scoring.scene.files.items import read_items
+from cubemark_scoring.tracks.scene.files.aggregates import results_of
+from cubemark_scoring.tracks.scene.files.bundles import read_bundle
+from cubemark_scoring.tracks.scene.files.items import read_items
 from cubemark_tracks.scene.code4scene.case import Case
 from tests.support.fake_providers import FakeProvider, Fault
 from tests.support.processes import cubemark

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.files.bundles import read_bundle, read_task
+from cubemark_scoring.tracks.scene.files.bundles import read_bundle, read_task
 from cubemark_tracks.scene.code4scene.case import Case
 from cubemark_tracks.scene.code4scene.findings import findings_of
 from tests.support.scenes import BUNDLE, EXPECTED, SNAPSHOT, TASK, VECTORS, assert_holds, copy_bundle, refresh_hashes

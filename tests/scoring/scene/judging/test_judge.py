@@ -8,13 +8,13 @@ from cubemark_runtime.storage.blobs import Blobs
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.judging import Claim
-from cubemark_scoring.scene.files.bundles import read_bundle, read_requirements, read_task
-from cubemark_scoring.scene.judging.allowance import Allowance
-from cubemark_scoring.scene.judging.judge import Judge, JudgeFailed
-from cubemark_scoring.scene.judging.pictures import CloseUps
-from cubemark_scoring.scene.judging.questions import BUNDLE_PROTOCOL
-from cubemark_scoring.scene.judging.records import judged_record, replayed_record
-from cubemark_scoring.scene.judging.settings import judge_settings
+from cubemark_scoring.tracks.scene.files.bundles import read_bundle, read_requirements, read_task
+from cubemark_scoring.tracks.scene.judging.allowance import Allowance
+from cubemark_scoring.tracks.scene.judging.judge import Judge, JudgeFailed
+from cubemark_scoring.tracks.scene.judging.pictures import CloseUps
+from cubemark_scoring.tracks.scene.judging.questions import BUNDLE_PROTOCOL
+from cubemark_scoring.tracks.scene.judging.records import judged_record, replayed_record
+from cubemark_scoring.tracks.scene.judging.settings import judge_settings
 from cubemark_tracks.scene.code4scene.case import Case
 from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.scenes import BUNDLE, TASK, copy_bundle, scripted_judge

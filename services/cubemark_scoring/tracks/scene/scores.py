@@ -20,13 +20,13 @@ from cubemark_schema.scene.runs import JudgeQuote, JudgeReport, SceneReference
 from cubemark_schema.scene.scenes import Scene
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.suites import Task
-from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
-from cubemark_scoring.scene.judging.judge import TRIES, Judge, JudgeFailed
-from cubemark_scoring.scene.judging.pictures import judge_pictures
-from cubemark_scoring.scene.judging.questions import PROTOCOL
-from cubemark_scoring.scene.judging.settings import judge_settings
 from cubemark_scoring.store import revise_entrants_of
 from cubemark_scoring.tables import SceneScoreRow
+from cubemark_scoring.tracks.scene.judging.allowance import Allowance, OverAllowance
+from cubemark_scoring.tracks.scene.judging.judge import TRIES, Judge, JudgeFailed
+from cubemark_scoring.tracks.scene.judging.pictures import judge_pictures
+from cubemark_scoring.tracks.scene.judging.questions import PROTOCOL
+from cubemark_scoring.tracks.scene.judging.settings import judge_settings
 from cubemark_tracks.scene.rules import RULE_SET, claims, score
 from cubemark_tracks.scene.storage import find_scene, stored_catalog
 

@@ -8,7 +8,7 @@ from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.runs import SceneReference
 from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, EditRequest, EditResult, Scene
 from cubemark_schema.suites import Task
-from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.tracks.scene.files.json_text import parse_json
 from cubemark_tracks.scene.building import edit_request, parse_scene
 from cubemark_tracks.scene.formulas import as_object
 from cubemark_tracks.scene.storage import KeyValueStore, store_catalog, stored_catalog

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.files.items import is_record, number_in, text_in
+from cubemark_scoring.tracks.scene.files.items import is_record, number_in, text_in
 from cubemark_tracks.scene.aggregation import PARTS, ZERO_STATUSES, CaseResult, ModelAverages
 from cubemark_tracks.scene.code4scene.case import POLICIES
 from cubemark_tracks.scene.detailed import FAMILIES

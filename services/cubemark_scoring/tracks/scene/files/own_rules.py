@@ -6,12 +6,12 @@ from pathlib import Path
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.bundles import Manifest
 from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, Scene, Viewpoint
-from cubemark_scoring.scene.files.archives import open_archive
-from cubemark_scoring.scene.files.bundles import MANIFEST
-from cubemark_scoring.scene.files.json_text import parse_json
-from cubemark_scoring.scene.files.tasks import GivenTask
-from cubemark_scoring.scene.judging.judge import Judge
-from cubemark_scoring.scene.judging.pictures import judge_pictures
+from cubemark_scoring.tracks.scene.files.archives import open_archive
+from cubemark_scoring.tracks.scene.files.bundles import MANIFEST
+from cubemark_scoring.tracks.scene.files.json_text import parse_json
+from cubemark_scoring.tracks.scene.files.tasks import GivenTask
+from cubemark_scoring.tracks.scene.judging.judge import Judge
+from cubemark_scoring.tracks.scene.judging.pictures import judge_pictures
 from cubemark_tracks.scene import rules
 from cubemark_tracks.scene.building import catalog_of, parse_scene
 from cubemark_tracks.scene.cases import parse_case

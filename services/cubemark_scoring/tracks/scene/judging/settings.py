@@ -10,7 +10,7 @@ from cubemark_models.providers import PROVIDERS
 from cubemark_schema.base import JsonObject, checked, content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec
-from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.tracks.scene.files.json_text import parse_json
 from cubemark_tracks.scene.code4scene.case import PAPER_JUDGE
 
 _OURS, _THEIRS = "CUBEMARK_JUDGE_", "CODE4SCENE_VLM_"

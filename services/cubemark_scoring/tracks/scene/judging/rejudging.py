@@ -9,9 +9,9 @@ from cubemark_schema.scene.runs import SceneResult, unpriced_judge
 from cubemark_schema.totals import total_usd
 from cubemark_schema.tracks import SCENE
 from cubemark_scoring.boards import Boards
-from cubemark_scoring.scene.judging.allowance import Allowance
-from cubemark_scoring.scene.scores import SceneScores
 from cubemark_scoring.tracks.scene.boards import scene_task
+from cubemark_scoring.tracks.scene.judging.allowance import Allowance
+from cubemark_scoring.tracks.scene.scores import SceneScores
 
 FAILURES_IN_AN_OUTAGE = 3
 """In a row. One scene that the judge chokes on must not block the rest."""

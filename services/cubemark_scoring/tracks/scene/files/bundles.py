@@ -15,9 +15,9 @@ from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.scene.bundles import Manifest
 from cubemark_schema.text.reading import MEGABYTE, read_bytes
-from cubemark_scoring.scene.files.archives import MAX_FILES, Archive, most_unpacked, open_archive
-from cubemark_scoring.scene.files.json_text import MAX_JSON_BYTES, parse_json
-from cubemark_scoring.scene.views import MAX_VIEW_BYTES, VIEW_COUNT, check_view
+from cubemark_scoring.tracks.scene.files.archives import MAX_FILES, Archive, most_unpacked, open_archive
+from cubemark_scoring.tracks.scene.files.json_text import MAX_JSON_BYTES, parse_json
+from cubemark_scoring.tracks.scene.views import MAX_VIEW_BYTES, VIEW_COUNT, check_view
 from cubemark_tracks.scene.code4scene.case import Evidence
 from cubemark_tracks.scene.formulas import Json, as_list, as_object
 from cubemark_tracks.scene.requirements import MAX_REQUIREMENTS, Requirements, parse_requirements

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.judging import Judgement
-from cubemark_scoring.scene.judging.judge import Judge
+from cubemark_scoring.tracks.scene.judging.judge import Judge
 from cubemark_tracks.scene.agreement import self_agreement
 from cubemark_tracks.scene.code4scene.case import Case
 from cubemark_tracks.scene.formulas import Json, as_object

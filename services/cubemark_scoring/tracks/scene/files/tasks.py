@@ -10,7 +10,7 @@ from cubemark_schema.base import content_hash
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.text.reading import MEGABYTE, decode_text, read_bytes
 from cubemark_schema.text.yaml_text import parse_yaml
-from cubemark_scoring.scene.files.bundles import read_requirements, read_task
+from cubemark_scoring.tracks.scene.files.bundles import read_requirements, read_task
 from cubemark_tracks.scene.cases import case_of_task, check_case, parse_case
 from cubemark_tracks.scene.catalog import Catalog, Pack, builtin_catalog, parse_pack, stand_in_catalog
 from cubemark_tracks.scene.catalog.packs import MAX_PACK_BYTES

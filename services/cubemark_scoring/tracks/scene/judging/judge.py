@@ -21,9 +21,9 @@ from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, Unavail
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply
 from cubemark_schema.scene.judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
 from cubemark_schema.totals import total_usage, total_usd
-from cubemark_scoring.scene.judging.allowance import Allowance, OverAllowance
-from cubemark_scoring.scene.judging.pictures import CloseUps
-from cubemark_scoring.scene.judging.questions import (
+from cubemark_scoring.tracks.scene.judging.allowance import Allowance, OverAllowance
+from cubemark_scoring.tracks.scene.judging.pictures import CloseUps
+from cubemark_scoring.tracks.scene.judging.questions import (
     BUNDLE_PROTOCOL,
     PROTOCOL,
     ClaimForm,
@@ -35,8 +35,8 @@ from cubemark_scoring.scene.judging.questions import (
     overview_question,
     structure_question,
 )
-from cubemark_scoring.scene.judging.settings import JudgeSettings
-from cubemark_scoring.scene.views import VIEW_COUNT, picture_of, plain_pictures
+from cubemark_scoring.tracks.scene.judging.settings import JudgeSettings
+from cubemark_scoring.tracks.scene.views import VIEW_COUNT, picture_of, plain_pictures
 from cubemark_tracks.scene.cameras import MOST_CLOSE_UPS
 from cubemark_tracks.scene.formulas import DIMENSIONS, severe_cap_eligible
 

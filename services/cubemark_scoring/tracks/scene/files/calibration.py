@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.scene.files.aggregates import judge_of
-from cubemark_scoring.scene.files.items import is_record, number_in, text_in
+from cubemark_scoring.tracks.scene.files.aggregates import judge_of
+from cubemark_scoring.tracks.scene.files.items import is_record, number_in, text_in
 from cubemark_tracks.scene.agreement import rating_agreement, verdict_agreement
 from cubemark_tracks.scene.code4scene.case import is_visual
 from cubemark_tracks.scene.detailed import is_included

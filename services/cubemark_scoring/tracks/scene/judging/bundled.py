@@ -8,8 +8,8 @@ from sqlmodel import col, select
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.run_bundles import FROM_BUNDLE, BundledVerdict
 from cubemark_schema.suites import Task
-from cubemark_scoring.scene.scores import NO_JUDGE, SceneScores, SceneTask
 from cubemark_scoring.tables import SceneScoreRow
+from cubemark_scoring.tracks.scene.scores import NO_JUDGE, SceneScores, SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
 
 _MARK = " (from a bundle)"

@@ -9,7 +9,7 @@ from typing import Any
 from cubemark_schema.errors import BadInput
 from cubemark_schema.text.csv_text import read_csv
 from cubemark_schema.text.reading import MEGABYTE, numbered_lines, read_text
-from cubemark_scoring.scene.files.json_text import parse_json
+from cubemark_scoring.tracks.scene.files.json_text import parse_json
 from cubemark_tracks.scene.code4scene.case import RECORD_VERSION
 from cubemark_tracks.scene.formulas import Json, as_object, is_number
 

@@ -1,1 +1,0 @@
-"""The scene track's scores and leaderboards."""
