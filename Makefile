@@ -65,7 +65,7 @@ $(BIN)/python:
 
 .venv/.installed: requirements.lock pyproject.toml | $(BIN)/python
 	@echo "Installing into .venv, with the extras and the test tools. The first time takes a minute or two."
-	@$(PIP) --require-hashes -r requirements.lock
+	@$(PIP) --require-hashes --no-deps -r requirements.lock
 	@$(PIP) --no-deps --no-build-isolation --editable .
 	@touch $@ .venv/.runnable .venv/.bundled
 

@@ -56,7 +56,8 @@ def _install(libraries: Iterable[str], folder: Path) -> None:
         requirements.writelines(pins(Path("requirements.lock").read_text(), libraries).values())
         requirements.flush()
         pip = (sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "--disable-pip-version-check")
-        _run(*pip, "install", "--quiet", "--require-hashes", "--only-binary=:all:", "-r", requirements.name)
+        only_locked_wheels = ("--require-hashes", "--only-binary=:all:")
+        _run(*pip, "install", "--quiet", "--no-deps", *only_locked_wheels, "-r", requirements.name)
 
 
 def _run(*command: str | Path) -> None:
