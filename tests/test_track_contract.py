@@ -15,7 +15,7 @@ from cubemark_generation.tracks.base import GenerationPart
 from cubemark_schema.boards import ScoredBoard
 from cubemark_schema.tracks import TRACKS, Track
 from cubemark_scoring.board_rules import BoardRules
-from cubemark_scoring.tracks import scoring_part
+from cubemark_scoring.track_parts import scoring_part
 from tests.support.needs import ROOT
 from tests.support.processes import environment, server
 from tests.web.test_pages import text_of

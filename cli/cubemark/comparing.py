@@ -49,7 +49,7 @@ def leaderboard(
 
 def compare(platform: Platform, a: str, b: str, suites: Sequence[str] = (), judge: str | None = None) -> Comparison:
     _catch_up(platform)
-    return scoring.compare(scoring.Boards(platform.runtime), a, b, suites, judge, blind_pass=True)
+    return scoring.compare(scoring.Boards(platform.runtime), a, b, suites, judge, operator=True)
 
 
 def blind_passes(platform: Platform, a: str, b: str, suites: Sequence[str] = ()) -> "list[voting.BlindPass]":

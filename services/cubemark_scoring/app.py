@@ -9,7 +9,7 @@ from cubemark_scoring import routes, run_scores
 from cubemark_scoring.boards import Boards
 from cubemark_scoring.submissions import routes as submission_routes
 from cubemark_scoring.submissions.intake import Intake
-from cubemark_scoring.tracks import scoring_part
+from cubemark_scoring.track_parts import scoring_part
 
 
 def create_app(runtime: Runtime) -> Flask:

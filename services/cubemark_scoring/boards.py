@@ -15,7 +15,7 @@ from cubemark_schema.tracks import Track, track_named
 from cubemark_scoring.board_rules import BoardRules, PlacedTask, Tasks
 from cubemark_scoring.store import EntrantName, Store, StoredResult
 from cubemark_scoring.submissions.store import Submissions
-from cubemark_scoring.tracks import scoring_part
+from cubemark_scoring.track_parts import scoring_part
 from cubemark_tracks.scored_board import ranked, score_row, slices_of
 from cubemark_tracks.sources import RUNS, choose_source
 

@@ -32,13 +32,18 @@ class SharedSuite:
 
 
 def compare(
-    boards: Boards, a: str, b: str, suites: Sequence[str] = (), judge: str | None = None, *, blind_pass: bool = False
+    boards: Boards, a: str, b: str, suites: Sequence[str] = (), judge: str | None = None, *, operator: bool = False
 ) -> Comparison:
-    """With `blind_pass`, the operator's own blind votes are included. They are not for visitors."""
+    """Only the operator sees their own blind votes, or a comparison on part of a private suite."""
     shared = shared_suites(boards, a, b, suites)
+    if not operator:
+        # A comparison on a few tasks would tell how a model did on each.
+        shared = [each for each in shared if not each.suite.private or len(each.task_hashes) == each.suite.task_count]
+        if not shared:
+            raise NotFound("On a private suite, only models that have both answered every task can be compared.")
     if judge and not any(each.track.judged or each.track.rated for each in shared):
         raise BadInput("These models share no suite that has a judge. Leave the judge out.")
-    compared = [_compare_on(boards, each, judge, blind_pass) for each in shared]
+    compared = [_compare_on(boards, each, judge, blind_pass=operator) for each in shared]
     if (
         judge not in (None, "", "none")
         and not any(each.track.judged for each in shared)
@@ -61,12 +66,14 @@ def shared_suites(boards: Boards, a: str, b: str, names: Sequence[str] = ()) -> 
     shared = []
     for suite in [generation.describe(name) for name in dict.fromkeys(names)] or every:
         found = entrants[suite.name]
-        first, second = ([each for each in found if each.model == label] for label in (a, b))
+        # An entrant whose answers were withdrawn is still listed, with no tasks.
+        answered = {each: found[each] or _tasks(boards, suite, each) for each in found if each.model in (a, b)}
+        first, second = ([each for each in answered if each.model == label and answered[each]] for label in (a, b))
         tasks: frozenset[str] = frozenset()
         if first and second:
             if len(first + second) > 2:
                 raise BadInput(f"One of these names has results of two provenances on {suite.name}. Rename one.")
-            tasks = frozenset.intersection(*(found[each] or _tasks(boards, suite, each) for each in first + second))
+            tasks = answered[first[0]] & answered[second[0]]
         if tasks:
             shared.append(SharedSuite(suite, first[0], second[0], tasks))
         elif names:

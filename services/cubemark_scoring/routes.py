@@ -84,9 +84,7 @@ def compare_models(query: ComparisonQuery) -> Response:
     Only tasks that both have are paired. With an `admin` key, the operator's own blind votes are included.
     """
     suites = [name for name in query.suite if name]
-    return respond(
-        comparisons.compare(current_boards(), query.a, query.b, suites, query.judge, blind_pass=is_operator())
-    )
+    return respond(comparisons.compare(current_boards(), query.a, query.b, suites, query.judge, operator=is_operator()))
 
 
 def leaderboard_routes(tracks: list[Track]) -> APIBlueprint:

@@ -45,6 +45,8 @@ def site_links() -> tuple[list[Link], list[Link]]:
     # Within a track, the visitor's choice of suite and judge goes along. Only a leaderboard shows a private suite.
     keeps = present in TRACKS and not g.get("is_private")
     kept = {key: request.args.get(key) or None for key in ("suite", "judge") if keeps}
+    if request.args.get("by") == "votes":  # The arena's judges are not those that score.
+        kept.pop("judge", None)
     pages, current = sections[present], _current(sections[present])
     return first_row, [Link(text, _address(page, present, **kept), page == current) for text, page in pages.items()]
 

@@ -70,3 +70,15 @@ def test_the_tasks_route_gives_no_reference(platform, site, tmp_path):
     tasks = site.get("/api/v1/suites/small/tasks").json["tasks"]
 
     assert tasks[0] == {"id": "main:secret/1/t000", "prompt": "Its own prompt for main:secret/1/t000"}
+
+
+def test_a_comparison_tells_a_visitor_nothing_of_single_private_tasks(platform, site, tmp_path):
+    suite, address = write_grid_suite(tmp_path), "/api/v1/results/comparison?a=mock/good&b=mock/copy"
+    admin = {"Authorization": f"Bearer {Keys(platform.runtime.database).create('k', 'admin')[0]}"}
+    run_models(platform, suite, "mock/good")
+    run_models(platform, suite, "mock/copy", limit=1)
+    assert [site.get(address, headers=headers).status_code for headers in ({}, admin)] == [404, 200]
+
+    run_models(platform, suite, "mock/copy")
+
+    assert site.get(address).json["suites"][0]["shared_tasks"] == 9

@@ -62,6 +62,8 @@ class _Writer:
     def add_suite(self, found: SuiteWithTasks, selection: ExportSelection, wanted_judge: str | None) -> None:
         track = track_named(found.suite.track)
         judge = scoring.Boards(self._runtime).judge(found.suite, wanted_judge) if track.judged else None
+        if judge and not self._has_judged_any(selection, judge.id):
+            judge = None  # None of its verdicts would travel, so the other home could not use it.
         judge_id = judge.id if judge else NO_JUDGE
         results = [each for run in reversed(selection.runs) for each in self._add_run(found, run, judge_id)]
         results += [each for sent in selection.submissions for each in self._add_answers(found, sent, judge_id)]
@@ -90,6 +92,10 @@ class _Writer:
             raise TooLarge(
                 f"A bundle may hold {scoring.MAX_FILES:,} files. Export fewer runs, with --suite or --model."
             )
+
+    def _has_judged_any(self, selection: ExportSelection, judge_id: str) -> bool:
+        results = scored_results(self._runtime, selection, judge=judge_id)
+        return any(each.outcome == "succeeded" and each.score is not None for each in results)
 
     def _add_run(self, found: SuiteWithTasks, run: Run, judge_id: str) -> list[Result]:
         """Only finished samples of the suite as it now stands, which are those that its leaderboard counts."""

@@ -123,7 +123,7 @@ def breakdown_figure(table: Table, score: Column) -> Figure | None:
         figure = _figure(2.6 + 0.16 * math.ceil(len(groups[0][1]) / 2))
         panels = figure.subplots(1, len(groups), sharey=True, squeeze=False)[0]
         for axes, (title, rows) in zip(panels, groups, strict=True):
-            cells = {_name(row): [row.cells.get(column.key) for column in columns] for row in rows}
+            cells = [(_name(row), [row.cells.get(column.key) for column in columns]) for row in rows]
             _curves(axes, range(len(columns)), cells)
             axes.set_xticks(range(len(columns)), [column.label for column in columns], rotation=45 * (len(groups) > 1))
             axes.set_title(title)
@@ -145,7 +145,9 @@ def revisions_figure(series: Mapping[str, Mapping[str, Cell]], order: Sequence[s
     places = [int(found[0]) for found in numbers] if is_numbered else list(range(len(order)))
     figure = _figure(2.8 + 0.16 * math.ceil(len(series) / 2))
     axes = figure.subplots()
-    _curves(axes, places, {_shortened(name, 44): [cells.get(each) for each in order] for name, cells in series.items()})
+    names = [textwrap.fill(_shortened(name, 132), 44) for name in series]
+    cells = [[own.get(each) for each in order] for own in series.values()]
+    _curves(axes, places, list(zip(names, cells, strict=True)))
     gaps = [after - before for before, after in pairwise(places)]
     if not is_numbered or min(gaps) * 14 >= places[-1] - places[0]:
         axes.set_xticks(places, [_shortened(each, 16) for each in order], rotation=45 * (len(order) > 7))
@@ -159,8 +161,8 @@ def _figure(height: float) -> Figure:
     return Figure(figsize=(WIDTH, height), layout="constrained")
 
 
-def _curves(axes: Axes, places: Sequence[float], curves: Mapping[str, Sequence[Cell | None]]) -> None:
-    for (name, cells), (colour, marker, line) in zip(curves.items(), cycle(_LINES), strict=False):
+def _curves(axes: Axes, places: Sequence[float], curves: Sequence[tuple[str, Sequence[Cell | None]]]) -> None:
+    for (name, cells), (colour, marker, line) in zip(curves, cycle(_LINES), strict=False):
         if known := [
             (x, _number(cell), *cell.ends) for x, cell in zip(places, cells, strict=True) if cell and cell.ends
         ]:

@@ -1,6 +1,7 @@
 """Fetching what a report shows of a suite."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cubemark import comparing
 from cubemark.exporting import ExportSelection, scored_results
@@ -9,8 +10,9 @@ from cubemark.reports.paper import ShownExample, SuiteResults, leaders_in_pairs
 from cubemark_generation import local as generation
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_schema.comparisons import Comparison
 from cubemark_schema.display.boards import Leaderboard
-from cubemark_schema.errors import NotFound
+from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.suites import Suite
 from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
@@ -35,9 +37,17 @@ def gather(platform: Platform, name: str, judge: str | None) -> SuiteResults:
         suite=suite,
         boards=boards,
         runs=[run for run in every_run if run.conditions_hash == suite.conditions_hash],
-        comparisons=[comparing.compare(platform, a, b, [name], judge) for a, b in leaders_in_pairs(boards[0])],
+        comparisons=list(_comparisons(platform, boards[0], judge)),
         examples=list(_examples(platform, suite, boards[0])) if track.rated and not suite.private else [],
     )
+
+
+def _comparisons(platform: Platform, board: Leaderboard, judge: str | None) -> Iterator[Comparison]:
+    """The operator's own blind pass is private, so it is left out. So is a pair that cannot be compared."""
+    boards = scoring.Boards(platform.runtime)
+    for a, b in leaders_in_pairs(board):
+        with suppress(BadInput):
+            yield scoring.compare(boards, a, b, [board.suite], judge)
 
 
 def _examples(platform: Platform, suite: Suite, board: Leaderboard) -> Iterator[ShownExample]:

@@ -183,10 +183,9 @@ def _methods(found: SuiteResults) -> str:
         if isinstance(board, RatedLeaderboard) and not board.vote_count:
             sentences.append("No comparisons have been made yet, so there are no ratings.")
         elif isinstance(board, RatedLeaderboard):
-            sentences.append(
-                f"Ratings are a Bradley-Terry fit to {formats.counted(board.vote_count, 'blind comparison')}, "
-                "with 95% intervals."
-            )
+            count = formats.counted(board.vote_count - board.excluded_votes - board.repeat_votes, "blind comparison")
+            voters = f"the model judge {board.judge.name} ({board.judge.id})" if board.judge else "people"
+            sentences.append(f"Ratings are a Bradley-Terry fit to {count} by {voters}, with 95% intervals.")
         else:
             sentences.append(_scoring_method(board))
     sentences.append("Settings that the table of settings does not list were left at each provider's defaults.")

@@ -15,7 +15,7 @@ from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.submissions.tables import SubmissionRow
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import Reading
-from cubemark_scoring.tracks import submission_rules
+from cubemark_scoring.track_parts import submission_rules
 
 
 def submitted_results(

@@ -26,7 +26,7 @@ from cubemark_scoring.submissions.suites import Suites, WrongFingerprint
 from cubemark_scoring.submissions.tables import NameRow, SubmissionRow
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
-from cubemark_scoring.tracks import submission_rules
+from cubemark_scoring.track_parts import submission_rules
 
 
 class Intake:

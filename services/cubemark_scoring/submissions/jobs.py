@@ -13,7 +13,7 @@ from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.submissions.suites import Suites, WrongFingerprint
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
-from cubemark_scoring.tracks import submission_rules
+from cubemark_scoring.track_parts import submission_rules
 
 
 def handlers(runtime: Runtime) -> dict[str, Handler]:

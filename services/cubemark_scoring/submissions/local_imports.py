@@ -31,7 +31,7 @@ from cubemark_scoring.submissions.suites import Suites
 from cubemark_scoring.submissions.tables import SubmissionRow
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
-from cubemark_scoring.tracks import submission_rules
+from cubemark_scoring.track_parts import submission_rules
 
 OPERATOR = "the command line"
 """Who the record says made a decision."""

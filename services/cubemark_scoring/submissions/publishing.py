@@ -25,7 +25,7 @@ from cubemark_scoring.submissions.files import Files, Results
 from cubemark_scoring.submissions.names import refuse_official
 from cubemark_scoring.submissions.store import find_row, published_rows
 from cubemark_scoring.submissions.tables import DecisionRow, SubmissionRow
-from cubemark_scoring.tracks import submission_rules
+from cubemark_scoring.track_parts import submission_rules
 
 _CHANGES = {
     "approve": ("published", ("in_review", "withdrawn")),

@@ -16,7 +16,7 @@ from cubemark_scoring.submissions.receipts import tasks_hash, totals_of
 from cubemark_scoring.submissions.rules import Marking
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
-from cubemark_scoring.tracks import submission_rules
+from cubemark_scoring.track_parts import submission_rules
 
 MAX_RECEIPT_BYTES = 100 * MEGABYTE
 

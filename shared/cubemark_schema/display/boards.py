@@ -135,6 +135,8 @@ def _scored_lead(board: ScoredBoard, score: Column) -> str:
         return "No model is ranked yet."
     first = ranked[0]
     figure = f"{score.format(first.score)} ({score.label.lower()})"
+    if first.rank != 1:  # The rows have been narrowed to one provenance.
+        return f"{first.model} is the best of these, at {figure}. Its rank among all is {first.rank}."
     if len(ranked) == 1:
         return f"{first.model} is the only ranked model here, at {figure}."
     second = ranked[1]
@@ -214,6 +216,7 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
     if board.judge and board.trust:
         lead = f"This board is the opinion of {board.judge.name}, a model, and not people's. {_rated_lead(board)}"
         title = f"Ratings in the opinion of {board.judge.name}"
+        columns[columns.index(MODEL)] = replace(MODEL, label=f"Model, as judged by {board.judge.name}")
         return BoardView(lead, Table(title, columns, rows, notes + trust_notes(board.trust), headline))
     if board.judges:
         notes.append(f"Model judges have boards of their own: {', '.join(judge.name for judge in board.judges)}.")
@@ -222,8 +225,10 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
 
 def _rated_lead(board: RatedLeaderboard) -> str:
     rated = [row for row in board.rows if row.group == 1]
-    if len(rated) < 2:
+    if not rated:
         return "No model is rated yet. Ratings need votes from the arena, or a model judge’s verdicts."
+    if len(rated) == 1 or rated[0].best_rank != 1:  # The rows have been narrowed to one provenance.
+        return f"{rated[0].model} is the best of these, with a rating of {formats.rating(rated[0].rating)}."
     first, second = rated[:2]
     start = f"{first.model} leads with a rating of {formats.rating(first.rating)}"
     if first.worst_rank == 1:

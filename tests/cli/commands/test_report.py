@@ -99,3 +99,21 @@ def test_no_label_leaves_its_figure_or_covers_another(count):
             for labels in (figure.axes[0].get_xticklabels(), figure.axes[0].get_yticklabels()):
                 boxes = [label.get_window_extent().padded(-0.5) for label in labels]
                 assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_models_whose_names_shorten_alike_each_keep_their_curve():
+    view = describe(
+        simulated_board([f"openrouter/meta-llama/llama-{size}-instruct (temperature 0.7)" for size in (8, 70)])
+    )
+
+    with figures.drawing():
+        figure = figures.breakdown_figure(view.first_breakdown, view.table.headline_column)
+
+    assert len(figure.axes[0].lines) == 2
+
+
+def test_a_board_that_is_narrowed_does_not_say_that_its_first_row_leads():
+    board = simulated_board(["last", "middle", "first"])
+
+    assert describe(board).lead.startswith("first leads")
+    assert describe(board.model_copy(update={"rows": board.rows[1:]})).lead.endswith("Its rank among all is 2.")

@@ -12,7 +12,7 @@ from cubemark_schema.puzzle.boards import PuzzleAnswer, PuzzleAnswers, PuzzleTal
 from cubemark_schema.puzzle.results import PuzzleResult
 from cubemark_schema.tracks import PUZZLE
 from cubemark_scoring.current import current_boards, guard_tasks
-from cubemark_scoring.tracks import ScoringPart
+from cubemark_scoring.track_parts import ScoringPart
 from cubemark_scoring.tracks.puzzle.boards import PuzzleBoardRules
 from cubemark_tracks.puzzle.track import puzzle_of
 

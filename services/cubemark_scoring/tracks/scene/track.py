@@ -1,6 +1,6 @@
 """The scene track's part in scoring."""
 
-from cubemark_scoring.tracks import ScoringPart
+from cubemark_scoring.track_parts import ScoringPart
 from cubemark_scoring.tracks.scene import routes, submissions
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules
 

@@ -11,7 +11,7 @@ from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
 from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules
-from cubemark_scoring.tracks import ScoringPart
+from cubemark_scoring.track_parts import ScoringPart
 from cubemark_tracks.scoring_rule import seed_of
 from cubemark_tracks.voxel import acceptance
 
