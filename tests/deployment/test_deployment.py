@@ -53,9 +53,10 @@ class TestUndisturbed:
             "builder": ("finished", 1, 5),  # two probes and three turns
         }
         assert [(row["model"], row["wins"], row["losses"], row["ties"]) for row in results["voxel"]["rows"]] == [
-            ("tall", 4, 1, 1),
-            ("short", 1, 4, 1),
+            ("tall", 2, 0, 0),
+            ("short", 0, 2, 0),
         ]
+        assert results["voxel"]["repeat_votes"] == len(BALLOTS) - 2, "one voter has seen both pairs after two votes"
         assert [(row["model"], row["provenance"], row["score"]) for row in results["grid"]["rows"]] == [
             ("acme/surveyor (by Acme)", "rescored", 1),
             ("forgetful", "official", pytest.approx(2 / 3)),
@@ -84,6 +85,8 @@ class TestUndisturbed:
     def test_every_kind_of_page_is_served_with_what_it_links_to(self, site, undisturbed):
         routes = site.platform.app("web").url_map
         pages = [rule for rule in routes.iter_rules() if "GET" in rule.methods and "." in rule.endpoint]
+        # The first needs a model judge's verdicts, and only `compare --vote` serves the second.
+        pages = [rule for rule in pages if rule.rule not in ("/arena/verdicts", "/blind-pass")]
         site.send("POST", "/sign-in", data={"key": site.admin_key})
         crawler = Crawler(site, routes)
 
