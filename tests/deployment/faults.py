@@ -31,7 +31,7 @@ class Faults:
             "a build enters the arena": (self._inserting("entries"), kill("work voting")),
             "a program runs": (nullcontext(self._is_running_a_program), kill("serve sandbox")),
             "a reply is stored": (self._inserting("attempts"), partial(self._crash_database, LEASE_SECONDS)),
-            "the judge's views are drawn": (blob(".2.full.png"), kill("serve export")),
+            "the judge's views are drawn": (nullcontext(self._is_drawing_for_the_judge), kill("serve export")),
             "the judge is asked": (call(_is_about_the_weathervane), kill("serve scoring")),
             "a submission is taken in": (self._inserting("submissions"), kill("serve scoring")),
             "a submission is scored": (blob("receipt.json"), kill("work scoring")),
@@ -118,6 +118,11 @@ class Faults:
     def _is_running_a_program(self):
         # Below gunicorn's parent is its one worker, and below that only programs.
         return len(self._site.parts.descendants("serve sandbox")) > 1
+
+    def _is_drawing_for_the_judge(self):
+        """The agent's own screenshot is drawn before its sample has a scene."""
+        is_built = self._site.sql("SELECT 1 FROM samples WHERE result::text LIKE %s", "%scene_id%")
+        return bool(is_built) and len(self._site.parts.descendants("serve export")) > 1
 
 
 def _is_about_the_weathervane(request):
