@@ -85,8 +85,9 @@ class TestUndisturbed:
     def test_every_kind_of_page_is_served_with_what_it_links_to(self, site, undisturbed):
         routes = site.platform.app("web").url_map
         pages = [rule for rule in routes.iter_rules() if "GET" in rule.methods and "." in rule.endpoint]
-        # The first needs a model judge's verdicts, and only `compare --vote` serves the second.
-        pages = [rule for rule in pages if rule.rule not in ("/arena/verdicts", "/blind-pass")]
+        # The first needs a model judge's verdicts, only `compare --vote` serves the second, and the third is a form's.
+        unlinked = ("arena.show_verdicts", "arena.show_blind_pass", "submissions.review")
+        pages = [rule for rule in pages if rule.endpoint not in unlinked]
         site.send("POST", "/sign-in", data={"key": site.admin_key})
         crawler = Crawler(site, routes)
 
