@@ -80,7 +80,7 @@ class RatedModelQuery(SuiteQuery):
     model: str
 
 
-@api.get("/arena/suites", responses={200: ArenaSuites})
+@api.get("/arena/suites", responses={200: ArenaSuites, 404: None})
 def list_arena_suites(query: TrackQuery) -> Response:
     """List the suites that can be voted on."""
     return respond_with_page(current_arena().suites(None if query.track == "all" else query.track), "suites", query)
