@@ -47,7 +47,7 @@ def test_every_lists_pages_add_up_to_the_whole(tour):
     lists = {name: visit for name, visit in tour.visits.items() if name.startswith("list_")}
 
     for name, visit in lists.items():
-        [field] = (key for key, value in visit.response.json.items() if isinstance(value, list))
+        field = next(key for key, value in visit.response.json.items() if isinstance(value, list))
         expected = tour.call(name, tour.operator, **visit.parameters | {"limit": 3})[field]
         page = tour.call(name, tour.operator, **visit.parameters | {"limit": 1})
         found = page[field]

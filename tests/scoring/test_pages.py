@@ -20,7 +20,8 @@ def test_the_leaderboard_and_the_model_page_show_a_run(platform, site, tmp_path)
     assert "66.7%" in ours
     assert all("&lt;b&gt;careless" in page and "<b>careless" not in page for page in (board, own_page))
     assert "GPT-5.6 Sol" not in ours
-    assert all(words in rest for words in ("GPT-5.6 Sol", "40.9%", "6.3%", "CC BY 4.0", "Exact match against cost"))
+    assert all(words in rest for words in ("GPT-5.6 Sol", "40.9%", "6.3%", "CC BY 4.0"))
+    assert "against cost" not in board, "only one model is ranked"
     assert ours.index("careless") < ours.index("not language models") < ours.index("Not ranked until")
     assert re.search(r'href="/grid/replay\?suite=small&amp;task=main:secret/3/t008', own_page)
     others = [
