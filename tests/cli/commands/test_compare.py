@@ -58,8 +58,8 @@ def test_scenes_are_compared_by_geometry_until_one_judge_has_scored_both(home, t
             [after] = compare(platform, "openai/keen", "openai/lazy").suites
             board = Client(platform).get("/api/v1/leaderboards/scene?suite=yards").json
 
-    assert (before.judge, before.measures[0].name) == (None, "partial score, by geometry")
-    assert "has not judged 2" in before.notes[0]
+    assert (before.judge, [each.name for each in before.measures]) == (None, ["layout", "partial score, by geometry"])
+    assert "has not judged all of these scenes" in before.notes[0]
     assert after.judge == board["judge"]["name"]
     assert [after.measures[0].a, after.measures[0].b] == pytest.approx([row["score"] for row in board["rows"]])
 
