@@ -36,12 +36,13 @@ def test_the_mocks_check_the_whole_path_on_a_built_in_suite(home):
     printed = succeed(home, "leaderboard", "grid-quick")
 
     assert "not Grid-Bench's" in done.stderr
-    assert next(line for line in printed.splitlines() if "mock/" in line).split()[1:7] == [
+    assert next(line for line in printed.splitlines() if "mock/" in line).split()[1:8] == [
         "mock/good",
         "(demo)",
-        *["100.0"] * 4,
+        "[1]",
+        *["100%"] * 4,
     ]
-    assert printed.index("mock/copy") < printed.index("CC BY 4.0") < printed.index("GPT-5.6 Sol")
+    assert printed.index("mock/copy") < printed.index("GPT-5.6 Sol") < printed.index("CC BY 4.0")
 
 
 @pytest.mark.slow
