@@ -179,8 +179,9 @@ def test_a_service_starts_unprivileged_and_stops_cleanly(service, images, postgr
 def test_the_sandbox_image_runs_a_program(images):
     with images.serving("sandbox", {}) as address:
         environ = {**images.secrets["generation"], "CUBEMARK_SANDBOX_URL": address}
-        client = Runtime(environ, Network(environ), "generation").client(SandboxClient)
-        result, _ = client.build(BuildRequest(code="box(0, 0, 0, 2, 2, 2, 'stone')", grid=64, palette="simple"))
+        with Network(environ) as network:
+            client = Runtime(environ, network, "generation").client(SandboxClient)
+            result, _ = client.build(BuildRequest(code="box(0, 0, 0, 2, 2, 2, 'stone')", grid=64, palette="simple"))
 
     assert result.block_count == 27
 

@@ -30,6 +30,9 @@ class Network(httpx.BaseTransport):
         request.headers["Host"] = address.netloc.decode()
         return self._pool.handle_request(request)
 
+    def close(self) -> None:
+        self._pool.close()
+
 
 def _variable(service: str) -> str:
     return f"CUBEMARK_{service.upper()}_URL"
