@@ -39,6 +39,9 @@ Pack these {count} pieces into the box so that they fill it exactly. Each piece 
 below as cells in an arbitrary position. You may turn a piece by quarter turns about any axes and move it, but you may \
 not mirror it. Use every piece once. Label each cell of the box with the piece that fills it."""
 
+_LAST_GENTLE_LEVEL = 5
+_PIECE_SIZES = (4, 5, 6, 6, 6, 7, 8)
+"""The cells in a piece, by level. Small pieces fill a large box in so many ways that patience finds one of them."""
 _AS_GIVEN_STEPS = 20_000
 _GREEDY_CHOICES = 24
 """Greedy placement tries only so many pieces at a cell, so that it stays quick in the largest boxes."""
@@ -51,8 +54,8 @@ class PackFamily(PuzzleFamily[PackPuzzle]):
     title = "Pack"
     summary = "Fill a box exactly with pieces that may be turned and moved, but not mirrored."
     ladder = (
-        "Each level adds a layer to the box. Pieces have about four cells at level 1, five at level 2 and six after "
-        "that. From level 3 no piece is flat, or looks the same when turned."
+        "Each level adds a layer to the box, and from level 6 it adds two. Pieces grow from about four cells at level "
+        "1 to eight at level 7. From level 3 no piece is flat, or looks the same when turned."
     )
 
     def labels(self, puzzle: PackPuzzle) -> Collection[str]:
@@ -102,7 +105,7 @@ class PackFamily(PuzzleFamily[PackPuzzle]):
         return _cover(puzzle.size, _turned_shapes(puzzle), steps)
 
     def size_at(self, level: int) -> Cell:
-        return box_of_step(level)
+        return box_of_step(level + max(0, level - _LAST_GENTLE_LEVEL))
 
     def contents_at(self, level: int) -> str:
         return f"{self._piece_count(level)} pieces"
@@ -197,7 +200,7 @@ def _cover(size: Cell, pieces: Mapping[str, Sequence[Polycube]], steps: int) -> 
 
 
 def _piece_size(level: int) -> int:
-    return min(3 + level, 6)
+    return _PIECE_SIZES[min(level, len(_PIECE_SIZES)) - 1]
 
 
 def _cut(size: Cell, count: int, level: int, draws: Draws) -> list[set[Cell]] | None:
