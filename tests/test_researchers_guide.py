@@ -34,7 +34,9 @@ def learner():
         is_right = random.Random(f"{task.id} {step}").random() < (0.2 + 0.12 * step) ** (
             1 + task.facets["history_length"] / 16
         )
-        return Answer(generation_part("grid").mock_reply("good" if is_right else "copy", {}, suite._task(task.id)))
+        return Answer(
+            generation_part("grid").mock_reply("good" if is_right else "copy", {}, suite.stored_task(task.id))
+        )
 
     return answer
 

@@ -35,7 +35,7 @@ class Faults:
             "the judge is asked": (call(_is_about_the_weathervane), kill("serve scoring")),
             "a submission is taken in": (self._inserting("submissions"), kill("serve scoring")),
             "a submission is scored": (blob("receipt.json"), kill("work scoring")),
-            "a submission is published": (self._inserting("scored_results"), self._crash_database),
+            "a submission is published": (self._replacing("scored_results"), self._crash_database),
             "a vote is stored": (self._inserting("votes"), kill("serve voting")),
             "another vote is stored": (self._inserting("votes"), self._crash_database),
             "an export is made": (blob(".gif"), kill("work export")),
@@ -104,6 +104,9 @@ class Faults:
 
     def _inserting(self, table):
         return self._locking(table, "EXCLUSIVE", f"INSERT INTO {table} %")
+
+    def _replacing(self, table):
+        return self._locking(table, "EXCLUSIVE", f"DELETE FROM {table} %")
 
     def _reading(self, table):
         return self._locking(table, "ACCESS EXCLUSIVE", f"SELECT %FROM {table}%")
