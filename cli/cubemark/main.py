@@ -14,32 +14,43 @@ from cubemark.terminal import command_app, printable
 from cubemark_runtime.storage.drafts import is_disk_full
 from cubemark_schema.errors import CubemarkError
 
-COMMANDS = {
-    "serve": "Serve the arena, the leaderboards and the API.",
-    "run": "Evaluate models on suites.",
-    "runs": "List, show, import, export, cancel and rescore runs.",
-    "suites": "List, show and add suites.",
-    "leaderboard": "Show a suite's leaderboard.",
-    "compare": "Say whether one model is better than another.",
-    "report": "Write tables and figures for a paper.",
-    "build": "Run a voxel program, or read a saved reply or build.",
-    "export": "Write a build as .schem, .glb, .stl, .vox, .json, .png or .gif.",
-    "arena": "Find and exclude voters, retire models, and import and export votes.",
-    "rate": "Rate models from a CSV file of votes.",
-    "grid": "Simulate, generate and evaluate grid worlds.",
-    "scene": "Build and score scenes, and compare the agents that built them.",
-    "puzzle": "Generate puzzles, to test with or to train on.",
-    "mcp": "Let a coding agent build a suite's scenes, over MCP.",
-    "tasks": "Fetch a suite's tasks from a server.",
-    "submit": "Send results to a server, and wait for their score.",
-    "verify": "Recompute a submission's score from its receipt.",
-    "doctor": "Check the sandbox, storage, keys and judge.",
-    "keys": "Create, list and revoke API keys.",
-    "jobs": "Show the job queue, and redrive its dead letters.",
-    "migrate": "Bring the database's tables up to date.",
-    "backup": "Write the whole installation to one file.",
-    "restore": "Fill an empty installation from a backup.",
+_GROUPS = {
+    "Evaluate models": {
+        "run": "Evaluate models on suites.",
+        "runs": "List, show, import, export and cancel runs.",
+        "suites": "List, show and add suites.",
+        "mcp": "Let a coding agent build a suite's scenes, over MCP.",
+        "doctor": "Check the sandbox, storage, keys and judge.",
+    },
+    "Read the results": {
+        "leaderboard": "Show a suite's leaderboard.",
+        "compare": "Say whether one model is better than another.",
+        "report": "Write tables and figures for a paper.",
+        "arena": "Have a model judge builds and scenes, and look after votes.",
+        "rate": "Rate models from a file of votes.",
+    },
+    "Make tasks, builds and scenes": {
+        "grid": "Generate, simulate and evaluate grid worlds.",
+        "puzzle": "Generate puzzles, to test with or to train on.",
+        "scene": "Generate cases, and build, score and judge scenes.",
+        "build": "Run a voxel program, or read a saved reply or build.",
+        "export": "Write a build for Minecraft, Blender, a printer or a paper.",
+    },
+    "Enter another server's leaderboard": {
+        "tasks": "Fetch a suite's tasks from a server.",
+        "submit": "Send answers to a server, and wait for their score.",
+        "verify": "Recompute a submission's score from its receipt.",
+    },
+    "Run a server": {
+        "serve": "Serve the arena, the leaderboards and the API.",
+        "keys": "Create, list and revoke API keys.",
+        "jobs": "Show the job queue, and redrive its dead letters.",
+        "migrate": "Bring the database's tables up to date.",
+        "backup": "Write the whole installation to one file.",
+        "restore": "Fill an empty installation from a backup.",
+    },
 }
+COMMANDS = [name for group in _GROUPS.values() for name in group]
 """Each is a module of `cubemark.commands`, imported only when called so that quick commands start quickly."""
 
 INTERRUPTED = 130
@@ -113,8 +124,9 @@ def _overview() -> typer.Typer:
 
             print(f"cubemark {metadata.version('cubemark')}")
 
-    for name, summary in COMMANDS.items():
-        app.command(name, help=summary)(lambda: None)
+    for heading, group in _GROUPS.items():
+        for name, summary in group.items():
+            app.command(name, help=summary, rich_help_panel=heading)(lambda: None)
     return app
 
 

@@ -2,9 +2,10 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from cubemark_schema.text.printing import printable as printable
 
@@ -17,9 +18,38 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.
 _PIPE_WIDTH = 200
 
 
+class _Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _tidy_for_help(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class _Group(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _tidy_for_help(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class _App(typer.Typer):
+    def command(self, *arguments: Any, **settings: Any) -> Any:
+        return super().command(*arguments, cls=_Command, **settings)
+
+
+def _tidy_for_help(parameters: list[Any]) -> None:
+    """Help shows no type for a switch, and only an option's first long name. Its other long names are aliases."""
+    for parameter in parameters:
+        if not isinstance(parameter, TyperOption):
+            parameter.metavar = parameter.metavar or parameter.name.upper()
+            continue
+        aliases = [name for name in parameter.opts if name.startswith("--")][1:]
+        parameter.opts = [name for name in parameter.opts if name not in aliases]
+        if parameter.is_flag:
+            parameter.metavar = ""
+
+
 def command_app() -> typer.Typer:
     """The `app` of a module in `cubemark.commands`."""
-    return typer.Typer(add_completion=False, rich_markup_mode="markdown")
+    return _App(cls=_Group, add_completion=False, rich_markup_mode="markdown")
 
 
 def json_text(document: object) -> str:

@@ -7,6 +7,7 @@ import typer
 
 from cubemark.main import COMMANDS
 from tests.support.needs import ROOT
+from tests.support.processes import cubemark
 
 
 def walk(words, command):
@@ -53,3 +54,17 @@ def test_an_output_is_named_by_the_same_flags_everywhere():
 
     assert len(spellings) > 10
     assert all(spelling == flags for spelling in spellings)
+
+
+def test_the_overview_groups_the_commands_by_what_people_do(tmp_path):
+    shown = cubemark(tmp_path, "--help").stdout
+
+    assert re.search(r"Evaluate models.* run .*Read the results.* report .*Run a server.* backup ", shown, re.DOTALL)
+    assert "<bool>" not in shown
+
+
+def test_help_gives_an_option_one_name_and_a_switch_no_type(tmp_path):
+    shown = cubemark(tmp_path, "scene", "score", "--help").stdout
+
+    assert {"--out", "-o", "--judge-model", "--overview-only"} <= set(shown.split())
+    assert not re.search("--output|vlm|<bool>", shown)

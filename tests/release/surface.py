@@ -102,13 +102,15 @@ def commands():
 def _parameter(place, parameter):
     is_option = parameter.param_type_name == "option"
     names = [*parameter.opts, *parameter.secondary_opts] if is_option else [f"<{place}>"]
-    first = min(names)
-    yield from (name + "!" * parameter.required for name in names)
-    yield from (f"{first}={getattr(choice, 'value', choice)}" for choice in parameter.type_descriptor.choices or ())
-    if parameter.multiple or parameter.nargs == -1:
-        yield f"{first}..."
-    if parameter.default:
-        yield f"{first}?{getattr(parameter.default, 'value', parameter.default)}".replace(" ", "")
+    # An option's released name stays its last long one, when it is given a new name in front.
+    oldest = next((name for name in reversed(parameter.opts) if name.startswith("--")), names[0])
+    for name in names:
+        yield name + "!" * (parameter.required and name == oldest)
+        yield from (f"{name}={getattr(choice, 'value', choice)}" for choice in parameter.type_descriptor.choices or ())
+        if parameter.multiple or parameter.nargs == -1:
+            yield f"{name}..."
+        if parameter.default:
+            yield f"{name}?{getattr(parameter.default, 'value', parameter.default)}".replace(" ", "")
 
 
 def python():

@@ -30,7 +30,8 @@ Agents = Annotated[
     ),
 ]
 Suites = Annotated[
-    list[str] | None, typer.Option("--suite", help="A private suite that it may fetch and answer. May be repeated.")
+    list[str] | None,
+    typer.Option("--suite", metavar="SUITE", help="A private suite that it may fetch and answer. May be repeated."),
 ]
 
 

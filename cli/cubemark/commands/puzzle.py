@@ -59,11 +59,11 @@ def generate(
     output: Annotated[Path, out_option("A suite takes this file's name. It ends in .yaml, or .jsonl for training.")],
     family: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="`pack`, `pipes` or `copy`. Repeat it for more.", show_default="pack, pipes"),
+        typer.Option(metavar="NAME", help="`pack`, `pipes` or `copy`. May be repeated.", show_default="pack, pipes"),
     ] = None,
     level: Annotated[
         list[str] | None,
-        typer.Option(metavar="N", help="Such as `9` or `9-12`. Repeat it for more.", show_default="1-8"),
+        typer.Option(metavar="N", help="Such as `9` or `9-12`. May be repeated.", show_default="1-8"),
     ] = None,
     count: Annotated[int, typer.Option(min=1, max=100_000, help="How many for each family and level.")] = 10,
     split: Annotated[

@@ -14,7 +14,7 @@ app = command_app()
 
 @app.command()
 def report(
-    suites: Annotated[list[str], typer.Argument(metavar="SUITE...", help="Names from `cubemark suites`.")],
+    suites: Annotated[list[str], typer.Argument(metavar="SUITE", help="Names from `cubemark suites`.")],
     out: Annotated[Path, out_option("The folder to write.", metavar="DIR")],
     judge: JudgeOption = None,
     as_json: JsonFlag = False,

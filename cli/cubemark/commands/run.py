@@ -32,9 +32,9 @@ def _setting(text: str, metavar: str | None = None, *flags: str) -> Any:
 @app.command()
 def run(
     suites: Annotated[
-        list[str] | None, typer.Argument(metavar="SUITE...", help="A suite's name, or a suite file.")
+        list[str] | None, typer.Argument(metavar="SUITE", help="A suite's name, or a suite file.")
     ] = None,
-    model: Annotated[list[str] | None, typer.Option(metavar="PROVIDER/NAME", help="May be given many times.")] = None,
+    model: Annotated[list[str] | None, typer.Option(metavar="PROVIDER/NAME", help="May be repeated.")] = None,
     models_file: Annotated[Path | None, typer.Option(help="Models, each with its own settings.")] = None,
     all_entrants: Annotated[
         bool, typer.Option("--all-entrants", help="Every model that has run on the suite.")
@@ -43,9 +43,7 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="A grid set, such as Grid-Bench's, to run with its own prompts.")
     ] = None,
     limit: Annotated[int | None, typer.Option(help="Only the first N tasks, in a fixed, stratified order.")] = None,
-    task: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this task. May be given many times.")
-    ] = None,
+    task: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this task. May be repeated.")] = None,
     repeats: Annotated[int, typer.Option(help="Samples for each task.")] = 1,
     budget: BudgetOption = None,
     concurrency: Annotated[int, typer.Option(help="Calls in flight to each provider.")] = DEFAULT_CONCURRENCY,

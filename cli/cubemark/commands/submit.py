@@ -23,8 +23,8 @@ _PUBLICATION = {
     "private": "It is private to your team. Add --publish to ask for a place on the leaderboard.",
     "in_review": "It waits for an operator's approval.",
     "published": "It is published.",
-    "declined": "The operator declined to publish it. Send a corrected file, or add --again for a new submission.",
-    "withdrawn": "The operator has withdrawn it. Send a corrected file, or add --again for a new submission.",
+    "declined": "The operator declined to publish it. Send a corrected file, or add --fresh for a new submission.",
+    "withdrawn": "The operator has withdrawn it. Send a corrected file, or add --fresh for a new submission.",
 }
 
 
@@ -42,7 +42,7 @@ def submit(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what is wrong with the file.")] = False,
     publish: Annotated[bool, typer.Option("--publish", help="Ask the operator to publish it.")] = False,
     receipt: Annotated[Path | None, typer.Option(help="Write the receipt to this file.")] = None,
-    again: Annotated[bool, typer.Option("--again", help="Make a new submission of the same file.")] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", "--again", help="Make a new submission of the same file.")] = False,
     wait: Annotated[bool, typer.Option(help="Wait for the score.")] = True,
     as_json: JsonFlag = False,
 ) -> None:
@@ -68,7 +68,7 @@ def submit(
             cost_usd=cost_usd,
             publish=publish,
             receipt=receipt,
-            again=again,
+            again=fresh,
             wait=wait,
         )
     if as_json:

@@ -18,7 +18,10 @@ _MOST_LISTED = 20
 def verify(
     receipt: Annotated[Path, typer.Argument(help="A submission's receipt.")],
     file: Annotated[Path | None, typer.Argument(help="What was submitted, to score it again here.")] = None,
-    suite_file: Annotated[Path | None, typer.Option(help="The suite's file, unless it is built in.")] = None,
+    suite_file: Annotated[
+        Path | None,
+        typer.Option("--suite", "--suite-file", metavar="FILE", help="The suite's file, unless it is built in."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Recompute a submission's score from its receipt, with no server. Exits 1 if anything disagrees.

@@ -40,7 +40,7 @@ def _check_file(receipt: Receipt, file: Path, suite_file: str | Path | None) -> 
                 read_suite_file(Path(suite_file)) if suite_file else SuiteCatalog(runtime.database).get(receipt.suite)
             )
         except NotFound:
-            return [same, f"The answers were not scored again: {receipt.suite} is not built in. Give --suite-file."], []
+            return [same, f"The answers were not scored again: {receipt.suite} is not built in. Give --suite FILE."], []
         store_files(runtime.blobs, found)
         with path.open("rb") as opened:
             checked, faults = score_again(runtime, receipt, found, opened)

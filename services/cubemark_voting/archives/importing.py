@@ -60,7 +60,7 @@ class ArchiveImport:
     ) -> None:
         if source in Rulings(runtime.database).exclusions().archives:
             raise BadInput(
-                f"The archive {source} was withdrawn. Give another --source, or bring it back with "
+                f"The archive {source} was withdrawn. Give another --archive, or bring it back with "
                 f"`cubemark arena restore --archive {source}`."
             )
         self._builder = builder

@@ -27,9 +27,19 @@ _LINES_SHOWN = 8
 
 def import_archive(
     suite: Annotated[str, typer.Argument(metavar="SUITE", help="A voxel suite's name, or a suite file.")],
-    source: Annotated[str, typer.Option(help="A short name for the archive. It is shown after each model's.")],
+    source: Annotated[
+        str,
+        typer.Option(
+            "--archive",
+            "--source",
+            metavar="NAME",
+            help="A short name for the archive. It is shown after each model's.",
+        ),
+    ],
     builds: Annotated[Path | None, typer.Option(help="A folder of PROMPT/MODEL.json or .js files.")] = None,
-    votes: Annotated[list[Path] | None, typer.Option(help="A CSV or JSON Lines file. May be repeated.")] = None,
+    votes: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A CSV or JSON Lines file. May be repeated.")
+    ] = None,
     names: Annotated[Path | None, typer.Option(help="A YAML or JSON file of `old name: new name`.")] = None,
     create: Annotated[bool, typer.Option("--create", help="Make a new SUITE from the prompt.txt files.")] = False,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Import all that has no problem.")] = False,
@@ -40,10 +50,10 @@ def import_archive(
 
     Votes need the columns model_a, model_b, winner and prompt. Without --skip-bad, one problem stops it all.
 
-    Example: `cubemark arena import classic --create --source old-site --builds uploads --votes votes.csv --dry-run`
+    Example: `cubemark arena import classic --create --archive old-site --builds uploads --votes votes.csv --dry-run`
     """
     if not re.fullmatch(SOURCE_PATTERN, source := source.strip().lower()):
-        raise BadInput("Give --source as up to 40 letters, digits, dots, dashes and underscores, such as old-site.")
+        raise BadInput("Give --archive as up to 40 letters, digits, dots, dashes and underscores, such as old-site.")
     if not (builds or votes):
         raise BadInput("There is nothing to import. Give --builds, --votes or both.")
     folders, mapping = prompt_folders(builds) if builds else [], read_names(names) if names else {}

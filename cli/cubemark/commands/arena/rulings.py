@@ -16,7 +16,7 @@ ReasonOption = Annotated[str, typer.Option(help="Why, for the record.")]
 
 
 def exclude(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="From `cubemark arena voters`.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="From `cubemark arena voters`.")],
     address: Annotated[bool, typer.Option("--address", help="The ids are addresses, not voters.")] = False,
     reason: ReasonOption = "",
     as_json: JsonFlag = False,
@@ -29,7 +29,7 @@ def exclude(
 
 
 def retire(
-    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="As on the leaderboard.")],
+    models: Annotated[list[str], typer.Argument(metavar="MODEL", help="As on the leaderboard.")],
     reason: ReasonOption = "",
     as_json: JsonFlag = False,
 ) -> None:
@@ -41,7 +41,7 @@ def retire(
 
 
 def withdraw(
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="As it was given to `import --source`.")],
+    sources: Annotated[list[str], typer.Argument(metavar="ARCHIVE", help="As it was given to `import --archive`.")],
     reason: ReasonOption = "",
     as_json: JsonFlag = False,
 ) -> None:
@@ -55,10 +55,10 @@ def withdraw(
 
 
 def restore(
-    subjects: Annotated[list[str], typer.Argument(metavar="ID...", help="From `cubemark arena voters`.")],
+    subjects: Annotated[list[str], typer.Argument(metavar="ID", help="From `cubemark arena voters`.")],
     address: Annotated[bool, typer.Option("--address", help="The ids are addresses, not voters.")] = False,
     model: Annotated[bool, typer.Option("--model", help="The ids are the names of retired models.")] = False,
-    archive: Annotated[bool, typer.Option("--archive", help="The ids are the sources of withdrawn archives.")] = False,
+    archive: Annotated[bool, typer.Option("--archive", help="The ids are the names of withdrawn archives.")] = False,
     reason: ReasonOption = "",
     as_json: JsonFlag = False,
 ) -> None:

@@ -17,11 +17,11 @@ def generate(
     out: Annotated[Path, out_option("The folder to write.", "DIR")],
     seed: Annotated[int, typer.Option(help="0 gives the public set. For a private one, use a long random number.")] = 0,
     family: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Such as `metric_paint` or `paint`. Repeat it for more.")
+        list[str] | None, typer.Option(metavar="NAME", help="Such as `metric_paint` or `paint`. May be repeated.")
     ] = None,
     shape: Annotated[
         list[str] | None,
-        typer.Option(metavar="AxB", help="Such as `8x8x8`. Repeat it for more.", show_default="16x16, 6x6x7, 4x4x4x4"),
+        typer.Option(metavar="AxB", help="Such as `8x8x8`. May be repeated.", show_default="16x16, 6x6x7, 4x4x4x4"),
     ] = None,
     history: Annotated[
         str,

@@ -106,7 +106,7 @@ def predictions(
 
 @app.command()
 def cancel(
-    run_ids: Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids from `cubemark runs`.")],
+    run_ids: Annotated[list[str], typer.Argument(metavar="RUN", help="Ids from `cubemark runs`.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Stop runs, whichever command or server is working on them. What is finished or in flight is kept.
@@ -147,7 +147,7 @@ def rename(
 
 @app.command()
 def rescore(
-    run_ids: Annotated[list[str], typer.Argument(metavar="RUN...", help="Ids from `cubemark runs`.")],
+    run_ids: Annotated[list[str], typer.Argument(metavar="RUN", help="Ids from `cubemark runs`.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Execute and score saved replies again. No model is called.

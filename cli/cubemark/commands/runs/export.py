@@ -19,7 +19,7 @@ ModelOption = Annotated[str | None, typer.Option(help="Only this model's, by its
 
 
 def export(
-    run_ids: Annotated[list[str] | None, typer.Argument(metavar="[RUN...]", help="Every run, if none.")] = None,
+    run_ids: Annotated[list[str] | None, typer.Argument(metavar="RUN", help="Every run, if none.")] = None,
     suite: SuiteOption = None,
     model: ModelOption = None,
     out: Annotated[Path | None, out_option("A .jsonl or .csv file, or a .zip bundle.", show_default="stdout")] = None,

@@ -56,7 +56,7 @@ def import_results(
 
 
 def withdraw(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids from `cubemark runs`.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="Ids from `cubemark runs`.")],
     reason: Annotated[str | None, typer.Option(help="Why, for the record. A submission's team can read it.")] = None,
     as_json: JsonFlag = False,
 ) -> None:

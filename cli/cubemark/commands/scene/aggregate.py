@@ -23,9 +23,9 @@ class OutputFormat(StrEnum):
 
 
 def aggregate(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files (.json, .jsonl, .csv) or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files (.json, .jsonl, .csv) or folders.")],
     t2s_cases: Annotated[Path | None, typer.Option(metavar="FILE", help="The ids of the cases that count.")] = None,
-    model: Annotated[str | None, typer.Option(metavar="LABEL", help="The model of results that name none.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model of results that name none.")] = None,
     missing_as_zero: Annotated[bool, typer.Option(help="Count a case with no result as 0, not as unresolved.")] = True,
     output_format: Annotated[OutputFormat, typer.Option("--format", help="How to write it.")] = OutputFormat.json,
     output: OutOption = None,

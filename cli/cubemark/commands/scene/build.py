@@ -41,7 +41,7 @@ def build(
     start: Annotated[Path | None, typer.Option("--from", metavar="SCENE.json", help="Edit this saved scene.")] = None,
     seed: Annotated[int | None, typer.Option(help="Seeds rng() and Math.random().", show_default="random")] = None,
     view: Annotated[int, typer.Option(min=1, max=4, help="Which overview a .png shows.")] = 1,
-    model: Annotated[str | None, typer.Option(metavar="LABEL", help="Whom the bundle names as its maker.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Whom the bundle names as its maker.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a scene program in the sandbox, measure the result, and save it.

@@ -15,7 +15,7 @@ FEW_SCENES = 10
 
 
 def calibrate(
-    records: Annotated[list[Path], typer.Argument(metavar="RECORDS...", help="One judge's score records, or folders.")],
+    records: Annotated[list[Path], typer.Argument(metavar="RECORDS", help="One judge's score records, or folders.")],
     against: Annotated[
         list[Path],
         typer.Option("--against", "--ratings", metavar="PATH", help="A second judge's records, or your own ratings."),
@@ -25,7 +25,7 @@ def calibrate(
 ) -> None:
     """Measure how well a judge agrees with a second judge, or with your own ratings.
 
-    For a second judge, score the same bundles again with `--vlm-model` into another folder. Your ratings are a table
+    For a second judge, score the same bundles again with `--judge-model` into another folder. Your ratings are a table
     with `case_id`, `model` and any of `score`, `detailed`, `overview` and the four overview dimensions, or with
     `requirement` (its node id) and `verdict` (match or mismatch).
 

@@ -23,7 +23,9 @@ def catalog(
     ] = None,
     kind: Annotated[str | None, typer.Option(help="Only assets with this id, category or tag.")] = None,
     sheet: Annotated[Path | None, typer.Option(help="Draw the assets in this .png or .jpg file.")] = None,
-    cell: Annotated[int, typer.Option(min=64, max=512, help="The width of each picture on the sheet.")] = 160,
+    cell: Annotated[
+        int, typer.Option("--size", "--cell", min=64, max=512, help="Each picture's width, in pixels.")
+    ] = 160,
     as_json: JsonFlag = False,
 ) -> None:
     """List the assets that scenes are made of, or draw them on a contact sheet.

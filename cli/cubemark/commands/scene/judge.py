@@ -11,7 +11,7 @@ from cubemark_scoring import local as scoring
 
 def judge(
     suite: SuiteArgument,
-    model: Annotated[str | None, typer.Option(metavar="LABEL", help="Only this entrant's scenes.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this entrant's scenes.")] = None,
     budget: BudgetOption = None,
     dry_run: QuoteFlag = False,
     as_json: JsonFlag = False,

@@ -18,7 +18,7 @@ from cubemark_scoring import local as scoring
 if TYPE_CHECKING:
     from cubemark_tracks.scene.code4scene.case import Case
 
-_OFFLINE = "or score offline with --judge recorded or --no-vlm."
+_OFFLINE = "or score offline with --judge recorded or --judge none."
 
 
 class Mode(StrEnum):
@@ -37,12 +37,17 @@ def score(
     task: Annotated[Path | None, typer.Option(metavar="TASK.yaml", help="The task. A live judge needs it.")] = None,
     rules: Annotated[Rules, typer.Option(help="Ours need a bundle from `scene build`.")] = Rules.code4scene,
     judge: Annotated[Mode, typer.Option(help="Ask a judge, use the stored verdicts, or use neither.")] = Mode.live,
-    no_vlm: Annotated[bool, typer.Option("--no-vlm", help="The same as `--judge none`.")] = False,
+    no_vlm: Annotated[bool, typer.Option("--no-vlm", help="The same as `--judge none`.", hidden=True)] = False,
     no_verify: Annotated[bool, typer.Option("--no-verify", help="Do not compare files with their hashes.")] = False,
     output: OutOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also explain the score in a page.")] = None,
-    vlm_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The judge's server.")] = None,
-    vlm_model: Annotated[str | None, typer.Option(metavar="NAME", help="The judge's name on that server.")] = None,
+    judge_base_url: Annotated[
+        str | None, typer.Option("--judge-base-url", "--vlm-base-url", metavar="URL", help="The judge's server.")
+    ] = None,
+    judge_model: Annotated[
+        str | None,
+        typer.Option("--judge-model", "--vlm-model", metavar="NAME", help="The judge's name on that server."),
+    ] = None,
     judge_repeats: Annotated[int, typer.Option(min=1, max=24, metavar="N", help="Judge N times, and compare.")] = 1,
     overview_only: Annotated[bool, typer.Option("--overview-only", help="Ask the judge about no requirement.")] = False,
     verdicts: Annotated[
@@ -64,7 +69,7 @@ def score(
     if not live and (judge_repeats > 1 or overview_only):
         raise BadInput("--judge-repeats and --overview-only need a live judge. Leave them out, or use --judge live.")
     if verdicts and (no_vlm or judge is Mode.none):
-        raise BadInput("--verdicts uses a judge's verdicts, and --no-vlm uses none. Leave one out.")
+        raise BadInput("--verdicts uses a judge's verdicts, and --judge none uses none. Leave one out.")
     if rules is Rules.cubemark and (report or verdicts or overview_only or judge_repeats > 1):
         raise BadInput("--report, --verdicts, --overview-only and --judge-repeats go only with Code4Scene's rules.")
     for path in (output, report):
@@ -74,7 +79,7 @@ def score(
         read = scoring.read_bundle(bundle, verify=not no_verify)
     opened = open_task(task) if task else None
     if rules is Rules.cubemark:
-        ask = (lambda: _judge(vlm_base_url, vlm_model)) if live else None
+        ask = (lambda: _judge(judge_base_url, judge_model)) if live else None
         _hand_over(
             scoring.own_record(bundle, read.evidence.manifest, opened, ask, export.render_views), output, as_json
         )
@@ -86,7 +91,7 @@ def score(
     if live and case.integrity["valid"]:
         if not given:
             raise BadInput(f"A live judge needs the scene's description. Give --task TASK.yaml, {_OFFLINE}")
-        record = _judged(case, read.views, _judge(vlm_base_url, vlm_model), judge_repeats, overview_only, output)
+        record = _judged(case, read.views, _judge(judge_base_url, judge_model), judge_repeats, overview_only, output)
     elif verdicts:
         record = _replayed(case, read.views, verdicts)
     else:

@@ -67,7 +67,7 @@ def test_with_no_judge_set_the_error_names_the_ways_on(home):
     done = cubemark(home, *SCORE)
 
     assert (done.returncode, done.stdout) == (2, "")
-    assert "--no-vlm" in done.stderr
+    assert "--judge none" in done.stderr
 
 
 @pytest.mark.slow
