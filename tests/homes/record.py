@@ -1,4 +1,4 @@
-"""`python -m tests.homes.record` stores a small home as this version writes it, with what the API says of it.
+"""`python -m tests.homes.record` stores a small home as this version writes it, its backup, and the API's replies.
 
 Run it once for each release that changes a stored format. Never change or remove an earlier release's file.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 from werkzeug.test import Client
 
 from cubemark.platform import Platform
+from cubemark_runtime.storage.backups import back_up
 from tests.api.tour import Tour
 from tests.support.grid_labs import run_models
 from tests.support.teams import work
@@ -34,6 +35,10 @@ OPERATIONS = (
     "show_submission",
     "show_receipt",
     "list_submitted_entries",
+    "show_puzzle_leaderboard",
+    "list_puzzle_answers",
+    "list_tool_results",
+    "list_verdicts",
 )
 
 
@@ -43,7 +48,7 @@ def reply_of(client, address, headers):
     return response.json if response.is_json else hashlib.sha256(response.data).hexdigest()
 
 
-def record(folder):
+def record(folder, backup):
     with Platform({"CUBEMARK_HOME": str(folder / "home")}) as platform:
         tour = Tour(platform, "grid-quick")
         run_models(platform, "scene-quick", "mock/good", limit=1)
@@ -51,18 +56,19 @@ def record(folder):
         addresses = [tour.visits[name].response.request.full_path for name in OPERATIONS]
         for name in ("download_build", "download_scene"):
             addresses.append(tour.visits[name].response.request.path.replace(".glb", ".json"))
+    shutil.rmtree(folder / "home" / "blobs" / "exports")
     # Afresh, so that nothing comes from a cache.
     with Platform({"CUBEMARK_HOME": str(folder / "home")}) as platform:
         headers = tour.operator.headers
         replies = {address: reply_of(Client(platform), address, headers) for address in addresses}
+        back_up(platform.runtime, backup)
     (folder / "replies.json").write_text(json.dumps({"headers": headers, "replies": replies}))
 
-    shutil.rmtree(folder / "home" / "blobs" / "exports")
     with closing(sqlite3.connect(folder / "home" / "cubemark.db")) as database:
         database.execute("VACUUM")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        record(Path(scratch))
+        record(Path(scratch), FOLDER / "backups" / f"{version('cubemark')}.zip")
         shutil.make_archive(str(FOLDER / version("cubemark")), "zip", scratch)
