@@ -9,7 +9,7 @@ from cubemark_schema.errors import BadInput
 from cubemark_tracks.completions import Completion, reply_text
 from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.worlds import World
-from cubemark_tracks.voxel.replies import without_reasoning
+from cubemark_tracks.reasoning import without_reasoning
 
 
 def grid_reward(response: Completion, row: Mapping[str, Any], *, partial: bool = False) -> float:

@@ -10,8 +10,8 @@ from cubemark_tracks.grid.rewards import partial_credit
 from cubemark_tracks.grid.scores import answered_state, score_answer
 from cubemark_tracks.grid.summaries import POOLED_LENGTHS
 from cubemark_tracks.grid.worlds import World
+from cubemark_tracks.reasoning import without_reasoning
 from cubemark_tracks.scoring_rule import CheckedReply, Figures, ScoringRule, TaskPlace
-from cubemark_tracks.voxel.replies import without_reasoning
 
 
 def check(task: Task, reply: str | None, cut_off: bool = False) -> CheckedReply:

@@ -9,7 +9,7 @@ from typing import Annotated
 import msgspec
 
 from cubemark_schema.puzzle.puzzles import Box
-from cubemark_tracks.voxel.replies import without_reasoning
+from cubemark_tracks.reasoning import without_reasoning
 
 READ_CHARACTERS = 2_000_000
 """Only this much of the end of a reply is read. The largest puzzle takes half of it, with one box for each cell."""

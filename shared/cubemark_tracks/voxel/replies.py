@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.voxel.builds import PaletteName
+from cubemark_tracks.reasoning import REASONING_TAG, without_reasoning
 from cubemark_tracks.voxel.envelopes import TOOL, Envelope, find_envelopes
 from cubemark_tracks.voxel.fences import find_fences
 from cubemark_tracks.voxel.javascript import blank, hide_literals, places_blocks, starts_as_code, without_prose
 
 _CURE = "Give the whole program in one fenced JavaScript block."
-_REASONING_TAG = re.compile(r"<(?P<closing>/)?(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_MARKUP = re.compile(rf'```|^[ \t]*+~~~|^\{{\s*+"|{_REASONING_TAG.pattern}', re.IGNORECASE | re.MULTILINE)
+_MARKUP = re.compile(rf'```|^[ \t]*+~~~|^\{{\s*+"|{REASONING_TAG.pattern}', re.IGNORECASE | re.MULTILINE)
 _ANNOUNCEMENT = re.compile(r"\b(?:final|corrected|revised|simpler|simplified)\b[^\n]*+\s*+\Z", re.IGNORECASE)
 _ANNOUNCEMENT_REACH = 120
 _SNIPPET_SHARE = 0.25
@@ -54,41 +54,6 @@ def find_program(text: str) -> Program:
     if code := without_prose(answer):
         return Program(code)
     raise NoProgram(f"{_why_none(text, answer)} {_CURE}")
-
-
-def without_reasoning(text: str) -> str:
-    """The reply with its thinking left out, since a draft in there is not the answer."""
-    if not _REASONING_TAG.search(text):
-        return text
-    visible = ""
-
-    def is_quoted(start: int) -> bool:
-        nonlocal visible
-        if start == 0 or text[start - 1] == "\n":
-            return False
-        # Line by line, because reasoning is prose, whose quotes and backticks need not pair up.
-        visible = visible or "\n".join(hide_literals(line) for line in text.split("\n"))
-        return visible[start] != "<"
-
-    kept: list[str] = []
-    resume: int | None = 0
-    for tag in _REASONING_TAG.finditer(text):
-        start, end = tag.span()
-        if tag["closing"] and resume is None:
-            resume = end
-        elif tag["closing"] and not is_quoted(start):
-            # Some servers put the opening tag in the prompt, so the reply starts in mid-thought.
-            kept, resume = [], end
-        elif resume is not None and not is_quoted(start) and not _is_mid_sentence(text, start, end):
-            kept.append(text[resume:start])
-            resume = None
-    if resume is not None:
-        kept.append(text[resume:])
-    return "\n".join(kept).strip()
-
-
-def _is_mid_sentence(text: str, start: int, end: int) -> bool:
-    return text[max(start - 2, 0) : start].removesuffix(" ").isalpha() and text[end : end + 1] == " "
 
 
 def _candidates(answer: str) -> list[_Candidate]:

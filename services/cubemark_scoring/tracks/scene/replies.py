@@ -9,12 +9,12 @@ from cubemark_schema.scene.runs import SceneReference
 from cubemark_schema.scene.scenes import MAX_SCENE_BYTES, MAX_TRIANGLES, EditRequest, EditResult, Scene
 from cubemark_schema.suites import Task
 from cubemark_scoring.tracks.scene.files.json_text import parse_json
+from cubemark_tracks.reasoning import without_reasoning
 from cubemark_tracks.scene.building import edit_request, parse_scene
 from cubemark_tracks.scene.formulas import as_object
 from cubemark_tracks.scene.storage import KeyValueStore, store_catalog, stored_catalog
 from cubemark_tracks.scoring_rule import seed_of
 from cubemark_tracks.voxel.fences import find_fences
-from cubemark_tracks.voxel.replies import without_reasoning
 
 _OBJECT = re.compile(r'\s*+\{\s*+"')
 _TOOL_CALL = re.compile(r'\s*+\{\s*+"tool"')
