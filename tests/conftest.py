@@ -4,7 +4,18 @@ from xdist.scheduler import LoadFileScheduling
 
 from cubemark.platform import Platform
 from cubemark_runtime.settings import load_settings
+from tests.support import head_starts
 from tests.support.back_ends import POSTGRES_HOMES, S3, Postgres, Sqs
+
+_LONGEST = (
+    "tests/infra/test_images.py",
+    "tests/browser",
+    "tests/deployment/test_deployment.py",
+    "tests/infra/test_terraform.py",
+    "tests/test_install.py",
+    "tests/api/test_conformance.py",
+    "tests/models/test_real_servers.py",
+)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -49,6 +60,14 @@ def sqs():
 
 
 @pytest.fixture(scope="session", autouse=True)
+def _head_starts(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        head_starts.copy_new_databases(patch, tmp_path_factory.mktemp("database"))
+        head_starts.share_compiled_templates(patch, tmp_path_factory.mktemp("templates"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def _homes_on_postgres(request):
     def with_database(environ):
         if "CUBEMARK_DATABASE_URL" in environ or "CUBEMARK_HOME" not in environ:
@@ -69,11 +88,18 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_make_scheduler(config, log):
-    return _BrowserTogether(config, log) if config.getvalue("dist") == "loadfile" else None
+    return _LongestFirst(config, log) if config.getvalue("dist") == "loadfile" else None
 
 
-class _BrowserTogether(LoadFileScheduling):
+class _LongestFirst(LoadFileScheduling):
     """Each file goes to one worker, and so does all of tests/browser, which shares a browser and a server."""
+
+    def _assign_work_unit(self, node):
+        # Started last, one of these would keep a single worker busy long after the others had finished.
+        for scope in reversed(_LONGEST):
+            if scope in self.workqueue:
+                self.workqueue.move_to_end(scope, last=False)
+        super()._assign_work_unit(node)
 
     def _split_scope(self, nodeid):
         return "tests/browser" if nodeid.startswith("tests/browser/") else super()._split_scope(nodeid)

@@ -21,15 +21,6 @@ SUITES = {"voxel": "voxel-64", "grid": "grid-quick", "scene": "scene-quick", "pu
 PAGES = ("/", "/arena", "/gallery", "/grid", "/scene", "/puzzle", "/method", "/docs")
 
 
-def _wheel(folder):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
-    return next(folder.glob("*.whl"))
-
-
-def _git_url(_folder):
-    return f"git+{ROOT.as_uri()}"
-
-
 def _install(source, folder):
     """The installed command. Most of an installation's time would go on compiling modules that are never imported."""
     venv.create(folder / "venv", symlinks=True)
@@ -38,10 +29,10 @@ def _install(source, folder):
     return [folder / "venv/bin/cubemark"]
 
 
-@pytest.mark.parametrize("source", [_wheel, _git_url], ids=["wheel", "git"])
-def test_an_installed_copy_runs_every_track_and_serves_the_site(tmp_path, home, monkeypatch, source):
+def test_an_installed_copy_runs_every_track_and_serves_the_site(tmp_path, home, monkeypatch):
+    """pip builds a wheel from the last commit and installs that."""
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    command = _install(source(tmp_path), tmp_path)
+    command = _install(f"git+{ROOT.as_uri()}", tmp_path)
 
     ran = cubemark(home, "run", *SUITES.values(), "--model", "mock/good", "--limit", 1, "--json", command=command)
     assert ran.returncode == 0, ran.stderr
