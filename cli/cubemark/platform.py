@@ -13,10 +13,12 @@ from cubemark_runtime.logs import configure_logs
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.settings import read_environment
 from cubemark_runtime.topology import ROUTES
+from cubemark_schema.scene.runs import SCENE_JUDGE_REQUESTED
 from cubemark_schema.submissions import SUBMISSION_ACCEPTED
 
 LEADERBOARD_SERVICES = ("voting", "scoring")
 """The services whose jobs carry finished samples to a leaderboard."""
+_JUDGES_JOBS = (SUBMISSION_ACCEPTED, SCENE_JUDGE_REQUESTED)
 
 
 class Platform:
@@ -54,13 +56,13 @@ class Platform:
     def worker(self, *services: str, threads: int = 1) -> Worker:
         """A worker for these services' jobs, not yet started.
 
-        Scoring a submission takes long and spends the judge's key, so only `scoring.submissions` takes that on.
+        Jobs that spend the judge's key are taken only if `scoring.submissions` is among them.
         """
         handlers = {}
         for service in services:
             handlers.update(import_module(f"cubemark_{service}.jobs").handlers(self.runtime))
         if "scoring.submissions" not in services:
-            handlers.pop(SUBMISSION_ACCEPTED, None)
+            handlers = {kind: handler for kind, handler in handlers.items() if kind not in _JUDGES_JOBS}
         return Worker(self.runtime.queue, handlers, threads)
 
     def _transport(self, service: str) -> httpx.BaseTransport:

@@ -46,7 +46,7 @@ class Server(Gunicorn):
         self._workers = [platform.worker(*LEADERBOARD_SERVICES), platform.worker("export", threads=EXPORT_THREADS)]
         self._spenders = [
             platform.worker("generation", threads=RUN_THREADS),
-            platform.worker("scoring.submissions", threads=SUBMISSION_THREADS),
+            platform.worker("scoring", "scoring.submissions", threads=SUBMISSION_THREADS),
         ]
         self._stopping = platform.runtime.stopping
         return platform

@@ -51,3 +51,20 @@ class SceneScoreRow(SQLModel, table=True):
     judge_cost_usd: float | None
     score: JsonObject = Field(sa_type=JSON)
     judgement: JsonObject | None = Field(sa_type=JSON)
+
+
+class SceneJudgingRow(SQLModel, table=True):
+    """One request to the scene judge. It stays as the record of what was paid for."""
+
+    __tablename__ = "scene_judgings"
+
+    id: str = Field(primary_key=True)
+    subject: str = Field(index=True)
+    """The scene's id, or the probe's occasion. Only one request at a time works on a subject."""
+    held_until: float
+    """Until then, a process is working on it."""
+    stopped: bool
+    charges: JsonObject = Field(sa_type=JSON)
+    """Of the calls that were answered, each under a random key. The others are unanswered requests."""
+    report: JsonObject | None = Field(sa_type=JSON)
+    """Null until it has ended."""

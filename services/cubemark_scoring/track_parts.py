@@ -3,11 +3,13 @@
 A track that has a scoring rule needs none. Its leaderboard, comparisons and submissions then follow from the rule.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from flask_openapi import APIBlueprint
 
+from cubemark_runtime.jobs.queue import Handler
+from cubemark_runtime.runtime import Runtime
 from cubemark_schema.tracks import track_named
 from cubemark_scoring.board_rules import BoardRules
 from cubemark_scoring.submissions.rules import SubmissionRules, by_scoring_rule
@@ -21,6 +23,8 @@ class ScoringPart:
     """Needed only by a track that has no scoring rule."""
     blueprints: Sequence[APIBlueprint] = ()
     """Routes of its own, under /api/v1/results/NAME."""
+    handlers: Callable[[Runtime], dict[str, Handler]] = lambda _runtime: {}
+    """Jobs of its own, by kind."""
 
 
 def scoring_part(track: str) -> ScoringPart:

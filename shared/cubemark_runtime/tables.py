@@ -73,6 +73,8 @@ class UnansweredRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     subject: str = Field(index=True)
+    budget_id: str | None = None
+    """The budget in which it is reserved. Null once it has failed."""
     holder: str | None = Field(default=None, index=True)
     held_until: float
     """Until then, it is taken to be in flight."""

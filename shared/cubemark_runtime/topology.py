@@ -60,7 +60,7 @@ SERVICES = {
         calls=("generation", "sandbox", "export", "voting"),
         database=True,
         blobs=True,
-        jobs=(*sample_jobs_of("scoring"), "submission_accepted", "submission_approved"),
+        jobs=(*sample_jobs_of("scoring"), "submission_accepted", "submission_approved", "scene_judge_requested"),
         job_threads=4,
         calls_models=True,
     ),

@@ -108,6 +108,17 @@ class Reply(Shape):
     """Signs that the set-up is not what was asked for, such as another model answering."""
 
 
+class Charge(Shape):
+    """One request on a bill."""
+
+    answered: bool
+    """False if it left no stored reply, and may have been billed."""
+    cost_usd: float | None
+    """The price of the tokens that the provider reported. Null if that is unknown."""
+    charged_usd: float | None
+    """What counts against a budget, which is the worst case if the cost is unknown. Null if the price is unknown."""
+
+
 class FailedTry(Shape):
     """A request that brought no reply."""
 

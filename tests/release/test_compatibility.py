@@ -22,13 +22,16 @@ STORED_BY_0_1_0 = {
     *("Suite", "Task", "Reply", "ModelSpec", "Receipt", "VoxelConditions", "SceneConditions"),
 }
 """That release refuses unknown fields in replies, so its services are all replaced at once."""
+RETIRED_WITH_0_1_0 = ("JudgeRequest", "JudgeReport")
+"""They were never stored, and the internal route that carried them is gone."""
 
 
 @pytest.mark.parametrize("path", sorted(Path(__file__).with_name("schemas").iterdir()), ids=lambda path: path.stem)
 def test_no_shape_has_changed_in_a_way_that_a_release_could_not_take(path):
-    stored_only = STORED_BY_0_1_0 if path.stem == "0.1.0" else None
+    stored_only, retired = (STORED_BY_0_1_0, RETIRED_WITH_0_1_0) if path.stem == "0.1.0" else (None, ())
+    then = {name: shape for name, shape in json.loads(path.read_text())["$defs"].items() if name not in retired}
 
-    assert breaks(json.loads(path.read_text())["$defs"], merged(FOLDER), stored_only=stored_only) == []
+    assert breaks(then, merged(FOLDER), stored_only=stored_only) == []
 
 
 def definitions(name="Row", **changes):

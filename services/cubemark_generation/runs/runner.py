@@ -86,6 +86,7 @@ class Runner:
         self._watcher = watcher or self._watcher
         scheduler, bill = self._scheduler, self._scheduler.bill
         scheduler.run(self._work_through_all, self._watcher, grace_seconds, self._renew)
+        judging = self._judging.close() if self._judging else None
         # If the database is out of use, the holds lapse by themselves.
         with suppress(Unavailable):
             self._ledger.hold_until(0)
@@ -102,7 +103,7 @@ class Runner:
             unsaved_replies=bill.unsaved_replies,
             stop_reason=scheduler.stop_reason,
             stop_detail=scheduler.stop_detail,
-            judging=self._judging.spending() if self._judging else None,
+            judging=judging,
         )
 
     def _work_through_all(self) -> None:
@@ -162,22 +163,22 @@ class Runner:
         for reply in conversation.replies:
             self._take_note(sample.run, reply)
         if self._first.is_working(sample.run):
-            self._finish(place, sample, conversation, verdict)
+            self._finish(sample, conversation, verdict)
             return
         if verdict.outcome == OVERFLOW:
-            self._finish(place, sample, conversation, verdict)
+            self._finish(sample, conversation, verdict)
         else:
             self._in_doubt.append((sample, conversation, verdict))
             self._ledger.let_go(sample.id)
         self._first.ended(sample, conversation.replies[-1])
 
-    def _finish(self, place: int, sample: PlannedSample, conversation: StoredConversation, verdict: Verdict) -> None:
+    def _finish(self, sample: PlannedSample, conversation: StoredConversation, verdict: Verdict) -> None:
         is_news = conversation.finish(sample.run.suite.track, verdict)
         self._watcher.finished(sample, verdict if is_news else None)
         if verdict.outcome != "succeeded" and (words := explanation(conversation.replies[-1])):
             self._scheduler.notice(f"{sample.run.label} on {sample.task.id}: {words}")
         if is_news and self._judging and sample.run.track.judged and verdict.outcome != OVERFLOW:
-            self._judging.judge(place, sample)
+            self._judging.judge(sample)
 
     def _settle_doubts(self) -> None:
         """A sample that was turned away before its run had any reply is scored only if the set-up proved sound."""
@@ -186,7 +187,7 @@ class Runner:
                 self._ledger.forget(sample.id)
             elif self._first.is_working(sample.run) or not self._scheduler.stop_reason:
                 with suppress(Interrupted):
-                    self._finish(0, sample, conversation, verdict)
+                    self._finish(sample, conversation, verdict)
 
     def _buy(self, place: int, sample: PlannedSample, prompt: Prompt, number: int) -> Reply:
         run, scheduler = sample.run, self._scheduler

@@ -7,7 +7,7 @@ from cubemark_schema.submissions import PUBLICATION_CHANGED, SUBMISSION_ACCEPTED
 from cubemark_scoring.submissions.files import Files
 from cubemark_scoring.submissions.marking import mark_and_keep
 from cubemark_scoring.submissions.publishing import update_boards
-from cubemark_scoring.submissions.quotas import JudgeAccount
+from cubemark_scoring.submissions.quotas import judge_account
 from cubemark_scoring.submissions.rules import Marking
 from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.submissions.suites import Suites, WrongFingerprint
@@ -36,7 +36,7 @@ def score(runtime: Runtime, suites: Suites, submission_id: str) -> None:
         findings = {"problems": [Fault(message=str(error)).model_dump()], "problem_count": 1}
         store.advance(row.id, status="rejected", findings=findings)
         return
-    marking = Marking(runtime, suite, row.team, JudgeAccount(runtime.database, Keys(runtime.database).get(row.key_id)))
+    marking = Marking(runtime, suite, row.team, judge_account(runtime.database, Keys(runtime.database).get(row.key_id)))
     with Files(runtime.blobs, row.id).input(row.input_sha256) as file:
         checked = validate(Upload(file), cover, submission_rules(row.track), tasks)
         if checked.valid:

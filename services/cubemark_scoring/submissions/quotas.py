@@ -1,8 +1,8 @@
 """What one key may use: submissions and bytes in a day, and the judge's money in all."""
 
-import threading
+from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, select
 from sqlmodel import Session, col
 
 from cubemark_runtime.storage.database import Database
@@ -10,7 +10,6 @@ from cubemark_schema.errors import RateLimited
 from cubemark_schema.keys import Key
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
-from cubemark_scoring.tracks.scene.judging.allowance import Allowance, OverAllowance
 
 DAILY_BYTES = 5000 * MEGABYTE
 DAILY_PRIVATE_SUBMISSIONS = 10
@@ -52,50 +51,16 @@ def check_quota(session: Session, key: Key, new: SubmissionRow, private: bool) -
             )
 
 
+@dataclass(frozen=True)
 class JudgeAccount:
-    """Money is set aside before it is spent, so neither submissions at once nor a crash can overdraw it."""
+    """The one budget that all of a key's submissions share, so that together they cannot overdraw its quota."""
 
-    def __init__(self, database: Database, key: Key) -> None:
-        self.quota_usd = key.judge_usd
-        self._database, self._key_id = database, key.id
-
-    def allowance(self) -> Allowance:
-        return _Drawing(self)
-
-    def reserve(self, usd: float) -> bool:
-        """False if that much is not left."""
-        return self._add(usd, col(JudgeSpendingRow.usd) + usd <= self.quota_usd)
-
-    def settle(self, reserved_usd: float, spent_usd: float) -> None:
-        self._add(spent_usd - reserved_usd)
-
-    def _add(self, usd: float, *conditions: ColumnElement[bool]) -> bool:
-        opening = self._database.insert(JudgeSpendingRow).values(key_id=self._key_id, usd=0).on_conflict_do_nothing()
-        change = update(JudgeSpendingRow).where(col(JudgeSpendingRow.key_id) == self._key_id, *conditions)
-        with self._database.begin(alone=False) as transaction:
-            transaction.execute(opening)
-            return transaction.execute(change.values(usd=col(JudgeSpendingRow.usd) + usd)).rowcount > 0
+    quota_usd: float
+    budget_id: str
+    budget_usd: float
 
 
-class _Drawing(Allowance):
-    """Draws each call's worst case from an account, and pays back what the call did not cost."""
-
-    def __init__(self, account: JudgeAccount) -> None:
-        super().__init__()
-        self._account, self._in_flight, self._turn = account, 0, threading.Condition()
-
-    def reserve(self, worst_usd: float) -> None:
-        held_usd = worst_usd or UNPRICED_CALL_USD
-        with self._turn:
-            while not self._account.reserve(held_usd):
-                if not self._in_flight:
-                    raise OverAllowance(held_usd)
-                self._turn.wait()
-            self._in_flight += 1
-
-    def settle(self, worst_usd: float, cost_usd: float | None, *, billed: bool) -> None:
-        held_usd = worst_usd or UNPRICED_CALL_USD
-        with self._turn:
-            self._in_flight -= 1
-            self._turn.notify_all()
-            self._account.settle(held_usd, 0 if not billed else held_usd if cost_usd is None else cost_usd)
+def judge_account(database: Database, key: Key) -> JudgeAccount:
+    with database.read() as session:
+        earlier = session.get(JudgeSpendingRow, key.id)
+        return JudgeAccount(key.judge_usd, f"key/{key.id}", max(0, key.judge_usd - (earlier.usd if earlier else 0)))

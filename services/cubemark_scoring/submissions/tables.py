@@ -66,8 +66,9 @@ class NameRow(SQLModel, table=True):
 
 
 class JudgeSpendingRow(SQLModel, table=True):
+    """What a key spent on the judge under release 0.1.0. Later spending is in the key's budget."""
+
     __tablename__ = "judge_spending"
 
     key_id: str = Field(primary_key=True)
     usd: float
-    """Spent, or set aside for a call that is under way."""

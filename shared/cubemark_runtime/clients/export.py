@@ -1,7 +1,9 @@
 """The export service's client."""
 
 import time
+from collections.abc import Mapping
 from http import HTTPStatus
+from typing import ClassVar
 from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient, read_reply
@@ -15,6 +17,8 @@ PATIENCE_SECONDS = 300
 
 class ExportClient(ServiceClient):
     service = "export"
+    # The renderer gives up after 300 s, and says why. A sheet runs it up to three times.
+    slow_paths: ClassVar[Mapping[str, float]] = {"/internal/renders": 360, "/internal/view-sheets": 960}
 
     def check_exists(self, build_id: str) -> None:
         """Raises `NotFound` for a build that is unknown or has expired."""

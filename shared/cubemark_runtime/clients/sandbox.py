@@ -2,7 +2,9 @@
 
 import random
 import time
+from collections.abc import Mapping
 from http import HTTPStatus
+from typing import ClassVar
 
 import httpx
 
@@ -16,6 +18,8 @@ from cubemark_schema.voxel.builds import VoxelResult
 
 class SandboxClient(ServiceClient):
     service = "sandbox"
+    # A program may be allowed 60 s, with 20 s before it and 20 s after. Its result then has to be checked.
+    slow_paths: ClassVar[Mapping[str, float]] = {"/internal/builds": 180, "/internal/scene-edits": 180}
 
     def build(self, request: BuildRequest, patience: float = 600) -> tuple[VoxelResult, bytes]:
         """Run a program, and return its result and its build as .cubes.

@@ -1,8 +1,6 @@
 """The scoring service's client."""
 
-from collections.abc import Mapping
 from pkgutil import resolve_name
-from typing import ClassVar
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.boards import ScoredBoard, ScoredSamples
@@ -18,8 +16,6 @@ from cubemark_schema.tracks import Track
 
 class ScoringClient(ServiceClient):
     service = "scoring"
-    # A judge may think for minutes, or wait out a rate limit.
-    slow_paths: ClassVar[Mapping[str, float]] = {"/internal/scene/judgements": 1800}
 
     def leaderboard(
         self, track: Track, suite: str | None = None, judge: str | None = None, provenance: str | None = None
@@ -62,9 +58,17 @@ class ScoringClient(ServiceClient):
         """Internal."""
         return self.post(RunScores, "/internal/run-scores", run)
 
-    def judge_scene(self, request: JudgeRequest) -> JudgeReport:
-        """Internal. It pays with the keys of the process that scoring runs in."""
-        return self.post(JudgeReport, "/internal/scene/judgements", request)
+    def start_judging(self, request: JudgeRequest) -> JudgeReport:
+        """Internal. Follow a request that is `waiting` with `judging`."""
+        return self.post(JudgeReport, "/internal/scene/judgings", request)
+
+    def judging(self, request_id: str) -> JudgeReport:
+        """Internal."""
+        return self.fetch(JudgeReport, f"/internal/scene/judgings/{request_id}")
+
+    def stop_judging(self, request_id: str) -> JudgeReport:
+        """Internal. No new call is made, and the request is `waiting` until its calls in flight are stored."""
+        return self.post(JudgeReport, f"/internal/scene/judgings/{request_id}/stop")
 
     def quote_judging(self, request: JudgeQuoteRequest) -> JudgeQuote:
         """Internal. It calls no model."""

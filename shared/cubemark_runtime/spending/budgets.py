@@ -12,14 +12,14 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 from sqlmodel import col
 
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.spending.gate import ROUNDING_USD, OverBudget
 from cubemark_runtime.storage.database import Database
 from cubemark_runtime.tables import BudgetRow, UnansweredRow
-from cubemark_schema.models import FailedTry
+from cubemark_schema.models import Charge, FailedTry
 from cubemark_schema.runs import Unanswered
 
 NO_WORD = "Cubemark ended before a reply was stored."
@@ -33,6 +33,10 @@ _REMOVE = delete(UnansweredRow).where(col(UnansweredRow.id) == bindparam("reques
 _TAKE = _REMOVE.returning(col(UnansweredRow.charged_usd))
 
 
+class BudgetInUse(Exception):
+    """A request does not fit yet. Requests in flight mostly cost far less than was reserved, so it may fit later."""
+
+
 class Budget:
     """One process's handle on a budget. Any number of processes, at once or in turn, may share its `id`."""
 
@@ -43,14 +47,15 @@ class Budget:
         self._holder = secrets.token_hex(8)
 
     def open(self) -> float:
-        """Returns what has been charged to it so far."""
-        new = self._database.insert(BudgetRow).values(id=self.id, charged_usd=0).on_conflict_do_nothing()
+        """Returns what has been charged to it so far, leaving out the requests that are in flight."""
         with self._database.begin() as transaction:
-            transaction.execute(new)
-            return charge(transaction, self.id, 0)
+            return self._total_usd(transaction) - self._in_flight_usd(transaction)
 
     def left_usd(self) -> float:
-        return math.inf if self.limit_usd is None else max(0, self.limit_usd - self.open())
+        if self.limit_usd is None:
+            return math.inf
+        with self._database.begin() as transaction:
+            return max(0, self.limit_usd - self._total_usd(transaction))
 
     def charge_within_limit(self, transaction: Connection, usd: float) -> None:
         total_usd = charge(transaction, self.id, usd)
@@ -58,9 +63,14 @@ class Budget:
             raise OverBudget(usd, max(0, self.limit_usd - total_usd + usd))
 
     def reserve(self, transaction: Connection, subject: str, worst_usd: float | None) -> str:
-        """Write down a request that is about to be sent, and return its id."""
-        self.charge_within_limit(transaction, worst_usd or 0)
-        hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
+        """Write down a request that is about to be sent, and return its id. Raises `OverBudget` or `BudgetInUse`."""
+        try:
+            self.charge_within_limit(transaction, worst_usd or 0)
+        except OverBudget:
+            if self._in_flight_usd(transaction):
+                raise BudgetInUse from None
+            raise
+        hold = {"budget_id": self.id, "holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
         return _add(transaction, subject=subject, billed=True, charged_usd=worst_usd, detail=NO_WORD, **hold)
 
     def settle(self, transaction: Connection, request_id: str, charged_usd: float) -> None:
@@ -73,6 +83,14 @@ class Budget:
         own = update(UnansweredRow).where(col(UnansweredRow.holder) == self._holder)
         with self._database.begin() as transaction:
             transaction.execute(own.values(held_until=moment))
+
+    def _total_usd(self, transaction: Connection) -> float:
+        transaction.execute(self._database.insert(BudgetRow).values(id=self.id, charged_usd=0).on_conflict_do_nothing())
+        return charge(transaction, self.id, 0)
+
+    def _in_flight_usd(self, transaction: Connection) -> float:
+        held = (col(UnansweredRow.budget_id) == self.id, col(UnansweredRow.held_until) > time.time())
+        return transaction.scalar(select(func.sum(UnansweredRow.charged_usd)).where(*held)) or 0
 
 
 def charge(transaction: Connection, budget_id: str, usd: float) -> float:
@@ -110,6 +128,13 @@ def unanswered(connection: Connection, subjects: Collection[str] | Select[Any]) 
             )
         )
     return found
+
+
+def lost_charges(connection: Connection, subject: str) -> list[Charge]:
+    """A subject's requests that may be billed and have no stored reply, including those that are in flight."""
+    billed = select(UnansweredRow).where(col(UnansweredRow.subject) == subject, col(UnansweredRow.billed))
+    rows = connection.execute(billed)
+    return [Charge(answered=False, cost_usd=row.reported_usd, charged_usd=row.charged_usd) for row in rows]
 
 
 def _add(transaction: Connection, **values: object) -> str:

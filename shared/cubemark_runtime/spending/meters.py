@@ -8,16 +8,17 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from cubemark_runtime.spending.budgets import Budget, cost_of_failure, record_failure
-from cubemark_runtime.spending.gate import ROUNDING_USD, Call, Gate
+from cubemark_runtime.spending.budgets import Budget, BudgetInUse, cost_of_failure, record_failure
+from cubemark_runtime.spending.gate import Call, Gate
 from cubemark_runtime.storage.database import Database
-from cubemark_schema.errors import Unavailable
-from cubemark_schema.models import FailedTry
+from cubemark_schema.errors import Interrupted, Unavailable
+from cubemark_schema.models import Charge, FailedTry
 from cubemark_schema.totals import total_usd
 
 KEEP_SECONDS = 90
 """How long a paid reply is held in memory for a database that is locked, full or down."""
 _KEEP_PAUSE_SECONDS = 0.5
+_BUDGET_POLL_SECONDS = 0.2
 
 Stored = TypeVar("Stored")
 
@@ -61,6 +62,13 @@ class Bill:
             self.possibly_billed_usd += max(0, (charged_usd or 0) - (reported_usd or 0))
             self._add(charged_usd, charged_usd or 0)
 
+    def add_charge(self, charge: Charge) -> None:
+        """Add a request that another scheduler made."""
+        if charge.answered:
+            self.add_reply(charge.cost_usd, charge.charged_usd or 0)
+        else:
+            self.add_lost(charge.charged_usd, charge.cost_usd)
+
     def _add(self, cost_usd: float | None, charged_usd: float) -> None:
         self.spent_usd = total_usd([self.spent_usd, cost_usd])
         self.charged_usd += charged_usd
@@ -99,12 +107,10 @@ class Meter:
         (accounts.gate.reserve_again if self._has_slot else accounts.gate.enter)(call)
         self._has_slot, self._request_id = True, None
         try:
-            if self._check or call.worst_usd != 0:
-                with accounts.database.begin() as transaction:
-                    if self._check:
-                        self._check(transaction)
-                    if call.worst_usd != 0:
-                        self._request_id = accounts.budget.reserve(transaction, call.subject, call.worst_usd)
+            # The gate knows only this scheduler's requests. Others, such as a run's judge, may share the budget.
+            while not self._write_down():
+                if accounts.gate.closed.wait(_BUDGET_POLL_SECONDS):
+                    raise Interrupted
         except BaseException:
             accounts.gate.settle(call, 0)
             raise
@@ -120,30 +126,23 @@ class Meter:
             if self._end_try(charged_usd or 0) and failure.billed:
                 self._accounts.bill.add_lost(charged_usd, failure.cost_usd)
 
-    def answered(self, cost_usd: float | None, store: Callable[[Connection, float], Stored]) -> Stored:
+    def answered(
+        self,
+        cost_usd: float | None,
+        store: Callable[[Connection, float], Stored],
+        save_blob: Callable[[], None] = lambda: None,
+    ) -> Stored:
         """Store a reply and charge for it, in one transaction. `store` is given that, and the amount charged.
 
         While the database is out of use the reply is held, and `store` is tried again. A commit that reported an error
-        may still have happened, so `store` must not add its reply twice.
+        may still have happened, so `store` must not add its reply twice. `save_blob` is for a reply that is kept
+        outside the database. It runs first, so a crash between the two leaves the reply stored and on the bill.
         """
         charged_usd = self._call.reserved_usd if cost_usd is None else cost_usd
-        stored = self._keep(cost_usd, charged_usd, store)
+        stored = self._keep(cost_usd, charged_usd, store, save_blob)
         if self._end_try(charged_usd):
             self._accounts.bill.add_reply(cost_usd, charged_usd)
         return stored
-
-    def passed_on(self, costs: list[float | None], charged_usd: float) -> None:
-        """In place of `answered`, when another service made the calls within the reservation, and stored them."""
-        self._keep(charged_usd, charged_usd, lambda _transaction, _charged_usd: None)
-        if not self._end_try(charged_usd):
-            return
-        unexplained_usd = max(0, charged_usd - sum(filter(None, costs)))
-        for cost_usd in costs:
-            self._accounts.bill.add_reply(
-                cost_usd, unexplained_usd / costs.count(None) if cost_usd is None else cost_usd
-            )
-        if None not in costs and unexplained_usd > ROUNDING_USD:
-            self._accounts.bill.add_lost(unexplained_usd, None)
 
     def abandon(self) -> None:
         """Count a request that is still in flight, or a reply that was never stored, as lost. Any thread may."""
@@ -156,11 +155,33 @@ class Meter:
         if self._has_slot:
             self._accounts.gate.leave(self._call)
 
-    def _keep(self, cost_usd: float | None, charged_usd: float, store: Callable[[Connection, float], Stored]) -> Stored:
+    def _write_down(self) -> bool:
+        """False if the request has to wait for others that are in flight."""
+        accounts, call = self._accounts, self._call
+        if not self._check and call.worst_usd == 0:
+            return True
+        try:
+            with accounts.database.begin() as transaction:
+                if self._check:
+                    self._check(transaction)
+                if call.worst_usd != 0:
+                    self._request_id = accounts.budget.reserve(transaction, call.subject, call.worst_usd)
+        except BudgetInUse:
+            return False
+        return True
+
+    def _keep(
+        self,
+        cost_usd: float | None,
+        charged_usd: float,
+        store: Callable[[Connection, float], Stored],
+        save_blob: Callable[[], None],
+    ) -> Stored:
         self._arrived, self._reported_usd = True, cost_usd
         deadline = time.monotonic() + KEEP_SECONDS
         while True:
             try:
+                save_blob()
                 with self._accounts.database.begin() as transaction:
                     self._settle(transaction, charged_usd)
                     return store(transaction, charged_usd)

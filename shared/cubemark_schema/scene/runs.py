@@ -6,9 +6,12 @@ from pydantic import Field
 
 from cubemark_schema.base import Message, Shape
 from cubemark_schema.errors import BadInput
+from cubemark_schema.models import Charge
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.scenes import PackReference
 from cubemark_schema.suites import Task
+
+SCENE_JUDGE_REQUESTED = "scene_judge_requested"
 
 ToolName = Literal["run_code", "list_catalog", "measure", "screenshot", "finish"]
 Ending = Literal["finished", "tool_calls", "minutes", "usd", "idle", "cut_off", "refused", "context_overflow"]
@@ -74,30 +77,31 @@ class SceneResult(Message):
     steps: list[Step] = Field(default_factory=list)
 
 
-class JudgeRequest(Shape):
+class JudgeRequest(Message):
     """Score a task's saved scene, or check that the judge works."""
 
+    id: str
+    """Chosen by the caller, who follows the request by it."""
     task: Task | None = None
     scene_id: str | None = None
     probe: str | None = None
     """Names an occasion on which to check the judge. Once it has passed, it is not checked again on that one."""
-    allowance_usd: float | None = Field(default=None, ge=0)
-    """No call is made that might cost more than is left of this."""
+    budget_id: str
+    """The budget in which each call is reserved. The caller may be spending from it too."""
+    budget_usd: float | None = Field(default=None, ge=0)
+    unpriced_call_usd: float | None = Field(default=None, gt=0)
+    """What a call counts as if the judge's price is unknown."""
 
 
-class JudgeReport(Shape):
-    state: Literal["judged", "no_judge", "needs_allowance", "failed"]
-    """After `failed`, the case is unresolved. Asking again pays only for the answers that are still missing."""
+class JudgeReport(Message):
+    state: Literal["waiting", "judged", "no_judge", "over_budget", "stopped", "failed"]
+    """Only `waiting` can still change. After the last three, asking again pays only for the missing answers."""
     judge: str | None = None
     detail: str | None = None
     outage: bool = False
     """With `failed`: the judge is not at fault, since one of Cubemark's own services or stores was down."""
-    needed_usd: float = 0
-    """With `needs_allowance`, the most that the next call can cost."""
-    costs: list[float | None] = Field(default_factory=list)
-    """Of each call that was made. Null when it is unknown."""
-    charged_usd: float = 0
-    """What counts against a budget: the worst case, for a call whose cost is unknown."""
+    charges: list[Charge] = Field(default_factory=list)
+    """Every call that was made for the request, by whichever process."""
 
 
 class JudgeQuoteRequest(Shape):

@@ -141,7 +141,7 @@ def test_a_failing_judge_leaves_the_case_unresolved_until_it_is_tried_again(
 
 @pytest.mark.parametrize(
     ("client", "method", "calls_before"),
-    [(ScoringClient, "judge_scene", 0), (ScoringClient, "judge_scene", 1), (ExportClient, "render_scene", 0)],
+    [(ScoringClient, "start_judging", 0), (ScoringClient, "start_judging", 1), (ExportClient, "render_scene", 0)],
 )
 def test_a_service_that_is_down_is_an_error_so_that_the_runs_job_is_tried_again(
     judging, tmp_path, monkeypatch, client, method, calls_before

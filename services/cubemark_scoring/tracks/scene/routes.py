@@ -1,12 +1,13 @@
 """The routes of the scenes behind a leaderboard, and judging for other services."""
 
-from flask import Response
+from flask import Response, current_app
 from pydantic import BaseModel, Field
 
 from cubemark_runtime.auth.access import is_operator
 from cubemark_runtime.http.paging import respond_with_page
 from cubemark_runtime.http.service import (
     OPTIONAL_KEY,
+    current_runtime,
     internal_api,
     public_api,
     respond,
@@ -18,7 +19,7 @@ from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_schema.tracks import SCENE
 from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules, scene_task
-from cubemark_scoring.tracks.scene.judging.allowance import Allowance
+from cubemark_scoring.tracks.scene.judging.requests import JudgeRequests
 from cubemark_scoring.tracks.scene.scores import SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
 
@@ -37,6 +38,10 @@ class SceneResultsQuery(SceneSuiteQuery, LongPaging):
 
 class SceneCaseQuery(SceneSuiteQuery):
     task: str = Field(description="A case's id.")
+
+
+class JudgingPath(BaseModel):
+    id: str
 
 
 @api.get("/results/scene", responses={200: SceneResults}, security=OPTIONAL_KEY)
@@ -80,19 +85,33 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
     )
 
 
-@internal.post("/scene/judgements")
-def judge_scene(body: JudgeRequest) -> Response:
-    scores, allowance = _rules().scores, Allowance(body.allowance_usd)
-    if body.probe:
-        return respond(scores.probe(body.probe, allowance))
-    if not body.task or not body.scene_id:
+@internal.post("/scene/judgings")
+def start_judging(body: JudgeRequest) -> Response:
+    if not body.probe and not (body.task and body.scene_id):
         raise BadInput("Give a task and a scene_id, or a probe.")
-    return respond(scores.judge(SceneTask.read(body.task), body.scene_id, allowance))
+    return respond(_requests().start(body))
+
+
+@internal.get("/scene/judgings/<id>")
+def show_judging(path: JudgingPath) -> Response:
+    return respond(_requests().report(path.id))
+
+
+@internal.post("/scene/judgings/<id>/stop")
+def stop_judging(path: JudgingPath) -> Response:
+    return respond(_requests().stop(path.id))
 
 
 @internal.post("/scene/quotes")
 def quote_judging(body: JudgeQuoteRequest) -> Response:
     return respond(_rules().scores.quote(zip(map(SceneTask.read, body.tasks), body.scene_ids, strict=True)))
+
+
+def _requests() -> JudgeRequests:
+    requests: JudgeRequests = current_app.extensions.setdefault(
+        "judge_requests", JudgeRequests(current_runtime(), _rules().scores)
+    )
+    return requests
 
 
 def _rules() -> SceneBoardRules:

@@ -1,6 +1,5 @@
 """Scoring a saved scene for a case, whoever built it. Scores are kept by rule set and by judge."""
 
-import threading
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,18 +11,17 @@ from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import TeamBlobs
 from cubemark_schema.boards import JudgeName
-from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.errors import NotFound
 from cubemark_schema.run_bundles import FROM_BUNDLE
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.judging import Judgement
-from cubemark_schema.scene.runs import JudgeQuote, JudgeReport, SceneReference
+from cubemark_schema.scene.runs import JudgeQuote, SceneReference
 from cubemark_schema.scene.scenes import Scene
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.suites import Task
 from cubemark_scoring.store import revise_entrants_of
 from cubemark_scoring.tables import SceneScoreRow
-from cubemark_scoring.tracks.scene.judging.allowance import Allowance, OverAllowance
-from cubemark_scoring.tracks.scene.judging.judge import TRIES, Judge, JudgeFailed
+from cubemark_scoring.tracks.scene.judging.judge import TRIES, Judge
 from cubemark_scoring.tracks.scene.judging.pictures import judge_pictures
 from cubemark_scoring.tracks.scene.judging.questions import PROTOCOL
 from cubemark_scoring.tracks.scene.judging.settings import judge_settings
@@ -62,7 +60,6 @@ class SceneScores:
         self._team = team
         self._runtime = runtime
         self._database = runtime.database
-        self._judging: dict[str, threading.Lock] = {}
 
     def find(self, task: SceneTask, scene_id: str, judge_id: str) -> Scored | None:
         query = select(col(SceneScoreRow.score), col(SceneScoreRow.judge_cost_usd)).where(
@@ -77,7 +74,7 @@ class SceneScores:
 
     def judged(self, task: SceneTask, scene_id: str) -> Scored | None:
         """By the present judge."""
-        judge = self._judge(Allowance())
+        judge = self._judge()
         return self.find(task, scene_id, judge.id) if judge else None
 
     def structural(self, task: SceneTask, scene_id: str) -> SceneScore:
@@ -85,34 +82,16 @@ class SceneScores:
         found = self.find(task, scene_id, NO_JUDGE)
         return found.score if found else self.keep(task, scene_id, NO_JUDGE, None)
 
-    def judge(self, task: SceneTask, scene_id: str, allowance: Allowance) -> JudgeReport:
+    def score_with(self, judge: Judge, task: SceneTask, scene_id: str) -> None:
         """Score it in full, unless this judge already has. A failure stores no score, so it can be tried again."""
-        partial = self.structural(task, scene_id).status == "partial"
-        if not (judge := self._judge(allowance)):
-            return JudgeReport(state="no_judge")
-        # Entrants that built the very same scene wait for one judgement.
-        with self._judging.setdefault(scene_id[:2], threading.Lock()):
-            if partial and not self.find(task, scene_id, judge.id):
-                try:
-                    self.keep(task, scene_id, judge.id, self._judgement(judge, task.case, scene_id))
-                except (JudgeFailed, OverAllowance, Unavailable) as error:
-                    return _report(judge, allowance, error)
-        return _report(judge, allowance)
-
-    def probe(self, occasion: str, allowance: Allowance) -> JudgeReport:
-        if not (judge := self._judge(allowance)):
-            return JudgeReport(state="no_judge")
-        try:
-            judge.probe(occasion)
-        except (JudgeFailed, OverAllowance, Unavailable) as error:
-            return _report(judge, allowance, error)
-        return _report(judge, allowance)
+        if self.awaits_judge(task, scene_id, judge.id):
+            self.keep(task, scene_id, judge.id, self._judgement(judge, task.case, scene_id))
 
     def quote(self, scenes: Iterable[tuple[SceneTask, str | None]]) -> JudgeQuote:
         """For those that are yet to be judged, or, with no id, to be built."""
-        if not (judge := self._judge(Allowance())):
+        if not (judge := self._judge()):
             return JudgeQuote(judge=None)
-        due = [task.case for task, scene_id in scenes if not scene_id or self._waits(task, scene_id, judge.id)]
+        due = [task.case for task, scene_id in scenes if not scene_id or self.awaits_judge(task, scene_id, judge.id)]
         worst = [usd for case in due for usd in judge.worst_cases(case.description, claims(case))]
         return JudgeQuote(
             judge=judge.name,
@@ -143,12 +122,12 @@ class SceneScores:
         judges = [JudgeName(id=found_id, name=called) for _, called, found_id in sorted(found)]
         return sorted(judges, key=lambda judge: judge.id.startswith(FROM_BUNDLE))
 
-    def _waits(self, task: SceneTask, scene_id: str, judge_id: str) -> bool:
+    def awaits_judge(self, task: SceneTask, scene_id: str, judge_id: str) -> bool:
         return not self.find(task, scene_id, judge_id) and self.structural(task, scene_id).status == "partial"
 
-    def _judge(self, allowance: Allowance) -> Judge | None:
+    def _judge(self) -> Judge | None:
         settings = judge_settings(self._runtime.environ)
-        return Judge(settings, self._runtime.blobs, allowance) if settings else None
+        return Judge(settings, self._runtime.blobs) if settings else None
 
     def _scene(self, scene_id: str) -> Scene:
         blobs = self._runtime.blobs
@@ -179,15 +158,3 @@ class SceneScores:
             if judgement:
                 revise_entrants_of(transaction, task.hash)
         return result
-
-
-def _report(judge: Judge, allowance: Allowance, error: Exception | None = None) -> JudgeReport:
-    return JudgeReport(
-        state="judged" if not error else "needs_allowance" if isinstance(error, OverAllowance) else "failed",
-        judge=judge.name,
-        detail=str(error) if error else None,
-        outage=isinstance(error, Unavailable),
-        needed_usd=error.needed_usd if isinstance(error, OverAllowance) else 0,
-        costs=allowance.costs,
-        charged_usd=allowance.charged_usd,
-    )

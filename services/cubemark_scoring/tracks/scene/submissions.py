@@ -1,23 +1,27 @@
 """Scene programs, saved scenes and evidence bundles."""
 
+import secrets
 from collections.abc import Sequence
 
 from cubemark_runtime.clients.sandbox import SandboxClient
+from cubemark_runtime.jobs.queue import HandBack
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.storage.builds import TeamBlobs
 from cubemark_schema.errors import BadInput, Unavailable
 from cubemark_schema.samples import SampleFinished
 from cubemark_schema.sandbox import ProgramFailed
-from cubemark_schema.scene.runs import SceneResult
+from cubemark_schema.scene.runs import JudgeRequest, SceneResult
 from cubemark_schema.scene.scenes import MAX_SCENE_BYTES
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.text.reading import decode_text
+from cubemark_scoring.submissions.quotas import UNPRICED_CALL_USD
 from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules
 from cubemark_scoring.submissions.uploads import PackedBundle
 from cubemark_scoring.tracks.scene.files.archives import open_archive
 from cubemark_scoring.tracks.scene.files.bundles import MANIFEST, read_bundle, read_manifest
+from cubemark_scoring.tracks.scene.judging.requests import JudgeRequests
 from cubemark_scoring.tracks.scene.replies import scene_from_reply
 from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask
 from cubemark_tracks.scene.building import parse_scene
@@ -55,7 +59,7 @@ def score(marking: Marking, task: Task, answer: SentAnswer | None) -> MarkedTask
         return MarkedTask(public=TaskResult(id=task.id, outcome="invalid", failure=failure, detail=str(error), score=0))
     scene_id = store_scene(TeamBlobs(marking.runtime.blobs, marking.team), scene)
     # Only the number leaves: a score's decisions, and a judge's errors, quote the requirements.
-    found = _best_score(marking, SceneTask.read(task), scene_id)
+    found = _best_score(marking, task, scene_id)
     public = TaskResult(
         id=task.id, outcome="succeeded", score=found.score, scene_id=scene_id, partial=found.status == "partial"
     )
@@ -92,20 +96,31 @@ def _from_record(task: Task, record: Json) -> TaskResult:
     return TaskResult(id=task.id, outcome="succeeded", score=record["score"] or 0, reported_parts=parts)
 
 
-def _best_score(marking: Marking, task: SceneTask, scene_id: str) -> SceneScore:
-    scores = SceneScores(marking.runtime, marking.team)
-    structural = scores.structural(task, scene_id)
-    if structural.status != "partial" or marking.account is None:
+def _best_score(marking: Marking, task: Task, scene_id: str) -> SceneScore:
+    scores, account = SceneScores(marking.runtime, marking.team), marking.account
+    scene_task = SceneTask.read(task)
+    structural = scores.structural(scene_task, scene_id)
+    if structural.status != "partial" or account is None:
         return structural
-    report = scores.judge(task, scene_id, marking.account.allowance())
+    request = JudgeRequest(
+        id=secrets.token_hex(12),
+        task=task,
+        scene_id=scene_id,
+        budget_id=account.budget_id,
+        budget_usd=account.budget_usd,
+        unpriced_call_usd=UNPRICED_CALL_USD,
+    )
+    report = JudgeRequests(marking.runtime, scores).carry_out(request)
+    if report.state == "stopped":
+        raise HandBack
     if report.outage:
         raise Unavailable(f"The scene could not be judged yet: {report.detail}")
     marking.judge = report.judge
-    if found := scores.judged(task, scene_id):
+    if found := scores.judged(scene_task, scene_id):
         return found.score
     reasons = {
         "no_judge": "This installation has no judge.",
-        "needs_allowance": f"This key's ${marking.account.quota_usd:g} for the judge has run out. Ask for more.",
+        "over_budget": f"This key's ${account.quota_usd:g} for the judge has run out. Ask for more.",
     }
     marking.warn(f"{reasons.get(report.state, 'The judge failed. Submit again later.')} {_PARTIAL}")
     return structural

@@ -3,5 +3,6 @@
 from cubemark_scoring.track_parts import ScoringPart
 from cubemark_scoring.tracks.scene import routes, submissions
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules
+from cubemark_scoring.tracks.scene.judging import requests
 
-PART = ScoringPart(SceneBoardRules, submissions.RULES, [routes.api, routes.internal])
+PART = ScoringPart(SceneBoardRules, submissions.RULES, [routes.api, routes.internal], requests.handlers)

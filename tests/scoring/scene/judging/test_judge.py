@@ -9,7 +9,6 @@ from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.scene.judging import Claim
 from cubemark_scoring.tracks.scene.files.bundles import read_bundle, read_requirements, read_task
-from cubemark_scoring.tracks.scene.judging.allowance import Allowance
 from cubemark_scoring.tracks.scene.judging.judge import Judge, JudgeFailed
 from cubemark_scoring.tracks.scene.judging.pictures import CloseUps
 from cubemark_scoring.tracks.scene.judging.questions import BUNDLE_PROTOCOL
@@ -200,15 +199,16 @@ def reasoning_model(request):
     ],
 )
 def test_a_hosted_reasoning_model_judges_with_no_settings_and_at_its_list_price(fake, tmp_path, model, path, requests):
-    fake.default, provider, allowance = reasoning_model, model.split("/")[0].upper(), Allowance()
+    fake.default, provider = reasoning_model, model.split("/")[0].upper()
     settings = judge_settings(
         {"CUBEMARK_JUDGE_MODEL": model, f"{provider}_BASE_URL": fake.url, f"{provider}_API_KEY": "k"}
     )
 
-    Judge(settings, Blobs(tmp_path), allowance).probe("now")
+    judge = Judge(settings, Blobs(tmp_path))
+    judge.probe("now")
 
     assert (len(fake.requests), fake.requests[0].path.endswith(path)) == (requests, True)
-    assert (allowance.charged_usd > 0, "CUBEMARK_RETRY_SECONDS" in settings.environ) == (requests == 1, False)
+    assert (judge.is_priced, "CUBEMARK_RETRY_SECONDS" in settings.environ) == (requests == 1, False)
 
 
 def test_a_self_hosted_judge_keeps_code4scenes_settings_but_gains_room_if_it_thinks(fake, make_judge):
@@ -220,18 +220,6 @@ def test_a_self_hosted_judge_keeps_code4scenes_settings_but_gains_room_if_it_thi
         (r.body["temperature"], r.body["seed"], "tool_choice" in r.body, r.body["max_tokens"]) for r in fake.requests
     ]
     assert sent == [(0, 0, True, 1000), (0, 0, True, 32_000)]
-
-
-def test_a_reply_that_breaks_off_is_charged_to_the_allowance_at_its_worst(fake, tmp_path):
-    environ = {
-        "CUBEMARK_JUDGE_BASE_URL": fake.url,
-        "CUBEMARK_JUDGE_SETTINGS": '{"price": {"input": 0, "output": 1000}}',
-    }
-    fake.default, allowance = Answer(breaks="drop"), Allowance(1.5)
-
-    with pytest.raises(JudgeFailed, match="may be billed"):
-        Judge(judge_settings(environ), Blobs(tmp_path), allowance).probe("now")
-    assert (len(fake.requests), allowance.charged_usd) == (1, 1)
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,15 @@ import hashlib
 import json
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from functools import partial
 from itertools import permutations
 from typing import Any, Protocol
 
 from pydantic import BaseModel, ValidationError
 
-from cubemark_models.client import connect
+from cubemark_models.client import CostMeter, connect
 from cubemark_models.errors import RequestRefused
 from cubemark_models.prices import price_of
 from cubemark_schema.base import content_hash, explain
@@ -21,7 +20,6 @@ from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, Unavail
 from cubemark_schema.models import ModelSpec, Picture, Prompt, Reply
 from cubemark_schema.scene.judging import Claim, ClaimVerdict, JudgeCall, Judgement, OverviewJudgement
 from cubemark_schema.totals import total_usage, total_usd
-from cubemark_scoring.tracks.scene.judging.allowance import Allowance, OverAllowance
 from cubemark_scoring.tracks.scene.judging.pictures import CloseUps
 from cubemark_scoring.tracks.scene.judging.questions import (
     BUNDLE_PROTOCOL,
@@ -58,6 +56,17 @@ class Cache(Protocol):
     def put(self, key: str, data: bytes) -> None: ...
 
 
+class Payer(Protocol):
+    """Keeps the bill of the calls about one scene."""
+
+    @property
+    def stopping(self) -> threading.Event:
+        """Set once no new call may be made."""
+
+    def buy(self, worst_usd: float | None, ask: Callable[[CostMeter], Reply], save: Callable[[Reply], None]) -> None:
+        """Make one call, and have its reply saved. `worst_usd` is None if the price is unknown."""
+
+
 class JudgeFailed(CubemarkError):
     """The case is unresolved. Asking again pays only for the answers that are still missing."""
 
@@ -72,11 +81,13 @@ class _Replies(BaseModel):
 
 
 class Judge:
-    def __init__(self, settings: JudgeSettings, cache: Cache, allowance: Allowance | None = None) -> None:
+    """With no `payer` it keeps no bill, and needs no database."""
+
+    def __init__(self, settings: JudgeSettings, cache: Cache, payer: Payer | None = None) -> None:
         self.name = settings.name
         self.id = content_hash([settings.identity, PROTOCOL])[:12]
         """Scores are stored under it, so those of another version of the judging stay on another board."""
-        self._allowance = allowance or Allowance()
+        self._payer = payer
         self._settings = settings
         self._cache = cache
 
@@ -98,7 +109,7 @@ class Judge:
         pictures = tuple(picture_of(views[view], f"view_{place}") for place, view in enumerate(order, 1))
         hashes = [hashlib.sha256(view).hexdigest() for view in views]
         scene = content_hash([self._settings.identity, [*hashes], repeat])
-        stop = threading.Event()
+        stop = self._stop_signal()
 
         def answer(question: Question[Any]) -> tuple[Any, JudgeCall] | CubemarkError | None:
             try:
@@ -108,6 +119,9 @@ class Judge:
             except CubemarkError as error:
                 stop.set()
                 return error
+            except Exception:
+                stop.set()
+                raise
 
         questions = _questions(description, claims, close_ups or CloseUps((), {}))
         distinct = list(dict.fromkeys(questions))
@@ -117,8 +131,9 @@ class Judge:
             finally:
                 stop.set()
         if errors := [each for each in outcomes.values() if isinstance(each, CubemarkError)]:
-            error = min(errors, key=lambda each: isinstance(each, OverAllowance))
-            raise error if isinstance(error, BadInput | OverAllowance | Unavailable) else JudgeFailed(str(error))
+            raise errors[0] if isinstance(errors[0], BadInput | Unavailable) else JudgeFailed(str(errors[0]))
+        if None in outcomes.values():
+            raise Interrupted
         answers = {question: outcome for question, outcome in outcomes.items() if isinstance(outcome, tuple)}
         overview, structure, *verdicts = (answers[question][0] for question in questions)
         return Judgement(
@@ -135,9 +150,9 @@ class Judge:
         question = claim_question("A green field.", Claim(id="probe", text="The ground is green."))
         try:
             self._answer(
-                question, plain_pictures(), content_hash([self._settings.identity, occasion]), threading.Event()
+                question, plain_pictures(), content_hash([self._settings.identity, occasion]), self._stop_signal()
             )
-        except (BadInput, OverAllowance, Unavailable):
+        except (BadInput, Unavailable):
             raise
         except CubemarkError as error:
             raise JudgeFailed(str(error)) from None
@@ -151,8 +166,12 @@ class Judge:
         questions = dict.fromkeys(_questions(description, claims, CloseUps([b""] * MOST_CLOSE_UPS, {})))
         views = plain_pictures()
         return [
-            self._worst_case(*self._request(each, views + views[:1] * len(each.close_ups), None)) for each in questions
+            self._worst_case(*self._request(each, views + views[:1] * len(each.close_ups), None)) or 0
+            for each in questions
         ]
+
+    def _stop_signal(self) -> threading.Event:
+        return self._payer.stopping if self._payer else threading.Event()
 
     def _answer(
         self, question: Question[Form], pictures: tuple[Picture, ...], scene: str, stop: threading.Event
@@ -164,8 +183,15 @@ class Judge:
         kept = _Replies()
         with suppress(ValidationError):
             kept = _Replies.model_validate_json(self._cache.get(place) or b"{}")
+
+        def save(reply: Reply) -> None:
+            # It may be called again for the same reply, if a store was down.
+            if not kept.replies or kept.replies[-1] is not reply:
+                kept.replies.append(reply)
+            self._cache.put(place, kept.model_dump_json().encode())
+
         fault = None
-        # Tries that an allowance or a stop cut short count towards the same round.
+        # Tries that a budget or a stop cut short count towards the same round.
         left = TRIES - len(kept.replies) % TRIES
         for tries in range(left + 1):
             if kept.replies:
@@ -178,28 +204,35 @@ class Judge:
                 if _was_cut_off_thinking(kept.replies[-1]):
                     self._settings = self._settings.with_room_to_think()
             if tries < left:
-                kept.replies.append(self._ask(question, pictures, fault, stop))
-                self._cache.put(place, kept.model_dump_json().encode())
+                self._ask(question, pictures, fault, stop, save)
         raise JudgeFailed(f"{self.name} gave no valid verdict in {TRIES} tries ({fault}). Try again, or another judge.")
 
     def _ask(
-        self, question: Question[Any], pictures: tuple[Picture, ...], fault: str | None, stop: threading.Event
-    ) -> Reply:
+        self,
+        question: Question[Any],
+        pictures: tuple[Picture, ...],
+        fault: str | None,
+        stop: threading.Event,
+        save: Callable[[Reply], None],
+    ) -> None:
         was_plain = self._settings.is_plain
         spec, prompt = self._request(question, pictures, fault)
         try:
             with closing(connect(spec, self._settings.environ)) as client:
-                ask = partial(client.ask, prompt, lambda _seconds, _reason: None, stop)
-                return self._allowance.buy(self._worst_case(spec, prompt), ask)
+
+                def ask(meter: CostMeter | None) -> Reply:
+                    return client.ask(prompt, lambda _seconds, _reason: None, stop, meter)
+
+                return self._payer.buy(self._worst_case(spec, prompt), ask, save) if self._payer else save(ask(None))
         except RequestRefused as error:
             if was_plain or not _REFUSES_CODE4SCENE.search(error.reason):
                 raise
         self._settings = self._settings.made_plain()
-        return self._ask(question, pictures, fault, stop)
+        return self._ask(question, pictures, fault, stop, save)
 
-    def _worst_case(self, spec: ModelSpec, prompt: Prompt) -> float:
+    def _worst_case(self, spec: ModelSpec, prompt: Prompt) -> float | None:
         pricing = price_of(spec, self._settings.environ)
-        return pricing.worst_case(prompt) if pricing else 0
+        return pricing.worst_case(prompt) if pricing else None
 
     def _request(
         self, question: Question[Any], pictures: tuple[Picture, ...], fault: str | None

@@ -1,16 +1,17 @@
 """Judging a suite's saved scenes with this process's judge, and with no agent."""
 
+import secrets
 from collections.abc import Callable
 
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.meters import Bill
 from cubemark_schema.errors import BadInput
 from cubemark_schema.runs import JudgeSpending
-from cubemark_schema.scene.runs import SceneResult, unpriced_judge
-from cubemark_schema.totals import total_usd
+from cubemark_schema.scene.runs import JudgeRequest, SceneResult, unpriced_judge
 from cubemark_schema.tracks import SCENE
 from cubemark_scoring.boards import Boards
 from cubemark_scoring.tracks.scene.boards import scene_task
-from cubemark_scoring.tracks.scene.judging.allowance import Allowance
+from cubemark_scoring.tracks.scene.judging.requests import JudgeRequests
 from cubemark_scoring.tracks.scene.scores import SceneScores
 
 FAILURES_IN_AN_OUTAGE = 3
@@ -23,15 +24,16 @@ class Rejudging:
     def __init__(self, runtime: Runtime, suite: str, model: str | None, budget_usd: float | None) -> None:
         boards = Boards(runtime)
         found = boards.suite(suite, SCENE)
-        tasks = boards.tasks(found)
-        scenes = (
-            (scene_task(tasks[each.task_hash]), SceneResult.model_validate(each.result).scene_id)
+        tasks = self._tasks = boards.tasks(found)
+        scenes = dict.fromkeys(
+            (each.task_hash, SceneResult.model_validate(each.result).scene_id)
             for each in boards.results_of_model(found, model)
             if each.result
         )
-        self._scenes = list(dict.fromkeys(scenes))
+        self._scenes = [(scene_task(tasks[task_hash]), scene_id) for task_hash, scene_id in scenes]
         self._scores = SceneScores(runtime)
-        self._allowance = Allowance(budget_usd)
+        self._requests = JudgeRequests(runtime, self._scores)
+        self._budget_usd = budget_usd
         self.failed = False
         self.quote = self._scores.quote(self._scenes)
         if not self.quote.judge:
@@ -40,12 +42,22 @@ class Rejudging:
             raise unpriced_judge(self.quote.judge)
 
     def run(self, notice: Callable[[str], None]) -> JudgeSpending:
-        costs, detail, in_a_row = self._allowance.costs, None, 0
+        bill, budget_id, detail, in_a_row = Bill(), secrets.token_hex(8), None, 0
         for task, scene_id in self._scenes:
-            calls_before = len(costs)
-            report = self._scores.judge(task, scene_id, self._allowance)
+            request = JudgeRequest(
+                id=secrets.token_hex(12),
+                task=self._tasks[task.hash].task,
+                scene_id=scene_id,
+                budget_id=budget_id,
+                budget_usd=self._budget_usd,
+            )
+            report = self._requests.carry_out(request)
+            for charge in report.charges:
+                bill.add_charge(charge)
+            if report.state == "stopped":
+                raise KeyboardInterrupt
             detail = report.detail or detail
-            if report.state == "needs_allowance":
+            if report.state == "over_budget":
                 notice(f"Stopped at the budget. {detail}")
                 break
             if report.state == "failed":
@@ -53,13 +65,13 @@ class Rejudging:
                 notice(f"A scene of {task.id} is not judged: {detail}")
                 if in_a_row == FAILURES_IN_AN_OUTAGE:
                     break
-            elif len(costs) > calls_before:
+            elif report.charges:
                 in_a_row = 0
                 notice(f"Judged a scene of {task.id}.")
         return JudgeSpending(
             judge=self.quote.judge,
-            calls=len(costs),
-            spent_usd=total_usd(costs),
+            calls=bill.calls,
+            spent_usd=bill.spent_usd,
             unresolved=self._scores.quote(self._scenes).scenes,
             detail=detail,
         )
