@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from cubemark_generation.runs.run_states import cancel
     from cubemark_generation.runs.runner import Runner, Watcher
     from cubemark_generation.runs.tool_results import tool_results
+    from cubemark_generation.runs.withdrawing import withdraw_run
     from cubemark_generation.suites.bundled import check_bundled_suite
     from cubemark_generation.suites.catalog import SuiteCatalog, built_in_suite, store_files, with_files
     from cubemark_generation.suites.files import is_suite_file, read_suite_file

@@ -71,6 +71,7 @@ class RunRow(SQLModel, table=True):
     stop_reason: str | None = None
     stop_detail: str | None = None
     cancelled_at: float | None = None
+    withdrawn_at: float | None = None
     drawing_afresh: bool = False
     """A command with --fresh started it and has not reached its end, so repeating that command continues it."""
     warnings: list[str] = Field(default_factory=list, sa_type=JSON)

@@ -7,8 +7,8 @@ from cubemark_runtime.lazy_imports import import_on_use
 if TYPE_CHECKING:
     from cubemark_scoring.boards import Boards
     from cubemark_scoring.comparisons import compare, shared_suites
+    from cubemark_scoring.entrant_changes import remove_samples, rename_entrant
     from cubemark_scoring.exports import with_scores
-    from cubemark_scoring.renaming import rename_entrant
     from cubemark_scoring.submissions.exports import submitted_results
     from cubemark_scoring.submissions.local_imports import check_answers, free_name, import_answers, withdraw
     from cubemark_scoring.submissions.store import Submissions

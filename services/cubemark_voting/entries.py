@@ -143,14 +143,16 @@ def withdrawn_ids(
 ) -> list[int]:
     """The contenders whose votes do not count on the board that has these entries.
 
-    They are those of withdrawn archives, and each submitted one that is not among the entries. A submission is rated
-    by the votes on its own builds alone, whereas a run's newer sample inherits the votes of its slot.
+    They are those of withdrawn archives and runs, and each submitted one that is not among the entries. A submission is
+    rated by the votes on its own builds alone, whereas a run's newer sample inherits the votes of its slot.
     """
-    standing = {entry.contender_id for entry in entries}
+    standing, filled = {entry.contender_id for entry in entries}, {entry.slot for entry in entries}
     return [
         key
-        for key, (_, _, side) in contenders.items()
-        if source_of(side.model, side.provenance) in archives or (side.provenance == "rescored" and key not in standing)
+        for key, (_, slot, side) in contenders.items()
+        if source_of(side.model, side.provenance) in archives
+        or (side.provenance == "rescored" and key not in standing)
+        or (side.provenance == "demo" and slot not in filled)
     ]
 
 

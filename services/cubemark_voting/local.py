@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from cubemark_voting.archives.layout import PROMPT_FILE, PromptFolder, prompt_folders, read_names
     from cubemark_voting.blind_pass.passes import BlindPass
     from cubemark_voting.blind_pass.site import serve_passes
+    from cubemark_voting.entrant_changes import remove_samples, rename_entrant
+    from cubemark_voting.judged.bundled import add_bundled_pairs, bundled_pairs
     from cubemark_voting.operations import export, leaderboard, make_rulings, voters
     from cubemark_voting.rating.ratings import FittedVotes, fit_votes, rank, rank_at_equal_size
     from cubemark_voting.rating.vote_files import MAX_FILE_BYTES, read_votes
-    from cubemark_voting.renaming import rename_entrant
 else:
     __getattr__ = import_on_use(__name__)

@@ -128,6 +128,8 @@ class JudgeRow(SQLModel, table=True):
     model: str
     settled: list[int] = Field(sa_type=JSON)
     """The contenders that were there when the ranks were last settled. Two of them are not compared again."""
+    first_labels: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    """For each entrant that was renamed or came from a bundle, the label that it had when the judge first met it."""
 
 
 class VerdictRow(SQLModel, table=True):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
+from cubemark_schema.arena.judging import Opinion
 from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.boards import JudgeName
 from cubemark_schema.models import Reply
@@ -13,18 +14,30 @@ from cubemark_schema.submissions import SUBMISSION_ID_PATTERN, Usd
 from cubemark_schema.suites import SUITE_NAME_PATTERN
 
 MANIFEST_FILE, RESULTS_FILE, VERDICTS_FILE = "cubemark-bundle.json", "results.jsonl", "verdicts.jsonl"
+PAIRS_FILE = "pairs.jsonl"
 FROM_BUNDLE = "bundle-"
 """Starts the id of each model and judge that came from a bundle, so that none can be taken for a home's own."""
+BUNDLED_JUDGE_MARK = " (from a bundle)"
+"""Ends the name of each judge that came from a bundle."""
 
 SuiteName = Annotated[str, Field(pattern=SUITE_NAME_PATTERN)]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Line = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 
 
+class BundledArenaJudge(Shape):
+    id: Line
+    name: Line
+    model: Line
+    first_labels: dict[Line, Line]
+    """Each entrant on its board, with the label that it had when the judge met it. That fixes the order of games."""
+
+
 class BundledSuite(Shape):
     name: SuiteName
     judge: JudgeName | None
     """The judge that its scores in the results file rest on."""
+    arena_judges: list[BundledArenaJudge] = Field(default_factory=list, max_length=100)
 
     @property
     def file(self) -> str:
@@ -87,6 +100,26 @@ class BundledVerdict(Shape):
     judgement: Judgement
 
 
+class BundledSide(Shape):
+    model: Line
+    id: Hash
+    """Of its build or scene."""
+    covered: float = Field(ge=0, le=1)
+
+
+class BundledPair(Shape):
+    """One line of the pairs file: what an arena's judge said of two builds or scenes, in both orders."""
+
+    suite: SuiteName
+    judge_id: Line
+    task_id: str
+    left: BundledSide
+    right: BundledSide
+    cut_away: bool
+    opinions: tuple[Opinion, ...] = Field(min_length=2, max_length=2)
+    made_at: AwareDatetime
+
+
 class BundleManifest(Shape):
     format: Literal["cubemark.bundle.v1"] = "cubemark.bundle.v1"
     cubemark_version: Line
@@ -111,7 +144,11 @@ class ImportedBundle(Shape):
     suites: list[str]
     models: dict[str, str]
     """For each label in the bundle, the label that it has here."""
+    ids: list[str]
+    """The ids that its runs and answers have here, by which they can be withdrawn."""
     samples: int
     verdicts: int
     """The judges' verdicts. They cannot be recomputed, so they are taken on trust, like tokens and costs."""
+    arena_judges: dict[str, list[str]]
+    """For each suite, the names that the bundle's arena judges have here."""
     disagreements: list[Disagreement]

@@ -4,12 +4,15 @@ import json
 import zipfile
 
 import pytest
+from werkzeug.test import Client
 
 from cubemark import comparing, exporting
 from cubemark.bundles.loading import load_bundle
 from cubemark.bundles.writing import write_bundle
+from cubemark.entrant_changes import withdraw_run
 from cubemark.platform import Platform
-from cubemark_generation.local import SuiteCatalog, past_entrants
+from cubemark_generation.local import ArenaJudging, Reports, SuiteCatalog, past_entrants, rescore
+from cubemark_schema.arena.judging import ArenaJudgeRequest
 from cubemark_schema.errors import BadInput, Conflict
 from cubemark_schema.models import ModelSpec
 from tests.support.fake_providers import Answer, FakeProvider
@@ -80,6 +83,55 @@ def test_another_home_gets_the_same_board_never_as_official_and_only_once(origin
     assert (first, first.agrees, first.samples) == (second, True, 18 + 1 + 9)
     assert rows(platform, "small") == rows(source, "small")
     assert [row.provenance for row in comparing.leaderboard(platform, "small").rows] == ["rescored"] * 2
+
+
+@pytest.mark.slow
+def test_a_withdrawn_run_gives_way_to_what_it_replaced_until_it_is_imported_again(origin, platform):
+    source, path, _ = origin
+    first, fresh, _ = load_bundle(platform, path).ids
+    reports = Reports(platform.runtime.database, operator=True)
+
+    def lab():
+        listed = Client(platform).get("/api/v1/results/samples?suite=small&model=lab")
+        return [each["score"] for each in listed.json.get("samples", ())]
+
+    replaced = lab()
+    withdraw_run(platform, fresh, "A slip")
+    withdraw_run(platform, fresh, "Again")
+    assert (len(lab()), sum(lab())) == (18, sum(replaced) - 1)
+    assert reports.detail(fresh).run.warnings == ["It was withdrawn from the leaderboards: A slip"]
+    with pytest.raises(Conflict, match="was withdrawn"):
+        list(rescore(platform.runtime, fresh))
+    withdraw_run(platform, first, None)
+    assert lab() == []
+
+    load_bundle(platform, path)
+    assert rows(platform, "small") == rows(source, "small")
+    assert reports.detail(fresh).run.warnings == []
+
+
+def test_a_run_that_was_made_here_cannot_be_withdrawn(origin):
+    source = origin[0]
+
+    with pytest.raises(BadInput, match="was made here"):
+        withdraw_run(source, Reports(source.runtime.database, operator=True).runs("small")[0].id, None)
+
+
+@pytest.mark.slow
+def test_a_withdrawn_runs_builds_leave_the_arena_with_their_votes(platform, tmp_path):
+    with Platform({"CUBEMARK_HOME": str(tmp_path / "origin")}) as source:
+        run_models(source, write_suite(tmp_path, 1), "mock/good", "mock/plain")
+        export(source, tmp_path / "paper.zip")
+    gone, _ = load_bundle(platform, tmp_path / "paper.zip").ids
+    visitor = Client(platform)
+    matchup = visitor.get("/api/v1/arena/matchup?suite=shapes").json
+    visitor.post("/api/v1/arena/votes", json={"token": matchup["token"], "choice": "left"})
+    assert comparing.leaderboard(platform, "shapes").vote_count == 1
+
+    withdraw_run(platform, gone, None)
+
+    board = comparing.leaderboard(platform, "shapes")
+    assert (len(board.rows), board.vote_count) == (1, 0)
 
 
 def test_it_holds_no_key_or_address_and_private_tasks_only_on_request(origin, tmp_path):
@@ -157,6 +209,8 @@ def test_builds_scenes_and_verdicts_travel_by_the_command(home, tmp_path):
             team, yards = Team(source, "acme"), add_suite(source, tmp_path / "yards.yaml")
             team.publish(team.finish(yards, [{"id": "yard-0", "response": BARN}]), Team(source, "operator", "admin"))
             expected = {suite: rows(source, suite) for suite in ("shapes", "yards")}
+            ArenaJudging(source.runtime, ArenaJudgeRequest(suite="yards", judge="mock/larger")).run()
+            rated = comparing.leaderboard(source, "yards", "mock/larger")
     cubemark(tmp_path / "origin", "runs", "export", "-o", "paper.zip").check_returncode()
 
     done = cubemark(home, "runs", "import", "paper.zip")
@@ -170,6 +224,9 @@ def test_builds_scenes_and_verdicts_travel_by_the_command(home, tmp_path):
             now = {row["model"]: row for row in rows(here, suite)}
             assert [now[row["model"]] for row in then] == then
         assert comparing.leaderboard(here, "yards").judge.name.endswith("(from a bundle)")
+        rated_here = comparing.leaderboard(here, "yards", "mock/larger")
+        assert (rated_here.judge.name, rated_here.trust.orders_agree.of) == ("mock/larger (from a bundle)", 1)
+        assert [row.rating for row in rated_here.rows] == pytest.approx([row.rating for row in rated.rows])
 
     changed = cubemark(
         home,

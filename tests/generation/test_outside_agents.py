@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from cubemark import comparing
+from cubemark.entrant_changes import withdraw_run
 from cubemark.episodes import open_episode
 from cubemark_generation.runs.entrants import official_names, past_entrants
 from cubemark_generation.runs.outside_agents import OutsideAgent
@@ -10,7 +12,7 @@ from cubemark_generation.runs.tool_results import tool_results
 from cubemark_generation.suites.catalog import built_in_suite
 from cubemark_generation.suites.files import read_suite_file
 from cubemark_runtime.auth.keys import Keys
-from cubemark_schema.errors import BadInput
+from cubemark_schema.errors import BadInput, Forbidden
 from cubemark_schema.keys import Terms
 from tests.support.scene_labs import BARN, COWS, SECRET, write_scene_suite
 from tests.support.teams import Team
@@ -115,3 +117,18 @@ def test_bad_input_names_its_cure_and_stores_nothing(runtime, connect):
             mistake()
 
     assert runs(runtime) == []
+
+
+@pytest.mark.slow
+def test_a_withdrawn_agent_leaves_both_boards_and_cannot_go_on(platform, connect):
+    agent = connect()
+    agent.call("yard-0", "run_code", {"code": BARN})
+    agent.call("yard-0", "finish", {})
+    assert len(comparing.leaderboard(platform, "yards", rated=True).rows) == 1
+
+    withdraw_run(platform, runs(platform.runtime)[0].id, None)
+
+    assert [comparing.leaderboard(platform, "yards", rated=rated).rows for rated in (False, True)] == [[], []]
+    for going_on in (connect, lambda: agent.call("yard-1", "measure", {}), lambda: agent.report_cost(1)):
+        with pytest.raises(Forbidden, match="withdrawn"):
+            going_on()

@@ -1,5 +1,6 @@
 """Loading a bundle into this home: check its form, score its replies again, and compare the results with its own."""
 
+import hashlib
 import io
 import math
 import re
@@ -8,17 +9,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from cubemark import comparing, exporting
 from cubemark.bundles.reading import ClaimedResult, RunBundle
 from cubemark.display.submissions import problems_text
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark.submissions.submitting import file_hash
 from cubemark_generation import local as generation
+from cubemark_runtime.runtime import Runtime
 from cubemark_schema.boards import NO_JUDGE
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.run_bundles import (
+    PAIRS_FILE,
     RESULTS_FILE,
     VERDICTS_FILE,
+    BundledPair,
     BundledSample,
     BundledSuite,
     BundledVerdict,
@@ -27,7 +32,9 @@ from cubemark_schema.run_bundles import (
 )
 from cubemark_schema.runs import Result
 from cubemark_schema.suites import SuiteWithTasks
+from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
+from cubemark_voting import local as voting
 
 _ROUNDING = 1e-9
 _TEAM = re.compile(r"\(by ", re.IGNORECASE)
@@ -39,35 +46,113 @@ _Place = tuple[str, str, int]
 
 def load_bundle(platform: Platform, path: Path) -> ImportedBundle:
     """No model or judge is called. A bundle that is malformed stores nothing, and loading one twice changes nothing."""
-    runtime = platform.runtime
     with path.open("rb") as file, scoring.open_zip(file) as (archive, names):
-        bundle = RunBundle(archive, names)
-        suites = _checked_suites(platform, bundle)
-        _check_replies(bundle, suites)
-        claims = {(row.run_id, row.task_id, row.repeat): row for row in bundle.lines(RESULTS_FILE, ClaimedResult)}
-        verdicts = list(bundle.lines(VERDICTS_FILE, BundledVerdict))
-        for found in suites.values():
-            generation.store_files(runtime.blobs, found)
-            generation.SuiteCatalog(runtime.database).save(found)
-        ids = _score_replies(platform, bundle, suites, file_hash(path))
-    platform.worker(*LEADERBOARD_SERVICES).drain()
-    if verdicts:
-        _add_verdicts(platform, bundle, suites, ids, verdicts)
-    results = {
-        (source_id, result.task_id, result.repeat): result
-        for suite in bundle.manifest.suites
-        for source_id, result in _results(platform, bundle, suite, ids, _judge_here(platform, suite, suites))
-    }
-    disagreements = list(_disagreements(claims, results))
-    labels = {place[0]: result.model for place, result in results.items()}
-    return ImportedBundle(
-        agrees=not disagreements,
-        suites=list(suites),
-        models={each.model: labels[each.id] for each in bundle.entrants if each.id in labels},
-        samples=len(results),
-        verdicts=len(verdicts),
-        disagreements=disagreements,
-    )
+        return _Loader(platform, RunBundle(archive, names)).load()
+
+
+class _Loader:
+    """Making one checks the whole bundle, and stores nothing."""
+
+    def __init__(self, platform: Platform, bundle: RunBundle) -> None:
+        self._platform, self._runtime, self._bundle = platform, platform.runtime, bundle
+        self._suites = _checked_suites(platform, bundle)
+        self._hash = _checked_replies_hash(bundle, self._suites)
+        self._claims = {(row.run_id, row.task_id, row.repeat): row for row in bundle.lines(RESULTS_FILE, ClaimedResult)}
+        self._verdicts = list(bundle.lines(VERDICTS_FILE, BundledVerdict))
+        self._pairs = list(bundle.lines(PAIRS_FILE, BundledPair))
+        self._ids: dict[str, str] = {}
+        """The id that each run and each file of answers has here, by its id in the bundle."""
+
+    def load(self) -> ImportedBundle:
+        for found in self._suites.values():
+            save_suite(self._runtime, found)
+        self._score_replies()
+        self._platform.worker(*LEADERBOARD_SERVICES).drain()
+        results: dict[_Place, Result] = {}
+        labels: dict[str, str] = {}
+        verdicts, arena_judges = 0, {}
+        for suite in self._bundle.manifest.suites:
+            verdicts += self._add_verdicts(suite)
+            own_results = self._results(suite, self._judge_here(suite))
+            there = {each.id: each.model for each in self._bundle.entrants}
+            own_labels = {there[source_id]: result.model for (source_id, _, _), result in own_results.items()}
+            if kept := dict(self._add_pairs(suite, own_labels)):
+                verdicts, arena_judges[suite.name] = verdicts + sum(kept.values()), list(kept)
+            results |= own_results
+            labels |= own_labels
+        disagreements = list(_disagreements(self._claims, results))
+        return ImportedBundle(
+            agrees=not disagreements,
+            suites=list(self._suites),
+            models=labels,
+            ids=list(self._ids.values()),
+            samples=len(results),
+            verdicts=verdicts,
+            arena_judges=arena_judges,
+            disagreements=disagreements,
+        )
+
+    def _score_replies(self) -> None:
+        runtime, bundle = self._runtime, self._bundle
+        taken = {row.model for name in self._suites for row in comparing.leaderboard(self._platform, name).rows}
+        imported = {each.label for each in scoring.Submissions(runtime.database).published()}
+        # On a leaderboard the latest sample stands, so a fresh draw has to follow the one that it replaced.
+        for run in sorted(bundle.manifest.runs, key=lambda run: run.draw):
+            renamed = run.model_copy(update={"model": name_here(run.model)})
+            samples = bundle.lines(run.file, BundledSample)
+            self._ids[run.id] = generation.add_bundled_run(
+                runtime, self._hash, renamed, self._suites[run.suite], samples, taken | imported
+            )
+        for answers in bundle.manifest.answers:
+            file, suite = io.BytesIO(bundle.read(answers.file)), self._suites[answers.suite].suite
+            name = scoring.free_name(runtime, file, suite, name_here(answers.model), taken - imported)
+            submission = scoring.import_answers(runtime, file, suite, name, answers.cost_usd).submission
+            assert submission, "its file has been checked"
+            self._ids[answers.id] = submission.id
+
+    def _add_verdicts(self, suite: BundledSuite) -> int:
+        """Keep the scene judges' verdicts on what the bundle's own replies have just made, and count them."""
+        if not self._verdicts:
+            return 0
+        tasks = {task.id: task for task in self._suites[suite.name].tasks}
+        made = {
+            (tasks[result.task_id].hash, (result.result or {}).get("scene_id")): tasks[result.task_id]
+            for result in self._results(suite, NO_JUDGE).values()
+        }
+        fitting = [verdict for verdict in self._verdicts if (verdict.task_hash, verdict.scene_id) in made]
+        for verdict in fitting:
+            scoring.add_bundled_verdict(self._runtime, made[verdict.task_hash, verdict.scene_id], verdict)
+        return len(fitting)
+
+    def _add_pairs(self, suite: BundledSuite, labels: Mapping[str, str]) -> Iterator[tuple[str, int]]:
+        """Yields the name that each of a suite's arena judges has here, and how many of its verdicts were kept."""
+        found = self._suites[suite.name]
+        for judge in suite.arena_judges if track_named(found.suite.track).rated else ():
+            pairs = [pair for pair in self._pairs if (pair.suite, pair.judge_id) == (suite.name, judge.id)]
+            here, kept = voting.add_bundled_pairs(self._runtime, self._hash, found, judge, pairs, labels)
+            if kept:
+                yield here.name, kept
+
+    def _judge_here(self, suite: BundledSuite) -> str:
+        with suppress(NotFound, BadInput):
+            if suite.judge:
+                judge_id = scoring.imported_judge_id(suite.judge.id)
+                scoring.Boards(self._runtime).judge(self._suites[suite.name].suite, judge_id)
+                return judge_id
+        return NO_JUDGE
+
+    def _results(self, suite: BundledSuite, judge: str) -> dict[_Place, Result]:
+        source_ids = {self._ids[each.id]: each.id for each in self._bundle.entrants if each.suite == suite.name}
+        if not source_ids:
+            return {}
+        selection = exporting.select(self._runtime, list(source_ids), None, None)
+        results = exporting.scored_results(self._runtime, selection, judge=judge)
+        return {(source_ids[result.run_id], result.task_id, result.repeat): result for result in results}
+
+
+def save_suite(runtime: Runtime, found: SuiteWithTasks) -> None:
+    generation.store_files(runtime.blobs, found)
+    generation.SuiteCatalog(runtime.database).save(found)
 
 
 def _checked_suites(platform: Platform, bundle: RunBundle) -> _Suites:
@@ -83,7 +168,9 @@ def _checked_suites(platform: Platform, bundle: RunBundle) -> _Suites:
     return suites
 
 
-def _check_replies(bundle: RunBundle, suites: _Suites) -> None:
+def _checked_replies_hash(bundle: RunBundle, suites: _Suites) -> str:
+    """What tells this bundle's entrants from another's. It stays if the bundle is zipped again, or gains verdicts."""
+    digest = hashlib.sha256(to_json([bundle.entrants, [found.suite.fingerprint for found in suites.values()]]))
     for run in bundle.manifest.runs:
         tasks, seen = {task.id for task in suites[run.suite].tasks}, set()
         for sample in bundle.lines(run.file, BundledSample):
@@ -93,75 +180,19 @@ def _check_replies(bundle: RunBundle, suites: _Suites) -> None:
                     "Ask for the bundle again."
                 )
             seen.add((sample.task_id, sample.repeat))
+            digest.update(to_json(sample))
     for answers in bundle.manifest.answers:
-        validation = scoring.check_answers(
-            io.BytesIO(bundle.read(answers.file)), suites[answers.suite], name_here(answers.model)
-        )
+        data = bundle.read(answers.file)
+        digest.update(b"".join(data.split()))
+        validation = scoring.check_answers(io.BytesIO(data), suites[answers.suite], name_here(answers.model))
         if not validation.valid:
             raise BadInput(problems_text(f"{answers.file} in the bundle", validation))
-
-
-def _score_replies(platform: Platform, bundle: RunBundle, suites: _Suites, bundle_hash: str) -> dict[str, str]:
-    """Returns the id that each run and each file of answers has here, by its id in the bundle."""
-    runtime, ids = platform.runtime, {}
-    taken = {row.model for name in suites for row in comparing.leaderboard(platform, name).rows}
-    imported = {each.label for each in scoring.Submissions(runtime.database).published()}
-    # On a leaderboard the latest sample stands, so a fresh draw has to follow the one that it replaced.
-    for run in sorted(bundle.manifest.runs, key=lambda run: run.draw):
-        renamed, samples = (
-            run.model_copy(update={"model": name_here(run.model)}),
-            bundle.lines(run.file, BundledSample),
-        )
-        ids[run.id] = generation.add_bundled_run(
-            runtime, bundle_hash, renamed, suites[run.suite], samples, taken | imported
-        )
-    for answers in bundle.manifest.answers:
-        file, suite = io.BytesIO(bundle.read(answers.file)), suites[answers.suite].suite
-        name = scoring.free_name(runtime, file, suite, name_here(answers.model), taken - imported)
-        submission = scoring.import_answers(runtime, file, suite, name, answers.cost_usd).submission
-        assert submission, "its file has been checked"
-        ids[answers.id] = submission.id
-    return ids
+    return digest.hexdigest()
 
 
 def name_here(label: str) -> str:
     """Only this home's own teams stand as `NAME (by TEAM)`."""
     return _TEAM.sub("(from ", label)
-
-
-def _add_verdicts(
-    platform: Platform, bundle: RunBundle, suites: _Suites, ids: Mapping[str, str], verdicts: list[BundledVerdict]
-) -> None:
-    """Only on the scenes that the bundle's own replies have just made."""
-    made = {}
-    for suite in bundle.manifest.suites:
-        tasks = {task.id: task for task in suites[suite.name].tasks}
-        for _, result in _results(platform, bundle, suite, ids, NO_JUDGE):
-            task = tasks[result.task_id]
-            made[task.hash, (result.result or {}).get("scene_id")] = task
-    for verdict in verdicts:
-        if judged := made.get((verdict.task_hash, verdict.scene_id)):
-            scoring.add_bundled_verdict(platform.runtime, judged, verdict)
-
-
-def _judge_here(platform: Platform, suite: BundledSuite, suites: _Suites) -> str:
-    with suppress(NotFound, BadInput):
-        if suite.judge:
-            judge_id = scoring.imported_judge_id(suite.judge.id)
-            scoring.Boards(platform.runtime).judge(suites[suite.name].suite, judge_id)
-            return judge_id
-    return NO_JUDGE
-
-
-def _results(
-    platform: Platform, bundle: RunBundle, suite: BundledSuite, ids: Mapping[str, str], judge: str
-) -> Iterator[tuple[str, Result]]:
-    """A suite's results here, each with the id that its run has in the bundle."""
-    source_ids = {ids[each.id]: each.id for each in bundle.entrants if each.suite == suite.name}
-    if source_ids:
-        selection = exporting.select(platform.runtime, list(source_ids), None, None)
-        for result in exporting.scored_results(platform.runtime, selection, judge=judge):
-            yield source_ids[result.run_id], result
 
 
 def _disagreements(claims: Mapping[_Place, ClaimedResult], results: Mapping[_Place, Result]) -> Iterator[Disagreement]:

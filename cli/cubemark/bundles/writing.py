@@ -3,7 +3,10 @@
 import zipfile
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from pydantic_core import to_json
 
@@ -17,9 +20,11 @@ from cubemark_schema.errors import BadInput, TooLarge
 from cubemark_schema.formats import counted
 from cubemark_schema.run_bundles import (
     MANIFEST_FILE,
+    PAIRS_FILE,
     RESULTS_FILE,
     VERDICTS_FILE,
     BundledAnswers,
+    BundledPair,
     BundledRun,
     BundledSuite,
     BundleManifest,
@@ -30,14 +35,15 @@ from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
 from cubemark_tracks.scene.storage import find_scene
+from cubemark_voting import local as voting
 
 
 def write_bundle(
     runtime: Runtime, selection: ExportSelection, path: Path, *, private: bool = False, judge: str | None = None
 ) -> list[str]:
     """Returns a sentence for each thing that was left out."""
-    with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as zipped:
-        writer, catalog = _Writer(runtime, zipped), generation.SuiteCatalog(runtime.database)
+    with whole_file(path) as draft, zipfile.ZipFile(draft, "w") as zipped, TemporaryFile() as rows:
+        writer, catalog = _Writer(runtime, zipped, rows), generation.SuiteCatalog(runtime.database)
         for name in sorted({each.suite for group in selection for each in group}):
             if catalog.describe(name).private and not private:
                 writer.left_out.append(f"{name} is private, so it is left out. Add --include-private to share it.")
@@ -50,13 +56,14 @@ def write_bundle(
 
 
 class _Writer:
-    def __init__(self, runtime: Runtime, zipped: zipfile.ZipFile) -> None:
+    def __init__(self, runtime: Runtime, zipped: zipfile.ZipFile, rows: IO[bytes]) -> None:
+        """`rows` holds the lines of the results file until the end, since a zip is written one file at a time."""
         self.left_out: list[str] = []
-        self._runtime, self._zipped = runtime, zipped
+        self._runtime, self._zipped, self._rows = runtime, zipped, rows
         self._suites: list[BundledSuite] = []
         self._runs: list[BundledRun] = []
         self._answers: list[BundledAnswers] = []
-        self._results: list[Result] = []
+        self._pairs: list[BundledPair] = []
         self._scenes: set[tuple[str, str]] = set()
 
     def add_suite(self, found: SuiteWithTasks, selection: ExportSelection, wanted_judge: str | None) -> None:
@@ -65,25 +72,30 @@ class _Writer:
         if judge and not self._has_judged_any(selection, judge.id):
             judge = None  # None of its verdicts would travel, so the other home could not use it.
         judge_id = judge.id if judge else NO_JUDGE
-        results = [each for run in reversed(selection.runs) for each in self._add_run(found, run, judge_id)]
-        results += [each for sent in selection.submissions for each in self._add_answers(found, sent, judge_id)]
-        if not results:
+        of_runs = (each for run in reversed(selection.runs) for each in self._add_run(found, run, judge_id))
+        of_answers = (each for sent in selection.submissions for each in self._add_answers(found, sent, judge_id))
+        hashes, labels = {task.id: task.hash for task in found.tasks}, set()
+        for result in chain(of_runs, of_answers):
+            self._rows.writelines(_lines([generation.flat_row(result)]))
+            self._add_made(hashes[result.task_id], result)
+            labels.add(result.model)
+        if not labels:
             return
-        self._results += results
-        self._suites.append(BundledSuite(name=found.suite.name, judge=judge))
+        judged = list(voting.bundled_pairs(self._runtime, found, labels)) if track.rated else []
+        self._pairs += [pair for _, pairs in judged for pair in pairs]
+        self._suites.append(BundledSuite(name=found.suite.name, judge=judge, arena_judges=[each for each, _ in judged]))
         self._write(self._suites[-1].file, [found.model_dump_json().encode()])
         for task in generation.with_files(self._runtime.blobs, found).tasks:
             for key, data in task.files.items():
                 self._write(key, [data])
-        hashes = {task.id: task.hash for task in found.tasks}
-        for result in results:
-            self._add_made(hashes[result.task_id], result)
 
     def finish(self) -> None:
         if not self._suites:
             raise BadInput(" ".join(["There is nothing to put in the bundle.", *self.left_out]))
-        self._write(RESULTS_FILE, _lines(map(generation.flat_row, self._results)))
+        self._rows.seek(0)
+        self._write(RESULTS_FILE, self._rows)
         self._write(VERDICTS_FILE, _lines(scoring.bundled_verdicts(self._runtime, self._scenes)))
+        self._write(PAIRS_FILE, _lines(self._pairs))
         manifest = BundleManifest(
             cubemark_version=version("cubemark"), suites=self._suites, runs=self._runs, answers=self._answers
         )

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from cubemark_generation.runs.conversations import StoredConversation
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.rescoring import OutOfReplies, replayed_verdict
+from cubemark_generation.runs.withdrawing import reinstate_run
 from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow, SampleRow, SideCallRow
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import content_hash
@@ -56,12 +57,17 @@ def add_bundled_run(
     samples: Iterable[BundledSample],
     taken_labels: Collection[str],
 ) -> str:
-    """Store a run and score its replies. Returns its id here. Doing it again only finishes what was left."""
+    """Store a run and score its replies. Returns its id here.
+
+    Doing it again only finishes what was left, or brings back a run that was withdrawn.
+    """
     suite, model_id = found.suite, _model_id(bundle_hash, run)
     run_id = content_hash([suite.name, model_id, suite.conditions_hash, run.draw])[:12]
     with runtime.database.write() as session:
         _add_model(session, model_id, run, taken_labels)
-        if session.get(RunRow, run_id) is None:
+        known = session.get(RunRow, run_id)
+        is_withdrawn = bool(known and known.withdrawn_at)
+        if known is None:
             row = RunRow(
                 **suite.model_dump(include={"track", "conditions", "conditions_hash", "fingerprint"}),
                 **run.model_dump(include={"suite", "draw", "version"}),
@@ -87,9 +93,14 @@ def add_bundled_run(
             if stored is None:
                 session.add(SampleRow(id=sample_id, **slot, repeat=sample.repeat, draw=run.draw))
                 session.flush()
+            is_new_member = session.get(RunSampleRow, (run_id, sample_id)) is None
             session.merge(RunSampleRow(run_id=run_id, sample_id=sample_id, task_id=task.id, position=position))
-        if stored is None or stored.outcome is None:
+        # A sample may also be known from a withdrawn run on another suite, and so be on no leaderboard.
+        if stored is None or stored.outcome is None or is_withdrawn or is_new_member:
             _replay(runtime, found, task, sample_id, sample.replies, model_id)
+    if is_withdrawn:
+        with runtime.database.write() as session:
+            reinstate_run(session, run_id)
     return run_id
 
 
@@ -135,7 +146,7 @@ def _replay(
         with runtime.database.begin() as transaction:
             return ledger.keep(sample_id, number, budget_id, prompt, replies[number - 1], transaction, 0)
 
-    conversation = StoredConversation(ledger, runtime.blobs, sample_id, next_reply)
+    conversation = StoredConversation(ledger, runtime.blobs, sample_id, next_reply, redo=True)
     verdict = replayed_verdict(runtime, track, found.suite.conditions, task, conversation)
     if verdict := verdict or conversation.standing:
         conversation.finish(track, verdict)

@@ -18,7 +18,7 @@ from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedSample, enrol, plan_for_entrant
 from cubemark_generation.runs.rescoring import OutOfReplies, replayed_verdict
 from cubemark_generation.runs.run_states import RunStates
-from cubemark_generation.tables import AttemptRow, RunSampleRow, SampleRow
+from cubemark_generation.tables import AttemptRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.scene.episodes import AgentObservation, Briefing
 from cubemark_runtime.runtime import Runtime
@@ -68,6 +68,7 @@ class OutsideAgent:
         self._ledger = Ledger(self.runtime)
         with self.runtime.database.read() as session:
             self._check_quota(session)
+        self._check_not_withdrawn()
 
     def cases(self) -> dict[str, CaseState]:
         """In the order in which a run takes them."""
@@ -97,6 +98,7 @@ class OutsideAgent:
         if len(call.arguments) > MOST_ARGUMENT_CHARACTERS:
             raise TooLarge(f"A call may have {MOST_ARGUMENT_CHARACTERS:,} characters. Send the program in parts.")
         sample = self._unfinished(case)
+        self._check_not_withdrawn()
         self._enrol(sample)
         while True:
             try:
@@ -109,6 +111,7 @@ class OutsideAgent:
         """Share a cost evenly among the finished cases, in place of any earlier figure. Returns how many they are."""
         if isinstance(usd, bool) or not isinstance(usd, int | float) or not 0 <= usd <= MOST_USD:
             raise BadInput(f"Give the cost as a number of US dollars, from 0 to {MOST_USD:,}.")
+        self._check_not_withdrawn()
         finished = {self._samples[case].id: case for case, state in self.cases().items() if state == "finished"}
         if not finished:
             raise BadInput(f"{self.plan.runs[0].label} has finished no case. Give the cost after the work.")
@@ -140,6 +143,14 @@ class OutsideAgent:
                 f"This key may enter {counted(self.key.agents, 'outside agent')}. "
                 f"The operator allows this one with `cubemark keys set {self.key.id} --agents {others + 1}`."
             )
+
+    def _check_not_withdrawn(self) -> None:
+        runs = select(RunRow.id).filter_by(
+            model_id=self.plan.entrants[0].id, conditions_hash=self.found.suite.conditions_hash
+        )
+        with self.runtime.database.read() as session:
+            if run_id := session.scalar(runs.where(col(RunRow.withdrawn_at).is_not(None)).limit(1)):
+                raise Forbidden(f"The operator has withdrawn this agent's run {run_id}. Enter under another name.")
 
     def _enrol(self, sample: PlannedSample) -> None:
         """Nothing is stored until an agent's first call, so a client that only connects leaves no entrant behind."""

@@ -14,6 +14,7 @@ from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
+from cubemark_schema.errors import Conflict
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Task
 
@@ -60,6 +61,8 @@ def _replay(
     """Each sample with its conversation, its verdict unless its replies ran out, and its track."""
     with runtime.database.read() as session:
         run = find_run(session, run_id)
+        if run.withdrawn_at:
+            raise Conflict(f"Run {run.id} was withdrawn, so it is not scored. `cubemark runs` lists those that stand.")
         samples = session.exec(
             select(SampleRow, TaskRow, RunSampleRow.task_id)
             .join(TaskRow)

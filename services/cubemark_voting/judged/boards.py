@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import func, select
 from sqlmodel import col
@@ -20,11 +21,12 @@ from cubemark_schema.arena.judging import (
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.comparisons import SuiteFigures
 from cubemark_schema.errors import NotFound
+from cubemark_schema.run_bundles import FROM_BUNDLE
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
 from cubemark_voting.blind_pass.passes import POOL as BLIND_PASS_POOL
 from cubemark_voting.boards import RatedBoards
-from cubemark_voting.entries import EntryStore
+from cubemark_voting.entries import ArenaEntry, EntryStore
 from cubemark_voting.judged.schedule import Schedule
 from cubemark_voting.judged.trust import VoteCounts, measure_trust, outcome
 from cubemark_voting.leaderboard import rated_board
@@ -40,6 +42,10 @@ USUAL_GAMES_PER_TASK = 1.5
 """For each entrant, as the simulation in benchmarks/evidence.py finds. It serves only the estimate."""
 
 
+def is_bundled(judge: ArenaJudge) -> bool:
+    return judge.id.startswith(FROM_BUNDLE)
+
+
 class JudgedBoards:
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
@@ -53,18 +59,27 @@ class JudgedBoards:
             return list({row.id: ArenaJudge(**row._asdict()) for row in rows}.values())
 
     def find(self, suite: SuiteWithTasks, name: str) -> ArenaJudge:
+        """By its id, name or model. A bundle's judge is found by its model only if this home has no such judge."""
         judges = self.judges(suite)
         for field in ("id", "name", "model"):
             found = [judge for judge in judges if getattr(judge, field).casefold() == name.strip().casefold()]
+            found = [judge for judge in found if not is_bundled(judge)] or found
             if len(found) == 1:
                 return found[0]
         known = ", ".join(f"{judge.name} ({judge.id})" for judge in judges)
         cure = f"Choose from {known}." if known else f"Run `cubemark arena judge {suite.suite.name} --judge NAME`."
-        raise NotFound(f"No judge named {name[:80]!r} has compared the pairs of {suite.suite.name}. {cure}")
+        how_many = "More than one" if found else "No"
+        raise NotFound(f"{how_many} judge named {name[:80]!r} has compared the pairs of {suite.suite.name}. {cure}")
+
+    def first_labels(self, suite: SuiteWithTasks, judge: ArenaJudge) -> dict[str, str]:
+        query = select(col(JudgeRow.first_labels)).filter_by(id=judge.id, conditions_hash=suite.suite.conditions_hash)
+        with self._database.connect() as connection:
+            return {now: first for labels in connection.scalars(query) for now, first in labels.items()}
 
     def next_pairs(self, suite: SuiteWithTasks, request: PairsRequest) -> PairsToJudge:
         """When no pair is left to ask about, the present contenders are recorded as settled."""
-        key = {"id": request.judge.id, "conditions_hash": suite.suite.conditions_hash, "suite": suite.suite.name}
+        place = {"conditions_hash": suite.suite.conditions_hash, "suite": suite.suite.name}
+        key: dict[str, Any] = {"id": request.judge.id, **place}
         with self._database.read() as session:
             settled = set(row.settled if (row := session.get(JudgeRow, key)) else ())
         schedule, _ = self._schedule(suite, request.judge)
@@ -76,9 +91,9 @@ class JudgedBoards:
             if not games and not request.skip:
                 settled |= {entry.contender_id for entry in self._boards.entries(suite) if entry.contender_id}
             with self._database.write() as session:
-                session.merge(
-                    JudgeRow(**key, name=request.judge.name, model=request.judge.model, settled=sorted(settled))
-                )
+                row = session.get(JudgeRow, key) or JudgeRow(**key)
+                row.name, row.model, row.settled = request.judge.name, request.judge.model, sorted(settled)
+                session.add(row)
         prompts = {task.hash: task.prompt for task in suite.tasks}
         judged, remaining = sum(not game.forfeit for game, _ in schedule.played), sum(map(len, open_games.values()))
         usual = round(USUAL_GAMES_PER_TASK * len(schedule.tasks) * len(schedule.models))
@@ -118,7 +133,7 @@ class JudgedBoards:
         schedule, verdicts = self._schedule(suite, judge)
         pools = pool_of(suite.suite.name, suite.suite.conditions_hash), BLIND_PASS_POOL
         trust = measure_trust(judge, schedule, verdicts, *map(self._vote_counts, pools))
-        board = rated_board(suite, self._boards.entries(suite), schedule.fitted(), exclusions.models)
+        board = rated_board(suite, self._entries(suite, judge), schedule.fitted(), exclusions.models)
         return board.model_copy(update={"judge": judge, "judges": self.judges(suite), "trust": trust})
 
     def compare(self, suite: SuiteWithTasks, name: str, a: str, b: str) -> SuiteFigures:
@@ -155,7 +170,16 @@ class JudgedBoards:
 
     def _schedule(self, suite: SuiteWithTasks, judge: ArenaJudge) -> tuple[Schedule, dict[PairIds, PairOpinions]]:
         verdicts = {ids: opinions for ids, (opinions, _) in self._rows(suite, judge).items()}
-        return Schedule(self._boards.entries(suite), {ids: each.choice for ids, each in verdicts.items()}), verdicts
+        choices = {ids: each.choice for ids, each in verdicts.items()}
+        return Schedule(self._entries(suite, judge), choices, self.first_labels(suite, judge)), verdicts
+
+    def _entries(self, suite: SuiteWithTasks, judge: ArenaJudge) -> list[ArenaEntry]:
+        """A bundle's judge has seen only that bundle's entrants."""
+        entries = self._boards.entries(suite)
+        if not is_bundled(judge):
+            return entries
+        seen = self.first_labels(suite, judge)
+        return [entry for entry in entries if entry.slot.model in seen]
 
     def _rows(self, suite: SuiteWithTasks, judge: ArenaJudge) -> dict[PairIds, tuple[PairOpinions, float]]:
         query = select(VerdictRow).filter_by(judge_id=judge.id, conditions_hash=suite.suite.conditions_hash)

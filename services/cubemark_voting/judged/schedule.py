@@ -50,9 +50,17 @@ class Game(NamedTuple):
 
 
 class Schedule:
-    """`entries` are those on the suite's tasks. Of a model's repeats on a task, the first plays."""
+    """`entries` are those on the suite's tasks. Of a model's repeats on a task, the first plays.
 
-    def __init__(self, entries: Iterable[ArenaEntry], verdicts: Mapping[PairIds, Choice]) -> None:
+    The order of games is drawn from the entrants' labels, so `first_labels` keeps it for those that have a new label.
+    """
+
+    def __init__(
+        self,
+        entries: Iterable[ArenaEntry],
+        verdicts: Mapping[PairIds, Choice],
+        first_labels: Mapping[str, str] | None = None,
+    ) -> None:
         own: dict[str, dict[str, ArenaEntry]] = {}
         for entry in sorted(entries, key=lambda entry: entry.slot):
             own.setdefault(entry.slot.model, {}).setdefault(entry.task_hash, entry)
@@ -61,7 +69,8 @@ class Schedule:
         self.played: list[tuple[Game, Choice]] = []
         self._waiting: dict[_Models, list[Game]] = {}
         for models in combinations(self.models, 2):
-            games = _games_in_order(own[models[0]], own[models[1]], models)
+            first, second = sorted((first_labels or {}).get(model, model) for model in models)
+            games = _games_in_order(own[models[0]], own[models[1]], (first, second))
             results = [(game, game.forfeit or verdicts.get(game.ids)) for game in games]
             waiting = [game for game, result in results if not result]
             judged = [place for place, (game, result) in enumerate(results) if result and not game.forfeit]

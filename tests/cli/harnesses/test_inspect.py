@@ -154,6 +154,8 @@ def test_an_import_leaves_out_errors_and_refuses_a_changed_suite_or_a_broken_log
 
     assert (left_out, run.model, run.succeeded + run.failed) == (1, "mine", 5)
     assert load(log_path, label="mine")[0].id == run.id
+    run_program(home, "cubemark", "runs", "withdraw", run.id)
+    assert board_rows(run.suite) == []
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):

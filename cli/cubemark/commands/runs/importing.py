@@ -1,13 +1,16 @@
 """`cubemark runs import` and `cubemark runs withdraw`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cubemark import exporting
 from cubemark.bundles.loading import load_bundle
 from cubemark.bundles.reading import is_bundle
 from cubemark.display.submissions import MOST_NAMED, missing_text, problems_text, score_text
+from cubemark.entrant_changes import withdraw_run
 from cubemark.extras import require_extra
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.running import find_suite
@@ -57,20 +60,29 @@ def import_results(
 
 def withdraw(
     ids: Annotated[list[str], typer.Argument(metavar="ID", help="Ids from `cubemark runs`.")],
-    reason: Annotated[str | None, typer.Option(help="Why, for the record. A submission's team can read it.")] = None,
+    reason: Annotated[str | None, typer.Option(help="Why, for the record. It is no secret.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Undo an import, or take a team's submission off the leaderboards. What stood before it comes back.
+    """Take imported answers or runs, a team's submission or an outside agent's run off the leaderboards.
+
+    Nothing is deleted, and what stood before comes back. Importing the same file again brings an import back.
 
     Example: `cubemark runs withdraw sub_5f1c0de2a9b34c7788aa`
     """
     with Platform() as platform:
-        withdrawn = [scoring.withdraw(platform.runtime, each, reason) for each in ids]
+        selection = exporting.select(platform.runtime, ids, None, None)
+        sharing = {run.id: withdraw_run(platform, run.id, reason) for run in selection.runs}
+        answers = [scoring.withdraw(platform.runtime, each.id, reason) for each in selection.submissions]
         platform.worker(*LEADERBOARD_SERVICES).drain()
+    for run_id, others in sharing.items():
+        if standing := [other for other in others if other not in sharing]:
+            warn(f"The samples that {run_id} shares with {', '.join(standing)} stay, until that is withdrawn too.")
     if as_json:
-        print_json({"withdrawn": withdrawn})
+        print_json({"withdrawn": answers, "runs": selection.runs})
         return
-    for each in withdrawn:
+    for run in selection.runs:
+        print(printable(f"Withdrew {run.id}, {run.model} on {run.suite}."))
+    for each in answers:
         restored = f" {each.replaces} stands again." if each.replaces and not each.replaced_by else ""
         print(printable(f"Withdrew {each.id}, {each.label} on {each.suite}.{restored}"))
 
@@ -126,6 +138,7 @@ def _import_log(file: Path, suite: str | None, model: str | None, as_json: bool)
         return
     print(printable(f"Rescored {run.model} on {run.suite}, as the run {run.id}."))
     note(f"Tokens and costs are taken on trust. `cubemark leaderboard {run.suite}` now lists it.")
+    note(f"To undo it: cubemark runs withdraw {run.id}")
 
 
 def _import_bundle(file: Path, as_json: bool) -> None:
@@ -155,3 +168,7 @@ def _print_bundle(imported: ImportedBundle) -> None:
         print("Every number agrees with the bundle's.")
     verdicts = f", and so are a judge's {counted(imported.verdicts, 'verdict')}" if imported.verdicts else ""
     print(f"Tokens and costs are taken on trust{verdicts}.")
+    for suite, judges in imported.arena_judges.items():
+        for judge in judges:
+            note(f"For its judge's ratings: cubemark leaderboard {suite} --rated --judge {shlex.quote(judge)}")
+    note(f"To undo it: cubemark runs withdraw {' '.join(imported.ids)}")

@@ -6,13 +6,11 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.run_bundles import FROM_BUNDLE, BundledVerdict
+from cubemark_schema.run_bundles import BUNDLED_JUDGE_MARK, FROM_BUNDLE, BundledVerdict
 from cubemark_schema.suites import Task
 from cubemark_scoring.tables import SceneScoreRow
 from cubemark_scoring.tracks.scene.scores import NO_JUDGE, SceneScores, SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
-
-_MARK = " (from a bundle)"
 
 
 def bundled_verdicts(runtime: Runtime, scenes: Collection[tuple[str, str]]) -> Iterator[BundledVerdict]:
@@ -33,7 +31,8 @@ def imported_judge_id(judge_id: str) -> str:
 
 def add_bundled_verdict(runtime: Runtime, task: Task, verdict: BundledVerdict) -> None:
     """Work out a stored scene's score from a verdict. A verdict that does not fit the case leaves it unjudged."""
-    judgement = verdict.judgement.model_copy(update={"judge": verdict.judgement.judge.removesuffix(_MARK) + _MARK})
+    name = verdict.judgement.judge.removesuffix(BUNDLED_JUDGE_MARK) + BUNDLED_JUDGE_MARK
+    judgement = verdict.judgement.model_copy(update={"judge": name})
     with suppress(LookupError, ValueError):
         SceneScores(runtime).keep(
             SceneTask.read(task), verdict.scene_id, imported_judge_id(verdict.judge_id), judgement
