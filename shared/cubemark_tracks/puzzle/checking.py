@@ -70,20 +70,24 @@ def _lay_out(boxes: Iterable[Box], size: Cell, labels: Iterable[str]) -> tuple[A
         PuzzleFinding("outside", f"{label} reaches {cell_text(cell)}, which is outside the {size_text(size)} box.")
         for label, cell in outside.items()
     ]
-    owners, overlaps = _share_out(parts)
+    owned, overlaps = _share_out(parts)
     findings += [
         PuzzleFinding("shared", f"The cell {cell_text(min(cells))} is given to both {first} and {second}.", cells)
         for (first, second), cells in overlaps.items()
     ]
-    return Answer(parts, set(outside).union(*overlaps), set[Cell]().union(*overlaps.values()), owners), findings
+    return Answer(parts, set(outside).union(*overlaps), set[Cell]().union(*overlaps.values()), owned), findings
 
 
-def _share_out(parts: dict[str, set[Cell]]) -> tuple[dict[Cell, str], dict[tuple[str, str], list[Cell]]]:
-    """Each cell's first label. Also the cells that have more than one, by their first label and each later one."""
+def _share_out(parts: dict[str, set[Cell]]) -> tuple[dict[str, set[Cell]], dict[tuple[str, str], list[Cell]]]:
+    """Each label's cells, less those that an earlier label has. Also the shared cells, by first and later label."""
+    if len(set[Cell]().union(*parts.values())) == sum(map(len, parts.values())):
+        return parts, {}
     owner: dict[Cell, str] = {}
+    owned: dict[str, set[Cell]] = {}
     overlaps: dict[tuple[str, str], list[Cell]] = {}
     for label in in_label_order(parts):
         for cell in sorted(owner.keys() & parts[label]):
             overlaps.setdefault((owner[cell], label), []).append(cell)
-        owner |= dict.fromkeys(parts[label].difference(owner), label)
-    return owner, overlaps
+        owned[label] = parts[label].difference(owner)
+        owner |= dict.fromkeys(owned[label], label)
+    return owned, overlaps

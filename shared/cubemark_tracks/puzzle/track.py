@@ -8,7 +8,6 @@ from cubemark_schema.puzzle.puzzles import Puzzle
 from cubemark_schema.puzzle.results import PuzzleFault, PuzzleResult
 from cubemark_schema.suites import Task
 from cubemark_tracks.puzzle.checking import read_and_check
-from cubemark_tracks.puzzle.families.base import by_label
 from cubemark_tracks.scoring_rule import CheckedReply, Figures, ScoringRule, TaskPlace
 
 _PUZZLE: TypeAdapter[Puzzle] = TypeAdapter(Puzzle)
@@ -26,7 +25,7 @@ def check(task: Task, reply: str | None, _cut_off: bool = False) -> CheckedReply
         solved=found.solved,
         partial=found.partial,
         faults=[_UNKNOWN_LABEL if fault.kind == "unknown_label" else fault for fault in found.faults],
-        answer=answer and by_label(answer.owners),
+        answer=answer and {label: sorted(cells) for label, cells in answer.owned.items() if cells},
     )
     return CheckedReply(result, None if answer else "no_answer", found.reason)
 

@@ -1,14 +1,14 @@
 """Puzzles and answers as coloured cells, which the viewer draws in 3D and a page draws layer by layer."""
 
 import colorsys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil, sqrt
 
 from cubemark_schema.puzzle.puzzles import Cell, CopyPuzzle, PackPuzzle, PipesPuzzle, Puzzle
 from cubemark_schema.puzzle.results import PuzzleFault
 from cubemark_tracks.puzzle.cells import extent, in_label_order, normalised
-from cubemark_tracks.puzzle.families.base import by_label
+from cubemark_tracks.puzzle.families.base import Parts, by_label
 from cubemark_tracks.puzzle.families.copy import COLOURS, blocks_of
 
 _ROCK = "#8d8a84"
@@ -53,7 +53,8 @@ def puzzle_figure(puzzle: Puzzle) -> Figure:
     return answer_figure(puzzle, by_label(blocks_of(puzzle)) if isinstance(puzzle, CopyPuzzle) else {})
 
 
-def answer_figure(puzzle: Puzzle, answer: Mapping[str, Sequence[Cell]], faults: Iterable[PuzzleFault] = ()) -> Figure:
+def answer_figure(puzzle: Puzzle, given: Parts, faults: Iterable[PuzzleFault] = ()) -> Figure:
+    answer = {label: sorted(cells) for label, cells in given.items()}
     marked = sorted({cell for fault in faults for cell in fault.cells})
     if isinstance(puzzle, CopyPuzzle):
         return Figure(

@@ -13,7 +13,6 @@ from cubemark_schema.tracks import PUZZLE
 from cubemark_tracks.puzzle import prompts
 from cubemark_tracks.puzzle.checking import check_boxes
 from cubemark_tracks.puzzle.families import FAMILIES
-from cubemark_tracks.puzzle.families.base import by_label
 from cubemark_tracks.puzzle.generator import generate
 from cubemark_web.boards import suites_of
 from cubemark_web.paging import chosen_offset
@@ -83,7 +82,7 @@ def _answers(suite: str, task: str, limit: int, offset: int = 0, model: str | No
 def _example(family: FamilyName) -> tuple[Figure, Figure]:
     """A puzzle and its solution. It is a training example, so it gives away no puzzle of any test."""
     puzzle = next(generate("example", family, 3, training=True))
-    return puzzle_figure(puzzle), answer_figure(puzzle, by_label(check_boxes(puzzle, puzzle.solution or [])[1].owners))
+    return puzzle_figure(puzzle), answer_figure(puzzle, check_boxes(puzzle, puzzle.solution or [])[1].owned)
 
 
 PART = WebPart(

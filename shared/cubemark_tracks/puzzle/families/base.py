@@ -34,8 +34,8 @@ class Answer:
     spoiled: set[str]
     """The labels that leave the box or share a cell. A piece or a pipe among them earns no credit."""
     shared: set[Cell]
-    owners: dict[Cell, str]
-    """The label of each cell, or its first label if it is shared."""
+    owned: dict[str, set[Cell]]
+    """`parts`, with each shared cell under its first label only."""
 
 
 class SearchTooLong(Exception):

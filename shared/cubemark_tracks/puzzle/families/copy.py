@@ -84,7 +84,7 @@ class Copy(PuzzleFamily[CopyPuzzle]):
         return _RULE.format(colours=", ".join(sorted(set(blocks_of(puzzle).values()))))
 
     def judge(self, puzzle: CopyPuzzle, answer: Answer) -> tuple[float, list[PuzzleFinding]]:
-        build, copy = blocks_of(puzzle), answer.owners
+        build, copy = blocks_of(puzzle), {cell: colour for colour, cells in answer.owned.items() for cell in cells}
         wanted, shown, obvious = _compare_views(build, copy, puzzle.size)
         right = {cell for cell, colour in copy.items() if build.get(cell) == colour and cell not in answer.shared}
         found = {face for face in wanted & shown if face[0] in right}
