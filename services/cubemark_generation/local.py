@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from cubemark_generation.arena_judge.asking import PairJudge
     from cubemark_generation.arena_judge.judging import ArenaJudging
     from cubemark_generation.arena_judge.known_pairs import KNOWN_PAIR_CALLS, try_judge
+    from cubemark_generation.arena_judge.replies import waiting_judge_batches
     from cubemark_generation.datasets import read_dataset
     from cubemark_generation.demo import add_demo
     from cubemark_generation.mcp_server import serve_stdio

@@ -1,11 +1,13 @@
 """Asking one judge about pairs, in both orders, and keeping every reply that was paid for."""
 
 import threading
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
+from sqlalchemy import Connection
+
 from cubemark_generation.arena_judge.question import PROTOCOL, mock_reply, needs_cut_away, question, read_opinion
-from cubemark_generation.arena_judge.replies import JudgeBatches, store_reply, stored_replies
+from cubemark_generation.arena_judge.replies import JudgeBatches, JudgeReplies, is_free_to_buy
 from cubemark_models.batches.client import BatchClient, check_batches
 from cubemark_models.client import ModelClient, connect
 from cubemark_models.errors import ModelUnusable
@@ -16,7 +18,7 @@ from cubemark_models.providers import route_of
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.gate import Call
-from cubemark_runtime.spending.scheduler import Scheduler
+from cubemark_runtime.spending.scheduler import Scheduler, TakenOver
 from cubemark_schema.arena.judging import ArenaJudge, Kind, Opinion, PairOpinions, ViewSheet, ViewSheetRequest
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import BadInput
@@ -24,7 +26,7 @@ from cubemark_schema.models import ModelSpec, Prompt, Reply, Usage
 
 MOCK_JUDGES = ("first", "larger")
 MAX_TOKENS = 8000
-"""Enough to think and answer. A budget reserves this much for each call, so it is lower than a model's own limit."""
+"""This leaves room to think. A budget reserves it for each call, so it is set lower than a model's own limit."""
 TRIES = 2
 USUAL_CALL = Usage(input=3500, output=900)
 
@@ -43,7 +45,7 @@ class InBatch(Exception):
 
 
 class PairJudge:
-    """Creating it checks the judge's settings, and calls nothing."""
+    """One command's use of one judge. Creating it checks the judge's settings, and calls nothing."""
 
     def __init__(self, runtime: Runtime, model: ModelSpec | str) -> None:
         spec = ModelSpec(model=model) if isinstance(model, str) else model
@@ -63,8 +65,9 @@ class PairJudge:
         self._pricing = price_of(self._spec, runtime.environ)
         self._batch_pricing = price_of(self._spec, runtime.environ, batch=True)
         self._batch_client: BatchClient | None = None
+        self._replies = JudgeReplies(runtime)
         export = runtime.client(ExportClient)
-        self._sheet = lru_cache(64)(lambda *wanted: export.view_sheet(_sheet_request(*wanted)))
+        self._sheet = lru_cache(256)(lambda *wanted: export.view_sheet(_sheet_request(*wanted)))
 
     def check_usable(self, budget_usd: float | None) -> None:
         if budget_usd is not None and not self._pricing:
@@ -76,7 +79,7 @@ class PairJudge:
             _ = self._client
 
     def check_batchable(self) -> None:
-        """A mock judge passes, and answers at once."""
+        """Refuse a judge that has no batch API. A mock judge is accepted, and answers at once."""
         if not self._mock:
             check_batches(route_of(self._spec, self._runtime.environ))
 
@@ -103,37 +106,46 @@ class PairJudge:
         occasion: str = "",
         batches: JudgeBatches | None = None,
     ) -> PairOpinions:
-        """A stored answer is used again, unless it was given on another `occasion`. Raises `NoVerdict` or `InBatch`."""
+        """Get the judge's opinion in both orders. A stored reply is used again, unless it is from another `occasion`.
+
+        Raises `NoVerdict`, `InBatch`, or `TakenOver` while another thread or process is buying the same reply.
+        """
         cut_away = needs_cut_away(kind, prompt)
         scheduler.gate.step_out(place)
         sheets = [self._sheet(kind, each, cut_away) for each in ids]
         awaited: set[str] = set()
 
+        def on_wait(seconds: float, reason: str) -> None:
+            scheduler.notice(f"Waiting {seconds:.0f} s for {self.judge.name} ({reason}).")
+
         def opinion(shown_first: Literal["left", "right"]) -> Opinion | None:
             first, second = sheets if shown_first == "left" else reversed(sheets)
             key = content_hash([self.judge.id, prompt, *ids, shown_first, occasion])
-            with self._runtime.database.connect() as connection:
-                earlier = [read_opinion(reply, shown_first) for reply in stored_replies(connection, key)]
-            tried, fault = 0, None
-            if batches and key in batches.collected:
-                tried, reply = batches.collected[key]
-                self._take_note(scheduler, reply)
-                fault = answer if isinstance(answer := read_opinion(reply, shown_first), str) else None
-            if found := next((each for each in earlier if isinstance(each, Opinion)), None):
-                return found
-            for number in range(tried + 1, TRIES + 1):
-                asked = question(kind, prompt, first, second, fault)
+            while True:
+                stored = self._replies.to(key)
+                for reply in stored.recent:
+                    self._check_reply(scheduler, reply)
+                answers = [read_opinion(reply, shown_first) for reply in stored.all]
+                if found := next((each for each in answers if isinstance(each, Opinion)), None):
+                    return found
+                fault = str(answers[-1]) if stored.recent else None
+                if len(stored.recent) >= TRIES:
+                    raise NoVerdict(fault)
+                asked, check = question(kind, prompt, first, second, fault), partial(_check_free, key, len(answers))
                 if batches and batches.sending and not self._mock and not batches.awaits(key):
-                    batches.add(self._call(place, key, asked, batch=True), number, asked, len(earlier))
+                    with self._runtime.database.connect() as connection:
+                        check(connection)
+                    batches.add(self._call(place, key, asked, batch=True), asked, len(answers))
                 if batches and batches.awaits(key):
                     awaited.add(key)
                     return None
-                mock = mock_reply(self._mock, first, second) if self._mock else None
-                answer = read_opinion(self._buy(scheduler, place, key, asked, mock), shown_first)
-                if isinstance(answer, Opinion):
-                    return answer
-                fault = answer
-            raise NoVerdict(fault)
+                with scheduler.metered(self._call(place, key, asked), check) as meter:
+                    if self._mock:
+                        meter.reserve()
+                        reply = mock_reply(self._mock, first, second)
+                    else:
+                        reply = self._client.ask(asked, on_wait, scheduler.stopping, meter)
+                    meter.answered(reply.cost_usd, self._replies.storing(key, reply))
 
         left_first, right_first = opinion("left"), opinion("right")
         if left_first is None or right_first is None:
@@ -157,25 +169,18 @@ class PairJudge:
         pricing = self._batch_pricing if batch else self._pricing
         return Call(place, self._endpoint, pricing.worst_case(prompt) if pricing else None, key, advice)
 
-    def _buy(self, scheduler: Scheduler, place: int, key: str, prompt: Prompt, mock: Reply | None) -> Reply:
-        def on_wait(seconds: float, reason: str) -> None:
-            scheduler.notice(f"Waiting {seconds:.0f} s for {self.judge.name} ({reason}).")
-
-        with scheduler.metered(self._call(place, key, prompt)) as meter:
-            if mock:
-                meter.reserve()
-            reply = mock or self._client.ask(prompt, on_wait, scheduler.stopping, meter)
-            meter.answered(reply.cost_usd, store_reply(self._runtime, key, reply))
-        self._take_note(scheduler, reply)
-        return reply
-
-    def _take_note(self, scheduler: Scheduler, reply: Reply) -> None:
+    def _check_reply(self, scheduler: Scheduler, reply: Reply) -> None:
         for warning in reply.warnings:
             scheduler.notice_once(warning)
         if reply.ending == "context_overflow":
             raise ModelUnusable(
                 f"{self.judge.name} cannot hold two pictures ({reply.detail}). Give it a larger context."
             )
+
+
+def _check_free(key: str, replies_seen: int, connection: Connection) -> None:
+    if not is_free_to_buy(connection, key, replies_seen):
+        raise TakenOver
 
 
 def _sheet_request(kind: Kind, content_id: str, cut_away: bool) -> ViewSheetRequest:

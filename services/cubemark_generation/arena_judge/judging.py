@@ -32,12 +32,14 @@ from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, TooLarg
 from cubemark_schema.totals import total_usd
 
 MIN_ROUND = 4
+MAX_BATCH_ROUND = 500
+"""The most pairs in a round of batches, whose pictures are all held in memory."""
 FAILURES_IN_A_ROW = 4
 """After this many pairs with no usable answer, the judge is taken to be unusable."""
 
 
 class ArenaJudging:
-    """One request. Creating it checks the suite and the judge, and calls no model."""
+    """Carries out one request. Creating it checks the suite and the judge, and calls no model."""
 
     def __init__(self, runtime: Runtime, request: ArenaJudgeRequest, request_id: str | None = None) -> None:
         self._runtime, self._request = runtime, request
@@ -45,9 +47,9 @@ class ArenaJudging:
         self.pair_judge = PairJudge(runtime, request.judge)
         if request.batch:
             self.pair_judge.check_batchable()
-        self.round_size = max(request.concurrency, MIN_ROUND)
+        self._threads = max(request.concurrency, MIN_ROUND)
         self._in_batch: dict[tuple[int, int], set[str]] = {}
-        """By pair, the questions that it waits for. Any that are left after their round had lines that failed."""
+        """The questions that each pair is waiting for. A pair whose batch lines failed stays here, and is skipped."""
         self._unresolved: list[tuple[int, int]] = []
         self._decided: list[PairToJudge] = []
         self._failures_in_a_row = 0
@@ -100,7 +102,7 @@ class ArenaJudging:
             batches = self._batches(scheduler)
             batches.follow_earlier()
             self._play(scheduler, batches, [])
-            while not scheduler.stopping.is_set() and (pairs := self._next_pairs(self.round_size).pairs):
+            while not scheduler.stopping.is_set() and (pairs := self._next_pairs(self._round_size()).pairs):
                 self._play(scheduler, batches, pairs)
                 on_round(so_far())
 
@@ -126,7 +128,12 @@ class ArenaJudging:
     def _batches(self, scheduler: Scheduler) -> JudgeBatches:
         judge, request = self.pair_judge, self._request
         api = partial(judge.batch_api, scheduler.stopping)
-        return JudgeBatches(self._runtime, scheduler, api, judge.judge.id, request.suite, sending=request.batch)
+        return JudgeBatches(self._runtime, scheduler, api, judge.judge, request.suite, sending=request.batch)
+
+    def _round_size(self) -> int:
+        """A batch can take a day, so it holds every pair that is likely to be needed. Direct calls adapt more often."""
+        likely = self._next_pairs(0).likely if self._request.batch else 0
+        return max(self._threads, min(likely, MAX_BATCH_ROUND))
 
     def _next_pairs(self, count: int) -> PairsToJudge:
         skip = [*self._unresolved, *self._in_batch]
@@ -136,14 +143,14 @@ class ArenaJudging:
     def _play(self, scheduler: Scheduler, batches: JudgeBatches, pairs: list[PairToJudge]) -> None:
         """Decide a round's pairs, and wait until no batch is left."""
         decide = partial(self._decide, scheduler, batches)
-        scheduler.work_through(pairs, decide, self.round_size)
+        scheduler.work_through(pairs, decide, self._threads)
         while batches.busy and not scheduler.stopping.is_set():
             try:
                 again = batches.advance()
             except BatchMissing as error:
                 raise BatchMissing(f"{error} For a judge's batch, repeat this command with --cancel.") from error
             answered = [pair for pair in pairs if again & self._in_batch.get((pair.left_id, pair.right_id), set())]
-            scheduler.work_through(answered, decide, self.round_size)
+            scheduler.work_through(answered, decide, self._threads)
         if scheduler.stop_reason == "cancelled":
             scheduler.gate.close()
 
@@ -182,10 +189,11 @@ def load_report(runtime: Runtime, request_id: str) -> ArenaJudgeReport | None:
 
 
 def carry_out(runtime: Runtime, payload: JsonObject) -> None:
-    """The job. Its budget holds across deliveries, and no stored reply is bought again."""
+    """Handle the job of an HTTP request. Its budget holds across deliveries, and no stored reply is bought again."""
     job = ArenaJudgeRequested.model_validate(payload)
     judging = ArenaJudging(runtime, job.request, job.id)
-    judging.report = load_report(runtime, job.id) or judging.report
+    running = {"state": "running", "stop_reason": None, "stop_detail": None}
+    judging.report = (load_report(runtime, job.id) or judging.report).model_copy(update=running)
 
     def save(report: ArenaJudgeReport) -> None:
         with runtime.database.begin() as transaction:
@@ -193,7 +201,7 @@ def carry_out(runtime: Runtime, payload: JsonObject) -> None:
 
     report = judging.run(on_round=save)
     if report.stop_reason == "interrupted":
-        save(report.model_copy(update={"state": "running", "stop_reason": None, "stop_detail": None}))
+        save(report.model_copy(update=running))
         raise HandBack
     save(report)
     if report.stop_reason == "error":

@@ -50,7 +50,7 @@ class KnownPair(NamedTuple):
     answer: Choice
 
 
-class Trial(NamedTuple):
+class KnownPairResult(NamedTuple):
     pair: KnownPair
     passed: bool
     detail: str
@@ -101,22 +101,22 @@ def known_pairs(runtime: Runtime) -> list[KnownPair]:
     ]
 
 
-def try_judge(runtime: Runtime, judge: PairJudge) -> tuple[list[Trial], float | None]:
+def try_judge(runtime: Runtime, judge: PairJudge) -> tuple[list[KnownPairResult], float | None]:
     """Ask about each known pair afresh. A pair is passed only if both orders are right. Also returns the cost."""
     judge.check_usable(None)
     scheduler, occasion = Scheduler(runtime, concurrency=5, budget_usd=None), secrets.token_hex(8)
-    trials: dict[int, Trial] = {}
+    results: dict[int, KnownPairResult] = {}
 
     def ask(place: int, pair: KnownPair) -> None:
         try:
             opinions = judge.compare(scheduler, place, pair.kind, pair.prompt, pair.ids, occasion).opinions
         except NoVerdict as fault:
-            trials[place] = Trial(pair, False, f"Its answer could not be used: {fault}.")
+            results[place] = KnownPairResult(pair, False, f"Its answer could not be used: {fault}.")
             return
         wrong = [opinion for opinion in opinions if opinion.choice != pair.answer]
         orders = "both orders" if len(wrong) != 1 else "one order"
         detail = f"Wrong in {orders}. It said: {wrong[0].reason[:300]}" if wrong else "Right in both orders."
-        trials[place] = Trial(pair, not wrong, detail)
+        results[place] = KnownPairResult(pair, not wrong, detail)
 
     with closing(judge):
         scheduler.run(lambda: scheduler.work_through(known_pairs(runtime), ask, 5))
@@ -124,4 +124,4 @@ def try_judge(runtime: Runtime, judge: PairJudge) -> tuple[list[Trial], float | 
         raise KeyboardInterrupt
     if scheduler.stop_reason:
         raise CubemarkError(scheduler.stop_detail)
-    return [trials[place] for place in sorted(trials)], scheduler.bill.spent_usd
+    return [results[place] for place in sorted(results)], scheduler.bill.spent_usd

@@ -42,15 +42,15 @@ _INTERIOR = re.compile(
 _OBJECT_START = re.compile(r'\{\s*"')
 
 
-def _plain(label: object) -> object:
-    """A label as it is meant, however a model spells it."""
+def _normalised(label: object) -> object:
+    """Accept the ways in which models spell a label, such as "Both bad", "partially" or true."""
     if isinstance(label, bool):
         return "yes" if label else "no"
     word = re.sub(r"[\s-]+", "_", label.strip().lower()) if isinstance(label, str) else label
     return "partly" if word in ("partial", "partially", "unclear") else word
 
 
-_Met = Annotated[Literal["yes", "partly", "no"], BeforeValidator(_plain)]
+_Met = Annotated[Literal["yes", "partly", "no"], BeforeValidator(_normalised)]
 
 
 class _Point(BaseModel):
@@ -62,7 +62,7 @@ class _Point(BaseModel):
 class _Answer(BaseModel):
     points: list[_Point] = Field(min_length=1)
     reason: str
-    winner: Annotated[Literal["a", "b", "tie", "both_bad"], BeforeValidator(_plain)]
+    winner: Annotated[Literal["a", "b", "tie", "both_bad"], BeforeValidator(_normalised)]
 
 
 def needs_cut_away(kind: Kind, prompt: str) -> bool:
@@ -70,7 +70,7 @@ def needs_cut_away(kind: Kind, prompt: str) -> bool:
 
 
 def question(kind: Kind, prompt: str, first: ViewSheet, second: ViewSheet, fault: str | None = None) -> Prompt:
-    """It holds no name, program or block count."""
+    """The request for one order of a pair. It holds no model's name, program or block count."""
     again = f"\n\nAn earlier answer could not be used: {fault}." if fault else ""
     return Prompt(
         system=_INSTRUCTIONS.format(subjects=_SUBJECTS[kind]),
@@ -83,7 +83,7 @@ def question(kind: Kind, prompt: str, first: ViewSheet, second: ViewSheet, fault
 
 
 def read_opinion(reply: Reply, shown_first: Literal["left", "right"]) -> Opinion | str:
-    """The opinion, or else what is wrong with the reply, in our words and not the model's."""
+    """Return the opinion, or else what is wrong with the reply. That text never quotes the model."""
     if reply.ending != "complete":
         return f"its ending was {reply.ending}"
     if (found := _last_answer(reply.text)) is None:

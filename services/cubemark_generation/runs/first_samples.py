@@ -11,7 +11,7 @@ from cubemark_schema.models import Reply
 
 FIRST_SAMPLES = 5
 
-_HOW = {
+_SYMPTOM_AND_CURE = {
     "context_overflow": ("did not fit its context window", "Give the server a larger context window"),
     "refused": ("were all refused before the model wrote anything", "Check the server's filter and the account"),
     "empty": ("all came back with nothing in them", "Check the model's name, its settings and the server's log"),
@@ -21,11 +21,11 @@ _HOW = {
 def turned_away(reply: Reply) -> bool:
     """Whether there is no sign that the model saw the whole request and worked on it."""
     worked = reply.text or reply.reasoning or reply.tool_calls or (reply.usage and reply.usage.output)
-    return reply.ending == "context_overflow" or (reply.ending in _HOW and not worked)
+    return reply.ending == "context_overflow" or (reply.ending in _SYMPTOM_AND_CURE and not worked)
 
 
 class FirstSamples:
-    """Watches each run until its model gives a reply of its own. Any thread may tell it of one.
+    """Watches each run until its model gives a reply of its own. Any thread may use it.
 
     A server turns a request away far sooner than it answers one, so the test is on the first samples in the order of
     work, and not on the first to end.
@@ -37,7 +37,7 @@ class FirstSamples:
         for sample in self._pending:
             self._of_run[sample.run.id].append(sample)
         self._working = {sample.run.id for sample in plan.samples if sample.finished}
-        # A sample on its own is no pattern.
+        # One sample alone cannot show that the set-up is broken.
         self._working |= {run_id for run_id, samples in self._of_run.items() if len(samples) == 1}
         self._broken: set[str] = set()
         self._endings: dict[str, str] = {}
@@ -45,7 +45,7 @@ class FirstSamples:
         self._deciding = threading.Lock()
 
     def in_order(self) -> Iterator[PlannedSample]:
-        """Each pending sample once. A run whose first prompts were too long has its shortest tried next."""
+        """Yield each pending sample once. A run whose first prompts were too long has its shortest tried next."""
         started = set()
         for following in self._pending:
             while following.id not in started:
@@ -59,7 +59,8 @@ class FirstSamples:
             self._working.add(run.id)
 
     def is_working(self, run: PlannedRun) -> bool:
-        return run.id in self._working and run.id not in self._broken
+        """Whether the model has given a reply of its own, even one that arrived after the run was found broken."""
+        return run.id in self._working
 
     def is_broken(self, run: PlannedRun) -> bool:
         return run.id in self._broken
@@ -76,7 +77,7 @@ class FirstSamples:
                 self._hurried.append(shortest)
                 return
             self._broken.add(run.id)
-        what, cure = _HOW[last.ending]
+        what, cure = _SYMPTOM_AND_CURE[last.ending]
         words = f" {explanation(last)}".rstrip()
         raise ModelUnusable(
             f"The first {len(first)} samples of {run.label} on {run.suite.name} {what}, so none is scored.{words} "

@@ -111,6 +111,12 @@ def record_failure(transaction: Connection, subject: str, failure: FailedTry, ch
     _add(transaction, subject=subject, detail=failure.detail, billed=failure.billed, **costs)
 
 
+def is_in_flight(connection: Connection, subject: str) -> bool:
+    """Whether a live process is waiting for the reply to a paid request for this subject."""
+    held = col(UnansweredRow.subject) == subject, col(UnansweredRow.held_until) > time.time()
+    return connection.scalar(select(col(UnansweredRow.id)).where(*held).limit(1)) is not None
+
+
 def unanswered(connection: Connection, subjects: Collection[str] | Select[Any]) -> dict[str, list[Unanswered]]:
     """Each subject's failed requests, oldest first. Requests that are still in flight are left out."""
     over = select(UnansweredRow).where(col(UnansweredRow.held_until) < time.time())

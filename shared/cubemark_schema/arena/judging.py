@@ -29,9 +29,9 @@ class ArenaJudgeRequest(Shape):
     budget_usd: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """The most that this request may newly spend."""
     concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=512)
-    """The calls in flight, and the pairs in a round."""
+    """The most calls in flight."""
     batch: bool = False
-    """Send each round as a batch, which costs half and can take a day."""
+    """Send the pairs in batches, which cost half and can take a day each. The first holds most of them."""
     dry_run: bool = False
     """Answer with an estimate, and call nothing."""
 
@@ -77,6 +77,17 @@ class ArenaJudgeReport(Shape):
     """The pairs on which the judge gave no usable answer. A later request asks again."""
     calls: int = 0
     spent_usd: float | None = 0
+
+
+class WaitingJudgeBatch(Shape):
+    """A batch of a judge's calls that has yet to be collected from its provider."""
+
+    id: str | None
+    """The provider's id for it. Null until the provider has confirmed it."""
+    suite: str
+    judge: str
+    calls: int
+    most_usd: float | None
 
 
 class ViewSheetRequest(Shape):

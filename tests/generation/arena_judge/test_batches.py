@@ -3,6 +3,7 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -11,6 +12,7 @@ from werkzeug.test import Client
 from cubemark.commands import arena
 from cubemark_export import view_sheets
 from cubemark_generation.arena_judge.judging import ArenaJudging
+from cubemark_generation.arena_judge.replies import waiting_judge_batches
 from cubemark_runtime.spending.batch_store import BatchStore
 from cubemark_schema.arena.judging import ArenaJudgeRequest, ViewSheet
 from cubemark_schema.errors import BadInput
@@ -80,7 +82,7 @@ def test_batches_give_the_board_of_direct_calls_at_half_the_price(platform, runt
         pages = (f"/api/v1/arena/{path}?suite=shapes&judge={each.judge.id}" for each in (direct, batched))
         return [[row | {"made_at": None} for row in Client(platform).get(page).json[key]] for page in pages]
 
-    assert (batched.state, batched.pairs, sizes(fake)) == ("settled", 7, [8, 6])
+    assert (batched.state, batched.pairs, sizes(fake)) == ("settled", 7, [14])
     assert (direct.spent_usd, batched.spent_usd) == pytest.approx((0.28, 0.14))
     boards, verdicts = seen("leaderboard", "rows"), seen("verdicts", "verdicts")
     assert (boards[0], verdicts[0]) == (boards[1], verdicts[1])
@@ -106,6 +108,20 @@ def test_a_later_command_collects_a_waiting_batch(runtime, fake, batch):
 
     assert (report.state, report.pairs, report.spent_usd) == ("settled", 2, 0.04)
     assert (sizes(fake), len(fake.requests), BatchStore(runtime).all()) == ([4], 4, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("batch", [False, True])
+def test_two_commands_at_once_buy_each_reply_once(runtime, fake, suite, batch):
+    enter_towers(runtime, suite, "twin", [2, 2, None])
+    fake.default = lambda request: replace(prefer_larger(request), delay=0.5)
+
+    with ThreadPoolExecutor() as pool:
+        commands = [judge(runtime, eye(fake), False), judge(runtime, eye(fake), batch)]
+        reports = list(pool.map(ArenaJudging.run, commands))
+
+    assert [report.state for report in reports] == ["settled", "settled"]
+    assert (sum(report.calls for report in reports), len(fake.requests)) == (4, 4)
 
 
 @pytest.mark.slow
@@ -155,9 +171,12 @@ def test_the_command_shows_both_prices_and_cancels_and_keeps_what_was_finished(
 
     quote = command("--dry-run")
     leave_waiting(runtime, fake)
+    [waiting] = waiting_judge_batches(runtime)
     command("--cancel")
     fake.holding = False
 
+    assert (waiting.suite, waiting.judge, waiting.calls, waiting.most_usd) == ("shapes", "openai/eye", 4, 0.2)
+    assert waiting_judge_batches(runtime) == []
     assert re.search(r"\$0\.20.*Without --batch.*\$0\.40", quote, re.DOTALL)
     assert (json.loads(command("--json"))["state"], sizes(fake)) == ("settled", [4, 3])
 

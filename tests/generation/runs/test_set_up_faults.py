@@ -6,6 +6,7 @@ import pytest
 
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.models import ModelSpec
+from tests.support.back_ends import wait_for
 from tests.support.billing_server import MODEL, OVERFLOW
 from tests.support.fake_providers import Fault
 from tests.support.labs import BROKEN, GOOD, asked_for, write_suite
@@ -67,6 +68,22 @@ def test_quick_refusals_are_the_models_own_once_a_slow_reply_shows_that_the_serv
     report = run(write_suite(tmp_path, 8))
 
     assert (report.stop_reason, report.runs[0].outcomes["refused"], scored(runtime)) == (None, 7, 8)
+
+
+@pytest.mark.slow
+def test_a_reply_that_arrives_after_the_first_samples_were_refused_is_kept(run, runtime, fake, tmp_path):
+    suite = write_suite(tmp_path, 6)
+
+    def answer(request):
+        wait_for(lambda: len(fake.requests) >= 6)
+        return replace(GOOD, delay=2) if asked_for(request) == 5 else FILTERED
+
+    fake.default = answer
+
+    stopped, repeated = run(suite), run(suite)
+
+    assert (stopped.stop_reason, stopped.runs[0].succeeded, stopped.runs[0].failed) == ("model_unusable", 1, 0)
+    assert (repeated.stop_reason, repeated.calls, repeated.runs[0].outcomes["refused"]) == (None, 5, 5)
 
 
 def test_a_pending_sample_keeps_the_servers_words_for_the_operator(run, runtime, reports, fake, tmp_path):

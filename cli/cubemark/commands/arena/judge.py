@@ -1,6 +1,5 @@
 """`cubemark arena judge`."""
 
-import math
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -28,9 +27,9 @@ def judge(
     reasoning_effort: Annotated[ReasoningEffort | None, typer.Option(help="It makes another judge.")] = None,
     max_tokens: Annotated[int | None, typer.Option(help="The longest reply. It makes another judge.")] = None,
     budget: BudgetOption = None,
-    concurrency: Annotated[int, typer.Option(help="Calls in flight, and pairs in a round.")] = DEFAULT_CONCURRENCY,
+    concurrency: Annotated[int, typer.Option(help="The most calls in flight.")] = DEFAULT_CONCURRENCY,
     batch: Annotated[
-        bool, typer.Option("--batch", help="Send each round as a batch: half the price, within a day each.")
+        bool, typer.Option("--batch", help="Send the pairs in batches: half the price, within a day each.")
     ] = False,
     cancel: Annotated[
         bool, typer.Option("--cancel", help="Only cancel the waiting batches, and keep what they finished.")
@@ -94,8 +93,8 @@ def judge(
         if dry_run and estimate.batch_usd:
             other = (estimate.usd, estimate.most_usd) if batch else (estimate.batch_usd, estimate.batch_most_usd)
             say(f"{'Without' if batch else 'With'} --batch: about {usd(other[0])}, and up to {usd(other[1])}.")
-        if batch and (rounds := math.ceil(estimate.calls / 2 / judging.round_size)) > 1:
-            say(f"That is about {rounds:,} batches, one after another. A higher --concurrency makes them fewer.")
+        if batch:
+            say("The first batch holds most of those calls. A few smaller ones may follow, where ranks are in doubt.")
         if dry_run:
             return
         report = judging.run(Notices(), note_progress, stop_cleanly(platform.runtime))
