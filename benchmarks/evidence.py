@@ -1,4 +1,4 @@
-"""The evidence in docs/voxel/rating.md: seeded simulations in which the true strengths are known."""
+"""The figures in evidence.md: seeded simulations in which the true strengths are known."""
 
 from collections.abc import Iterator
 

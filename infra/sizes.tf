@@ -1,4 +1,5 @@
-# A Fargate task's `cpu` (1024 to a core) and `memory` (MiB). docs/deployment.md has the measurements behind them.
+# A Fargate task's `cpu` (1024 to a core) and `memory` (MiB). A started server holds 85 to 145 MiB, and each
+# size adds room for the service's largest work, as measured in docs/performance.md.
 # Workers always have the standard size, since they cost nothing while there are no jobs.
 
 locals {

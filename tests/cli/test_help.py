@@ -41,7 +41,7 @@ def test_the_manual_gives_each_command_only_flags_that_it_has():
     for example in examples:
         called = max((known for known in EVERY if f"{example} ".startswith(f"{known} ")), key=len)
         flags = {flag for each in EVERY[called].params for flag in each.opts + each.secondary_opts}
-        assert set(re.findall(r"(?<= )--?[a-z][\w-]*", example)) <= flags, example
+        assert set(re.findall(r"(?<= )--?[a-z][\w-]*", example)) <= flags | {"--help"}, example
 
 
 def test_every_argument_and_option_is_explained():

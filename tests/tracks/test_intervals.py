@@ -1,4 +1,4 @@
-"""With -s, the slow tests print the coverage that docs/compare.md gives."""
+"""With -s, the slow tests print the coverage that docs/leaderboards.md gives."""
 
 import numpy as np
 import pytest

@@ -3,6 +3,14 @@
 For independent votes the covariance is the sandwich B (G + λI) Bᵀ, in which G = Σ r² xxᵀ over residuals r = w (y - p),
 and B is the inverse Hessian, centred on each group's mean. For clusters, r x is summed within each before squaring.
 Whatever that adds to a model's variance widens its interval, by Student's t for the clusters that it has votes in.
+
+With V for independent votes, the margin is √(1.96² V + W_voter + W_prompt), where for each kind of cluster
+
+    W = max(0, t (t V_c (1 + 1/d) - 1.96 V_0))
+
+V_c is the variance from the clusters' sums, and V_0 that from single votes. t is Student's 97.5% quantile for
+d = max(n - 1, 2), and n = (Σ m)² / Σ m² over the clusters' weights m. With many clusters this is the usual two-way
+clustered interval. Its form for few clusters was chosen by the simulations in benchmarks/evidence.md.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

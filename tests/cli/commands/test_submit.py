@@ -15,7 +15,7 @@ from tests.support.scene_labs import BARN, COWS, FINISH, JUDGE_PRICE, SECRET, ag
 from tests.support.scenes import scripted_judge
 from tests.support.teams import SUBMISSIONS, lines
 
-MANUAL = Path(__file__).parents[3] / "docs" / "submissions.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "guides" / "team.md"
 
 pytestmark = pytest.mark.slow
 
