@@ -9,31 +9,32 @@ from cubemark_schema.models import Prompt, Reply
 from cubemark_schema.runs import Attempt, Result
 from cubemark_schema.submissions import Receipt, Submission, TaskResult
 from cubemark_schema.suites import Task
-from cubemark_scoring.submissions.files import Files, Results
+from cubemark_scoring.submissions.files import ScoredTasks, SubmissionFiles
 from cubemark_scoring.submissions.publishing import samples_of
 from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.submissions.tables import SubmissionRow
 from cubemark_scoring.submissions.uploads import Upload
-from cubemark_scoring.submissions.validation import Reading
+from cubemark_scoring.submissions.validation import AnswerReader
 from cubemark_scoring.track_parts import submission_rules
 
 
 def submitted_results(
     runtime: Runtime, submission: Submission, *, replies: bool = False
 ) -> Iterator[tuple[Result, Task | None]]:
-    """Each result with its task, unless it is taken on trust or its task has left the suite.
+    """Yield each result with its task. Tokens and time are unknown.
 
-    Those results have only the score that the receipt gives them. Tokens and time are unknown for all.
+    The task is None if the result is taken on trust, or if the task has left the suite. Such a result has only the
+    score that the receipt gives it.
     """
     if submission.status != "scored":
         raise BadInput(f"{submission.id} is {submission.status}, so it has no results to export.")
-    row, files = Submissions(runtime.database).row(submission.id), Files(runtime.blobs, submission.id)
-    receipt, marked = files.get(Receipt), files.get(Results).scored
+    row, files = Submissions(runtime.database).row(submission.id), SubmissionFiles(runtime.blobs, submission.id)
+    receipt, scored = files.get(Receipt), files.get(ScoredTasks).scored
     present = {task.hash: task for task in runtime.client(GenerationClient).suite(row.suite).tasks}
-    tasks = {each.public.id: present[each.task_hash] for each in marked if each.task_hash in present}
-    texts = _responses(files, row, {each.public.id for each in marked}) if replies else {}
+    tasks = {each.public.id: present[each.task_hash] for each in scored if each.task_hash in present}
+    texts = _responses(files, row, {each.public.id for each in scored}) if replies else {}
     has_own_costs = row.cover["cost_usd"] is None
-    for sample, each in zip(samples_of(runtime, row), marked, strict=True):
+    for sample, each in zip(samples_of(runtime, row), scored, strict=True):
         task, text = tasks.get(each.public.id), texts.get(each.public.id)
         attempts = [_attempt(submission, each.public, task, text)] if text is not None else []
         result = Result(
@@ -55,18 +56,18 @@ def submitted_results(
         yield result, None if submission.is_on_trust else task
 
 
-def _responses(files: Files, row: SubmissionRow, task_ids: Collection[str]) -> dict[str, str]:
+def _responses(files: SubmissionFiles, row: SubmissionRow, task_ids: Collection[str]) -> dict[str, str]:
     with files.input(row.input_sha256) as file:
-        answers = Reading(submission_rules(row.track), task_ids).answers(Upload(file))
+        answers = AnswerReader(submission_rules(row.track), task_ids).answers(Upload(file))
         return {answer.id: answer.response for _, answer in answers if answer.kind == "response"}
 
 
-def _attempt(submission: Submission, marked: TaskResult, task: Task | None, text: str) -> Attempt:
+def _attempt(submission: Submission, result: TaskResult, task: Task | None, text: str) -> Attempt:
     return Attempt(
         number=1,
         prompt=Prompt(user=task.prompt if task else ""),
-        reply=Reply(text=text, ending="complete", usage=None, cost_usd=marked.cost_usd, seconds=0, sent={}),
+        reply=Reply(text=text, ending="complete", usage=None, cost_usd=result.cost_usd, seconds=0, sent={}),
         answered_at=submission.created_at,
-        failure=marked.failure,
-        error=marked.detail,
+        failure=result.failure,
+        error=result.detail,
     )

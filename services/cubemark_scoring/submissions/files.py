@@ -1,4 +1,4 @@
-"""A submission's blobs: what was sent, its receipt, and what its leaderboard needs."""
+"""A submission's blobs: what was sent, its receipt, and its scored tasks."""
 
 import hashlib
 import tempfile
@@ -11,24 +11,24 @@ from cubemark_schema.base import Shape, ShapeT
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.submissions import Receipt
 from cubemark_schema.text.reading import MEGABYTE
-from cubemark_scoring.submissions.rules import MarkedTask
+from cubemark_scoring.submissions.rules import ScoredTask
 
 PART_BYTES = 8 * MEGABYTE
 """An upload is kept in parts, so that neither the blob store nor a backup holds more than one in memory."""
 
 
-class Results(Shape):
-    scored: list[MarkedTask]
+class ScoredTasks(Shape):
+    scored: list[ScoredTask]
 
 
-_NAMES: dict[type[Shape], str] = {Receipt: "receipt.json", Results: "results.json"}
+_NAMES: dict[type[Shape], str] = {Receipt: "receipt.json", ScoredTasks: "results.json"}
 
 
-class Files:
+class SubmissionFiles:
     def __init__(self, blobs: BlobStore, submission_id: str) -> None:
         self._blobs, self._prefix = blobs, f"submissions/{submission_id}/"
 
-    def keep_input(self, file: BinaryIO) -> None:
+    def store_input(self, file: BinaryIO) -> None:
         file.seek(0)
         for number, part in enumerate(iter(lambda: file.read(PART_BYTES), b"")):
             self._blobs.put(f"{self._prefix}input/{number:05}", part)

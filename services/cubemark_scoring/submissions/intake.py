@@ -1,4 +1,4 @@
-"""Taking a submission in: who may send it, under what name, and keeping it before saying so."""
+"""Accepting a submission: checking its key and its model's name, and storing it before answering."""
 
 import hashlib
 import os
@@ -20,50 +20,50 @@ from cubemark_schema.submissions import SUBMISSION_ACCEPTED, SUBMISSION_ID_PREFI
 from cubemark_schema.suites import Suite
 from cubemark_schema.text.names import name_skeleton, tidy
 from cubemark_scoring.submissions import names
-from cubemark_scoring.submissions.files import Files
+from cubemark_scoring.submissions.files import SubmissionFiles
 from cubemark_scoring.submissions.quotas import check_quota
-from cubemark_scoring.submissions.suites import Suites, WrongFingerprint
 from cubemark_scoring.submissions.tables import NameRow, SubmissionRow
+from cubemark_scoring.submissions.task_cache import TaskCache, WrongFingerprint
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
 from cubemark_scoring.track_parts import submission_rules
 
 
 class Intake:
-    """`beside` is the part of a `Cover` that came in the query or the form."""
+    """`parameters` is the part of a `Cover` that came in the query or the form."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._suites = Suites(runtime)
+        self._task_cache = TaskCache(runtime)
 
-    def dry_run(self, key: Key, file: BinaryIO, beside: Mapping[str, str]) -> Validation:
-        cover, _ = self._admit(key, file, beside)
+    def dry_run(self, key: Key, file: BinaryIO, parameters: Mapping[str, str]) -> Validation:
+        cover, _ = self._admit(key, file, parameters)
         with self._runtime.database.read() as session:
-            _unclaimed_name(session, key, cover)
-        suite, tasks = self._suites.load(cover.suite, cover.fingerprint)
+            _claim_on_name(session, key, cover)
+        suite, tasks = self._task_cache.load(cover.suite, cover.fingerprint)
         return validate(Upload(file), cover, submission_rules(suite.track), tasks)
 
-    def accept(self, key: Key, file: BinaryIO, beside: Mapping[str, str], idempotency_key: str | None) -> str:
-        """The submission's id, once it and its job are durable."""
+    def accept(self, key: Key, file: BinaryIO, parameters: Mapping[str, str], idempotency_key: str | None) -> str:
+        """Store the submission and queue its scoring. Returns its id."""
         input_sha256 = sha256_of(file)
-        request_hash = content_hash([input_sha256, dict(beside)])
+        request_hash = content_hash([input_sha256, dict(parameters)])
         database = self._runtime.database
         # A repeat gets its first answer, even if the suite has changed or the quota has run out since.
         with database.read() as session:
-            if earlier := _earlier(session, key, idempotency_key, request_hash):
-                return earlier
-        cover, suite = self._admit(key, file, beside)
+            if earlier_id := _earlier_id(session, key, idempotency_key, request_hash):
+                return earlier_id
+        cover, suite = self._admit(key, file, parameters)
         sender = {"team": key.name, "key_id": key.id, "label": names.label(cover.model, key.name)}
         row = new_row(
             file, input_sha256, cover, suite, **sender, idempotency_key=idempotency_key, request_hash=request_hash
         )
-        files = Files(self._runtime.blobs, row.id)
-        files.keep_input(file)
+        files = SubmissionFiles(self._runtime.blobs, row.id)
+        files.store_input(file)
         try:
             with database.write() as session:
-                if not (earlier := _earlier(session, key, idempotency_key, request_hash)):
+                if not (earlier_id := _earlier_id(session, key, idempotency_key, request_hash)):
                     check_quota(session, key, row, suite.private)
-                    session.add_all([row, *_unclaimed_name(session, key, cover)])
+                    session.add_all([row, *_claim_on_name(session, key, cover)])
                     self._runtime.queue.enqueue(session.connection(), SUBMISSION_ACCEPTED, SubmissionJob(id=row.id))
         except Exception:
             # A commit that reports an error may still have happened.
@@ -71,20 +71,20 @@ class Intake:
                 if session.get(SubmissionRow, row.id) is None:
                     files.delete()
             raise
-        if earlier:
+        if earlier_id:
             files.delete()
-        return earlier or row.id
+        return earlier_id or row.id
 
-    def _admit(self, key: Key, file: BinaryIO, beside: Mapping[str, str]) -> tuple[Cover, Suite]:
-        inside = Upload(file).cover()
-        cover = read_cover(inside, beside)
+    def _admit(self, key: Key, file: BinaryIO, parameters: Mapping[str, str]) -> tuple[Cover, Suite]:
+        document = Upload(file).cover()
+        cover = read_cover(document, parameters)
         generation = self._runtime.client(GenerationClient)
         try:
             suite = generation.describe(cover.suite)
         except NotFound as error:
             raise BadInput(str(error)) from None
         check_allowed(key, suite)
-        if {cover.fingerprint, beside.get("fingerprint", cover.fingerprint)} != {suite.fingerprint}:
+        if {cover.fingerprint, parameters.get("fingerprint", cover.fingerprint)} != {suite.fingerprint}:
             raise WrongFingerprint(suite)
         cover = cover.model_copy(update={"model": tidy(cover.model)})
         names.refuse_official(cover.model, generation.official_names())
@@ -112,12 +112,12 @@ def new_row(file: BinaryIO, input_sha256: str, cover: Cover, suite: Suite, **mor
     )
 
 
-def read_cover(inside: Mapping[str, Any], beside: Mapping[str, str]) -> Cover:
-    given = {**beside, **inside}
+def read_cover(document: Mapping[str, Any], parameters: Mapping[str, str]) -> Cover:
+    given = {**parameters, **document}
     if str(given.pop("schema_version", 1)) != "1":
         raise BadInput("That schema_version is unknown here. Send 1, in the form that /docs describes.")
     for name in ("suite", "model"):
-        if name in beside and given[name] != beside[name]:
+        if name in parameters and given[name] != parameters[name]:
             raise BadInput(f"The document's `{name}` is not the one given beside it. Make them agree.")
     try:
         return Cover.model_validate(given)
@@ -128,7 +128,7 @@ def read_cover(inside: Mapping[str, Any], beside: Mapping[str, str]) -> Cover:
         ) from None
 
 
-def _earlier(session: Session, key: Key, idempotency_key: str | None, request_hash: str) -> str | None:
+def _earlier_id(session: Session, key: Key, idempotency_key: str | None, request_hash: str) -> str | None:
     query = select(SubmissionRow).filter_by(team=key.name, idempotency_key=idempotency_key)
     row = session.exec(query).first() if idempotency_key else None
     if row and row.request_hash != request_hash:
@@ -136,8 +136,8 @@ def _earlier(session: Session, key: Key, idempotency_key: str | None, request_ha
     return row.id if row else None
 
 
-def _unclaimed_name(session: Session, key: Key, cover: Cover) -> list[NameRow]:
-    """The claim to make, if the name is free."""
+def _claim_on_name(session: Session, key: Key, cover: Cover) -> list[NameRow]:
+    """Return the row that claims the model's name for the team, or no row if the team already has the name."""
     skeleton = name_skeleton(cover.model)
     claim = session.get(NameRow, skeleton)
     if claim and claim.team != key.name:

@@ -15,7 +15,7 @@ def label(name: str, team: str) -> str:
 
 
 def refuse_official(name: str, official: Iterable[str]) -> None:
-    """With or without its provider and its settings."""
+    """Refuse a name that looks like an official model's, with or without that model's provider and settings."""
     taken = {name_skeleton(form) for each in official for form in (each, _SETTINGS.sub("", each).partition("/")[2])}
     if taken & {name_skeleton(name), name_skeleton(_SETTINGS.sub("", name))} - {""}:
         raise Forbidden(f"{name} is, or looks like, the name of a model that was run here. Choose one of your own.")

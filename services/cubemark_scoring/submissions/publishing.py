@@ -21,7 +21,7 @@ from cubemark_schema.submissions import (
 )
 from cubemark_schema.tracks import track_named
 from cubemark_scoring.store import Store
-from cubemark_scoring.submissions.files import Files, Results
+from cubemark_scoring.submissions.files import ScoredTasks, SubmissionFiles
 from cubemark_scoring.submissions.names import refuse_official
 from cubemark_scoring.submissions.store import find_row, published_rows
 from cubemark_scoring.submissions.tables import DecisionRow, SubmissionRow
@@ -48,7 +48,7 @@ def ask_to_publish(runtime: Runtime, key: Key, submission: Submission) -> None:
         raise Conflict(f"This submission is {submission.status}. Only one that is scored can be published.")
     if submission.publication != "private":
         return
-    _check_current(runtime, submission)
+    _check_still_publishable(runtime, submission)
     with runtime.database.write() as session:
         row = find_row(session, submission.id)
         if row.publication == "private":
@@ -58,8 +58,8 @@ def ask_to_publish(runtime: Runtime, key: Key, submission: Submission) -> None:
 def decide(runtime: Runtime, submission: Submission, review: Review, operator: str) -> None:
     """Deciding the same again changes nothing."""
     wanted, allowed = _CHANGES[review.decision]
-    if wanted == "published":
-        _check_current(runtime, submission)
+    if wanted == "published" and submission.publication != "published":
+        _check_still_publishable(runtime, submission)
     with runtime.database.write() as session:
         row = find_row(session, submission.id)
         if row.publication == wanted:
@@ -81,22 +81,22 @@ def record_decision(runtime: Runtime, session: Session, row: SubmissionRow, revi
 
 
 def update_boards(runtime: Runtime, submission_id: str) -> None:
-    """Give an entrant's place on a suite to the submission that now stands there, whole, or to none.
+    """Replace an entrant's results on a suite with those of its newest published submission, or remove them.
 
     The result depends only on the present decisions, so this may run twice, late or out of order.
     """
     with runtime.database.read() as session:
         changed = find_row(session, submission_id)
-        standing = _standing(session, changed)
+        newest = _newest_published(session, changed)
     if changed.is_on_trust:
         return
-    samples = samples_of(runtime, standing) if standing else []
-    if standing:
-        submission_rules(standing.track).publish(runtime, standing.team, samples)
+    samples = samples_of(runtime, newest) if newest else []
+    if newest:
+        submission_rules(newest.track).publish(runtime, newest.team, samples)
     track = track_named(changed.track)
     with runtime.database.write() as session:
-        present = _standing(session, changed)
-        if (present and present.id) != (standing and standing.id):
+        present = _newest_published(session, changed)
+        if (present and present.id) != (newest and newest.id):
             # A later decision has queued a job of its own.
             return
         submitted = SubmittedSamples(
@@ -114,8 +114,8 @@ def update_boards(runtime: Runtime, submission_id: str) -> None:
 
 def samples_of(runtime: Runtime, row: SubmissionRow) -> list[SampleFinished]:
     """A scored submission's tasks as samples, in its suite's order."""
-    files = Files(runtime.blobs, row.id)
-    totals, marked = files.get(Receipt).totals, files.get(Results).scored
+    files = SubmissionFiles(runtime.blobs, row.id)
+    totals, scored = files.get(Receipt).totals, files.get(ScoredTasks).scored
     return [
         SampleFinished(
             sample_id=f"{row.id}.{place}",
@@ -130,20 +130,18 @@ def samples_of(runtime: Runtime, row: SubmissionRow) -> list[SampleFinished]:
             attempts=1,
             result=each.result,
             # A leaderboard shows the mean cost, and knows none while any task's is unknown.
-            cost_usd=None if totals.cost_usd is None else totals.cost_usd / len(marked),
+            cost_usd=None if totals.cost_usd is None else totals.cost_usd / len(scored),
             finished_at=datetime.fromtimestamp(row.created_at, UTC),
         )
-        for place, each in enumerate(marked)
+        for place, each in enumerate(scored)
     ]
 
 
-def _standing(session: Session, changed: SubmissionRow) -> SubmissionRow | None:
+def _newest_published(session: Session, changed: SubmissionRow) -> SubmissionRow | None:
     return next((row for row in reversed(published_rows(session, [changed.label])) if row.place == changed.place), None)
 
 
-def _check_current(runtime: Runtime, submission: Submission) -> None:
-    if submission.publication == "published":
-        return
+def _check_still_publishable(runtime: Runtime, submission: Submission) -> None:
     generation = runtime.client(GenerationClient)
     if generation.describe(submission.suite).fingerprint != submission.fingerprint:
         raise Conflict(f"{submission.suite} has changed since this was scored. Submit again, for its present tasks.")

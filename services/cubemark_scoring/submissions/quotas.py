@@ -13,7 +13,7 @@ from cubemark_scoring.submissions.tables import JudgeSpendingRow, SubmissionRow
 
 DAILY_BYTES = 5000 * MEGABYTE
 DAILY_PRIVATE_SUBMISSIONS = 10
-"""For each team and private suite. Even a total tells a little about the references."""
+"""The limit for each team and private suite, since even a total tells a little about the reference answers."""
 UNPRICED_CALL_USD = 0.01
 """What a call counts as when the judge's price is unknown, so that the quota still binds."""
 

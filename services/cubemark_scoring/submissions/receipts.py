@@ -32,7 +32,7 @@ def tasks_hash(tasks: Sequence[TaskResult]) -> str:
 
 
 def without_tasks(receipt: Receipt) -> Receipt:
-    """The hash goes too, since guesses could be tried against it."""
+    """Remove the tasks' results, and also their hash, since guesses could be tried against it."""
     return receipt.model_copy(update={"tasks": None, "tasks_sha256": None})
 
 

@@ -33,7 +33,7 @@ from cubemark_schema.suites import SUITE_NAME_PATTERN
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.submissions import publishing, receipts
 from cubemark_scoring.submissions.descriptions import describe_submit
-from cubemark_scoring.submissions.files import Files
+from cubemark_scoring.submissions.files import SubmissionFiles
 from cubemark_scoring.submissions.intake import Intake
 from cubemark_scoring.submissions.store import Submissions, is_insider
 from cubemark_scoring.submissions.tables import SubmissionRow
@@ -77,17 +77,17 @@ def submit() -> Response:
     if idempotency_key is not None and not re.fullmatch(r"[ -~]{1,255}", idempotency_key):
         raise BadInput("An Idempotency-Key is 1 to 255 ASCII characters, such as a UUID.")
     intake: Intake = current_app.extensions["intake"]
-    with _received() as (file, beside):
+    with _received() as (file, parameters):
         # A misspelt dry_run must not submit.
-        if unknown := sorted(beside.keys() - {*Cover.model_fields, "dry_run"}):
+        if unknown := sorted(parameters.keys() - {*Cover.model_fields, "dry_run"}):
             raise BadInput(f"There is no parameter {unknown[0][:80]!r}. See /docs for what this route takes.")
         # A form sends its empty fields too. They mean "not given".
-        beside = {name: value for name, value in beside.items() if value.strip() or name == "dry_run"}
-        if (dry_run := _FLAGS.get(beside.pop("dry_run", "false").lower())) is None:
+        parameters = {name: value for name, value in parameters.items() if value.strip() or name == "dry_run"}
+        if (dry_run := _FLAGS.get(parameters.pop("dry_run", "false").lower())) is None:
             raise BadInput("dry_run is true or false.")
         if dry_run:
-            return respond(intake.dry_run(key, file, beside))
-        submission_id = intake.accept(key, file, beside, idempotency_key)
+            return respond(intake.dry_run(key, file, parameters))
+        submission_id = intake.accept(key, file, parameters, idempotency_key)
     response = _show(key, submission_id, 202)
     response.location = f"{request.path}/{submission_id}"
     return response
@@ -132,7 +132,7 @@ def show_receipt(path: SubmissionPath) -> Response:
     submission = _store().seen_by(key, path.id)
     if submission.status != "scored":
         raise Conflict(f"This submission is {submission.status}. Only one that is scored has a receipt.")
-    receipt = Files(runtime.blobs, submission.id).get(Receipt)
+    receipt = SubmissionFiles(runtime.blobs, submission.id).get(Receipt)
     if runtime.client(GenerationClient).describe(submission.suite).private and not (key and key.scope == "admin"):
         return respond(receipts.without_tasks(receipt))
     if is_insider(key, submission.team):
@@ -186,14 +186,14 @@ def _received() -> Iterator[tuple[BinaryIO, dict[str, str]]]:
         if not all(request.form):
             raise BadInput("A field of the form has no name. Name it, or leave it out.")
         filled = {name: value for name, value in request.form.items() if value.strip() or name not in request.args}
-        source, beside = files[0].stream, request.args.to_dict() | filled
+        source, parameters = files[0].stream, request.args.to_dict() | filled
     else:
-        source, beside = request.stream, request.args.to_dict()
+        source, parameters = request.stream, request.args.to_dict()
     with tempfile.TemporaryFile() as file:
         shutil.copyfileobj(source, file, MEGABYTE)
         if request.mimetype != "multipart/form-data" and file.tell() < (request.content_length or 0):
             raise BadInput("The upload broke off before its Content-Length. Send it again.")
-        yield cast(BinaryIO, file), beside
+        yield cast(BinaryIO, file), parameters
 
 
 def _show(key: Key | None, submission_id: str, status: int = 200) -> Response:

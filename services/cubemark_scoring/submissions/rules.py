@@ -1,4 +1,4 @@
-"""What a track gives so that its results can be sent in."""
+"""The rules that a track supplies for checking, scoring and publishing submissions."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class SentAnswer:
     response: str
     bundle: PackedBundle | None
     score: float | None
-    """Set if it is only a reported score."""
+    """The score that the team reports, if it sent a score in place of a response."""
     cost_usd: float | None
 
     @property
@@ -28,14 +28,14 @@ class SentAnswer:
 
 
 @dataclass
-class Marking:
-    """The scoring of one submission."""
+class ScoringContext:
+    """What a track needs to score one submission, and where it notes the judge and any warnings."""
 
     runtime: Runtime
     suite: Suite
     team: str
     account: JudgeAccount | None
-    """With none, no judge is asked."""
+    """The budget that pays for the judge. If it is None, no judge is asked."""
     judge: str | None = None
     warnings: list[str] = field(default_factory=list)
 
@@ -44,36 +44,36 @@ class Marking:
             self.warnings.append(message)
 
 
-class MarkedTask(Shape):
+class ScoredTask(Shape):
     task_hash: str = ""
-    """Filled in for the track, like `counted` and `cost_usd`."""
+    """A track leaves this empty. `score_tasks` fills it in, along with `public.counted` and `public.cost_usd`."""
     public: TaskResult
     result: JsonObject | None = None
-    """For the track's leaderboard, as in `SampleFinished`."""
+    """The result for the track's leaderboard, as in `SampleFinished`."""
 
 
 @dataclass(frozen=True)
 class SubmissionRules:
     scorer: str
-    """Any change that could move a score needs a new name."""
-    score: Callable[[Marking, Task, SentAnswer | None], MarkedTask]
-    """None is a missing answer. A bad answer is a failed task, never an error."""
+    """The name that receipts give these rules. Any change that could move a score needs a new name."""
+    score: Callable[[ScoringContext, Task, SentAnswer | None], ScoredTask]
+    """Scores a task's answer, which is None if it is missing. A bad answer gives a failed task, never an error."""
     publish: Callable[[Runtime, str, Sequence[SampleFinished]], None] = lambda _runtime, _team, _samples: None
-    """Make the builds or scenes of a team's samples public. It may be called twice."""
+    """Makes the builds or scenes of a team's samples public. It may be called twice."""
     check: Callable[[Task, SentAnswer], None] = lambda _task, _answer: None
     """Raises `BadInput` for a fault of the sender's, which rejects the submission."""
     counted: Callable[[Sequence[Task]], Sequence[Task]] = lambda tasks: tasks
-    """The tasks that make up the total."""
+    """Selects the tasks that make up the total."""
     highest_score: float = 1
     takes_objects: bool = False
-    """A response may be a JSON object as well as text."""
+    """Whether a response may be a JSON object as well as text."""
     task_of_bundle: Callable[[PackedBundle], str] | None = None
 
 
 def by_scoring_rule(rule: ScoringRule) -> SubmissionRules:
     """Answers are scored exactly as a run scores replies."""
 
-    def score(_marking: Marking, task: Task, answer: SentAnswer | None) -> MarkedTask:
+    def score(_context: ScoringContext, task: Task, answer: SentAnswer | None) -> ScoredTask:
         checked = rule.check(task, answer.response if answer else None, False)
         result = checked.result.model_dump(mode="json")
         if checked.failure is None:
@@ -82,7 +82,7 @@ def by_scoring_rule(rule: ScoringRule) -> SubmissionRules:
             public = TaskResult(id=task.id, outcome="empty" if answer else "missing", score=0)
         else:
             public = TaskResult(id=task.id, outcome="invalid", failure=checked.failure, detail=checked.reason, score=0)
-        return MarkedTask.model_construct(public=public, result=result)
+        return ScoredTask.model_construct(public=public, result=result)
 
     def counted(tasks: Sequence[Task]) -> Sequence[Task]:
         return [task for task in tasks if rule.place(task).counted] or tasks

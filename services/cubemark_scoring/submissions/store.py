@@ -20,6 +20,7 @@ _UNSCORED: JsonObject = {"totals": None, "problems": [], "problem_count": 0, "wa
 
 
 def is_insider(key: Key | None, team: str) -> bool:
+    """Whether the key is the team's own or the operator's."""
     return key is not None and (key.scope == "admin" or key.name == team)
 
 
@@ -37,7 +38,7 @@ def published_rows(session: Session, labels: Collection[str]) -> list[Submission
 
 
 def no_such_submission() -> NotFound:
-    """The same for one that is private to another team, so that its existence is private too."""
+    """Another team's private submission gets the same error, so that nobody learns that it exists."""
     return NotFound("There is no such submission, or it is private to its team. Check the id, and the key.")
 
 
@@ -56,11 +57,11 @@ class Submissions:
         return self.find(key, col(SubmissionRow.id) == row.id)[0]
 
     def get(self, submission_id: str) -> Submission:
-        """With all that the operator may see."""
+        """Return a submission with everything that the operator may see of it."""
         return self._find(lambda _: True, col(SubmissionRow.id) == self.row(submission_id).id)[0]
 
     def published(self, suite: str | None = None, label: str | None = None) -> list[Submission]:
-        """Those that stand on a leaderboard or beside it, newest first."""
+        """The published submissions that no newer one has replaced, newest first."""
         wanted = {"publication": "published", "suite": suite, "label": label}
         filters = [getattr(SubmissionRow, name) == value for name, value in wanted.items() if value]
         return [each for each in self.find(None, *filters) if not each.replaced_by]
@@ -68,7 +69,7 @@ class Submissions:
     def find(
         self, key: Key | None, *filters: ColumnElement[bool], offset: int = 0, limit: int | None = None
     ) -> list[Submission]:
-        """Newest first. The filters must leave out what the key may not see."""
+        """List submissions, newest first. The filters must leave out those that the key may not see."""
         return self._find(partial(is_insider, key), *filters, offset=offset, limit=limit)
 
     def _find(
@@ -92,7 +93,7 @@ class Submissions:
                     sees_all_of(row.team),
                     team_submissions=count,
                     decisions=decisions[row.id],
-                    **_neighbours(row, published),
+                    **_replacements(row, published),
                 )
                 for row, count in rows
             ]
@@ -114,12 +115,12 @@ class Submissions:
             for each in published
             if not each.replaced_by and each.suite == (suite if each.is_on_trust else sources.get(each.label, suite))
         ]
-        # An import that has a row was sent in by no team, so that row says all there is to say.
+        # A rescored local import has a row on the leaderboard, and no team to list beside it.
         standing = [each for each in standing if each.team != LOCAL_TEAM or each.is_on_trust]
         return sorted(standing, key=lambda each: (each.is_on_trust, -(each.score or 0), each.label))
 
     def advance(self, submission_id: str, **values: object) -> bool:
-        """False if its scoring has already ended."""
+        """Update a submission whose scoring has not ended. Returns False, and changes nothing, if it has."""
         unfinished = col(SubmissionRow.status).in_(("accepted", "scoring"))
         change = update(SubmissionRow).where(col(SubmissionRow.id) == submission_id, unfinished).values(**values)
         with self._database.begin(alone=False) as transaction:
@@ -134,8 +135,8 @@ def _decisions(session: Session, submission_ids: Collection[str]) -> Mapping[str
     return found
 
 
-def _neighbours(row: SubmissionRow, published: list[SubmissionRow]) -> dict[str, str | None]:
-    """The published submissions that compete with this one for its place."""
+def _replacements(row: SubmissionRow, published: list[SubmissionRow]) -> dict[str, str | None]:
+    """Find the published submissions that this one replaces, and that replace it."""
     rivals = [each for each in published if each.place == row.place and each.id != row.id and row.status == "scored"]
     newer = [each.id for each in rivals if (each.created_at, each.id) > (row.created_at, row.id)]
     older = [each.id for each in rivals if each.id not in newer]

@@ -14,7 +14,7 @@ class SubmissionRow(SQLModel, table=True):
     key_id: str = Field(index=True)
     idempotency_key: str | None
     request_hash: str
-    """Covers the upload and all that was said beside it."""
+    """The hash of the upload and of the parameters that came with it."""
     input_sha256: str
     input_bytes: int = Field(sa_type=BigInteger)
     cover: JsonObject = Field(sa_type=JSON)
@@ -33,13 +33,13 @@ class SubmissionRow(SQLModel, table=True):
 
     @property
     def is_on_trust(self) -> bool:
-        """As `Submission.is_on_trust`."""
+        """The same as `Submission.is_on_trust`."""
         totals = self.findings.get("totals")
         return self.provenance == "reported" or (isinstance(totals, dict) and bool(totals["reported_parts"]))
 
     @property
     def place(self) -> tuple[str, str, str, bool]:
-        """Of the published submissions that share a place, the one that was sent last stands on the leaderboard."""
+        """Published submissions with the same place compete, and the leaderboard shows the one that was sent last."""
         return self.label, self.suite, self.conditions_hash, self.is_on_trust
 
 

@@ -72,13 +72,13 @@ class PackedBundle:
 
 
 class Upload:
-    """Each method reads it from the start."""
+    """An uploaded file. Each method reads it from the start."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
 
     def cover(self) -> dict[str, Any]:
-        """What a JSON document says beside its list. The other forms say nothing."""
+        """Return a JSON document's fields other than its list of answers. The other forms of upload have none."""
         with self._opened() as (content, _):
             return _read_cover(content) or {} if isinstance(content, io.TextIOBase) else {}
 
@@ -92,7 +92,7 @@ class Upload:
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[TextIO | tuple[Archive, list[str]], str | None]]:
-        """Text with its file's name, or else a zip's files."""
+        """Yield the upload's text and its file's name, or else a zip and the names of its files."""
         with ExitStack() as stack:
             file, name = _without_gzip(self._file, stack), None
             if _start(file).startswith(b"PK"):
@@ -152,7 +152,7 @@ def _encoding(file: BinaryIO) -> str:
 
 
 def _read_cover(text: TextIO) -> dict[str, Any] | None:
-    """None unless the text is a JSON document. Any object with an id is the first of some lines."""
+    """Return None unless the text is a JSON document. An object with an id is the first row of JSON Lines."""
     stream, cover, is_document = JsonStream(text), {}, False
     try:
         for count, key in enumerate(stream.members()):

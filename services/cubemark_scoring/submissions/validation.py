@@ -18,48 +18,48 @@ MAX_COST_USD = 1e9
 _LONGEST_SHOWN = 200
 
 
-def validate(upload: Upload, cover: Cover, track: SubmissionRules, tasks: Mapping[str, Task]) -> Validation:
-    """It runs nothing, and pays for nothing."""
-    reading = Reading(track, tasks)
+def validate(upload: Upload, cover: Cover, rules: SubmissionRules, tasks: Mapping[str, Task]) -> Validation:
+    """List all that is wrong with an upload. This runs no program and calls no judge."""
+    reader = AnswerReader(rules, tasks)
     kinds: dict[str, Record] = {}
-    for record, answer in reading.answers(upload):
+    for record, answer in reader.answers(upload):
         kinds.setdefault(answer.kind, Record(None, record.file, record.line))
         try:
             if answer.score is None:
-                track.check(tasks[answer.id], answer)
+                rules.check(tasks[answer.id], answer)
         except BadInput as error:
-            reading.note(str(error), record, answer.id)
+            reader.note(str(error), record, answer.id)
     first, *others = list(kinds) or [""]
     for kind in others:
-        reading.note(f"It is a {kind}, where others are {first}s. Send each kind by itself.", kinds[kind])
+        reader.note(f"It is a {kind}, where others are {first}s. Send each kind by itself.", kinds[kind])
     if cover.score is not None:
         if kinds:
-            reading.note("There is a total `score` as well as answers. Leave it out, and it is worked out for you.")
-        if fault := _number_fault("score", cover.score, track.highest_score):
-            reading.note(fault)
-    elif not kinds and not reading.count:
-        reading.note("There are no answers. Send at least one, or a total `score`.")
-    missing = [] if cover.score is not None else [task for task in tasks if task not in reading.seen]
+            reader.note("There is a total `score` as well as answers. Leave it out, and it is worked out for you.")
+        if fault := _number_fault("score", cover.score, rules.highest_score):
+            reader.note(fault)
+    elif not kinds and not reader.problem_count:
+        reader.note("There are no answers. Send at least one, or a total `score`.")
+    missing = [] if cover.score is not None else [task for task in tasks if task not in reader.seen]
     return Validation(
-        valid=not reading.count,
+        valid=not reader.problem_count,
         provenance="reported" if first in ("", "score") else "rescored",
-        answered=len(reading.seen),
+        answered=len(reader.seen),
         missing=len(missing),
         missing_tasks=missing[:MAX_LISTED],
-        problems=reading.problems,
-        problem_count=reading.count,
+        problems=reader.problems,
+        problem_count=reader.problem_count,
     )
 
 
-class Reading:
-    """One pass over an upload."""
+class AnswerReader:
+    """Reads an upload's answers once, and collects the problems that it meets."""
 
-    def __init__(self, track: SubmissionRules, tasks: Collection[str]) -> None:
+    def __init__(self, rules: SubmissionRules, tasks: Collection[str]) -> None:
         self.problems: list[Fault] = []
-        self.count = 0
+        self.problem_count = 0
         self.seen: dict[str, str] = {}
         """Where each task was answered."""
-        self._track, self._tasks = track, tasks
+        self._rules, self._tasks = rules, tasks
         self._file_names = TaskFileNames(tasks)
 
     def answers(self, upload: Upload) -> Iterator[tuple[Record, SentAnswer]]:
@@ -71,8 +71,8 @@ class Reading:
             self.note(str(error))
 
     def note(self, message: str, record: Record | None = None, task: str | None = None) -> None:
-        self.count += 1
-        if self.count <= MAX_LISTED:
+        self.problem_count += 1
+        if self.problem_count <= MAX_LISTED:
             file, line = (record.file, record.line) if record else (None, None)
             message = message[:1000].encode(errors="replace").decode()
             self.problems.append(Fault(message=message, file=_shown(file), line=line, task_id=_shown(task)))
@@ -87,12 +87,12 @@ class Reading:
         name = name or next((given[key] for key in ID_KEYS if isinstance(given.get(key), str)), None)
         response, score, cost_usd = given.get("response"), given.get("score"), given.get("cost_usd")
         bundle = record.value if isinstance(record.value, PackedBundle) else None
-        if isinstance(response, dict) and self._track.takes_objects:
+        if isinstance(response, dict) and self._rules.takes_objects:
             response = json.dumps(response)
         faults = [self._id_fault(name, record), _number_fault("cost_usd", cost_usd, MAX_COST_USD)]
         if "response" not in given and score is not None:
             score = float(score) if isinstance(score, bool) else score
-            faults.append(_number_fault("score", score, self._track.highest_score))
+            faults.append(_number_fault("score", score, self._rules.highest_score))
         elif bundle or isinstance(response, str):
             score = None
         else:
@@ -107,9 +107,9 @@ class Reading:
         if isinstance(record.value, AnswerFile):
             return {"id": self._file_names.task_of(record.value.path), "response": record.value.text}
         if isinstance(record.value, PackedBundle):
-            if self._track.task_of_bundle is None:
+            if self._rules.task_of_bundle is None:
                 raise BadInput("This suite's track takes no bundles. Give one text file for each task.")
-            return {"id": self._track.task_of_bundle(record.value)}
+            return {"id": self._rules.task_of_bundle(record.value)}
         if not isinstance(record.value, dict):
             raise BadInput('It is not a JSON object. Write each answer as {"id": ..., "response": ...}.')
         if _is_too_deep(record.value):

@@ -11,9 +11,9 @@ from cubemark_schema.errors import BadInput
 from cubemark_schema.submissions import Cover, Receipt, TaskResult, Verification
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.text.reading import MEGABYTE, read_text
-from cubemark_scoring.submissions.marking import mark
 from cubemark_scoring.submissions.receipts import tasks_hash, totals_of
-from cubemark_scoring.submissions.rules import Marking
+from cubemark_scoring.submissions.rules import ScoringContext
+from cubemark_scoring.submissions.scoring import score_tasks
 from cubemark_scoring.submissions.uploads import Upload
 from cubemark_scoring.submissions.validation import validate
 from cubemark_scoring.track_parts import submission_rules
@@ -56,8 +56,8 @@ def score_again(
     runtime: Runtime, receipt: Receipt, found: SuiteWithTasks, file: BinaryIO
 ) -> tuple[list[str], list[str]]:
     """Score the submitted file again, with no judge. Returns what was checked, and what disagrees with the receipt."""
-    track, tasks = submission_rules(found.suite.track, receipt.scorer), {task.id: task for task in found.tasks}
-    if (found.suite.fingerprint, track.scorer) != (receipt.fingerprint, receipt.scorer):
+    rules, tasks = submission_rules(found.suite.track, receipt.scorer), {task.id: task for task in found.tasks}
+    if (found.suite.fingerprint, rules.scorer) != (receipt.fingerprint, receipt.scorer):
         return [], [
             f"The suite or the scorer here is not the receipt's. Check with Cubemark {receipt.cubemark_version}."
         ]
@@ -65,8 +65,9 @@ def score_again(
     if (total := Upload(file).cover().get("score")) is not None and total != receipt.totals.score:
         faults.append(f"The file reports a total of {total}.")
     cover = Cover(suite=receipt.suite, fingerprint=receipt.fingerprint, model=receipt.model)
-    reported = validate(Upload(file), cover, track, tasks).provenance == "reported"
-    again = mark(Marking(runtime, found.suite, receipt.team, None), track, tasks, Upload(file), reported=reported)
+    reported = validate(Upload(file), cover, rules, tasks).provenance == "reported"
+    context = ScoringContext(runtime, found.suite, receipt.team, None)
+    again = score_tasks(context, rules, tasks, Upload(file), reported=reported)
     stated = receipt.tasks or []
     same_tasks = [task.id for task in stated] == [each.public.id for each in again]
     if not same_tasks or reported != (receipt.provenance == "reported"):

@@ -17,7 +17,7 @@ from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.text.reading import decode_text
 from cubemark_scoring.submissions.quotas import UNPRICED_CALL_USD
-from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules
+from cubemark_scoring.submissions.rules import ScoredTask, ScoringContext, SentAnswer, SubmissionRules
 from cubemark_scoring.submissions.uploads import PackedBundle
 from cubemark_scoring.tracks.scene.files.archives import open_archive
 from cubemark_scoring.tracks.scene.files.bundles import MANIFEST, read_bundle, read_manifest
@@ -44,26 +44,26 @@ def check(_task: Task, answer: SentAnswer) -> None:
         _open(answer.bundle)
 
 
-def score(marking: Marking, task: Task, answer: SentAnswer | None) -> MarkedTask:
+def score(context: ScoringContext, task: Task, answer: SentAnswer | None) -> ScoredTask:
     content = _open(answer.bundle) if answer and answer.bundle else answer.response if answer else ""
     if not isinstance(content, str):
-        marking.warn("Bundles from an engine are scored by Code4Scene's rules, so this is listed but never ranked.")
-        return MarkedTask(public=_from_record(task, content))
+        context.warn("Bundles from an engine are scored by Code4Scene's rules, so this is listed but never ranked.")
+        return ScoredTask(public=_from_record(task, content))
     if not content.strip():
-        return MarkedTask(public=TaskResult(id=task.id, outcome="empty" if answer else "missing", score=0))
+        return ScoredTask(public=TaskResult(id=task.id, outcome="empty" if answer else "missing", score=0))
     try:
-        edit = marking.runtime.client(SandboxClient).edit_scene
-        scene = scene_from_reply(marking.runtime.blobs, edit, task, content)
+        edit = context.runtime.client(SandboxClient).edit_scene
+        scene = scene_from_reply(context.runtime.blobs, edit, task, content)
     except BadInput as error:
         failure = error.name if isinstance(error, ProgramFailed) else "invalid_scene"
-        return MarkedTask(public=TaskResult(id=task.id, outcome="invalid", failure=failure, detail=str(error), score=0))
-    scene_id = store_scene(TeamBlobs(marking.runtime.blobs, marking.team), scene)
+        return ScoredTask(public=TaskResult(id=task.id, outcome="invalid", failure=failure, detail=str(error), score=0))
+    scene_id = store_scene(TeamBlobs(context.runtime.blobs, context.team), scene)
     # Only the number leaves: a score's decisions, and a judge's errors, quote the requirements.
-    found = _best_score(marking, task, scene_id)
+    found = _best_score(context, task, scene_id)
     public = TaskResult(
         id=task.id, outcome="succeeded", score=found.score, scene_id=scene_id, partial=found.status == "partial"
     )
-    return MarkedTask(public=public, result=SceneResult(scene_id=scene_id).model_dump(mode="json"))
+    return ScoredTask(public=public, result=SceneResult(scene_id=scene_id).model_dump(mode="json"))
 
 
 def publish(runtime: Runtime, team: str, samples: Sequence[SampleFinished]) -> None:
@@ -96,8 +96,8 @@ def _from_record(task: Task, record: Json) -> TaskResult:
     return TaskResult(id=task.id, outcome="succeeded", score=record["score"] or 0, reported_parts=parts)
 
 
-def _best_score(marking: Marking, task: Task, scene_id: str) -> SceneScore:
-    scores, account = SceneScores(marking.runtime, marking.team), marking.account
+def _best_score(context: ScoringContext, task: Task, scene_id: str) -> SceneScore:
+    scores, account = SceneScores(context.runtime, context.team), context.account
     scene_task = SceneTask.read(task)
     structural = scores.structural(scene_task, scene_id)
     if structural.status != "partial" or account is None:
@@ -110,19 +110,19 @@ def _best_score(marking: Marking, task: Task, scene_id: str) -> SceneScore:
         budget_usd=account.budget_usd,
         unpriced_call_usd=UNPRICED_CALL_USD,
     )
-    report = JudgeRequests(marking.runtime, scores).carry_out(request)
+    report = JudgeRequests(context.runtime, scores).carry_out(request)
     if report.state == "stopped":
         raise HandBack
     if report.outage:
         raise Unavailable(f"The scene could not be judged yet: {report.detail}")
-    marking.judge = report.judge
+    context.judge = report.judge
     if found := scores.judged(scene_task, scene_id):
         return found.score
     reasons = {
         "no_judge": "This installation has no judge.",
         "over_budget": f"This key's ${account.quota_usd:g} for the judge has run out. Ask for more.",
     }
-    marking.warn(f"{reasons.get(report.state, 'The judge failed. Submit again later.')} {_PARTIAL}")
+    context.warn(f"{reasons.get(report.state, 'The judge failed. Submit again later.')} {_PARTIAL}")
     return structural
 
 

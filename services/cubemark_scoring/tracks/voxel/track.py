@@ -10,7 +10,7 @@ from cubemark_schema.sandbox import ProgramFailed
 from cubemark_schema.submissions import TaskResult
 from cubemark_schema.suites import Task
 from cubemark_schema.voxel.builds import VoxelConditions, VoxelResult
-from cubemark_scoring.submissions.rules import MarkedTask, Marking, SentAnswer, SubmissionRules
+from cubemark_scoring.submissions.rules import ScoredTask, ScoringContext, SentAnswer, SubmissionRules
 from cubemark_scoring.track_parts import ScoringPart
 from cubemark_tracks.scoring_rule import seed_of
 from cubemark_tracks.voxel import acceptance
@@ -18,19 +18,19 @@ from cubemark_tracks.voxel import acceptance
 HIGHEST_RATING = 10_000
 
 
-def score(marking: Marking, task: Task, answer: SentAnswer | None) -> MarkedTask:
+def score(context: ScoringContext, task: Task, answer: SentAnswer | None) -> ScoredTask:
     if answer is None or not answer.response.strip():
-        return MarkedTask(public=TaskResult(id=task.id, outcome="empty" if answer else "missing"))
-    conditions = VoxelConditions.model_validate(marking.suite.conditions)
+        return ScoredTask(public=TaskResult(id=task.id, outcome="empty" if answer else "missing"))
+    conditions = VoxelConditions.model_validate(context.suite.conditions)
     try:
         request = acceptance.build_request(answer.response, conditions, seed_of(task))
-        result, cubes = marking.runtime.client(SandboxClient).build(request)
+        result, cubes = context.runtime.client(SandboxClient).build(request)
         acceptance.check(result, conditions)
     except ProgramFailed as failed:
-        return MarkedTask(public=TaskResult(id=task.id, outcome="invalid", failure=failed.name, detail=str(failed)))
-    TeamBlobs(marking.runtime.blobs, marking.team).put(build_key(result.build_id), cubes)
+        return ScoredTask(public=TaskResult(id=task.id, outcome="invalid", failure=failed.name, detail=str(failed)))
+    TeamBlobs(context.runtime.blobs, context.team).put(build_key(result.build_id), cubes)
     public = TaskResult(id=task.id, outcome="succeeded", build_id=result.build_id)
-    return MarkedTask(public=public, result=result.model_dump(mode="json"))
+    return ScoredTask(public=public, result=result.model_dump(mode="json"))
 
 
 def publish(runtime: Runtime, team: str, samples: Sequence[SampleFinished]) -> None:

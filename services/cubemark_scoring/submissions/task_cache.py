@@ -1,4 +1,4 @@
-"""The suites that submissions are for, as the generation service has them."""
+"""A cache of the tasks of the suites that submissions are sent for."""
 
 import threading
 from collections.abc import Mapping
@@ -21,8 +21,8 @@ class WrongFingerprint(BadInput):
         )
 
 
-class Suites:
-    """Tasks run to megabytes, so those of the last few suites are kept."""
+class TaskCache:
+    """Tasks run to megabytes, so only the last few suites' are kept."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._generation = runtime.client(GenerationClient)
@@ -30,7 +30,7 @@ class Suites:
         self._lock = threading.Lock()
 
     def load(self, name: str, fingerprint: str) -> tuple[Suite, Mapping[str, Task]]:
-        """A suite and its tasks by id, unless it has changed."""
+        """Return a suite and its tasks by id. Raises `WrongFingerprint` if the suite has changed."""
         suite = self._generation.describe_in_full(name)
         with self._lock:
             if suite.fingerprint == fingerprint and fingerprint not in self._kept:
