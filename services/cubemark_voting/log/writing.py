@@ -8,10 +8,10 @@ from sqlmodel import col
 
 from cubemark_runtime.auth.rate_limits import Charge, RateLimiter
 from cubemark_runtime.storage.database import Database
+from cubemark_runtime.storage.group_commit import GroupCommit
 from cubemark_schema.arena.votes import Choice
 from cubemark_schema.errors import RateLimited
 from cubemark_voting.limits import ADDRESS_VOTES, VOTER_VOTES
-from cubemark_voting.log.group_commit import GroupCommit
 from cubemark_voting.log.locking import take_writer_lock
 from cubemark_voting.rating.pairing import pair_ids
 from cubemark_voting.tables import VoteRow

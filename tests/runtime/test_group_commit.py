@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from cubemark_runtime.storage.group_commit import GroupCommit
 from cubemark_schema.errors import Unavailable
-from cubemark_voting.log.group_commit import GroupCommit
 from tests.support.back_ends import wait_for
 
 
