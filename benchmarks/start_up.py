@@ -15,7 +15,7 @@ atexit.register(lambda: (gc.collect(), print(sum(marks) / time.process_time(), f
 from cubemark.main import main
 main()
 """
-_UNTUNED = "import gc; gc.disable = gc.freeze = lambda: None"
+_UNTUNED = "import gc; gc.disable = gc.freeze = gc.set_threshold = lambda *_: None"
 
 
 def run() -> list[Result]:

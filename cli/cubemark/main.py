@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from cubemark.gc_tuning import gc_paused
+from cubemark.gc_tuning import collect_rarely, gc_paused
 from cubemark.terminal import command_app, printable
 from cubemark_runtime.storage.drafts import is_disk_full
 from cubemark_schema.errors import CubemarkError
@@ -61,6 +61,7 @@ def main() -> None:
     """Exit 0 on success, 2 on wrong usage or bad input, and 1 on any other failure, always with a message."""
     # The matrices here are small, and NumPy's idle threads would spin on the cores that requests and programs need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal's encoding has × or a model's name.
     try:

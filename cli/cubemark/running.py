@@ -57,7 +57,7 @@ def plan_runs(
 
 def carry_out(platform: Platform, runner: Runner, watcher: Watcher, grace_seconds: float = math.inf) -> RunReport:
     """Carry out runs, and see their samples onto the leaderboards, whether or not a server is up."""
-    worker = platform.worker(*LEADERBOARD_SERVICES)
+    worker = platform.worker(*{service for run in runner.plan.runs for service in run.track.sample_jobs})
     worker.start()
     try:
         report = runner.run(watcher, grace_seconds)

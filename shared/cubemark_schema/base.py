@@ -4,18 +4,32 @@ import hashlib
 import json
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, JsonValue, ValidationError
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
 
+from cubemark_schema.docstrings import field_docstrings
 from cubemark_schema.errors import BadInput
+from cubemark_schema.json_objects import JsonObject as JsonObject
 
 Provenance = Literal["official", "rescored", "reported", "demo"]
-JsonObject = dict[str, JsonValue]
 
 
 class Shape(BaseModel):
     """An immutable record that refuses unknown fields."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+    # A command imports hundreds of shapes and uses few, so each is built on first use.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler, /) -> JsonSchemaValue:
+        """Describe each field by its docstring. `use_attribute_docstrings` would read them all at every start."""
+        described = handler(schema)
+        properties = handler.resolve_ref_schema(described).get("properties", {})
+        for name, text in field_docstrings(cls).items():
+            if (field := cls.model_fields.get(name)) and (key := field.alias or name) in properties:
+                properties[key].setdefault("description", text)
+        return described
 
 
 ShapeT = TypeVar("ShapeT", bound=Shape)

@@ -10,6 +10,7 @@ from cubemark.clean_stop import stop_cleanly
 from cubemark.commands.options import BudgetOption, QuoteFlag
 from cubemark.display.progress import Progress
 from cubemark.display.runs import NO_JUDGE, estimate_table, note_judging, note_spending, runs_table
+from cubemark.gc_tuning import gc_paused
 from cubemark.platform import Platform
 from cubemark.running import carry_out, plan_runs, raise_if_failed
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable
@@ -91,7 +92,8 @@ def run(
     )
     models += read_models_file(models_file) if models_file else []
     with Platform() as platform:
-        plan = plan_runs(platform.runtime, suites or [], models, options, all_entrants=all_entrants, data=data)
+        with gc_paused():
+            plan = plan_runs(platform.runtime, suites or [], models, options, all_entrants=all_entrants, data=data)
         if dry_run:
             _print_estimate(estimate(platform.runtime, plan), batch, as_json)
             return

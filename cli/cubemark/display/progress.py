@@ -64,7 +64,10 @@ class Progress(Watcher):
                 self.notice(line)
 
     def notice(self, message: str) -> None:
-        self._console.print(printable(message), soft_wrap=True)
+        if self._console.is_terminal:
+            self._console.print(printable(message), soft_wrap=True)
+        else:
+            note(message)
 
     def _display(self) -> Table:
         row = Table.grid(padding=(0, 2))

@@ -18,12 +18,18 @@ DEMO_SUITE = "demo"
 
 
 @cache
-def _built_in() -> dict[str, BuiltIn]:
-    return {found.suite.name: found for track in TRACKS for found in generation_part(track).built_in_suites()}
+def _built_in_of(track: str) -> dict[str, BuiltIn]:
+    return {found.suite.name: found for found in generation_part(track).built_in_suites()}
+
+
+def _built_in(name: str) -> BuiltIn | None:
+    """A suite's name mostly starts with its track's. Looking there first saves importing the other tracks."""
+    tracks = sorted(TRACKS, key=lambda track: not name.startswith(track))
+    return next((_built_in_of(track)[name] for track in tracks if name in _built_in_of(track)), None)
 
 
 def built_in_suite(name: str) -> SuiteWithTasks | None:
-    return found.load() if (found := _built_in().get(name)) else None
+    return found.load() if (found := _built_in(name)) else None
 
 
 def with_files(blobs: BlobStore, found: SuiteWithTasks) -> SuiteWithTasks:
@@ -52,12 +58,12 @@ class SuiteCatalog:
     def all(self) -> list[Suite]:
         with self._database.read() as session:
             stored = session.exec(select(SuiteRow).order_by(SuiteRow.name)).all()
-        others = [Suite.model_validate(row, from_attributes=True) for row in stored if row.name not in _built_in()]
-        return [found.suite for found in _built_in().values()] + others
+        others = [Suite.model_validate(row, from_attributes=True) for row in stored if not _built_in(row.name)]
+        return [found.suite for track in TRACKS for found in _built_in_of(track).values()] + others
 
     def describe(self, name: str) -> Suite:
         """A suite without its tasks, which may be large."""
-        if built_in := _built_in().get(name):
+        if built_in := _built_in(name):
             return built_in.suite
         with self._database.read() as session:
             if row := session.get(SuiteRow, name):
@@ -72,7 +78,7 @@ class SuiteCatalog:
     def check_name(self, found: SuiteWithTasks) -> None:
         """Refuse a user's suite that would take the place of one of ours."""
         name = found.suite.name
-        built_in = _built_in().get(name)
+        built_in = _built_in(name)
         if (built_in and built_in.load() != found) or (name == DEMO_SUITE and not found.suite.demo):
             raise Conflict(f"{name} is the name of a built-in suite. Give yours another with `name:`.")
 

@@ -3,8 +3,8 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from cubemark_schema.grid.boards import GridReference
 from cubemark_schema.suites import Task
 from cubemark_tracks.grid.dataset import DatasetRow, View, in_view
 from cubemark_tracks.grid.families import FAMILIES
-from cubemark_tracks.grid.instances import Instance, instances
+from cubemark_tracks.grid.instances import HISTORY_LENGTHS, Instance, instances
 from cubemark_tracks.grid.simulator import simulate
 from cubemark_tracks.grid.trajectories import Trajectory
 
@@ -54,13 +54,21 @@ class Selection(Shape):
 
 
 class GridQuestion(NamedTuple):
-    id: str
-    prompt: str
-    reference: GridReference
+    """What an instance is selected by. Its prompt and its answer are worked out only if it is selected."""
+
+    trajectory: str
+    family: str
+    shape: tuple[int, ...]
+    workload: int | float | None
+    history_length: int
+    make_task: Callable[[str], Task]
+    """Takes the task's stratum."""
 
 
 def shipped_questions(view: View) -> list[GridQuestion]:
-    return [question for views, question in _shipped() if view in (*views, "all")]
+    return [
+        question for trajectory in _shipped() if view in (*trajectory.views, "all") for question in _cuts(trajectory)
+    ]
 
 
 def dataset_questions(path: Path, view: View) -> list[GridQuestion]:
@@ -71,33 +79,41 @@ def dataset_questions(path: Path, view: View) -> list[GridQuestion]:
 def select_tasks(questions: Sequence[GridQuestion], selection: Selection) -> list[Task]:
     """Strata are history lengths, so that `--limit` takes whole trajectories."""
     for key, wanted, of in (
-        ("families", selection.families, lambda reference: reference.family),
-        ("dimensions", selection.dimensions, lambda reference: len(reference.shape)),
-        ("history_lengths", selection.history_lengths, lambda reference: len(reference.events)),
+        ("families", selection.families, lambda question: question.family),
+        ("dimensions", selection.dimensions, lambda question: len(question.shape)),
+        ("history_lengths", selection.history_lengths, lambda question: question.history_length),
     ):
         if wanted is not None:
-            present = sorted({of(question.reference) for question in questions})
+            present = sorted(set(map(of, questions)))
             if not wanted or not set(wanted) <= set(present):
                 raise BadInput(f"{key}: these instances have only {', '.join(map(str, present))}. Choose from those.")
-            questions = [question for question in questions if of(question.reference) in wanted]
+            questions = [question for question in questions if of(question) in wanted]
     return [
-        make_task(task_id, prompt, f"T={len(reference.events)}", vars(reference))
+        question.make_task(f"T={question.history_length}")
         for prefixes in _in_turns(questions, selection.trajectories)
-        for task_id, prompt, reference in prefixes
+        for question in prefixes
     ]
 
 
-def instance_task(instance: Instance) -> Task:
-    task_id, prompt, reference = _ask(instance)
-    return make_task(task_id, prompt, reference=vars(reference))
+def instance_task(instance: Instance, stratum: str = "") -> Task:
+    trajectory = instance.trajectory
+    reference = GridReference.model_construct(
+        trajectory=trajectory.id,
+        family=trajectory.family,
+        workload=trajectory.workload,
+        **trajectory.world.to_json(),
+        initial=list(trajectory.initial),
+        events=list(instance.events),
+        final=list(instance.final),
+    )
+    return make_task(instance.id, instance.prompt, stratum, vars(reference))
 
 
 def _in_turns(questions: Iterable[GridQuestion], most: int | None) -> list[list[GridQuestion]]:
     """Trajectories, with families taking turns and each starting at another of its shapes and workloads."""
     design: dict[str, dict[object, dict[str, list[GridQuestion]]]] = defaultdict(lambda: defaultdict(dict))
     for question in questions:
-        of = question.reference
-        design[of.family][tuple(of.shape), of.workload].setdefault(of.trajectory, []).append(question)
+        design[question.family][question.shape, question.workload].setdefault(question.trajectory, []).append(question)
     turns = {
         (number, (level - family) % len(levels), family): prefixes
         for family, levels in enumerate(design.values())
@@ -123,25 +139,22 @@ def _ask_row(path: Path, row: DatasetRow) -> GridQuestion:
         events=list(row.events),
         final=list(row.reference),
     )
-    return GridQuestion(row.public_id, row.prompt, reference)
+    task = partial(make_task, row.public_id, row.prompt, reference=vars(reference))
+    return GridQuestion(row.public_trajectory_id, row.family, row.world.shape, row.workload, len(row.events), task)
 
 
 @cache
-def _shipped() -> list[tuple[tuple[str, ...], GridQuestion]]:
+def _shipped() -> list[Trajectory]:
     lines = gzip.decompress((DATA / "trajectories.jsonl.gz").read_bytes()).splitlines()
-    trajectories = [Trajectory.from_json(json.loads(line)) for line in lines]
-    return [(trajectory.views, _ask(instance)) for trajectory in trajectories for instance in instances(trajectory)]
+    return [Trajectory.from_json(json.loads(line)) for line in lines]
 
 
-def _ask(instance: Instance) -> GridQuestion:
-    trajectory = instance.trajectory
-    reference = GridReference.model_construct(
-        trajectory=trajectory.id,
-        family=trajectory.family,
-        workload=trajectory.workload,
-        **trajectory.world.to_json(),
-        initial=list(trajectory.initial),
-        events=list(instance.events),
-        final=list(instance.final),
-    )
-    return GridQuestion(instance.id, instance.prompt, reference)
+def _cuts(trajectory: Trajectory) -> list[GridQuestion]:
+    """A question for each history length. The trajectory is simulated once, when the first of them is selected."""
+    by_length = cache(lambda: {instance.history_length: instance for instance in instances(trajectory)})
+
+    def task(length: int, stratum: str) -> Task:
+        return instance_task(by_length()[length], stratum)
+
+    common = trajectory.id, trajectory.family, trajectory.world.shape, trajectory.workload
+    return [GridQuestion(*common, length, partial(task, length)) for length in HISTORY_LENGTHS]

@@ -41,7 +41,7 @@ def test_the_first_tasks_are_whole_trajectories_of_every_family_and_dimension(ru
 def test_listing_suites_makes_no_grid_task():
     program = (
         "from cubemark_generation.suites import catalog; from cubemark_generation.tracks.grid import tasks;"
-        "assert 'grid-main' in catalog._built_in(); assert not tasks._shipped.cache_info().misses"
+        "assert catalog._built_in('grid-main'); assert not tasks._shipped.cache_info().misses"
     )
 
     subprocess.run([sys.executable, "-c", program], check=True)
