@@ -2,7 +2,9 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -133,3 +135,30 @@ def test_a_damaged_database_is_named_and_left_alone(home):
         platform.runtime.ping_database()
 
     assert (home / "cubemark.db").read_text() == "not a database" * 100
+
+
+@everywhere
+@pytest.mark.parametrize("bad", [None, 2])
+def test_waiting_writes_share_a_commit_and_one_that_raises_fails_alone(runtime, bad):
+    database, under_way, transactions = runtime.database, threading.Event(), {}
+
+    def add(number, transaction):
+        transaction.execute(insert(JobRow).values(kind=str(number), payload={}, schema_version=1))
+        transactions[number] = transaction
+        under_way.set()
+        while number == 0 and len(database._groups._gathered) < 3:
+            time.sleep(0.001)
+        if number == bad:
+            raise KeyError
+        return number
+
+    with ThreadPoolExecutor(4) as pool:
+        writes = [pool.submit(database.in_group, partial(add, 0))]
+        under_way.wait()
+        writes += [pool.submit(database.in_group, partial(add, number)) for number in (1, 2, 3)]
+
+    kept = [number for number in range(4) if number != bad]
+    assert [write.result() for write in writes if not isinstance(write.exception(), KeyError)] == kept
+    assert len(set(transactions.values())) == (4 if bad else 2)
+    with database.connect() as connection:
+        assert sorted(map(int, connection.scalars(select(JobRow.kind)))) == kept

@@ -3,7 +3,15 @@ import threading
 import pytest
 from sqlmodel import update
 
-from cubemark_runtime.jobs.queue import LEASE_SECONDS, MAX_BACKOFF_SECONDS, MAX_DELIVERIES, HandBack, JobCounts, Queue
+from cubemark_runtime.jobs.queue import (
+    LEASE_SECONDS,
+    MAX_BACKOFF_SECONDS,
+    MAX_DELIVERIES,
+    GroupHandler,
+    HandBack,
+    JobCounts,
+    Queue,
+)
 from cubemark_runtime.jobs.worker import Worker
 from cubemark_runtime.tables import JobRow
 from cubemark_schema.base import Shape
@@ -131,3 +139,36 @@ def test_competing_workers_handle_each_job_once(runtime):
         thread.join()
 
     assert sorted(seen) == list(range(40))
+
+
+@on_back_ends("embedded", "postgres")
+@pytest.mark.parametrize("poison", [None, 2])
+def test_small_jobs_are_handled_together_and_a_bad_one_fails_alone(runtime, queue, poison):
+    groups = []
+    with runtime.database.begin() as transaction:
+        for number in (1, 2, 3):
+            queue.enqueue(transaction, KIND, Note(number=number))
+        queue.enqueue(transaction, KIND, Note(number=4), delay=60)
+
+    def handle_all(payloads):
+        if poison in (numbers := [payload["number"] for payload in payloads]):
+            raise KeyError
+        groups.append(numbers)
+
+    Worker(queue, {KIND: GroupHandler(handle_all)}).drain()
+
+    assert groups == ([[0], [1], [3]] if poison else [[0, 1, 2, 3]])
+    assert sorted(payload["number"] for payload in queue.payloads(KIND)) == ([2, 4] if poison else [4])
+
+
+def test_the_jobs_of_a_group_whose_worker_died_come_back_one_at_a_time(runtime, queue, clock):
+    with runtime.database.begin() as transaction:
+        queue.enqueue(transaction, KIND, Note(number=1))
+    assert len(queue.claim_more(queue.claim([KIND]), 10)) == 1
+    assert queue.claim([KIND]) is None
+    clock.now += LEASE_SECONDS
+    groups = []
+
+    Worker(queue, {KIND: GroupHandler(groups.append)}).drain()
+
+    assert groups == [[{"number": 0}], [{"number": 1}]]

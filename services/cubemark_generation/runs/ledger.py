@@ -2,9 +2,11 @@
 
 import secrets
 import time
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
 
 from sqlalchemy import ColumnElement, Connection, Update, bindparam, delete, insert
 from sqlalchemy import select as select_columns
@@ -27,12 +29,16 @@ from cubemark_schema.tracks import track_named
 LAPSED_SIGHTINGS = 7
 """How often a lapsed hold is seen before it is taken. The sightings span more than one of its holder's heartbeats, so a
 holder that was only paused, as when a laptop sleeps or the database is locked, renews it first."""
+MOST_CLAIMED_AHEAD = 64
 
 # Built once: they run for every sample, and building a statement takes longer than running it.
 _THE_SAMPLE = col(SampleRow.id) == bindparam("sample")
 _ITS_ATTEMPTS = col(AttemptRow.sample_id) == bindparam("sample")
 _SAMPLE = select_columns(SampleRow, col(ModelRow.label), col(ModelRow.provenance)).join(ModelRow).where(_THE_SAMPLE)
 _CHANGE_SAMPLE = update(SampleRow).where(_THE_SAMPLE)
+_FREE = col(SampleRow.outcome).is_(None) & (col(SampleRow.held_until) == 0)
+_THE_SAMPLES = col(SampleRow.id).in_(bindparam("samples", expanding=True))
+_CHANGE_FREE = update(SampleRow).where(_THE_SAMPLES, _FREE).returning(col(SampleRow.id))
 _REPLIES = select(AttemptRow.reply).where(_ITS_ATTEMPTS).order_by(col(AttemptRow.number))
 _COSTS = select(AttemptRow.cost_usd).where(_ITS_ATTEMPTS)
 _ITS_REPLY = select(AttemptRow.reply).where(_ITS_ATTEMPTS, col(AttemptRow.number) == bindparam("number"))
@@ -49,17 +55,18 @@ class Ledger:
         self._queue = runtime.queue
         self._holder = secrets.token_hex(8)
         self._sightings: Counter[tuple[str, float]] = Counter()
+        self._claimed_ahead: set[str] = set()
+        self._finishes: deque[float] = deque(maxlen=MOST_CLAIMED_AHEAD)
 
-    def claim(self, sample_id: str) -> Claim:
-        with self._database.begin() as transaction:
-            row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
-            if row.outcome is not None:
-                return "done"
-            if row.held_until and row.holder != self._holder and not self._has_lapsed(sample_id, row.held_until):
-                return "held"
-            hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
-            transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, **hold})
+    def claim(self, sample_id: str, following: Iterable[str] = ()) -> Claim:
+        """While samples finish quickly, about a second's worth of the `following` are claimed in the same commit."""
+        if sample_id in self._claimed_ahead:
+            self._claimed_ahead.remove(sample_id)
             return "claimed"
+        pace = sum(time.monotonic() - moment < 1 for moment in self._finishes.copy())
+        state, ahead = self._database.in_group(partial(self._claim, sample_id, list(islice(following, pace))))
+        self._claimed_ahead.update(ahead)
+        return state
 
     def check_held(self, transaction: Connection, sample_id: str, number: int) -> None:
         """Raise unless this process is still the one to buy a sample's reply of this number."""
@@ -148,49 +155,57 @@ class Ledger:
     def mark(self, sample_id: str, number: int, failure: str | None, error: str | None) -> None:
         """Record what was wrong with an attempt."""
         attempt = update(AttemptRow).where(col(AttemptRow.sample_id) == sample_id, col(AttemptRow.number) == number)
-        with self._database.begin() as transaction:
-            transaction.execute(attempt.values(failure=failure, error=error))
+        self._database.in_group(lambda transaction: transaction.execute(attempt.values(failure=failure, error=error)))
 
     def finish(self, sample_id: str, track: str, verdict: Verdict, attempts: int, *, redo: bool) -> bool:
         """Store a verdict and, in the same transaction, the job that tells the track's leaderboard.
 
         Returns False if another process got there first. To `redo` is to replace the verdict that is there.
         """
+        self._finishes.append(time.monotonic())
+        return self._database.in_group(partial(self._finish, sample_id, track, verdict, attempts, redo))
+
+    def _claim(self, sample_id: str, following: list[str], transaction: Connection) -> tuple[Claim, Sequence[str]]:
+        row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
+        if row.outcome is not None:
+            return "done", []
+        if row.held_until and row.holder != self._holder and not self._has_lapsed(sample_id, row.held_until):
+            return "held", []
+        hold = {"holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
+        transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, **hold})
+        return "claimed", transaction.scalars(_CHANGE_FREE, {"samples": following, **hold}).all() if following else []
+
+    def _finish(
+        self, sample_id: str, track: str, verdict: Verdict, attempts: int, redo: bool, transaction: Connection
+    ) -> bool:
+        row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
+        if row.outcome is not None and not redo:
+            return False
         result = verdict.result.model_dump(mode="json") if verdict.result else None
-        with self._database.begin() as transaction:
-            row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
-            if row.outcome is not None and not redo:
-                return False
-            costs = transaction.scalars(_COSTS, {"sample": sample_id}).all()
-            # The latest sample stands on a leaderboard. A rescored one replaces itself, but not a fresher draw.
-            finished_at = row.finished_at + 0.001 if row.finished_at else time.time()
-            ending = {
-                "outcome": verdict.outcome,
-                "failure": verdict.failure,
-                "result": result,
-                "finished_at": finished_at,
-            }
-            transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, "holder": None, "held_until": 0, **ending})
-            if verdict.outcome == OVERFLOW:
-                # Too small a context window is the set-up's fault, so it is never scored.
-                return True
-            news = SampleFinished(
-                sample_id=row.id,
-                track=track,
-                conditions_hash=row.conditions_hash,
-                task_hash=row.task_hash,
-                model=row.label,
-                provenance=row.provenance,
-                repeat=row.repeat,
-                outcome=verdict.outcome,
-                failure=verdict.failure,
-                attempts=attempts,
-                result=result,
-                cost_usd=total_usd(costs),
-                finished_at=datetime.fromtimestamp(finished_at, UTC),
-            )
-            for kind in track_named(track).sample_jobs.values():
-                self._queue.enqueue(transaction, kind, news)
+        # The latest sample stands on a leaderboard. A rescored one replaces itself, but not a fresher draw.
+        finished_at = row.finished_at + 0.001 if row.finished_at else time.time()
+        ending = {"outcome": verdict.outcome, "failure": verdict.failure, "result": result, "finished_at": finished_at}
+        transaction.execute(_CHANGE_SAMPLE, {"sample": sample_id, "holder": None, "held_until": 0, **ending})
+        if verdict.outcome == OVERFLOW:
+            # Too small a context window is the set-up's fault, so it is never scored.
+            return True
+        news = SampleFinished(
+            sample_id=row.id,
+            track=track,
+            conditions_hash=row.conditions_hash,
+            task_hash=row.task_hash,
+            model=row.label,
+            provenance=row.provenance,
+            repeat=row.repeat,
+            outcome=verdict.outcome,
+            failure=verdict.failure,
+            attempts=attempts,
+            result=result,
+            cost_usd=total_usd(transaction.scalars(_COSTS, {"sample": sample_id}).all()),
+            finished_at=datetime.fromtimestamp(finished_at, UTC),
+        )
+        for kind in track_named(track).sample_jobs.values():
+            self._queue.enqueue(transaction, kind, news)
         return True
 
     def _own(self) -> Update:

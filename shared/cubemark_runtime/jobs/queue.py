@@ -3,7 +3,7 @@
 import math
 import secrets
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -83,6 +83,16 @@ Handler = Callable[[JsonObject], None]
 """Takes a job's payload. A service's `jobs.handlers(runtime)` gives its handlers by kind."""
 
 
+@dataclass(frozen=True)
+class GroupHandler:
+    """A handler of small jobs that come in floods. A worker gives it many at once, so that they share their commits."""
+
+    handle_all: Callable[[Sequence[JsonObject]], None]
+
+    def __call__(self, payload: JsonObject) -> None:
+        self.handle_all([payload])
+
+
 class Queue:
     def __init__(
         self, database: Database, clock: Callable[[], float] = time.time, lease_seconds: float = LEASE_SECONDS
@@ -108,16 +118,32 @@ class Queue:
         """Lease the job that has been due longest. A queue that can be told of new jobs may wait for one."""
         return self._lease(kinds)
 
+    def claim_more(self, first: Job, most: int) -> list[Job]:
+        """Lease other due jobs of the same kind. A job that has been delivered before always goes alone."""
+        if first.deliveries > 1:
+            return []
+        now = self._clock()
+        due = select(col(JobRow.id)).where(_readable([first.kind]), col(JobRow.due_at) <= now, JobRow.deliveries == 0)
+        oldest = due.order_by(col(JobRow.due_at), col(JobRow.id)).limit(most).with_for_update(skip_locked=True)
+        terms = {"lease": first.lease, "due_at": now + self.lease_seconds, "deliveries": 1}
+        with self._database.begin(alone=False) as transaction:
+            lease = update(JobRow).where(col(JobRow.id).in_(transaction.scalars(oldest).all())).values(terms)
+            rows: list[Any] = sorted(transaction.execute(lease.returning(*_COLUMNS)), key=lambda row: row.id)
+        return [Job(row.id, row.kind, row.payload, row.request_id, row.lease, row.deliveries) for row in rows]
+
     def relay(self, kinds: Collection[str]) -> None:
         """Announce the jobs that have come due. Workers that read the table need no telling."""
 
     def renew(self, job: Job) -> None:
         self._change(job, due_at=self._clock() + self.lease_seconds)
 
-    def finish(self, job: Job) -> bool:
-        """False, here and in `release` and `fail`, if the lease had passed to another worker."""
+    def finish(self, job: Job, *more: Job) -> bool:
+        """False, here and in `release` and `fail`, if the lease had passed to another worker.
+
+        `more` are those that `claim_more` gave.
+        """
         with self._database.begin(alone=False) as transaction:
-            return transaction.execute(delete(JobRow).where(_held(job))).rowcount > 0
+            return transaction.execute(delete(JobRow).where(_held(job, *more))).rowcount > 0
 
     def release(self, job: Job) -> bool:
         """Hand back a job that did nothing wrong, as when its worker shuts down."""
@@ -226,5 +252,5 @@ def _readable(kinds: Collection[str]) -> ColumnElement[bool]:
     return and_(col(JobRow.kind).in_(kinds), col(JobRow.schema_version) <= SCHEMA_VERSION)
 
 
-def _held(job: Job) -> ColumnElement[bool]:
-    return and_(col(JobRow.id) == job.id, col(JobRow.lease) == job.lease)
+def _held(job: Job, *more: Job) -> ColumnElement[bool]:
+    return and_(col(JobRow.id).in_([each.id for each in (job, *more)]), col(JobRow.lease) == job.lease)

@@ -78,6 +78,10 @@ class SqsQueue(Queue):
                     return job
         return None
 
+    def claim_more(self, first: Job, most: int) -> list[Job]:
+        """Here each job comes with its own message."""
+        return []
+
     def renew(self, job: Job) -> None:
         super().renew(job)
         with _reaching():
@@ -87,8 +91,8 @@ class SqsQueue(Queue):
                 VisibilityTimeout=math.ceil(self.lease_seconds),
             )
 
-    def finish(self, job: Job) -> bool:
-        return self._settle(job, super().finish(job))
+    def finish(self, job: Job, *more: Job) -> bool:
+        return self._settle(job, super().finish(job, *more))
 
     def release(self, job: Job) -> bool:
         return self._settle(job, super().release(job))

@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 
 import structlog
 from prometheus_client import Histogram
 
 from cubemark_runtime.jobs.heartbeat import heartbeat
-from cubemark_runtime.jobs.queue import HandBack, Handler, Job, Queue
+from cubemark_runtime.jobs.queue import GroupHandler, HandBack, Handler, Job, Queue
 from cubemark_schema.errors import Unavailable
 
 log = structlog.get_logger()
@@ -16,6 +17,7 @@ log = structlog.get_logger()
 POLL_SECONDS = 0.2
 LONG_POLL_SECONDS = 5
 OUTAGE_PAUSE_SECONDS = 2
+LARGEST_GROUP = 200
 
 _JOB_SECONDS = Histogram(
     "cubemark_job_seconds",
@@ -31,7 +33,8 @@ class Worker:
         self._handlers = handlers
         self._stopping = threading.Event()
         self._polling = threading.Lock()
-        self._in_hand: dict[str, Job] = {}
+        self._in_hand: dict[str, list[Job]] = {}
+        """By lease."""
         self._threads = [threading.Thread(target=self._serve, name="worker", daemon=True) for _ in range(threads)]
 
     def start(self) -> None:
@@ -52,8 +55,9 @@ class Worker:
         for thread in self._threads:
             if thread.is_alive():
                 thread.join(max(0, deadline - time.monotonic()))
-        for job in list(self._in_hand.values()):
-            self._queue.release(job)
+        for jobs in list(self._in_hand.values()):
+            for job in jobs:
+                self._queue.release(job)
 
     def drain(self) -> None:
         """Work in this thread until no job is due, outwaiting the lease of a worker that died."""
@@ -76,16 +80,35 @@ class Worker:
             # It arrived during a long poll.
             self._queue.release(job)
             return
-        self._in_hand[job.lease] = job
+        jobs = self._in_hand[job.lease] = [job]
+        try:
+            if isinstance(handler := self._handlers[job.kind], GroupHandler):
+                jobs += self._queue.claim_more(job, LARGEST_GROUP - 1)
+                if len(jobs) > 1 and self._handle_together(handler, jobs):
+                    return
+            for each in jobs:
+                started = time.perf_counter()
+                with _logging_about(each):
+                    _record(each, self._handle(each), time.perf_counter() - started)
+        finally:
+            del self._in_hand[job.lease]
+
+    def _handle_together(self, handler: GroupHandler, jobs: list[Job]) -> bool:
+        """Returns False if that failed. Handling each job alone then shows which is at fault.
+
+        A group is handled well within its lease. If it is not, its jobs are delivered again, one at a time.
+        """
         started = time.perf_counter()
-        with structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind, job_id=job.id):
-            try:
-                outcome = self._handle(job)
-            finally:
-                del self._in_hand[job.lease]
-            seconds = time.perf_counter() - started
-            _JOB_SECONDS.labels(job.kind, outcome).observe(seconds)
-            log.info("job", outcome=outcome, delivery=job.deliveries, seconds=round(seconds, 4))
+        try:
+            handler.handle_all([job.payload for job in jobs])
+        except Exception:
+            return False
+        self._queue.finish(*jobs)
+        seconds = (time.perf_counter() - started) / len(jobs)
+        for job in jobs:
+            with _logging_about(job):
+                _record(job, "done", seconds)
+        return True
 
     def _handle(self, job: Job) -> str:
         try:
@@ -118,3 +141,12 @@ class Worker:
                     return job
                 self._stopping.wait(POLL_SECONDS)
         return None
+
+
+def _logging_about(job: Job) -> AbstractContextManager[None]:
+    return structlog.contextvars.bound_contextvars(request_id=job.request_id, job=job.kind, job_id=job.id)
+
+
+def _record(job: Job, outcome: str, seconds: float) -> None:
+    _JOB_SECONDS.labels(job.kind, outcome).observe(seconds)
+    log.info("job", outcome=outcome, delivery=job.deliveries, seconds=round(seconds, 4))

@@ -3,10 +3,12 @@
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import structlog
 from sqlalchemy import URL, BigInteger, Connection, Engine, Integer, Table, create_engine, event, inspect
@@ -15,6 +17,7 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import Session, SQLModel
 
 from cubemark_runtime.storage.files import locked
+from cubemark_runtime.storage.group_commit import GroupCommit
 from cubemark_schema.errors import CubemarkError, Unavailable
 
 if TYPE_CHECKING:
@@ -35,6 +38,9 @@ _TROUBLES = {
 }
 
 Insert: TypeAlias = "sqlite.Insert | postgresql.Insert"
+T = TypeVar("T")
+
+_MIGRATIONS = Path(__file__).parents[1] / "migrations" / "versions"
 
 
 class Database(ABC):
@@ -47,6 +53,10 @@ class Database(ABC):
     name: str
     engine: Engine
 
+    def __init__(self) -> None:
+        # A stalled write ends by itself, with an error that names the cause.
+        self._groups = GroupCommit(self._write_group, patience_seconds=threading.TIMEOUT_MAX)
+
     @abstractmethod
     def connect(self) -> AbstractContextManager[Connection]:
         """For reading. Every statement sees the same moment."""
@@ -58,6 +68,17 @@ class Database(ABC):
         Transactions that are `alone` take turns, in every process, so one may read and then write. Turn that off on
         a hot path whose every statement is right by itself, as an insert or an upsert is.
         """
+
+    def in_group(self, work: Callable[[Connection], T]) -> T:
+        """Do `work` in a transaction that it shares with other threads' work, so that all wait for the disk once.
+
+        It returns after the commit. If any of the work raises, each piece is done again in a transaction of its own,
+        so running `work` twice must be harmless.
+        """
+        outcome: T | Exception = self._groups.submit(partial(copy_context().run, work))
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     @abstractmethod
     def insert(self, table: type[SQLModel]) -> Insert:
@@ -97,20 +118,21 @@ class Database(ABC):
     def revision(self) -> str | None:
         """The last migration that was applied."""
         with self.connect() as connection:
-            if not inspect(connection).has_table("alembic_version"):
-                return None
-            return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+            return _revision(connection)
 
     def migrate(self, *, allow_newer: bool = False) -> None:
         """Bring the tables up to date. Safe when several processes start at once.
 
         A service on its own passes `allow_newer`, since another may have been upgraded first.
         """
-        from alembic import command, config, util
-
-        settings = config.Config()
-        settings.set_main_option("script_location", "cubemark_runtime:migrations")
         with self.begin() as connection:
+            # A migration's file starts with its revision. Alembic takes long to import, and is seldom needed.
+            if _revision(connection) == max(file.name[:4] for file in _MIGRATIONS.glob("[0-9]*.py")):
+                return
+            from alembic import command, config, util
+
+            settings = config.Config()
+            settings.set_main_option("script_location", "cubemark_runtime:migrations")
             settings.attributes["connection"] = connection
             try:
                 command.upgrade(settings, "head")
@@ -124,11 +146,22 @@ class Database(ABC):
     def close(self) -> None:
         self.engine.dispose()
 
+    def _write_group(self, group: Sequence[Callable[[Connection], Any]]) -> list[Any]:
+        """The result of each piece of work, or the error that it raised."""
+        try:
+            with self.begin() as transaction:
+                return [work(transaction) for work in group]
+        except Exception as error:
+            if len(group) == 1 or isinstance(error, Unavailable):
+                return [error] * len(group)
+        return [self._write_group([work])[0] for work in group]
+
 
 class Sqlite(Database):
     """In WAL mode with full syncing. It has one writer, so every transaction is alone."""
 
     def __init__(self, path: Path) -> None:
+        super().__init__()
         self.name = str(path)
         self._path = path
         self.engine = create_engine(
@@ -193,6 +226,12 @@ class Sqlite(Database):
 
     def _unavailable(self, code: int) -> Unavailable:
         return Unavailable(f"The database {_TROUBLES[code]}.")
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:

@@ -38,6 +38,7 @@ class Postgres(Database):
     """Writes run at READ COMMITTED. Those that must be `alone` take turns under one advisory lock."""
 
     def __init__(self, url: str, password: str | None = None, *, pauses: bool = False) -> None:
+        super().__init__()
         address = make_url(url).set(drivername="postgresql+psycopg", password=password)
         self.name = f"the database {address.database} on {address.host}"
         self.engine = create_engine(

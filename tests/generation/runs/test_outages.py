@@ -50,12 +50,12 @@ def test_a_reply_is_kept_once_when_its_transaction_is_cut_off(run, runtime, fake
 def test_a_reply_in_flight_is_kept_when_the_next_sample_cannot_be_claimed(run, fake, tmp_path, monkeypatch):
     fake.default, claim, claimed = replace(GOOD, delay=0.3), Ledger.claim, []
 
-    def claim_only_one(ledger, sample_id):
+    def claim_only_one(ledger, sample_id, following):
         if claimed:
             fake.wait_for_requests(1)
             raise Unavailable("The database went away.")
         claimed.append(sample_id)
-        return claim(ledger, sample_id)
+        return claim(ledger, sample_id, following)
 
     monkeypatch.setattr(Ledger, "claim", claim_only_one)
 
