@@ -131,7 +131,7 @@ def test_an_altered_dataset_row_is_refused_or_can_be_scored(data, column):
     with suppress(BadInput):
         [read] = parse_dataset(json.dumps(row), "a row")
 
-        assert read.score(read.world.state_text(read.reference)).em
+        assert read.score(read.world.state_text(read.reference))[0].em
         verify_reference(read)
 
 

@@ -7,8 +7,9 @@ function that cannot aim at a kind ignores it.
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, product
+from operator import itemgetter
 
 from cubemark_simulation.situations import Situation
 from cubemark_tracks.grid.families.mix import rings
@@ -16,6 +17,8 @@ from cubemark_tracks.grid.worlds import World
 
 Candidates = Iterator[tuple[int, ...]]
 Proposer = Callable[[Situation, int, bool], Candidates]
+Forecast = Callable[..., tuple[bool, int]]
+"""Takes a candidate's arguments. Gives whether it would change anything, and a size that it would at least have."""
 
 _BOX_TOLERANCE = 1.25
 _DELETION_CHANCE = 0.15
@@ -52,7 +55,9 @@ def reflect(now: Situation, count: int, changing: bool) -> Candidates:
 
 def mix(now: Situation, count: int, changing: bool) -> Candidates:
     anchors = islice(now.draws.shuffled(now.occupied_cells()), 2 * count)
-    reaches = sorted(((*_best_reach(now, p), p) for p in anchors), key=lambda reach: reach[0])
+    reaches = sorted(
+        map(_best_reaches(now.world, now.workload, bytes(map(bool, now.cells))), anchors), key=itemgetter(0)
+    )
     for _, r, p in now.draws.shuffled(reaches[:count]):
         yield p, r
 
@@ -86,13 +91,31 @@ def layer(now: Situation, count: int, changing: bool) -> Candidates:
 
 
 def move(now: Situation, count: int, changing: bool) -> Candidates:
-    present = sorted(set(now.cells) - {0})
-    moves = [
-        (axis, direction, k, v)
-        for axis, side in enumerate(now.world.shape)
-        for direction, k, v in product((1, -1), range(1, min(_LONGEST_MOVE, side - 1) + 1), present)
-    ]
-    return islice(now.draws.shuffled(moves), count)
+    return islice(now.draws.shuffled(_moves(now.world, frozenset(now.cells))), count)
+
+
+def move_forecaster(now: Situation) -> Forecast:
+    """Steps all movers at once, as the bytes of one integer, and stops each at any cell that was occupied before.
+
+    The real rule lets a mover follow one that has left, so it looks at these cells and perhaps more.
+    """
+    cells = bytes(now.cells)
+    holding = {value: int.from_bytes(cells.translate(_marking(value)), "little") for value in now.world.values}
+    ways, empty = _ways(now.world), holding[0]
+
+    def forecast(axis: int, direction: int, k: int, v: int) -> tuple[bool, int]:
+        with_room, shift = ways[axis, direction]
+        movers = holding[v]
+        looks, moves = movers.bit_count(), False
+        for _ in range(k):
+            movers &= with_room
+            looks += movers.bit_count()
+            if not (movers := (movers << shift if direction == 1 else movers >> shift) & empty):
+                break
+            moves = True
+        return moves, looks
+
+    return forecast
 
 
 def compress(now: Situation, count: int, changing: bool) -> Candidates:
@@ -114,15 +137,51 @@ def _box_shapes(world: World, workload: int) -> list[tuple[int, ...]]:
     return [shape for shape, misfit in zip(shapes, misfits, strict=True) if misfit <= most]
 
 
-def _best_reach(now: Situation, p: int) -> tuple[int, int]:
-    """How near to the workload a MIX at `p` can come, and with which reach."""
-    size, best = 1, (now.workload - 1, 0)
-    for r, ring in enumerate(rings(now.world, now.cells, p), 1):
-        size += len(ring)
-        best = min(best, (abs(size - now.workload), r))
-        if size >= now.workload:
-            break
-    return best
+@lru_cache(64)
+def _moves(world: World, present: frozenset[int]) -> list[tuple[int, ...]]:
+    return [
+        (axis, direction, k, v)
+        for axis, side in enumerate(world.shape)
+        for direction, k, v in product((1, -1), range(1, min(_LONGEST_MOVE, side - 1) + 1), sorted(present - {0}))
+    ]
+
+
+@cache
+def _marking(value: int) -> bytes:
+    """The table that translates a value to 1, and every other to 0."""
+    return bytes(other == value for other in range(256))
+
+
+@lru_cache(64)
+def _ways(world: World) -> dict[tuple[int, int], tuple[int, int]]:
+    """For each axis and direction: a byte of 1 for each cell that has another beyond it, and the bits in one step."""
+    ways = {}
+    for axis, (side, stride) in enumerate(zip(world.shape, world.geometry.strides, strict=True)):
+        for direction, edge in ((1, side - 1), (-1, 0)):
+            with_room = bytes(coordinate[axis] != edge for coordinate in world.geometry.coordinates)
+            ways[axis, direction] = int.from_bytes(with_room, "little"), 8 * stride
+    return ways
+
+
+@lru_cache(8)
+def _best_reaches(world: World, workload: int, occupied: bytes) -> Callable[[int], tuple[int, int, int]]:
+    """For a cell: how near to the workload a MIX there can come, with which reach, and the cell.
+
+    That depends only on which cells are occupied, and no MIX changes those, so the answers serve for several events.
+    """
+
+    @cache
+    def best_reach(p: int) -> tuple[int, int, int]:
+        size, best = 1, (workload - 1, 0, p)
+        for r, ring in enumerate(rings(world, occupied, p), 1):
+            size += len(ring)
+            if abs(size - workload) < best[0]:
+                best = abs(size - workload), r, p
+            if size >= workload:
+                break
+        return best
+
+    return best_reach
 
 
 def _components(now: Situation) -> list[tuple[list[int], list[int]]]:

@@ -102,12 +102,17 @@ def single_trajectory(condition: Condition, split: Split, seed: int, number: int
     )
 
 
+_Rank = tuple[bool, bool, float]
+"""Whether an event returns to a recent state, whether it is of the wrong kind, and its cost. Lower is better."""
+_IDEAL: _Rank = (False, False, 0)
+_UNUSABLE: _Rank = (True, True, math.inf)
+
+
 class _Option(NamedTuple):
     arguments: tuple[int, ...]
     changes: dict[int, int]
     size: int
-    rank: tuple[bool, bool, float]
-    """Whether it returns to a recent state, whether it is of the wrong kind, and its cost. Lower is better."""
+    rank: _Rank
 
 
 def _history(condition: Condition, split: Split, length: int, draws: Draws) -> History:
@@ -140,7 +145,8 @@ def _start(recipe: Recipe, world: World, workload: int, split: Split, draws: Dra
 
 def _due(rate: Fraction, after: int, until: int) -> int:
     """How many of the things that happen at a steady rate fall in a stretch of events."""
-    return math.floor(until * rate) - math.floor(after * rate)
+    times, events = rate.as_integer_ratio()
+    return until * times // events - after * times // events
 
 
 def _plan(no_op_rate: Fraction, draws: Draws) -> Iterator[bool]:
@@ -160,27 +166,46 @@ def _edit(recipe: Recipe, now: Situation) -> tuple[int, int]:
 
 def _choose(family: str, now: Situation, changing: bool) -> _Option | None:
     """The best candidate, if the world offers any. They come in random order, so the first of equals is a fair pick."""
-    recipe, options = RECIPES[family], []
+    recipe, rule = RECIPES[family], FAMILIES[family].operation.rule
+    best, to_beat, has_kind = None, _UNUSABLE, False
+    forecast = recipe.forecaster(now) if recipe.forecaster else None
+    density_cost = _density_cost(recipe, now.density)
     for kind in (changing, not changing):
         for arguments in recipe.propose(now, recipe.candidate_count, kind):
-            options.append(option := _weigh(family, now, arguments, changing))
-            if not any(option.rank):
-                return option
-        if any(bool(option.changes) == changing for option in options):
+            if forecast:
+                will_change, least_size = forecast(*arguments)
+                has_kind |= will_change == changing
+                least_cost = _size_cost(max(least_size, now.workload), now.workload, recipe.tolerance) + density_cost
+                if (False, will_change != changing, least_cost) >= to_beat:
+                    continue
+            changes, scan = rule(now.world, now.cells, *arguments)
+            has_kind |= bool(changes) == changing
+            size = recipe.region(now, *arguments) if recipe.region else scan
+            if (rank := _rank(recipe, now, changes, size, changing, to_beat)) < to_beat:
+                best, to_beat = _Option(arguments, changes, size, rank), rank
+                if rank == _IDEAL:
+                    return best
+        if has_kind:
             break
-    return min(options, key=lambda option: option.rank, default=None)
+    return best
 
 
-def _weigh(family: str, now: Situation, arguments: tuple[int, ...], changing: bool) -> _Option:
-    recipe = RECIPES[family]
-    changes, scan = FAMILIES[family].operation.rule(now.world, now.cells, *arguments)
-    size = recipe.region(now, *arguments) if recipe.region else scan
-    low, high = recipe.density
-    density = now.occupied_after(changes) / now.world.size
-    cost = _size_cost(size, now.workload, recipe.tolerance) + 2 * max(0, low - density, density - high) / (high - low)
+def _rank(recipe: Recipe, now: Situation, changes: dict[int, int], size: int, changing: bool, to_beat: _Rank) -> _Rank:
+    """The dearer parts of a rank are worked out only while the event may still win."""
     # One feeble event rejects a history, and among thousands there would nearly always be one.
     wrong_kind = bool(changes) != changing or (now.prolonged and _feeble(recipe, changes, size))
-    return _Option(arguments, changes, size, (now.would_return(changes), wrong_kind, cost))
+    cost = _size_cost(size, now.workload, recipe.tolerance)
+    if (False, wrong_kind, cost) >= to_beat:
+        return _UNUSABLE
+    cost += _density_cost(recipe, now.occupied_after(changes) / now.world.size)
+    if (False, wrong_kind, cost) >= to_beat:
+        return _UNUSABLE
+    return now.would_return(changes), wrong_kind, cost
+
+
+def _density_cost(recipe: Recipe, density: float) -> float:
+    low, high = recipe.density
+    return 0 if low <= density <= high else 2 * max(low - density, density - high) / (high - low)
 
 
 def _feeble(recipe: Recipe, changes: dict[int, int], size: int) -> bool:

@@ -33,6 +33,8 @@ class Recipe:
     """How many to weigh for each event, unless the family has so few that it offers them all."""
     region: Callable[..., int] | None = None
     """For a rule that rewrites a small region: the cells in it, which then are the event's size in place of `scan`."""
+    forecaster: Callable[[Situation], candidates.Forecast] | None = None
+    """For a slow rule that leaves the density as it is. It saves applying the candidates that cannot be the best."""
 
     def workload_in(self, shape: tuple[int, ...]) -> int:
         """In another shape an event covers the same share of the world, or the same region if that fits."""
@@ -122,6 +124,7 @@ RECIPES = {
         tolerance=0.25,
         propose=candidates.move,
         candidate_count=96,
+        forecaster=candidates.move_forecaster,
     ),
     "aggregating_compression": Recipe(
         values=(0, *(2**power for power in range(13))),

@@ -9,8 +9,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from cubemark_runtime.storage.drafts import whole_files
-from cubemark_schema.base import content_hash
 from cubemark_schema.errors import Conflict
 from cubemark_simulation.design import Design
 from cubemark_simulation.training import chat_example
@@ -21,6 +22,10 @@ from cubemark_tracks.grid.worlds import compact_json
 FORMAT = "cubemark-grid-set/1"
 ROWS, TRAJECTORIES, CHAT, MANIFEST = "data/benchmark.jsonl", "trajectories.jsonl", "chat.jsonl", "manifest.json"
 _FILES = (ROWS, TRAJECTORIES, CHAT, MANIFEST)
+
+# An instance holds only integers and ASCII, which msgspec spells as Python's own writer does, and much sooner.
+_compact = msgspec.json.Encoder().encode
+_canonical = msgspec.json.Encoder(order="sorted").encode
 
 
 def row(instance: Instance) -> dict[str, Any]:
@@ -41,10 +46,10 @@ def row(instance: Instance) -> dict[str, Any]:
         "in_workload": "workload" in trajectory.views,
         "prompt": prompt,
         "prompt_version": PROMPT_VERSION,
-        "instance_json": compact_json(question),
-        "reference_json": compact_json(reference),
-        "instance_sha256": content_hash(question),
-        "gold_sha256": content_hash(reference),
+        "instance_json": _compact(question).decode(),
+        "reference_json": _compact(reference).decode(),
+        "instance_sha256": hashlib.sha256(_canonical(question)).hexdigest(),
+        "gold_sha256": hashlib.sha256(_canonical(reference)).hexdigest(),
         "prompt_sha256": hashlib.sha256(prompt.encode()).hexdigest(),
     }
 

@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import compress
+from operator import countOf, ne
 
 from cubemark_tracks.draws import Draws
 from cubemark_tracks.grid.worlds import World
@@ -20,8 +22,7 @@ class Situation:
         self.cells = list(initial)
         self.occupied = world.size - self.cells.count(0)
         self.elapsed = 0
-        # Each earlier state is kept as the cells in which it differs from the present one.
-        self._earlier: deque[dict[int, int]] = deque(maxlen=REMEMBERED_STATES)
+        self._earlier: deque[list[int]] = deque(maxlen=REMEMBERED_STATES)
 
     @property
     def density(self) -> float:
@@ -33,31 +34,37 @@ class Situation:
         return self.elapsed >= PUBLISHED_EVENTS
 
     def occupied_cells(self) -> list[int]:
-        return [cell for cell, value in enumerate(self.cells) if value]
+        return list(compress(range(self.world.size), self.cells))
 
     def empty_cells(self) -> list[int]:
         return [cell for cell, value in enumerate(self.cells) if not value]
 
     def occupied_after(self, changes: dict[int, int]) -> int:
-        filled = [self.cells[cell] for cell in changes].count(0)
-        return self.occupied + filled - list(changes.values()).count(0)
+        filled = countOf(map(self.cells.__getitem__, changes), 0)
+        return self.occupied + filled - countOf(changes.values(), 0)
 
     def would_return(self, changes: dict[int, int]) -> bool:
         """Whether the changes bring back a recent state or, if they are many, all of one but a cell."""
         slack = 1 if len(changes) >= _LARGE_CHANGE else 0
-        return bool(changes) and any(
-            abs(len(earlier) - len(changes)) <= slack
-            and sum(earlier.get(cell) != changes.get(cell) for cell in earlier.keys() | changes.keys()) <= slack
-            for earlier in self._earlier
-        )
+        for earlier in self._earlier if changes else ():
+            # Nearly always, the first few of the changed cells already tell the two apart.
+            differences = 0
+            for cell, value in changes.items():
+                if earlier[cell] != value and (differences := differences + 1) > slack:
+                    break
+            else:
+                if sum(map(ne, earlier, self._after(changes))) <= slack:
+                    return True
+        return False
 
     def apply(self, changes: dict[int, int]) -> None:
         self.occupied = self.occupied_after(changes)
         self.elapsed += 1
-        self._earlier.append({})
-        for earlier in self._earlier:
-            for cell, value in changes.items():
-                if earlier.setdefault(cell, self.cells[cell]) == value:
-                    del earlier[cell]
+        self._earlier.append(self.cells)
+        self.cells = self._after(changes)
+
+    def _after(self, changes: dict[int, int]) -> list[int]:
+        cells = self.cells.copy()
         for cell, value in changes.items():
-            self.cells[cell] = value
+            cells[cell] = value
+        return cells

@@ -32,7 +32,7 @@ class Draws:
         return self.fraction() < probability
 
     def choice(self, options: Sequence[T]) -> T:
-        return options[self.below(len(options))]
+        return options[int(self.fraction() * len(options))]
 
     def take(self, options: list[T]) -> T:
         """Remove a random item from the list, and return it."""
@@ -41,6 +41,9 @@ class Draws:
         return options.pop()
 
     def shuffled(self, options: Iterable[T]) -> Iterator[T]:
-        remaining = list(options)
-        while remaining:
-            yield self.take(remaining)
+        """As if by `take`, again and again. Each draw is made only when its item is asked for."""
+        remaining, fraction = list(options), self.fraction
+        for count in range(len(remaining), 0, -1):
+            place = int(fraction() * count)
+            yield remaining[place]
+            remaining[place] = remaining[count - 1]

@@ -61,7 +61,7 @@ def test_a_replay_shows_names_as_text(site, runtime):
 def test_a_replay_explains_an_answer(site, runtime, monkeypatch, cells, explanation):
     save_grid_suite(runtime, "ours", {"one": PAINTED})
     task = Trajectory.from_json(PAINTED)
-    score = score_answer(task.world, task.initial, task.final(), task.world.state_text(cells) if cells else "Pass.")
+    score, _ = score_answer(task.world, task.initial, task.final(), task.world.state_text(cells) if cells else "Pass.")
     found = diagnose(task.family, task.world, task.initial, task.events, cells) if score.wrong_cells else None
     entrant = {"model": "test/model", "provenance": "demo", "repeat": 0}
     answer = GridAnswer(

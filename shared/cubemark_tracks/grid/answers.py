@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 from cubemark_schema.grid.scores import ExtractionMethod
 
 _FENCE = re.compile(r"```[A-Za-z0-9_-]*+[ \t]*+\r?\n(.*)```", re.DOTALL)
-# A lone quote is a string that never closes.
-_BRACE_OR_STRING = re.compile(r'[{}]|"(?:[^"\\]++|\\.)*+"|"', re.DOTALL)
+# A lone quote is a string that never closes. Passing over the text before a token in the same match is much quicker.
+_NEXT_BRACE_OR_STRING = re.compile(r'[^{}"]*+([{}]|"(?:[^"\\]++|\\.)*+"|"|\Z)', re.DOTALL)
 _LONGEST_INTEGER = 600
 """Digits. Converting takes quadratic time, and Python may be set to refuse more than 640."""
 
@@ -78,10 +78,10 @@ def _last_braces(text: str) -> str:
     start = position = 0
     while (opening := text.find("{", position)) >= 0:
         start, depth = opening, 0
-        for token in _BRACE_OR_STRING.finditer(text, start):
-            if token[0] == '"':
+        for token in _NEXT_BRACE_OR_STRING.finditer(text, start):
+            if token[1] == '"':
                 return ""
-            depth += (token[0] == "{") - (token[0] == "}")
+            depth += (token[1] == "{") - (token[1] == "}")
             if depth == 0:
                 position = token.end()
                 break

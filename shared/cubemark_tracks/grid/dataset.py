@@ -46,9 +46,11 @@ class DatasetRow:
     in_main: bool = True
     in_workload: bool = False
 
-    def score(self, response: str | None) -> GridScore:
-        return GridScore(
-            **vars(score_answer(self.world, self.initial, self.reference, response)),
+    def score(self, response: str | None) -> tuple[GridScore, State | None]:
+        """The score, and the state that the response gives, if it is valid."""
+        score, state = score_answer(self.world, self.initial, self.reference, response)
+        placed = GridScore(
+            **vars(score),
             public_id=self.public_id,
             public_trajectory_id=self.public_trajectory_id,
             family=self.family,
@@ -57,6 +59,7 @@ class DatasetRow:
             workload=self.workload,
             missing=response is None,
         )
+        return placed, state
 
 
 class _Released(msgspec.Struct):

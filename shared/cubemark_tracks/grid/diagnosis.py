@@ -1,6 +1,8 @@
 """What a wrong answer amounts to: a world from earlier in the history, or the history with one event left out."""
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import ne
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.scores import Cause, Diagnosis, WrongCell
@@ -72,7 +74,8 @@ def search_cost(history_length: int) -> int:
 
 def wrong_cells(world: World, initial: State, reference: State, answer: State) -> list[WrongCell]:
     return [
-        WrongCell(coordinate=list(world.coordinate(index)), initial=initial[index], expected=expected, answered=given)
-        for index, (expected, given) in enumerate(zip(reference, answer, strict=True))
-        if expected != given
+        WrongCell(
+            coordinate=list(world.coordinate(at)), initial=initial[at], expected=reference[at], answered=answer[at]
+        )
+        for at in compress(range(world.size), map(ne, reference, answer))
     ]

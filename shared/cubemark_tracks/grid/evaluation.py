@@ -8,8 +8,8 @@ from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.scores import Diagnosis, GridScore
 from cubemark_tracks.grid.dataset import DatasetRow, View
 from cubemark_tracks.grid.diagnosis import Search, search_cost
-from cubemark_tracks.grid.scores import answered_state
 from cubemark_tracks.grid.summaries import Scores, figures, grouped
+from cubemark_tracks.grid.worlds import State
 
 QUICK_SEARCH_EVENTS = 5_000
 """Enough for well over a hundred histories of 8 events, in under a tenth of a second."""
@@ -47,23 +47,30 @@ def grid_bench_summary(scores: Scores, view: View, n_ignored_outside_view: int) 
     }
 
 
-def missed_rows(rows: Sequence[DatasetRow], scores: Sequence[GridScore]) -> list[DatasetRow]:
-    """Those with a valid but wrong answer, shortest history first."""
-    missed = [row for row, score in zip(rows, scores, strict=True) if score.valid_state and not score.em]
-    return sorted(missed, key=lambda row: len(row.events))
+def score_rows(rows: Sequence[DatasetRow], responses: Mapping[str, str]) -> tuple[list[GridScore], dict[str, State]]:
+    """Each row's score, and the answers that are valid but wrong, by public id."""
+    scores, wrong = [], {}
+    for row in rows:
+        score, state = row.score(responses.get(row.public_id))
+        scores.append(score)
+        if state is not None and not score.em:
+            wrong[row.public_id] = state
+    return scores, wrong
 
 
-def diagnose_rows(missed: Sequence[DatasetRow], responses: Mapping[str, str], event_budget: float) -> Iterator[Miss]:
-    """All get their wrong cells and earlier prefixes. Skips are tried while the budget of replayed events lasts."""
+def diagnose_rows(rows: Sequence[DatasetRow], wrong: Mapping[str, State], event_budget: float) -> Iterator[Miss]:
+    """Every wrong answer gets its wrong cells and earlier prefixes.
+
+    Skips are tried from the shortest history up, while the budget of replayed events lasts.
+    """
+    missed = sorted((row for row in rows if row.public_id in wrong), key=lambda row: len(row.events))
     depths, search = _search_depths(missed, event_budget), None
     for row in sorted(missed, key=lambda row: row.public_trajectory_id):
-        answer = answered_state(row.world, responses[row.public_id])
-        assert answer is not None
         start, deep_enough = (row.family, row.world, row.initial), len(row.events) <= depths[row.public_trajectory_id]
         if search is None or not search.continues_into(start, row.events):
             search = Search(*start)
         try:
-            yield Miss(row, search.diagnose(row.events, answer, try_skips=deep_enough))
+            yield Miss(row, search.diagnose(row.events, wrong[row.public_id], try_skips=deep_enough))
         except BadInput as error:
             raise BadInput(f"The history of {row.public_id} is not valid. {error}") from None
 

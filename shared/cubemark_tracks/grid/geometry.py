@@ -27,8 +27,9 @@ class Geometry:
         return {coordinate: index for index, coordinate in enumerate(self.coordinates)}
 
     @cached_property
-    def coordinate_texts(self) -> list[str]:
-        return [f"[{','.join(map(str, coordinate))}]" for coordinate in self.coordinates]
+    def entry_starts(self) -> list[str]:
+        """How each cell's entry in a state's text begins, such as `[[0,3],`."""
+        return [f"[[{','.join(map(str, coordinate))}]," for coordinate in self.coordinates]
 
     @cached_property
     def neighbours(self) -> list[list[int]]:

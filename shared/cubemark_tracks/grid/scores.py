@@ -2,7 +2,7 @@
 
 import operator
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.scores import AnswerScore, AnswerStatus
@@ -13,20 +13,26 @@ from cubemark_tracks.grid.worlds import State, World
 _JSON_WHITESPACE = " \t\r\n"
 
 
+class ScoredAnswer(NamedTuple):
+    score: AnswerScore
+    state: State | None
+    """The state that the response gives, if it is valid."""
+
+
 def score_answer(
     world: World, initial: State, reference: State, response: str | None, *, hit_token_limit: bool = False
-) -> AnswerScore:
+) -> ScoredAnswer:
     """Any text can be scored. A response of None is a missing answer."""
     text = response or ""
     found = extract(text)
     state, error = _read(world, found)
-    changed = list(map(operator.ne, initial, reference))
-    size, changed_cells = world.size, sum(changed)
+    changed = bytes(map(operator.ne, initial, reference))
+    size, changed_cells = world.size, changed.count(1)
     exact = state == reference
     status: AnswerStatus = "valid"
     if state is None:
         status = "missing" if response is None else "invalid" if text.strip() else "empty"
-    return AnswerScore(
+    score = AnswerScore(
         answer_status=status,
         extraction_method=found.method,
         extraction_applied=found.method != "none",
@@ -46,6 +52,7 @@ def score_answer(
         cut_off=state is None and (hit_token_limit or ends_inside_cells(text)),
         **({} if state is None else _cell_scores(state, reference, changed)),
     )
+    return ScoredAnswer(score, state)
 
 
 def answered_state(world: World, response: str) -> State | None:
@@ -75,9 +82,10 @@ def _in_order(found: Extraction) -> bool:
     return found.answer is not None and found.answer["cells"] == sorted(found.answer["cells"])
 
 
-def _cell_scores(state: State, reference: State, changed: list[bool]) -> dict[str, Any]:
-    wrong = list(map(operator.ne, state, reference))
-    wrong_cells, wrong_changed, changed_cells = sum(wrong), sum(compress(wrong, changed)), sum(changed)
+def _cell_scores(state: State, reference: State, changed: bytes) -> dict[str, Any]:
+    """`changed` has 1 for each cell in which the reference differs from the initial state."""
+    wrong = b"" if state == reference else bytes(map(operator.ne, state, reference))
+    wrong_cells, wrong_changed, changed_cells = wrong.count(1), sum(compress(changed, wrong)), changed.count(1)
     return {
         "wrong_cells": wrong_cells,
         "wrong_changed_cells": wrong_changed,

@@ -31,11 +31,11 @@ def check(task: Task, reply: str | None, cut_off: bool = False) -> CheckedReply:
 def check_whole_text(task: Task, reply: str | None, cut_off: bool = False) -> CheckedReply:
     reference = GridReference.model_validate(task.reference)
     world, final = World(tuple(reference.shape), tuple(reference.values)), tuple(reference.final)
-    score = score_answer(world, tuple(reference.initial), final, reply, hit_token_limit=cut_off)
+    score, answer = score_answer(world, tuple(reference.initial), final, reply, hit_token_limit=cut_off)
     if score.em:
         return CheckedReply(GridResult(score=score, answer=list(final)))
-    if score.valid_state:
-        result = GridResult(score=score, answer=list(answered_state(world, reply or "") or ()))
+    if answer is not None:
+        result = GridResult(score=score, answer=list(answer))
         return CheckedReply(result, reason=f"Wrong cells: {score.wrong_cells} of {score.total_cells}.")
     failure, public_error = "invalid_state", "The answer is not a valid state."
     if not score.valid_json:

@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -115,8 +116,9 @@ class World:
 
     def state_text(self, state: Sequence[int]) -> str:
         """`state_to_json` as compact text: how prompts show a state, and the perfect answer."""
-        places = self.geometry.coordinate_texts
-        cells = ",".join([f"[{place},{value}]" for place, value in zip(places, state, strict=True) if value])
+        starts, values = itertools.compress(self.geometry.entry_starts, state), list(filter(None, state))
+        ends = {value: f"{value}]" for value in set(values)}
+        cells = ",".join(map(operator.add, starts, map(ends.__getitem__, values)))
         return f'{{"cells":[{cells}]}}'
 
 

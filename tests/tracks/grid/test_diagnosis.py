@@ -31,7 +31,7 @@ def test_prefixes_share_a_search_without_changing_what_it_finds():
         skips = [plain.replay(*start, events[:n] + events[n + 1 :])[0] for n in range(len(events) % 32)]
         if answer := next((state for state in skips if state != row.reference), None):
             rows.append(row)
-            answers[row.public_id] = row.world.state_text(answer)
+            answers[row.public_id] = answer
             expected[row.public_id] = [n for n, state in enumerate(skips, 1) if state == answer]
 
     assert {row.public_id: found.skipped_events for row, found in diagnose_rows(rows, answers, math.inf)} == expected
@@ -41,7 +41,7 @@ def test_prefixes_share_a_search_without_changing_what_it_finds():
 def test_an_earlier_world_is_recognised_with_no_budget_at_all():
     row = next(row for row in ROWS if len(row.events) == 64)
 
-    [miss] = diagnose_rows([row], {row.public_id: row.world.state_text(row.initial)}, 0)
+    [miss] = diagnose_rows([row], {row.public_id: row.initial}, 0)
 
     assert miss.diagnosis.cause == "earlier_prefix"
 
@@ -60,7 +60,7 @@ def test_a_skip_that_makes_the_history_invalid_explains_nothing():
 def scored(outcomes):
     """A mark for each row: + is right, - is wrong, and ? is missing."""
     return [
-        row.score({"+": row.world.state_text(row.reference), "-": "no", "?": None}[mark])
+        row.score({"+": row.world.state_text(row.reference), "-": "no", "?": None}[mark])[0]
         for row, mark in zip(ROWS, outcomes.replace(" ", ""), strict=False)
     ]
 

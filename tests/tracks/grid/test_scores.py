@@ -17,14 +17,14 @@ RIGHT = '{"cells":[[[0],2],[[2],1]]}'
 
 
 def score(response, **options):
-    return score_answer(LINE, (1, 0, 1), (2, 0, 1), response, **options)
+    return score_answer(LINE, (1, 0, 1), (2, 0, 1), response, **options).score
 
 
 def test_every_vector_gets_its_scores():
     for name, answer in ANSWERS.items():
         world = World.of(answer["shape"], answer["values"])
 
-        scored = score_answer(world, tuple(answer["initial"]), tuple(answer["reference"]), answer["response"])
+        scored, _ = score_answer(world, tuple(answer["initial"]), tuple(answer["reference"]), answer["response"])
 
         assert scored.model_dump(include=set(answer["expected"])) == pytest.approx(answer["expected"]), name
         assert (scored.score_error is None) == scored.valid_state, name

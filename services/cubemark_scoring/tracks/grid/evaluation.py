@@ -18,7 +18,7 @@ from cubemark_tracks.grid.evaluation import (
     Miss,
     diagnose_rows,
     grid_bench_summary,
-    missed_rows,
+    score_rows,
     seems_for_another_set,
 )
 from cubemark_tracks.grid.predictions import read_predictions
@@ -83,19 +83,15 @@ def evaluate_files(
     def read(file: Path) -> dict[str, str]:
         return read_predictions(read_text(file, MAX_FILE_BYTES), known, str(file))
 
-    def score(answers: dict[str, str]) -> list[GridScore]:
-        return [row.score(answers.get(row.public_id)) for row in rows]
-
     responses = read(predictions)
-    other_scores = None if against is None else score(read(against))
+    other_scores = None if against is None else score_rows(rows, read(against))[0]
     if verify:
         for row in counted(every_row, len(every_row), "histories replayed"):
             verify_reference(row)
-    scores = score(responses)
-    missed = missed_rows(rows, scores)
-    misses = diagnose_rows(missed, responses, math.inf if diagnose_all else QUICK_SEARCH_EVENTS)
+    scores, wrong = score_rows(rows, responses)
+    misses = diagnose_rows(rows, wrong, math.inf if diagnose_all else QUICK_SEARCH_EVENTS)
     if diagnose_all:
-        misses = counted(misses, len(missed), "wrong grids diagnosed")
+        misses = counted(misses, len(wrong), "wrong grids diagnosed")
     return Evaluation(
         predictions=predictions,
         against=against,
@@ -124,4 +120,5 @@ def _diagnoses(evaluation: Evaluation) -> Iterable[dict[str, Any]]:
 
 
 def _lines(records: Iterable[dict[str, Any]]) -> str:
-    return "".join(json.dumps(record, sort_keys=True) + "\n" for record in records)
+    encode = json.JSONEncoder(sort_keys=True, check_circular=False).encode
+    return "".join(f"{encode(record)}\n" for record in records)
