@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from contextlib import closing, suppress
 from functools import partial
 
@@ -75,6 +75,7 @@ class Runner:
         self._outages: Counter[str] = Counter()
         self._in_doubt: list[tuple[PlannedSample, StoredConversation, Verdict]] = []
         self._samples = {sample.id: sample for sample in self.plan.pending}
+        self._not_started = OrderedDict.fromkeys(self._samples)
         batch_api = partial(self._callers.batch_api, scheduler=self._scheduler)
         self._batches = Batches(runtime, self._scheduler, batch_api, self._is_wanted_in_batch, self._keep_from_batch)
         self._runs_of: dict[str, set[str]] = defaultdict(set)
@@ -134,9 +135,11 @@ class Runner:
             self._scheduler.stop("cancelled", CANCELLED)
 
     def _claim(self, sample: PlannedSample) -> Claim:
+        self._not_started.pop(sample.id, None)
         if self._is_cancelled(sample):
             return "done"
-        if (state := self._ledger.claim(sample.id)) == "done":
+        following = (each for each in self._not_started if not self._is_cancelled(self._samples[each]))
+        if (state := self._ledger.claim(sample.id, following)) == "done":
             self._watcher.finished(sample, None)
         return state
 

@@ -158,14 +158,15 @@ class Meter:
     def _write_down(self) -> bool:
         """False if the request has to wait for others that are in flight."""
         accounts, call = self._accounts, self._call
-        if not self._check and call.worst_usd == 0:
-            return True
+
+        def write(transaction: Connection) -> str | None:
+            if self._check:
+                self._check(transaction)
+            return None if call.worst_usd == 0 else accounts.budget.reserve(transaction, call.subject, call.worst_usd)
+
         try:
-            with accounts.database.begin() as transaction:
-                if self._check:
-                    self._check(transaction)
-                if call.worst_usd != 0:
-                    self._request_id = accounts.budget.reserve(transaction, call.subject, call.worst_usd)
+            if self._check or call.worst_usd != 0:
+                self._request_id = accounts.database.in_group(write)
         except BudgetInUse:
             return False
         return True
@@ -177,14 +178,16 @@ class Meter:
         store: Callable[[Connection, float], Stored],
         save_blob: Callable[[], None],
     ) -> Stored:
+        def write(transaction: Connection) -> Stored:
+            self._settle(transaction, charged_usd)
+            return store(transaction, charged_usd)
+
         self._arrived, self._reported_usd = True, cost_usd
         deadline = time.monotonic() + KEEP_SECONDS
         while True:
             try:
                 save_blob()
-                with self._accounts.database.begin() as transaction:
-                    self._settle(transaction, charged_usd)
-                    return store(transaction, charged_usd)
+                return self._accounts.database.in_group(write)
             except Unavailable as error:
                 self._accounts.on_outage(error)
                 if time.monotonic() > deadline:

@@ -67,7 +67,7 @@ class GridQuestion(NamedTuple):
 
 def shipped_questions(view: View) -> list[GridQuestion]:
     return [
-        question for trajectory in _shipped() if view in (*trajectory.views, "all") for question in _cuts(trajectory)
+        question for trajectory in _shipped() if view in (*trajectory.views, "all") for question in cuts(trajectory)
     ]
 
 
@@ -149,12 +149,12 @@ def _shipped() -> list[Trajectory]:
     return [Trajectory.from_json(json.loads(line)) for line in lines]
 
 
-def _cuts(trajectory: Trajectory) -> list[GridQuestion]:
+def cuts(trajectory: Trajectory, lengths: Sequence[int] = HISTORY_LENGTHS) -> list[GridQuestion]:
     """A question for each history length. The trajectory is simulated once, when the first of them is selected."""
-    by_length = cache(lambda: {instance.history_length: instance for instance in instances(trajectory)})
+    by_length = cache(lambda: {instance.history_length: instance for instance in instances(trajectory, lengths)})
 
     def task(length: int, stratum: str) -> Task:
         return instance_task(by_length()[length], stratum)
 
     common = trajectory.id, trajectory.family, trajectory.world.shape, trajectory.workload
-    return [GridQuestion(*common, length, partial(task, length)) for length in HISTORY_LENGTHS]
+    return [GridQuestion(*common, length, partial(task, length)) for length in sorted(set(lengths))]
