@@ -123,7 +123,8 @@ class Queue:
         if first.deliveries > 1:
             return []
         now = self._clock()
-        due = select(col(JobRow.id)).where(_readable([first.kind]), col(JobRow.due_at) <= now, JobRow.deliveries == 0)
+        new = col(JobRow.deliveries) == 0
+        due = select(col(JobRow.id)).where(_readable([first.kind]), col(JobRow.due_at) <= now, new)
         oldest = due.order_by(col(JobRow.due_at), col(JobRow.id)).limit(most).with_for_update(skip_locked=True)
         terms = {"lease": first.lease, "due_at": now + self.lease_seconds, "deliveries": 1}
         with self._database.begin(alone=False) as transaction:

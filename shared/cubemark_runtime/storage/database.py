@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import copy_context
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -75,7 +74,8 @@ class Database(ABC):
         It returns after the commit. If any of the work raises, each piece is done again in a transaction of its own,
         so running `work` twice must be harmless.
         """
-        outcome: T | Exception = self._groups.submit(partial(copy_context().run, work))
+        context = copy_context()
+        outcome: T | Exception = self._groups.submit(lambda transaction: context.run(work, transaction))
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
