@@ -23,7 +23,7 @@ def open_episode(conditions: JsonObject, task: Task, *, seed: int = 0, vision: b
         catalog = stored_catalog(store, request.scene)
         return export.render_views(request.scene, catalog, request.views, request.width, request.height)
 
-    return generation.Episode(generation.Workshop(store, _edit, render), conditions, task, seed=seed, vision=vision)
+    return generation.Episode(generation.SceneBackend(store, _edit, render), conditions, task, seed=seed, vision=vision)
 
 
 def score_program(task: Task, reply: str) -> Layout:

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from cubemark_generation.tracks.scene.episodes import Episode
     from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
     from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases
-    from cubemark_generation.tracks.scene.tools import Workshop
+    from cubemark_generation.tracks.scene.tools import SceneBackend
     from cubemark_generation.tracks.voxel.suites import read_suite as read_voxel_suite
 else:
     __getattr__ = import_on_use(__name__)

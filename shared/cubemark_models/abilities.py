@@ -20,23 +20,23 @@ _REPORT = Tool(
 @dataclass(frozen=True)
 class Probe:
     ability: str
-    """The field of a model's entry that switches it off."""
+    """The name of the field in a model's entry that switches this ability off."""
     prompt: Callable[[], Prompt]
     is_right: Callable[[Reply], bool]
     failure: str
     consequence: str
 
     def passes(self, reply: Reply) -> bool:
-        """A reply that ran out of tokens proves nothing against a server that took the request."""
+        """A reply that ran out of tokens passes, since the server accepted the request."""
         return reply.ending == "cut_off" or self.is_right(reply)
 
-    def explain(self, told: str) -> str:
-        """What a failure means for a scene agent, with what the probe was told. It follows the model's name."""
-        return f"{self.failure} ({told}), so it {self.consequence}"
+    def explain(self, response: str) -> str:
+        """Say what a failure means for a scene agent. The text is meant to follow the model's name."""
+        return f"{self.failure} ({response}), so it {self.consequence}"
 
 
-def told_by(reply: Reply) -> str:
-    """What a probe that failed was told, on one line."""
+def describe_reply(reply: Reply) -> str:
+    """Say on one line what the server or the model answered to a probe."""
     if reply.detail:
         return f"the server said: {reply.detail}"
     text = " ".join(reply.text.split())

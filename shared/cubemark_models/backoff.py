@@ -9,7 +9,7 @@ from cubemark_models.faults import CallFault
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
 FIRST_CONTACT_SECONDS = {"unreachable": 2.0, "dropped": 10.0}
-"""The patience for an address that has never answered, which is more likely mistyped than down."""
+"""How long to keep trying an address that has never answered, which is more likely mistyped than down."""
 
 MOST_BROKEN_REPLIES = 5
 """Tries that may have been billed are limited in number as well as in time."""

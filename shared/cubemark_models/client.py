@@ -10,7 +10,7 @@ from cubemark_models.backoff import Backoff
 from cubemark_models.context_window import blames_token_limit
 from cubemark_models.credentials import Credentials
 from cubemark_models.errors import ModelUnusable, ProviderDown, RequestRefused
-from cubemark_models.exchange import Line
+from cubemark_models.exchange import ModelServer
 from cubemark_models.faults import CallFault, Kind
 from cubemark_models.prices import price_of
 from cubemark_models.providers import Route, route_of
@@ -39,7 +39,7 @@ def connect(spec: ModelSpec, environ: Mapping[str, str]) -> "ModelClient":
 
 
 class ModelClient:
-    """One model. Any number of threads may ask it at once."""
+    """Asks one model. Any number of threads may use it at once."""
 
     def __init__(self, route: Route, environ: Mapping[str, str], clock: Callable[[], float] = time.monotonic) -> None:
         self._route = route
@@ -49,7 +49,7 @@ class ModelClient:
         idle_seconds = _seconds(environ, "CUBEMARK_IDLE_SECONDS", IDLE_SECONDS, least=0.01)
         self.credentials = Credentials(route, environ)
         self._redactor = self.credentials.redactor
-        self._line = Line(route, self.credentials, idle_seconds)
+        self._server = ModelServer(route, self.credentials, idle_seconds)
         self._replies = ReplyWriter(route.wire, price_of(route.wire.spec, environ), self._redactor, self.context_window)
 
     def ask(
@@ -72,13 +72,13 @@ class ModelClient:
                 meter.reserve()
             started = self._clock()
             try:
-                draft = self._line.send(body)
+                draft = self._server.send(body)
             except CallFault as raised:
                 # Dealt with outside this block, so that no traceback chains to text that may echo a key.
                 fault = raised
             else:
                 return self._replies.from_draft(draft, prompt, self._clock() - started)
-            if self._settles(fault, prompt):
+            if self._stands_as_reply(fault, prompt):
                 return self._replies.from_fault(fault, prompt, self._clock() - started)
             detail = self._redactor.message(fault.detail)
             if meter:
@@ -96,17 +96,20 @@ class ModelClient:
     @property
     def streams(self) -> bool:
         """Whether a reply has come as a stream."""
-        return self._line.streams
+        return self._server.streams
 
     def context_window(self) -> int | None:
         """The tokens that a self-hosted server can hold for this model, if it will say. Asking is free."""
-        return self._line.context_window()
+        return self._server.context_window()
 
     def close(self) -> None:
-        self._line.close()
+        self._server.close()
 
-    def _settles(self, fault: CallFault, prompt: Prompt) -> bool:
-        """Whether a fault is about this one prompt, so that it stands as the reply."""
+    def _stands_as_reply(self, fault: CallFault, prompt: Prompt) -> bool:
+        """Whether a fault concerns only this prompt, so that it is stored as the reply and is not tried again.
+
+        An overflow that the token limit caused would hit every prompt, so its kind is changed to `token_limit`.
+        """
         # A conversation that got this far with the same token limit has simply grown too long.
         limit = self._route.wire.token_limit
         if fault.kind == "context_overflow" and not prompt.turns and blames_token_limit(fault.detail, limit):
@@ -115,15 +118,15 @@ class ModelClient:
 
     def _wait_after(self, fault: CallFault, backoff: Backoff) -> float:
         if fault.blame != "passing":
-            raise self._unusable(fault)
-        wait = backoff.wait_after(fault, ever_answered=self._line.answered)
+            raise self._unusable_error(fault)
+        wait = backoff.wait_after(fault, ever_answered=self._server.answered)
         if wait is not None:
             return wait
-        if fault.kind in ("dropped", "unreachable") and not self._line.answered:
-            raise self._unusable(fault)
-        raise self._down(fault, backoff)
+        if fault.kind in ("dropped", "unreachable") and not self._server.answered:
+            raise self._unusable_error(fault)
+        raise self._outage_error(fault, backoff)
 
-    def _unusable(self, fault: CallFault) -> CubemarkError:
+    def _unusable_error(self, fault: CallFault) -> CubemarkError:
         route = self._route
         address = f"{route.address_setting} (now {route.address})"
         address_cure = f"Check {address}; the base URL of a compatible server usually ends in /v1."
@@ -144,7 +147,7 @@ class ModelClient:
         message = f"Cannot use {self._model} ({detail}). {cures[fault.kind]}"
         return RequestRefused(message, detail) if fault.kind in ("setting", "unclear") else ModelUnusable(message)
 
-    def _down(self, fault: CallFault, backoff: Backoff) -> CubemarkError:
+    def _outage_error(self, fault: CallFault, backoff: Backoff) -> CubemarkError:
         tries = "1 try" if backoff.faults == 1 else f"{backoff.faults} tries"
         when = f"in {math.ceil(fault.retry_after):,} s, as the provider asks" if fault.retry_after else "later"
         return ProviderDown(

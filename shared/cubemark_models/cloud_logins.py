@@ -20,10 +20,10 @@ _RENEW_SECONDS = 120
 class CloudLogin:
     module: str
     open: Callable[[Mapping[str, str], str], Signer]
-    """Given the environment and the host. The libraries do not read .env, so its values are passed to them."""
+    """Signs in, given the environment and the host. The libraries do not read .env, so they are passed its values."""
     cure: str
     token_variable: str = ""
-    """May hold a ready token, which needs no library."""
+    """A variable that may hold a ready token, which needs no library."""
 
     def is_available(self, environ: Mapping[str, str]) -> bool:
         try:

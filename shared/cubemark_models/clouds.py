@@ -23,17 +23,17 @@ BEDROCK_HOST = re.compile(r"bedrock-(runtime|runtime-fips|mantle)\.([a-z0-9-]+)\
 @dataclass(frozen=True)
 class Cloud:
     base_url: Callable[[Mapping[str, str]], str | None]
-    """From the cloud's usual variables, or None if they are not set."""
+    """Builds the address from the cloud's usual variables. It gives None if they are not set."""
     needs: str
     """The variable without which there is no address."""
     hosts: re.Pattern[str]
     """The cloud's own hosts, which may be sent its credentials."""
     wire_for: Callable[[str, str], WireName]
-    """By the model's name and the base URL's path."""
+    """Chooses the wire format from the model's name and the base URL's path."""
     path_for: Callable[[WireName, str], str]
     """Where a wire format is served, given the base URL's path."""
     wires: Mapping[WireName, type[Wire]]
-    """The formats that this cloud varies."""
+    """The formats in which this cloud differs from the maker's own API."""
 
 
 class _AzureChat(ChatCompletions):
@@ -113,7 +113,7 @@ def _vertex_path(wire: WireName, path: str) -> str:
 
 
 def _setting(environ: Mapping[str, str], *variables: str, also: str = "") -> str | None:
-    """The first that is set. It becomes a part of an address to which credentials go, so it is checked."""
+    """Return the first variable that is set. It is checked, since it joins an address to which credentials go."""
     for variable in variables:
         if value := environ.get(variable, "").strip():
             if not re.fullmatch(rf"[a-z0-9][a-z0-9{also}-]*", value):

@@ -15,7 +15,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def open_transport(url: httpx.URL) -> httpx.HTTPTransport:
-    """A bare transport, because httpx.Client logs each URL, keeps cookies and asks the system for its proxies."""
+    """Use a bare transport, because httpx.Client logs each URL, keeps cookies and asks the system for its proxies."""
     try:
         return httpx.HTTPTransport(
             verify=_trusted_authorities(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
@@ -41,7 +41,7 @@ def _trusted_authorities(file: str | None, folder: str | None) -> ssl.SSLContext
 
 
 def _proxy_for(url: httpx.URL) -> str | None:
-    """From the environment alone: on macOS, asking the system crashes a process that has forked."""
+    """Read only the environment: on macOS, asking the system crashes a process that has forked."""
     proxies = urllib.request.getproxies_environment()
     # The standard library has this function on every platform, but its type stubs leave it out.
     exempt = urllib.request.proxy_bypass_environment(url.netloc.decode(), proxies)  # type: ignore[attr-defined]

@@ -90,7 +90,7 @@ def is_usual_window(tokens: int) -> bool:
 
 
 def _texts(prompt: Prompt) -> Iterator[str]:
-    """What every chat template includes. Some leave out earlier reasoning, or the tools."""
+    """Yield the texts that every chat template includes. Some templates leave out earlier reasoning, or the tools."""
     yield from (prompt.system or "", prompt.user)
     for turn in prompt.turns or ():
         yield turn.reply.text.rpartition("</think>")[2]

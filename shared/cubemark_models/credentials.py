@@ -43,7 +43,7 @@ class Credentials:
             raise self._unusable(f"{' or '.join(route.key_variables)} is not set. Export it or add it to .env.")
 
     def headers(self, method: str, url: str, body: bytes) -> dict[str, str]:
-        """Raises a Fault if a cloud's library cannot sign in."""
+        """Raises a CallFault if a cloud's library cannot sign in."""
         if not self._login:
             return self._headers
         with self._signing:

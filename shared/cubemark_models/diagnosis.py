@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import Literal, NamedTuple
 
-from cubemark_models.abilities import PLAIN, PROBES, Probe, told_by
+from cubemark_models.abilities import PLAIN, PROBES, Probe, describe_reply
 from cubemark_models.client import ModelClient, connect
 from cubemark_models.errors import ModelUnusable, ProviderDown, RequestRefused
 from cubemark_models.prices import price_of
@@ -64,7 +64,7 @@ class ServerDiagnosis:
         return f"{self._spec.model} will be sent {count}, for {cost}."
 
     def findings(self) -> Iterator[tuple[str, CheckResult]]:
-        """The first has no title, and says that the model answered. If it does not, that is raised."""
+        """Yield each check with its title. The first is untitled: it says that the model answered, or it raises."""
         with closing(connect(self._first_spec, self._environ)) as client:
             reply = self._ask(client, PLAIN)
             answered = f"It answered at {self.access}, in {reply.seconds:.1f} s."
@@ -95,7 +95,7 @@ class ServerDiagnosis:
             return named_locally or PROVIDERS[self._route.provider].is_self_hosted
 
     def _limited(self, tokens: int, **settings: object) -> ModelSpec:
-        """With the first of these limits that its settings allow."""
+        """Return the model with these settings and this token limit, or a higher limit if its thinking needs one."""
         for limit in (tokens, _THINKING_REPLY):
             spec = self._spec.model_copy(update={"max_tokens": limit, **settings})
             try:
@@ -106,7 +106,7 @@ class ServerDiagnosis:
         return self._spec
 
     def _setting_trials(self) -> dict[str, ModelSpec]:
-        """Each common setting that the model's entry leaves out, unless Cubemark itself would refuse it."""
+        """Return the model with each common setting that its entry leaves out, unless Cubemark would refuse that."""
         trials = {name: self._limited(_SHORT_REPLY, **{name: value}) for name, value in _TRIED_SETTINGS.items()}
         return {
             name: spec for name, spec in trials.items() if getattr(self._spec, name) is None and spec is not self._spec
@@ -127,15 +127,15 @@ class ServerDiagnosis:
             return str(error)
 
     def _setting(self, name: str, spec: ModelSpec) -> CheckResult:
-        if isinstance(told := self._try(spec, PLAIN), str):
-            return CheckResult("unset", f"It did not take {_TRIED_SETTINGS[name]} ({told}).", f"Leave {name} out.")
+        if isinstance(response := self._try(spec, PLAIN), str):
+            return CheckResult("unset", f"It did not take {_TRIED_SETTINGS[name]} ({response}).", f"Leave {name} out.")
         return CheckResult("ok", f"It took {_TRIED_SETTINGS[name]}.")
 
     def _ability(self, probe: Probe) -> CheckResult:
         reply = self._try(self._limited(_PROBE_REPLY), probe.prompt())
         if isinstance(reply, str) or not probe.passes(reply):
-            told = reply if isinstance(reply, str) else told_by(reply)
-            return CheckResult("warning", f"It {probe.explain(told)} in a scene.")
+            response = reply if isinstance(reply, str) else describe_reply(reply)
+            return CheckResult("warning", f"It {probe.explain(response)} in a scene.")
         if not probe.is_right(reply):
             return CheckResult(
                 "warning", f"The server took the request, but the reply was cut off at {_PROBE_REPLY} tokens."

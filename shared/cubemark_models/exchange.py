@@ -18,7 +18,7 @@ from cubemark_schema.base import JsonObject
 from cubemark_schema.totals import total_usage
 
 MAX_REPLY_CHARACTERS = 8_000_000
-"""Several times what the longest token limit allows. A reply that runs past it counts as cut off."""
+"""This is several times what the longest token limit allows. A reply that runs past it counts as cut off."""
 
 MAX_CONTINUATIONS = 64
 CONNECT_SECONDS = 8
@@ -28,14 +28,14 @@ _SLOW_SECONDS = 10
 MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 
-class Line:
+class ModelServer:
     """Sends requests to one server, from any number of threads."""
 
     def __init__(self, route: Route, credentials: Credentials, idle_seconds: float) -> None:
         self.answered = False
-        """Something has answered at this address."""
+        """Whether anything has ever answered at this address."""
         self.streams = False
-        """A reply has come as a stream of events."""
+        """Whether any reply has come as a stream of events."""
         self._wire = route.wire
         self._address = route.address
         self._credentials = credentials
@@ -44,7 +44,7 @@ class Line:
         self._transport = open_transport(httpx.URL(self._url))
 
     def send(self, body: JsonObject) -> Draft:
-        """Returns a reply that has an ending, or raises a Fault. A reply that the server pauses is continued."""
+        """Returns a reply that has an ending, or raises a CallFault. A paused reply is continued."""
         draft = Draft()
         self._post(body, draft)
         for _ in range(MAX_CONTINUATIONS):
@@ -65,18 +65,18 @@ class Line:
         """
         root, name = self._address.path.removesuffix("/v1"), self._wire.name
         questions: dict[str, Callable[[Any], object]] = {
-            f"{root}/api/ps": lambda told: next(
-                each["context_length"] for each in told["models"] if is_same_model(name, each["name"])
+            f"{root}/api/ps": lambda answer: next(
+                each["context_length"] for each in answer["models"] if is_same_model(name, each["name"])
             ),
-            f"{root}/props": lambda told: told["default_generation_settings"]["n_ctx"],
-            f"{root}/v1/models": lambda told: next(
-                each["max_model_len"] for each in told["data"] if each["id"] == name
+            f"{root}/props": lambda answer: answer["default_generation_settings"]["n_ctx"],
+            f"{root}/v1/models": lambda answer: next(
+                each["max_model_len"] for each in answer["data"] if each["id"] == name
             ),
         }
         for path, read in questions.items():
             try:
                 response = self.request("GET", self._address.at(path).url(""), b"", CONNECT_SECONDS)
-                if isinstance(window := read(json.loads(text_of(response))), int) and window > 0:
+                if isinstance(window := read(json.loads(short_body(response))), int) and window > 0:
                     return window
             except (CallFault, StopIteration, *MALFORMED):
                 continue
@@ -90,7 +90,7 @@ class Line:
         return bool(limit and draft.usage and draft.usage.output >= limit)
 
     def _continue(self, body: JsonObject, draft: Draft) -> None:
-        """Each request of a continued reply is counted and billed apart."""
+        """Ask for the rest of a paused reply. Each such request is billed, so their tokens are added up."""
         earlier, fields = draft.usage, draft.continuation or {}
         draft.usage = draft.continuation = None
         try:
@@ -104,7 +104,7 @@ class Line:
         started = time.monotonic()
         response = self.request("POST", self._url, json.dumps(body).encode(), self._idle_seconds)
         if response.status_code != 200:
-            fault = fault_of_response(response.status_code, response.headers, text_of(response))
+            fault = fault_of_response(response.status_code, response.headers, short_body(response))
             fault.billed = _gave_up_on_the_model(response.status_code, time.monotonic() - started)
             raise fault
         try:
@@ -115,7 +115,7 @@ class Line:
     def request(
         self, method: str, url: str, body: bytes, seconds: float, content_type: str = "application/json"
     ) -> httpx.Response:
-        """Send any request with the model's credentials. Raises a Fault if no response comes."""
+        """Send any request with the model's credentials. Raises a CallFault if no response comes."""
         # A connection for each call costs little beside the call, and none can go stale in a pool.
         headers = {"content-type": content_type, "user-agent": "cubemark", "connection": "close"}
         headers |= self._credentials.headers(method, str(httpx.URL(url)), body)
@@ -132,12 +132,12 @@ class Line:
         return response
 
     def read(self, response: httpx.Response, draft: Draft) -> None:
-        """Take a 200 response into the draft. Raises a Fault unless the reply ends or can be continued."""
+        """Read a 200 response into the draft. Raises a CallFault unless the reply ends or can be continued."""
         fault = CallFault("broken_reply", "the reply ended with no finish reason")
         self.streams = self.streams or "event-stream" in response.headers.get("content-type", "")
-        at_once = False
+        failed_at_once = False
         try:
-            at_once = self._take_in(read_events(response.iter_bytes()), draft)
+            failed_at_once = self._read_events(read_events(response.iter_bytes()), draft)
         except httpx.RequestError as error:
             fault = _interruption(error, draft)
         except MALFORMED:
@@ -162,10 +162,10 @@ class Line:
             # Some servers give no finish reason. One that has counted the reply and closed the stream has finished.
             draft.ending = "cut_off" if self._reached_limit(draft) else "complete"
             return
-        fault.billed, fault.usage = not at_once and fault.kind != "address", draft.usage
+        fault.billed, fault.usage = not failed_at_once and fault.kind != "address", draft.usage
         raise fault
 
-    def _take_in(self, events: Iterable[Event], draft: Draft) -> bool:
+    def _read_events(self, events: Iterable[Event], draft: Draft) -> bool:
         """Returns whether the very first event was an error, so that the model had done no work."""
         for number, event in enumerate(events):
             if error := _error_in(event):
@@ -201,7 +201,8 @@ def _interruption(error: httpx.RequestError, draft: Draft) -> CallFault:
     return CallFault("broken_reply" if draft.characters else "dropped", "the connection was dropped", billed=True)
 
 
-def text_of(response: httpx.Response) -> str:
+def short_body(response: httpx.Response) -> str:
+    """Read the start of a response that should be short, such as an error, and close it."""
     try:
         return read_at_most(response.iter_bytes(), _MAX_ERROR_BYTES).decode(errors="replace")
     except httpx.RequestError:

@@ -1,4 +1,4 @@
-"""Whose fault is it? Every request that brings no ordinary reply becomes a Fault, whose kind decides what happens.
+"""Deciding whose fault it is when a request brings no ordinary reply. The kind of fault decides what happens next.
 
 Servers disagree about statuses, and some report errors inside a 200, so a server's words count before its status.
 """
@@ -65,7 +65,7 @@ class CallFault(Exception):
     """The server's own words, from which secrets have yet to be removed."""
     retry_after: float = 0
     billed: bool = False
-    """The provider may have begun the work, and so may charge for it."""
+    """Whether the provider may have begun the work, and so may charge for it."""
     usage: Usage | None = None
     """The tokens that the server reported before the fault."""
     generated: str = ""
@@ -89,7 +89,7 @@ _TOO_MUCH_TEXT = _any_of(
     rf"{_TEXT}.{{0,80}}{_EXCESS}|{_EXCESS}.{{0,60}}{_TEXT}",
     r"\btokens\b.{0,60}(limit|maximum|at most|only)|(request|payload|text) (is )?too (long|large|big)",
 )
-"""An overflow in words that no known server uses, unless `_TOO_MUCH_ELSE` also matches."""
+"""This catches a context overflow that is worded in an unknown way, unless `_TOO_MUCH_ELSE` also matches."""
 _TOO_MUCH_ELSE = _any_of(
     r"deadline|timed? ?out|memory|quota|retries|input should|than one|\b(id|name|images?|pixels)\b"
 )
@@ -161,7 +161,7 @@ def fault_of_response(status: int, headers: Mapping[str, str], body: str) -> Cal
 
 
 def fault_of_event(error: object) -> CallFault:
-    """An error that came after status 200. It may carry a status of its own."""
+    """Classify an error that came inside a response of status 200. It may carry a status of its own."""
     codes = [error.get(name) for name in ("code", "status", "status_code")] if isinstance(error, dict) else []
     status = next((int(str(code)) for code in codes if re.fullmatch(r"[45]\d\d", str(code))), None)
     return _fault(error, status or (400 if "invalid_request_error" in json.dumps(error) else 500))

@@ -25,7 +25,7 @@ _SNAPSHOT = re.compile(r"-(\d\d-\d\d|0\d\d|[012]\d{3})$")
 
 
 def plain_name(name: str) -> str:
-    """Without the maker or the region that gateways and clouds put in front."""
+    """Remove the maker and the region that gateways and clouds put in front."""
     return _MAKER.sub("", name.lower())
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cubemark_models.model_names import is_claude, output_limit
-from cubemark_models.providers import MOCK, Route, route_of, split_model
+from cubemark_models.providers import MOCK, PROVIDERS, Route, route_of, split_model
 from cubemark_schema.models import ModelSpec, Price, Prompt, Usage
 
 if TYPE_CHECKING:
@@ -63,25 +63,31 @@ def price_of(spec: ModelSpec, environ: Mapping[str, str], *, batch: bool = False
         return Pricing(partial(_given_cost, spec.price or Price(input=0, output=0)), spec.max_tokens or OUTPUT_CEILING)
     route = route_of(spec, environ)
     limit = route.wire.token_limit or output_limit(route.wire.name)
-    given = spec.price and partial(_given_cost, spec.price, claude=is_claude(route.wire.name))
-    share = _BATCH_SHARE if batch and route.provider in _HALF_PRICE_BATCHES else 1
-    if given and share != 1:
-        given = partial(_scaled, given, share)
-    if spec.price and given and (limit or spec.price.output == 0):
-        return Pricing(given, limit or OUTPUT_CEILING)
+    share = _BATCH_SHARE if batch and _seller(route) in _HALF_PRICE_BATCHES else 1
+    if price := spec.price:
+        given = partial(_scaled, partial(_given_cost, price, claude=is_claude(route.wire.name)), share)
+        # Loading the catalogue is slow, so it is asked only if the longest reply is unknown and costs something.
+        return Pricing(given, limit or (_window(_look_up(route)[1]) if price.output else OUTPUT_CEILING))
     provider, model = _look_up(route)
-    most_output = limit or (model.context_window if model else None) or OUTPUT_CEILING
-    if given:
-        return Pricing(given, most_output)
     if provider is None or model is None or not _is_priced(model, route.wire.name):
         return None
     variant = {name: str(value) for name, value in spec.extra_body.items() if name in ("service_tier", "speed")}
-    listed = partial(_catalogue_cost, provider, model, variant)
-    if not batch:
-        return Pricing(listed, most_output)
-    # The catalogue's batch rates know which kinds of token get no discount, but it lacks them for some models.
-    in_batch, trial = partial(_catalogue_cost, provider, model, variant | {"processing": "batch"}), Usage(output=1000)
-    return Pricing(in_batch if in_batch(trial) < listed(trial) else partial(_scaled, listed, share), most_output)
+    cost: Callable[[Usage], float] = partial(_catalogue_cost, provider, model, variant)
+    if batch:
+        # The catalogue's batch rates know which kinds of token get no discount, but it lacks them for some models.
+        in_batch = partial(_catalogue_cost, provider, model, variant | {"processing": "batch"})
+        cost = in_batch if in_batch(Usage(output=1000)) < cost(Usage(output=1000)) else partial(_scaled, cost, share)
+    return Pricing(cost, limit or _window(model))
+
+
+def _seller(route: Route) -> str:
+    """The provider that sends the bill. `openai/NAME` may be pointed at another provider's compatible server."""
+    origin = f"{route.address.origin}/"
+    return next((name for name, known in PROVIDERS.items() if known.base_url.startswith(origin)), route.provider)
+
+
+def _window(model: "ModelInfo | None") -> int:
+    return (model.context_window if model else None) or OUTPUT_CEILING
 
 
 def _scaled(cost: Callable[[Usage], float], share: float, usage: Usage) -> float:

@@ -37,7 +37,7 @@ class ReplyWriter:
         return self._check_context(reply, prompt, self._ask_window() if draft.fingerprint == "fp_ollama" else None)
 
     def from_fault(self, fault: CallFault, prompt: Prompt, seconds: float) -> Reply:
-        """For a fault that settles this prompt: a refusal, a tool call that did not parse, or an overflow."""
+        """Make the reply that stands for a refusal, a tool call that did not parse, or an overflow."""
         if fault.kind == "bad_call":
             # The model did its work, so the request is not free even if the server gave no count.
             draft = Draft(text=[fault.generated], ending="complete", usage=fault.usage, fault=fault)
@@ -55,7 +55,7 @@ class ReplyWriter:
         redact = self._redactor.reply
         text = redact("".join(draft.text))[:MAX_REPLY_CHARACTERS]
         ending = "refused" if draft.refused else draft.ending
-        # Words that took no tokens were not counted, and are not free.
+        # Text that is reported as 0 tokens was not counted. Its cost is unknown rather than zero.
         usage = None if draft.characters and draft.usage and not draft.usage.output else draft.usage
         cost_usd = self.cost(usage)
         if cost_usd is not None and draft.charged_usd and not self._wire.spec.price:
@@ -81,7 +81,7 @@ class ReplyWriter:
         )
 
     def _check_context(self, reply: Reply, prompt: Prompt, window: int | None) -> Reply:
-        """A reply is not the model's to answer for if the server dropped part of the prompt, or ran out of room."""
+        """Turn a reply into an overflow, which is never scored, if the server cut the prompt or ran out of room."""
         if not (usage := reply.usage):
             return reply
         if truncation := self._truncation.check(prompt, usage, window):
@@ -119,7 +119,7 @@ def _overflowed(reply: Reply, explanation: str, window: int | None) -> Reply:
 
 
 def _abridged(prompt: Prompt) -> Prompt:
-    """What is worth storing. Each earlier turn is in the record of an earlier request."""
+    """Keep only the last turn, since earlier requests record the others, and replace each picture by its hash."""
     turns = prompt.turns and tuple(
         turn.model_copy(update={"outputs": tuple(map(_hashed, turn.outputs))}) for turn in prompt.turns[-1:]
     )

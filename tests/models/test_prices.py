@@ -21,6 +21,16 @@ def test_a_catalogue_model_costs_its_list_price(model, environ):
     assert pricing(model, environ).cost(usage) == pytest.approx(0.08 * 1.25 + 0.02 * 0.125 + 0.01 * 10)
 
 
+@pytest.mark.parametrize(
+    ("model", "base_url", "usd"),
+    [("openai/own", None, 1), ("together/own", None, 2), ("openai/own", "https://api.together.xyz/v1", 2)],
+)
+def test_a_batch_is_half_price_only_where_the_seller_is_known_to_halve_it(model, base_url, usd):
+    spec = ModelSpec(model=model, base_url=base_url, max_tokens=10, price={"input": 2, "output": 2})
+
+    assert price_of(spec, {}, batch=True).cost(Usage(input=1_000_000)) == usd
+
+
 def test_writing_to_the_cache_and_a_dearer_service_tier_are_charged():
     usage = Usage(input=100_000, cache_written=100_000)
 

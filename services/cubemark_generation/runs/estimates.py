@@ -28,10 +28,10 @@ from cubemark_schema.scene.runs import JudgeQuote
 from cubemark_schema.totals import total_usd
 
 _CHARACTERS_PER_TOKEN = 4
-_MOST_PRECEDENTS = 500
+_MOST_PAST_SAMPLES = 500
 
 
-class _Precedent(NamedTuple):
+class _PastCost(NamedTuple):
     """What earlier samples say that one more will cost."""
 
     usd_per_sample: float
@@ -64,7 +64,7 @@ def _estimate(runtime: Runtime, plan: Plan, *, batch: bool) -> Estimate:
             for runs, wanted in ((plan.runs_with_pictures, VISION_ONLY), (plan.runs_to_probe, PROBES))
             for run in runs
         }
-        precedents = {run.id: _precedent(session, run, prices[run.id]) for run in plan.runs}
+        past_costs = {run.id: _past_cost(session, run, prices[run.id]) for run in plan.runs}
     runs = [
         _estimate_run(
             run,
@@ -73,7 +73,7 @@ def _estimate(runtime: Runtime, plan: Plan, *, batch: bool) -> Estimate:
             [sample for sample in pending if sample.run is run],
             paid,
             [probe.prompt() for probe in probes.get(run.id, [])],
-            precedents[run.id],
+            past_costs[run.id],
         )
         for run in plan.runs
     ]
@@ -103,7 +103,7 @@ def _estimate_run(
     pending: list[PlannedSample],
     paid: Counter[str],
     probes: list[Prompt],
-    precedent: _Precedent | None,
+    past_cost: _PastCost | None,
 ) -> RunEstimate:
     track, conditions = generation_part(run.suite.track), run.suite.conditions
     fewest = probes + [track.first_prompt(conditions, sample.task) for sample in pending if not paid[sample.id]]
@@ -119,8 +119,8 @@ def _estimate_run(
     unpriced = None if most_calls else 0
     least_usd = total_usd(map(pricing.least, fewest)) if pricing else unpriced
     likely_usd = None if most_usd or (most_calls and not pricing) else 0.0
-    if precedent and most_usd:
-        likely_usd = round(min(max(precedent.usd_per_sample * len(pending), least_usd or 0), most_usd), 10)
+    if past_cost and most_usd:
+        likely_usd = round(min(max(past_cost.usd_per_sample * len(pending), least_usd or 0), most_usd), 10)
     return RunEstimate(
         suite=run.suite.name,
         model=run.label,
@@ -131,12 +131,12 @@ def _estimate_run(
         least_usd=least_usd,
         most_usd=total_usd([most_usd]) if pricing else unpriced,
         likely_usd=likely_usd,
-        likely_from=precedent.source if precedent and most_usd else None,
+        likely_from=past_cost.source if past_cost and most_usd else None,
     )
 
 
-def _precedent(session: Session, run: PlannedRun, pricing: Pricing | None) -> _Precedent | None:
-    """The entrant's own samples under these conditions, or failing those, other models' at this entrant's price."""
+def _past_cost(session: Session, run: PlannedRun, pricing: Pricing | None) -> _PastCost | None:
+    """Price the entrant's own samples under these conditions. If it has none, price other models' at its rates."""
     if not pricing:
         return None
     on_suite = select(RunSampleRow.sample_id).join(RunRow).where(RunRow.suite == run.suite.name)
@@ -152,17 +152,17 @@ def _precedent(session: Session, run: PlannedRun, pricing: Pricing | None) -> _P
         SampleRow.conditions_hash == run.suite.conditions_hash, SampleRow.outcome != OVERFLOW
     )
     for source, filters in sources.items():
-        latest = finished.where(*filters).order_by(col(SampleRow.finished_at).desc()).limit(_MOST_PRECEDENTS)
+        latest = finished.where(*filters).order_by(col(SampleRow.finished_at).desc()).limit(_MOST_PAST_SAMPLES)
         costs: dict[str, list[float | None]] = defaultdict(list)
         for sample_id, usage in session.exec(
             select(AttemptRow.sample_id, AttemptRow.usage).where(col(AttemptRow.sample_id).in_(latest))
         ):
-            costs[sample_id].append(pricing.cost(_within(Usage.model_validate(usage), pricing)) if usage else None)
+            costs[sample_id].append(pricing.cost(_capped(Usage.model_validate(usage), pricing)) if usage else None)
         if known := [cost for cost in map(total_usd, costs.values()) if cost is not None]:
-            return _Precedent(fmean(known), source.format(counted(len(known), "earlier sample")))
+            return _PastCost(fmean(known), source.format(counted(len(known), "earlier sample")))
     return None
 
 
-def _within(usage: Usage, pricing: Pricing) -> Usage:
+def _capped(usage: Usage, pricing: Pricing) -> Usage:
     output = min(usage.output, pricing.most_output)
     return usage.model_copy(update={"output": output, "reasoning": min(usage.reasoning, output)})

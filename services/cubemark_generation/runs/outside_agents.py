@@ -178,7 +178,7 @@ class OutsideAgent:
             stored.append(self._store(sample, number, prompt, call))
             return stored[0]
 
-        conversation = _Listener(self._ledger, self.runtime, sample.id, next_reply)
+        conversation = _LatestCallConversation(self._ledger, self.runtime, sample.id, next_reply)
         try:
             verdict = replayed_verdict(self.runtime, suite.track, suite.conditions, sample.task, conversation)
         except Unavailable as error:
@@ -205,7 +205,7 @@ class OutsideAgent:
             return self._ledger.keep(sample.id, number, sample.run.id, prompt, reply, transaction, 0)
 
 
-class _Listener(StoredConversation):
+class _LatestCallConversation(StoredConversation):
     """A conversation that keeps what came of its latest call."""
 
     def __init__(self, ledger: Ledger, runtime: Runtime, sample_id: str, buy: Buy) -> None:

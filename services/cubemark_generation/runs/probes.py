@@ -11,7 +11,7 @@ from cubemark_generation.runs.entrants import Entrant
 from cubemark_generation.runs.plans import PlannedRun
 from cubemark_generation.runs.side_calls import findings, keep_side_call, probe_subject, probes_of
 from cubemark_generation.tables import SideCallRow
-from cubemark_models.abilities import PLAIN, PROBES, Probe, told_by
+from cubemark_models.abilities import PLAIN, PROBES, Probe, describe_reply
 from cubemark_models.errors import ModelUnusable, RequestRefused
 from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_runtime.storage.database import Database
@@ -27,26 +27,26 @@ def probes_due(entrant: Entrant, found: dict[str, bool], probes: Sequence[Probe]
 
 @dataclass(frozen=True)
 class Probing:
-    """Probes pass the gate like any other call. What they find is kept for the entrant's draw."""
+    """Probes count against the budget like any other call. Their findings are stored until the next --fresh."""
 
     database: Database
     callers: Callers
     scheduler: Scheduler
 
     def probe(self, run: PlannedRun) -> None:
-        for probe, told in self._failures(run, PROBES).items():
-            self.scheduler.notice(f"{run.label} {probe.explain(told)}. The run records that; --fresh probes again.")
+        for probe, response in self._failures(run, PROBES).items():
+            self.scheduler.notice(f"{run.label} {probe.explain(response)}. The run records that; --fresh probes again.")
 
     def require_vision(self, run: PlannedRun) -> None:
         """Some servers drop pictures in silence, and their models would then score 0 through no fault of their own."""
-        for told in self._failures(run, VISION_ONLY).values():
+        for response in self._failures(run, VISION_ONLY).values():
             raise ModelUnusable(
-                f"{run.suite.name} has pictures, and {run.label} did not see a test picture ({told}), so it was given "
-                "no task. Choose a model that can see, or a suite with no pictures. --fresh tests it again."
+                f"{run.suite.name} has pictures, and {run.label} did not see a test picture ({response}), so it was "
+                "given no task. Choose a model that can see, or a suite with no pictures. --fresh tests it again."
             )
 
     def _failures(self, run: PlannedRun, probes: Sequence[Probe]) -> dict[Probe, str]:
-        """Make the probes that are due, and return each that has failed with what it was told."""
+        """Make the probes that are due, and return each one that has failed, with the response that it got."""
         due, refusals = probes_due(run.entrant, findings(self._stored(run)), probes), {}
         for probe in due:
             try:
@@ -60,9 +60,9 @@ class Probing:
             reply = Reply(text="", ending="refused", usage=Usage(), cost_usd=0, seconds=0, sent={}, detail=reason)
             keep_side_call(self.database, self._row(run, probe, passed=False, reply=reply.model_dump(mode="json")))
         stored = self._stored(run)
-        told = {row.purpose: told_by(Reply.model_validate(row.reply)) for row in stored if row.reply}
+        responses = {row.purpose: describe_reply(Reply.model_validate(row.reply)) for row in stored if row.reply}
         failed = [probe for probe in probes if findings(stored).get(probe.ability) is False]
-        return {probe: told.get(probe.ability, "the server refused") for probe in failed}
+        return {probe: responses.get(probe.ability, "the server refused") for probe in failed}
 
     def _ask(self, run: PlannedRun, probe: Probe | None) -> None:
         prompt = probe.prompt() if probe else PLAIN

@@ -15,12 +15,15 @@ from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import Conflict
-from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Task
 
 
 class OutOfReplies(Exception):
     """Raised in place of buying a reply, while saved replies are replayed."""
+
+
+def out_of_replies(*_: object) -> NoReturn:
+    raise OutOfReplies
 
 
 def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
@@ -29,7 +32,7 @@ def rescore(runtime: Runtime, run_id: str) -> Iterator[bool]:
     A sample whose saved replies no longer pass has failed, even if it had attempts to spare.
     """
     for sample, conversation, verdict, track in _replay(runtime, run_id, finished=True):
-        # An agent whose steps now turn out otherwise has no verdict but the one that it has.
+        # If an agent's steps now turn out differently, its replies run out, and it keeps its stored verdict.
         if not (verdict := verdict or conversation.standing):
             yield False
             continue
@@ -71,12 +74,8 @@ def _replay(
         ).all()
     ledger = Ledger(runtime)
     for sample, task, task_id in samples:
-        conversation = StoredConversation(ledger, runtime.blobs, sample.id, _never_buy, redo=finished)
+        conversation = StoredConversation(ledger, runtime.blobs, sample.id, out_of_replies, redo=finished)
         verdict = replayed_verdict(
             runtime, run.track, run.conditions, Task(id=task_id, **task.model_dump()), conversation
         )
         yield sample, conversation, verdict, run.track
-
-
-def _never_buy(_prompt: Prompt, _number: int) -> NoReturn:
-    raise OutOfReplies

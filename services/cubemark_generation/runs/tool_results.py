@@ -1,15 +1,13 @@
 """What an agent's tools told it, found by replaying its stored replies and steps. No model or tool is run."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import NoReturn
 
 from sqlmodel import select
 
 from cubemark_generation.runs.conversations import StoredConversation
 from cubemark_generation.runs.ledger import Ledger
+from cubemark_generation.runs.rescoring import out_of_replies, replayed_verdict
 from cubemark_generation.tables import RunRow, RunSampleRow, SampleRow, TaskRow
-from cubemark_generation.tracks import generation_part
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import NotFound
@@ -20,7 +18,7 @@ from cubemark_schema.tracks import track_named
 
 
 def tool_results(runtime: Runtime, sample_id: str) -> list[ToolResult]:
-    """In order. Empty for a track that has no tools."""
+    """Return a sample's tool results in order. A track that has no tools has none."""
     query = select(RunRow, TaskRow, RunSampleRow.task_id).select_from(SampleRow).join(TaskRow).join(RunSampleRow)
     with runtime.database.read() as session:
         found = session.exec(query.join(RunRow).where(SampleRow.id == sample_id)).first()
@@ -29,21 +27,16 @@ def tool_results(runtime: Runtime, sample_id: str) -> list[ToolResult]:
     run, task, task_id = found
     if not track_named(run.track).uses_tools:
         return []
-    reader = _Reader(runtime, sample_id)
-    with suppress(_EndOfRecord):
-        generation_part(run.track).solve(runtime, run.conditions, Task(id=task_id, **task.model_dump()), reader)
+    reader = _ReadOnlyConversation(runtime, sample_id)
+    replayed_verdict(runtime, run.track, run.conditions, Task(id=task_id, **task.model_dump()), reader)
     return reader.results
 
 
-class _EndOfRecord(Exception):
-    pass
-
-
-class _Reader(StoredConversation):
+class _ReadOnlyConversation(StoredConversation):
     """A conversation that changes nothing, and ends where the stored replies or steps do."""
 
     def __init__(self, runtime: Runtime, sample_id: str) -> None:
-        super().__init__(Ledger(runtime), runtime.blobs, sample_id, _stop)
+        super().__init__(Ledger(runtime), runtime.blobs, sample_id, out_of_replies)
         self.results: list[ToolResult] = []
 
     def told(self, outputs: Sequence[ToolOutput]) -> None:
@@ -53,8 +46,4 @@ class _Reader(StoredConversation):
         pass
 
     def remember(self, work: Callable[[], bytes]) -> bytes:
-        return super().remember(_stop)
-
-
-def _stop(*_: object) -> NoReturn:
-    raise _EndOfRecord
+        return super().remember(out_of_replies)

@@ -15,7 +15,7 @@ from cubemark_models.batches.formats import AnthropicBatches, BatchFormat, Googl
 from cubemark_models.client import ModelClient
 from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_models.events import split_lines
-from cubemark_models.exchange import MALFORMED, text_of
+from cubemark_models.exchange import MALFORMED, short_body
 from cubemark_models.faults import CallFault, fault_of_response
 from cubemark_models.prices import price_of
 from cubemark_models.providers import PROVIDERS, Route
@@ -27,7 +27,7 @@ from cubemark_schema.errors import BadInput, CubemarkError, Interrupted
 from cubemark_schema.models import FailedTry, Prompt, Reply, WireName
 
 REQUEST_SECONDS = 600
-"""The longest silence. A provider checks a large batch before it answers."""
+"""How long a server may stay silent. A provider checks a large batch before it answers."""
 _ENVELOPE_BYTES = 1000
 
 _FORMATS: dict[WireName, type[BatchFormat]] = {
@@ -51,7 +51,7 @@ def check_batches(route: Route) -> None:
 
 
 class BatchClient(ModelClient):
-    """A `BatchApi`. Once `stop` is set, a back-off ends with Interrupted."""
+    """Implements `BatchApi` for one model. Once `stop` is set, a back-off ends with Interrupted."""
 
     def __init__(self, route: Route, environ: Mapping[str, str], stop: threading.Event) -> None:
         super().__init__(route, environ)
@@ -127,9 +127,9 @@ class BatchClient(ModelClient):
         try:
             if isinstance(result, CallFault):
                 raise result
-            self._line.read(httpx.Response(200, content=json.dumps(result)), draft)
+            self._server.read(httpx.Response(200, content=json.dumps(result)), draft)
         except CallFault as fault:
-            if self._settles(fault, prompt):
+            if self._stands_as_reply(fault, prompt):
                 return self._batch_replies.from_fault(fault, prompt, seconds=0)
             raise
         if not draft.ending:
@@ -145,10 +145,10 @@ class BatchClient(ModelClient):
         while True:
             status = 0
             try:
-                response = self._line.request(method, url, body, REQUEST_SECONDS, content_type)
+                response = self._server.request(method, url, body, REQUEST_SECONDS, content_type)
                 if (status := response.status_code) in (200, 201, 202):
                     return response
-                fault = fault_of_response(status, response.headers, text_of(response))
+                fault = fault_of_response(status, response.headers, short_body(response))
             except CallFault as raised:
                 fault = raised
             detail = self._redactor.message(fault.detail)
@@ -159,7 +159,7 @@ class BatchClient(ModelClient):
             ):
                 raise QueueFull(detail)
             if status in (404, 405, 501):
-                raise _NotThere(detail)
+                raise _NoSuchRoute(detail)
             fault.billed = False
             if self._stop.wait(self._wait_after(fault, backoff)):
                 raise Interrupted
@@ -168,7 +168,7 @@ class BatchClient(ModelClient):
     def _explaining(self, action: str, missing: type[CubemarkError] = ModelUnusable) -> Iterator[None]:
         try:
             yield
-        except _NotThere as error:
+        except _NoSuchRoute as error:
             cure = "Check the model's name, and that its server has a batch API. If it has none, leave out --batch."
             if missing is BatchMissing:
                 cure = "Use the key that sent the batch, or give it up with `cubemark runs cancel`."
@@ -177,8 +177,8 @@ class BatchClient(ModelClient):
             raise ProviderDown(f"Cannot {action} for {self._model}: the answer was broken. Try again.") from None
 
 
-class _NotThere(Exception):
-    """The server has no such route."""
+class _NoSuchRoute(Exception):
+    """The server answered 404, 405 or 501."""
 
 
 def _unstreamed(body: JsonObject) -> JsonObject:

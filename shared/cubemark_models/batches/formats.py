@@ -34,7 +34,7 @@ class Requests(Protocol):
 
 
 class BatchFormat(ABC):
-    """The methods are those of `BatchApi`. A line's result is the document of a direct reply, or a Fault."""
+    """The methods are those of `BatchApi`. A line's result is the document of a direct reply, or a CallFault."""
 
     most_lines: ClassVar[int]
     most_bytes: ClassVar[int]

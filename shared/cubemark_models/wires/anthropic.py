@@ -14,7 +14,7 @@ from cubemark_models.wires.base import (
     Wire,
     answered_calls,
     arguments_of,
-    counted,
+    make_usage,
     output_parts,
     parts_of,
     present,
@@ -180,7 +180,7 @@ def _usage(usage: Event, before: Usage) -> Usage | None:
     cached = usage.get("cache_read_input_tokens", before.cached)
     written = usage.get("cache_creation_input_tokens", before.cache_written)
     fresh = usage.get("input_tokens") or before.input - before.cached - before.cache_written
-    return counted(
+    return make_usage(
         given=fresh + cached + written,
         cached=cached,
         written=written,

@@ -223,7 +223,7 @@ def present(fields: Mapping[str, Any]) -> JsonObject:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def counted(*, given: Any, cached: Any, written: Any = 0, reasoning: Any, output: Any) -> Usage | None:
+def make_usage(*, given: Any, cached: Any, written: Any = 0, reasoning: Any, output: Any) -> Usage | None:
     """Usage from a server's figures, any of which may be null. Servers that do not count send zeros."""
     given, output = max(0, int(given or 0)), max(0, int(output or 0))
     if not given:

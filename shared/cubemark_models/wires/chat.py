@@ -17,7 +17,7 @@ from cubemark_models.wires.base import (
     Wire,
     answered_calls,
     arguments_of,
-    counted,
+    make_usage,
     output_parts,
     present,
     tools_of,
@@ -217,7 +217,7 @@ def _read_message(message: Event, draft: Draft) -> None:
 def _usage(usage: Event) -> Usage | None:
     given = usage.get("prompt_tokens") or 0
     cache = usage.get("prompt_tokens_details") or {}
-    return counted(
+    return make_usage(
         given=given,
         cached=cache.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),
         written=cache.get("cache_write_tokens") or usage.get("cache_creation_input_tokens"),

@@ -11,7 +11,7 @@ from cubemark_models.wires.base import (
     Draft,
     Event,
     Wire,
-    counted,
+    make_usage,
     output_parts,
     parts_of,
     present,
@@ -91,7 +91,7 @@ class Google(Wire):
         draft.served_by = event.get("modelVersion") or draft.served_by
         if usage := event.get("usageMetadata"):
             thoughts = usage.get("thoughtsTokenCount") or 0
-            latest = counted(
+            latest = make_usage(
                 given=usage.get("promptTokenCount"),
                 cached=usage.get("cachedContentTokenCount"),
                 reasoning=thoughts,

@@ -10,7 +10,7 @@ from cubemark_models.wires.base import (
     Event,
     Wire,
     answered_calls,
-    counted,
+    make_usage,
     output_parts,
     present,
     tools_of,
@@ -97,7 +97,7 @@ def _read_response(response: Event, draft: Draft) -> None:
     draft.served_by = response.get("model")
     if usage := response.get("usage"):
         cache = usage.get("input_tokens_details") or {}
-        draft.usage = counted(
+        draft.usage = make_usage(
             given=usage.get("input_tokens"),
             cached=cache.get("cached_tokens"),
             written=cache.get("cache_write_tokens"),

@@ -1,4 +1,4 @@
-"""Waiting for batches, collecting their results, and cancelling them. Any process may, and each line is stored once."""
+"""Waiting for batches, collecting and cancelling them. Several processes may do so, and each line is stored once."""
 
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -60,7 +60,7 @@ class BatchCollector:
         """Cancel batches at their providers, wait for them to end, and keep the replies that they have."""
         for name in names:
             with self._giving_up_if_missing(name):
-                while (batch := self._identified(name, patient=False)) and not batch.provider_id:
+                while (batch := self._with_provider_id(name, cancelling=True)) and not batch.provider_id:
                     if self._scheduler.stopping.wait(FIRST_POLL_SECONDS * 5):
                         raise Interrupted
                 if batch and batch.provider_id:
@@ -79,7 +79,7 @@ class BatchCollector:
         self._store.discard_prompts(name)
 
     def _poll(self, name: str) -> BatchEnding | None:
-        if (batch := self._identified(name, patient=True)) is None:
+        if (batch := self._with_provider_id(name, cancelling=False)) is None:
             return BatchEnding()
         if not batch.provider_id:
             return None
@@ -99,19 +99,19 @@ class BatchCollector:
             self._report(batch.provider_id, batch.size, failed, cancelled=status.cancelled)
         return BatchEnding(failed)
 
-    def _identified(self, name: str, *, patient: bool) -> BatchRow | None:
-        """A batch's row, with the provider's id if that can be found. None if the batch is over, or was never sent."""
+    def _with_provider_id(self, name: str, *, cancelling: bool) -> BatchRow | None:
+        """Return a batch's row, after looking for its id at the provider. None if it is over, or was never sent."""
         batch = self._store.get(name)
         if batch is None or batch.provider_id:
             return batch
-        # Read first: while its sender holds it, the request to create it may still be on its way.
+        # This is read before the search. While the sender holds the batch, its request may still be on its way.
         lapsed = batch.held_until < time.time()
         known_ids = {other.provider_id for other in self._store.all() if other.provider_id}
         try:
             found = batch.ticket and self._api_of(batch.model).find(batch.ticket, batch.sent_at, batch.size, known_ids)
         except Undecided:
             doubt = "A batch was never confirmed, and one like it is in progress. Its results will tell if it is ours"
-            self._scheduler.notice_once(f"{doubt}{'' if patient else ', so it cannot be cancelled'}. Waiting for it.")
+            self._scheduler.notice_once(f"{doubt}{', so it cannot be cancelled' * cancelling}. Waiting for it.")
             return batch
         if found:
             self._store.change(name, provider_id=found)

@@ -25,7 +25,7 @@ from cubemark_schema.models import Prompt
 from cubemark_schema.totals import total_usd
 
 MOST_UNCONFIRMED = 3
-"""Batches in a row whose creation got no clear answer, before the provider is taken to be down."""
+"""The provider is taken to be down after this many batches in a row whose creation got no clear answer."""
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ class Batches:
             lines = lines[len(encoded) :]
 
     def _send(self, name: str, model: str, owner: str, part: list[_Queued], encoded: list[bytes]) -> list[str]:
-        """Returns the subjects that were not sent because another process has had a hand in them."""
+        """Send one batch. If another process has taken up some of its subjects, send nothing and return those."""
         lines, api = [queued.line for queued in part], self._api_of(model)
         if stale := self._record(name, model, owner, lines):
             self._queue += [queued for queued in part if queued.line.subject not in stale]

@@ -18,7 +18,7 @@ _UNSERIALISED = ("pictures", "answer_tool", "tools")
 
 @dataclass(frozen=True)
 class BatchLine:
-    """One request that is to go in a batch. A subject has one at a time."""
+    """One request that is to go in a batch. A subject has only one such request at a time."""
 
     subject: str
     number: int
@@ -62,7 +62,7 @@ class BatchStore:
             return list(session.scalars(select(BatchRow).order_by(col(BatchRow.sent_at))))
 
     def keep_prompts(self, name: str, lines: Sequence[BatchLine]) -> None:
-        """Whoever collects the batch needs them whole, to check and store each reply."""
+        """Store the prompts with their pictures, since whoever collects the batch checks each reply against them."""
         prompts = [
             line.prompt.model_dump() | {part: getattr(line.prompt, part) for part in _UNSERIALISED} for line in lines
         ]
@@ -83,12 +83,12 @@ class BatchStore:
         transaction.execute(insert(BatchLineRow), rows)
 
     def change(self, name: str, **values: object) -> bool:
-        """False if the batch is no longer there."""
+        """Update a batch's row. Returns False if the batch is no longer there."""
         with self._database.begin() as transaction:
             return transaction.execute(update(BatchRow).filter_by(name=name).values(**values)).rowcount > 0
 
     def lines(self, name: str) -> dict[int, BatchLine]:
-        """Those that are yet to be collected, by position."""
+        """Return the lines that are yet to be collected, by position."""
         # The prompts are deleted last, so they are there for every line that is read afterwards.
         prompts = json.loads(self._blobs.get(_prompts_key(name)) or "[]")
         with self._database.connect() as connection:
@@ -105,7 +105,7 @@ class BatchStore:
         return connection.scalar(select(func.sum(BatchLineRow.worst_usd)).filter_by(batch=name)) or 0
 
     def take_line(self, transaction: Connection, name: str, subject: str) -> bool:
-        """False if another process has collected it."""
+        """Remove a line that is being collected. Returns False if another process has collected it."""
         return transaction.execute(delete(BatchLineRow).filter_by(batch=name, subject=subject)).rowcount > 0
 
     def remove(self, transaction: Connection, name: str) -> None:

@@ -8,19 +8,19 @@ from cubemark_schema.models import Prompt, ToolOutput, Turn
 from cubemark_schema.scene.runs import Ending, SceneResult
 
 
-def opening(briefing: Briefing, *, tool_calling: bool = True) -> Prompt:
+def opening_prompt(briefing: Briefing, *, tool_calling: bool = True) -> Prompt:
     if tool_calling:
         return Prompt(system=briefing.instructions, user=briefing.request, tools=briefing.tools, turns=())
     system = f"{briefing.instructions}\n\n{fence_instructions(briefing.tools)}"
     return Prompt(system=system, user=briefing.request, turns=())
 
 
-def work(episode: Episode, conversation: Conversation) -> Verdict:
+def run_agent(episode: Episode, conversation: Conversation) -> Verdict:
     abilities = conversation.abilities
-    history, silent = AgentHistory(opening(episode.briefing, tool_calling=abilities.tool_calling)), True
+    history, silent = AgentHistory(opening_prompt(episode.briefing, tool_calling=abilities.tool_calling)), True
 
     def result(ending: Ending) -> SceneResult:
-        return SceneResult(scene_id=episode.bench.scene_id, ending=ending, abilities=abilities, steps=episode.steps)
+        return SceneResult(scene_id=episode.editor.scene_id, ending=ending, abilities=abilities, steps=episode.steps)
 
     while True:
         reply = conversation.ask(history.prompt)
@@ -38,9 +38,9 @@ def work(episode: Episode, conversation: Conversation) -> Verdict:
             break
         if reply.detail and not calls:
             outputs = [ToolOutput(text=f"Your tool call could not be read ({reply.detail}). {outputs[0].text}")]
-        history.add(Turn(reply=reply, outputs=tuple(outputs)), episode.bench.summary())
+        history.add(Turn(reply=reply, outputs=tuple(outputs)), episode.editor.summary())
 
-    if episode.bench.scene.actors:
+    if episode.editor.scene.actors:
         return Verdict("succeeded", result=result(episode.ending))
     verdict = Verdict("empty" if silent else "invalid", "empty" if silent else "empty_scene", result(episode.ending))
     conversation.reject(verdict, "Nothing was placed.")

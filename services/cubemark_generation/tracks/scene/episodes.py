@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from cubemark_generation.tracks.scene.tasks import HARNESS
-from cubemark_generation.tracks.scene.tools import TOOLS, Done, Workbench, Workshop
+from cubemark_generation.tracks.scene.tools import TOOLS, CallResult, SceneBackend, SceneEditor
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
 from cubemark_schema.models import Tool, ToolCall, ToolOutput
@@ -21,7 +21,7 @@ from cubemark_tracks.scene.rules import layout
 from cubemark_tracks.scene.storage import store_scene, stored_catalog
 
 MOST_IDLE_REPLIES = 3
-"""In a row, with no call of a tool that exists."""
+"""A case ends after this many replies in a row that call no existing tool."""
 
 _MOST_IDS_NAMED = 400
 
@@ -49,7 +49,9 @@ class Briefing:
             for name, ids in reference.assets.items()
         ]
         plate = f"The plate is {reference.case.size_m:g} m square, and empty. The assets, by pack:"
-        request = "\n".join(["Build this scene:", "", task.prompt, "", plate, *packs, "", _left(budget, 0, 0, 0)])
+        request = "\n".join(
+            ["Build this scene:", "", task.prompt, "", plate, *packs, "", _budget_line(budget, 0, 0, 0)]
+        )
         tools = tuple(tool for tool in TOOLS if vision or tool.name != "screenshot")
         return cls(given.instructions, request, budget, tools)
 
@@ -69,7 +71,7 @@ class AgentObservation:
 
 
 class Episode:
-    """A scene in the making. It reads no clock, so the same calls always end at the same step.
+    """One agent's work on one case. It reads no clock, so the same calls always end at the same step.
 
     Episodes share nothing that changes, so any number can run at once. The calls of one episode take turns.
     `remember` wraps each tool's work, so that a run can store the result and replay it.
@@ -77,7 +79,7 @@ class Episode:
 
     def __init__(
         self,
-        workshop: Workshop,
+        backend: SceneBackend,
         conditions: JsonObject,
         task: Task,
         *,
@@ -90,17 +92,17 @@ class Episode:
         reference = SceneReference.model_validate(task.reference)
         scene = Scene(size_m=reference.case.size_m, packs=reference.packs)
         self.briefing = Briefing.of(conditions, task, vision=vision)
-        self.bench = Workbench(
-            workshop, stored_catalog(workshop.store, scene), scene, store_scene(workshop.store, scene)
+        self.editor = SceneEditor(
+            backend, stored_catalog(backend.store, scene), scene, store_scene(backend.store, scene)
         )
         self.steps: list[Step] = []
         self.ending: Ending | None = None
-        """Why it takes no more calls, once it does not."""
+        """Why the episode ended. None while it still takes calls."""
         self._case, self._seed, self._remember = reference.case, seed, remember
         self._seconds: list[float] = []
         self._costs: list[float] = []
         self._idle = 0
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
         return self
@@ -116,7 +118,7 @@ class Episode:
 
     @property
     def tools(self) -> list[JsonObject]:
-        """As Chat Completions takes them."""
+        """The tools' definitions, as Chat Completions takes them."""
         return [{"type": "function", "function": tool.model_dump(mode="json")} for tool in self.briefing.tools]
 
     @property
@@ -125,7 +127,7 @@ class Episode:
 
     def call(self, tool: str, /, **arguments: object) -> AgentObservation:
         """Carry out one call. The agent's mistakes raise nothing: they use up a call, and the text explains them."""
-        with self._turn:
+        with self._lock:
             if self.done:
                 return AgentObservation("This case has ended, and its scene stands as it was.", [], failed=True)
             (output,) = self.answer([ToolCall(name=tool, arguments=json.dumps(arguments, default=str))])
@@ -134,9 +136,9 @@ class Episode:
 
     def finish(self) -> Layout:
         """End the episode, if it has not ended, and score the scene as it stands. The result is not for the agent."""
-        with self._turn:
+        with self._lock:
             self.ending = self.ending or "finished"
-            if not (found := layout(self.bench.scene, self.bench.catalog, self._case)):
+            if not (found := layout(self.editor.scene, self.editor.catalog, self._case)):
                 raise BadInput(
                     "This case has no requirement that geometry can decide, so it has no layout score. "
                     "Give it one, or score it with `cubemark run` and a judge."
@@ -144,11 +146,11 @@ class Episode:
             return found
 
     def answer(self, calls: Sequence[ToolCall], seconds: float = 0, usd: float = 0) -> list[ToolOutput]:
-        """Carry out the calls of one reply, which took so long and cost so much.
+        """Carry out the calls of one reply, and count its `seconds` and `usd` against the budget.
 
         A reply with no call uses one up, so that every case ends. Calls past the budget get no output.
         """
-        with self._turn:
+        with self._lock:
             if self.done:
                 raise BadInput("This episode has ended. Start another to try the case again.")
             self._seconds.append(seconds)
@@ -157,39 +159,43 @@ class Episode:
             minutes, spent = math.fsum(self._seconds) / 60, math.fsum(self._costs)
             self.ending = self._ending(minutes, spent)
             if not self.done:
-                left = _left(self.briefing.budget, len(self.steps), minutes, spent)
+                left = _budget_line(self.briefing.budget, len(self.steps), minutes, spent)
                 last = last.model_copy(update={"text": f"{last.text}\n{left}"})
             return [*outputs, last]
 
     def _carry_out(self, calls: Sequence[ToolCall]) -> list[ToolOutput]:
-        names, bench = [tool.name for tool in self.briefing.tools], self.bench
+        names, editor = [tool.name for tool in self.briefing.tools], self.editor
         self._idle = 0 if any(call.name in names for call in calls) else self._idle + 1
         if not calls:
-            return [self._take(None, bench.refuse("That called no tool. Call one, or finish if you are done."))]
+            return [self._record_step(None, editor.refuse("That called no tool. Call one, or finish if you are done."))]
         outputs = []
         for call in calls[: self.briefing.budget.tool_calls - len(self.steps)]:
             if call.name not in names:
                 refusal = f"There is no tool {call.name[:80]!r}. Choose from {', '.join(names)}."
-                outputs.append(self._take(None, bench.refuse(refusal)))
+                outputs.append(self._record_step(None, editor.refuse(refusal)))
             elif call.name == "finish" and outputs and any(step.failed for step in self.steps[-len(outputs) :]):
-                outputs.append(self._take("finish", bench.refuse("Not finished, since a call before it failed.")))
+                outputs.append(
+                    self._record_step("finish", editor.refuse("Not finished, since a call before it failed."))
+                )
             else:
-                outputs.append(self._take(call.name, self._do(call)))
+                outputs.append(self._record_step(call.name, self._result_of(call)))
             if self._handed_in:
                 break
         return outputs
 
-    def _do(self, call: ToolCall) -> Done:
+    def _result_of(self, call: ToolCall) -> CallResult:
         seed = self._seed + len(self.steps)
-        return Done.model_validate_json(self._remember(lambda: self.bench.do(call, seed).model_dump_json().encode()))
-
-    def _take(self, tool: str | None, done: Done) -> ToolOutput:
-        self.bench.take_up(done)
-        after = {"scene_id": done.scene_id, "actor_count": len(self.bench.scene.actors)}
-        self.steps.append(
-            Step.model_validate({"tool": tool, "failed": done.failed, "attempt": len(self._seconds), **after})
+        return CallResult.model_validate_json(
+            self._remember(lambda: self.editor.carry_out(call, seed).model_dump_json().encode())
         )
-        return done.output
+
+    def _record_step(self, tool: str | None, result: CallResult) -> ToolOutput:
+        self.editor.apply(result)
+        after = {"scene_id": result.scene_id, "actor_count": len(self.editor.scene.actors)}
+        self.steps.append(
+            Step.model_validate({"tool": tool, "failed": result.failed, "attempt": len(self._seconds), **after})
+        )
+        return result.output
 
     @property
     def _handed_in(self) -> bool:
@@ -207,7 +213,7 @@ class Episode:
         return next((ending for ending, reached in endings.items() if reached), None)
 
 
-def _left(budget: AgentBudget, calls: int, minutes: float, usd: float) -> str:
+def _budget_line(budget: AgentBudget, calls: int, minutes: float, usd: float) -> str:
     parts = [f"{budget.tool_calls - calls} tool calls", f"{math.ceil(budget.minutes - minutes)} minutes"]
     if budget.usd:
         parts.append(f"{budget.usd - usd:.2f} USD of tokens")

@@ -84,8 +84,8 @@ class _Arguments(BaseModel):
         return self
 
 
-class Done(Shape):
-    """What came of one call."""
+class CallResult(Shape):
+    """The outcome of one tool call, with the id of the scene that it leaves."""
 
     output: ToolOutput
     failed: bool = False
@@ -93,7 +93,7 @@ class Done(Shape):
 
 
 @dataclass(frozen=True)
-class Workshop:
+class SceneBackend:
     """Where scenes are kept, edited and drawn: by the services, or in this process."""
 
     store: KeyValueStore
@@ -102,16 +102,16 @@ class Workshop:
 
 
 @dataclass
-class Workbench:
+class SceneEditor:
     """A scene, with the tools that work on it."""
 
-    workshop: Workshop
+    backend: SceneBackend
     catalog: Catalog
     scene: Scene
     scene_id: str
 
-    def do(self, call: ToolCall, seed: int) -> Done:
-        """Carry out a call of a tool that exists. Only `take_up` changes the scene."""
+    def carry_out(self, call: ToolCall, seed: int) -> CallResult:
+        """Carry out a call of a tool that exists. Only `apply` changes the scene."""
         try:
             given = _Arguments.model_validate_json(call.arguments.strip() or "{}")
         except ValidationError as error:
@@ -128,33 +128,33 @@ class Workbench:
                 return self._look(Viewpoint(eye=eye, target=target) if eye else given.view or 1)
         return self._say("The scene is handed in.")
 
-    def take_up(self, done: Done) -> None:
-        if done.scene_id != self.scene_id:
-            scene = find_scene(self.workshop.store, done.scene_id)
+    def apply(self, result: CallResult) -> None:
+        if result.scene_id != self.scene_id:
+            scene = find_scene(self.backend.store, result.scene_id)
             assert scene, "a scene is stored before the step that made it"
-            self.scene, self.scene_id = scene, done.scene_id
+            self.scene, self.scene_id = scene, result.scene_id
 
-    def refuse(self, reason: str) -> Done:
-        return Done(output=ToolOutput(text=reason), failed=True, scene_id=self.scene_id)
+    def refuse(self, reason: str) -> CallResult:
+        return CallResult(output=ToolOutput(text=reason), failed=True, scene_id=self.scene_id)
 
     def summary(self) -> str:
         counts = Counter(actor.asset for actor in self.scene.actors)
         listed = ", ".join(f"{count} {asset}" for asset, count in counts.most_common(200)) or "nothing"
         return f"The scene holds {listed}. Its ground is {self.scene.ground} and its light {self.scene.light}."
 
-    def _say(self, text: str, *pictures: Picture) -> Done:
-        return Done(output=ToolOutput(text=text, pictures=pictures), scene_id=self.scene_id)
+    def _say(self, text: str, *pictures: Picture) -> CallResult:
+        return CallResult(output=ToolOutput(text=text, pictures=pictures), scene_id=self.scene_id)
 
-    def _run(self, code: str, seed: int) -> Done:
+    def _run(self, code: str, seed: int) -> CallResult:
         try:
-            result = self.workshop.edit(edit_request(code, self.scene, self.catalog, seed))
+            result = self.backend.edit(edit_request(code, self.scene, self.catalog, seed))
         except ProgramFailed as failed:
             return self.refuse(f"The program failed, and changed nothing: {failed}")
         text = f"{result.output}\nDone. Actors in the scene: {len(result.scene.actors)}.".lstrip()
-        return Done(output=ToolOutput(text=text), scene_id=store_scene(self.workshop.store, result.scene))
+        return CallResult(output=ToolOutput(text=text), scene_id=store_scene(self.backend.store, result.scene))
 
-    def _look(self, view: int | Viewpoint) -> Done:
-        (png,) = self.workshop.render(RenderRequest(scene=self.scene, views=[view], **SCREENSHOT_SIZE))
+    def _look(self, view: int | Viewpoint) -> CallResult:
+        (png,) = self.backend.render(RenderRequest(scene=self.scene, views=[view], **SCREENSHOT_SIZE))
         caption = f"View {view}:" if isinstance(view, int) else f"From {list(view.eye)}:"
         picture = Picture(caption=caption, media_type="image/png", base64=base64.b64encode(png).decode())
         return self._say("The screenshot follows.", picture)

@@ -4,14 +4,14 @@ import json
 import re
 
 from cubemark_generation.tracks.base import Conversation, GenerationPart, Verdict
-from cubemark_generation.tracks.scene.agent import opening, work
+from cubemark_generation.tracks.scene.agent import opening_prompt, run_agent
 from cubemark_generation.tracks.scene.baseline import rows_program
 from cubemark_generation.tracks.scene.demo import DEMO_ENTRANTS, demo_programs
 from cubemark_generation.tracks.scene.episodes import Briefing, Episode
 from cubemark_generation.tracks.scene.history import MOST_CHARACTERS, MOST_PICTURES
 from cubemark_generation.tracks.scene.suites import LISTING, QUICK_SUITE
 from cubemark_generation.tracks.scene.tasks import DATA, as_suite, read_suite
-from cubemark_generation.tracks.scene.tools import Workshop
+from cubemark_generation.tracks.scene.tools import SceneBackend
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
@@ -26,17 +26,17 @@ _MOCK_ASSETS = 12
 
 
 def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Conversation) -> Verdict:
-    workshop = Workshop(
+    backend = SceneBackend(
         runtime.blobs, runtime.client(SandboxClient).edit_scene, runtime.client(ExportClient).render_scene
     )
     vision = conversation.abilities.vision
-    episode = Episode(workshop, given, task, seed=conversation.seed, vision=vision, remember=conversation.remember)
-    store_catalog(runtime.blobs, episode.bench.catalog)
-    return work(episode, conversation)
+    episode = Episode(backend, given, task, seed=conversation.seed, vision=vision, remember=conversation.remember)
+    store_catalog(runtime.blobs, episode.editor.catalog)
+    return run_agent(episode, conversation)
 
 
 def first_prompt(given: JsonObject, task: Task) -> Prompt:
-    return opening(Briefing.of(given, task))
+    return opening_prompt(Briefing.of(given, task))
 
 
 def later_prompts(given: JsonObject, task: Task, _longest_reply: int) -> list[Prompt]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cubemark_generation.tracks.scene.generator.planting import Plot
 from cubemark_generation.tracks.scene.generator.settings import Feature, Setting, settings
-from cubemark_generation.tracks.scene.generator.wording import Writer
+from cubemark_generation.tracks.scene.generator.wording import DescriptionWriter
 from cubemark_schema.scene.cases import ColourName, Requirement, SceneCase
 from cubemark_schema.scene.scenes import Scene
 from cubemark_tracks.draws import Draws
@@ -17,33 +17,34 @@ from cubemark_tracks.scene.rules import layout
 
 LEAST_FEATURES, MOST_FEATURES = 8, 11
 LEAST_CHAIN = 3
-"""Some feature is placed by another, which is placed by another, and so on for at least this many links."""
+"""A case needs a chain of this many relations, in which each feature is placed relative to the one before."""
 LEAST_FIRM = 3
-"""Relations that are seldom met by accident: on, inside and around."""
+"""A case needs this many relations that are seldom met by accident: on, inside and around."""
 
 _MOST_ATTEMPTS = 100
 _ONE_THING = ("on", "inside", "outside", "near", "against", "far_from", "facing", "around")
 
 
-class Generated(NamedTuple):
+class ProvedCase(NamedTuple):
     case: SceneCase
     solution: Scene
     """A scene whose `layout` is 1."""
 
 
-class _Present(NamedTuple):
+class _AddedThing(NamedTuple):
     number: int
     chain: int
+    """The length of the longest chain of relations that leads to it."""
 
 
-def generate_cases(seed: int, how_many: int) -> list[Generated]:
-    """The settings take turns. A case depends on the seed and its number alone, so fewer are the start of more."""
+def generate_cases(seed: int, how_many: int) -> list[ProvedCase]:
+    """The settings take turns. A case depends only on the seed and its number, so asking for more only adds cases."""
     return [_proved(seed, number, name) for number, name in zip(range(1, how_many + 1), cycle(settings()))]
 
 
 def private_suite_text(cases: Sequence[SceneCase]) -> str:
     """A suite file. Its values are JSON, whose layout depends on no library's version."""
-    lines = ["description: Generated scene cases.", "private: true", "cases:"]
+    lines = ["description: ProvedCase scene cases.", "private: true", "cases:"]
     for case in cases:
         keys = case.model_dump(mode="json", exclude_defaults=True)
         requirements = keys.pop("requirements")
@@ -52,23 +53,23 @@ def private_suite_text(cases: Sequence[SceneCase]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _proved(seed: int, number: int, setting: str) -> Generated:
+def _proved(seed: int, number: int, setting: str) -> ProvedCase:
     for attempt in range(_MOST_ATTEMPTS):
-        if found := _Draft(settings()[setting], (seed, number, attempt)).grow(f"{setting}-{number:03}"):
+        if found := _CaseDraft(settings()[setting], (seed, number, attempt)).grow(f"{setting}-{number:03}"):
             return found
     raise AssertionError(f"The setting {setting} gave no case that could be proved. Give it more features or room.")
 
 
-class _Draft:
+class _CaseDraft:
     def __init__(self, setting: Setting, name: tuple[int, ...]) -> None:
         self._setting, self._draws = setting, Draws("scene", *name)
         self._catalog, self._size = builtin_catalog(setting.packs), self._draws.choice(setting.sizes)
         self._plot = Plot(self._catalog, self._size, Draws("scene plot", *name))
-        self._writer = Writer(Draws("scene words", *name))
-        self._present: dict[str, _Present] = {}
+        self._writer = DescriptionWriter(Draws("scene words", *name))
+        self._present: dict[str, _AddedThing] = {}
         self._requirements: list[Requirement] = []
 
-    def grow(self, case_id: str) -> Generated | None:
+    def grow(self, case_id: str) -> ProvedCase | None:
         """None if the case comes out too easy, or if its solution falls short."""
         setting, draws = self._setting, self._draws
         place, light, ground = draws.choice(setting.places), draws.choice(setting.lights), draws.choice(setting.grounds)
@@ -92,7 +93,7 @@ class _Draft:
         )
         solution = self._plot.scene.model_copy(update={"light": light, "ground": ground})
         proof = layout(solution, self._catalog, case)
-        return Generated(case, solution) if proof and proof.score == 1 else None
+        return ProvedCase(case, solution) if proof and proof.score == 1 else None
 
     def _add_features(self) -> bool:
         """False if there is no room for a feature that the place must have."""
@@ -145,7 +146,7 @@ class _Draft:
         if colour and painted < count:
             self._writer.add(self._writer.some_painted(thing, painted, colour), follows=True)
         chains = [self._present[each].chain + 1 for others in named.values() for each in others]
-        self._present[thing] = _Present(count, max(chains, default=0))
+        self._present[thing] = _AddedThing(count, max(chains, default=0))
         return True
 
     def _describe(

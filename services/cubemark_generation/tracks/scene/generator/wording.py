@@ -55,7 +55,7 @@ _GROUNDS: dict[GroundName, str] = {
 }
 
 
-class Writer:
+class DescriptionWriter:
     """Writes one description. A thing keeps the name that it was first given."""
 
     def __init__(self, draws: Draws) -> None:
