@@ -51,8 +51,9 @@ def test_five_checkpoints_become_a_figure(home, tmp_path):
 
     assert done.returncode == 0, done.stdout + done.stderr
     (tmp_path / "printed.txt").write_text(done.stdout)
-    (shown,) = re.findall(r"```text\n(.*?)```", GUIDE, re.DOTALL)
-    assert " ".join(shown.split()) in " ".join(done.stdout.split())
+    shown = [" ".join(block.split()) for block in re.findall(r"```text\n(.*?)```", GUIDE, re.DOTALL)]
+    assert shown
+    assert [block for block in shown if block not in " ".join(done.stdout.split())] == []
     assert [name for name in re.findall(r"`(report/[^`]+)`", GUIDE) if not (tmp_path / name).exists()] == []
     with (tmp_path / "results.csv").open() as results:
         assert sum(bool(row["score"]) for row in csv.DictReader(results)) == 5 * (144 + 24)
