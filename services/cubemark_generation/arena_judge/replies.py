@@ -15,7 +15,7 @@ from sqlmodel import col
 from cubemark_generation.tables import JudgeReplyRow
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.batch_collector import BatchCollector
-from cubemark_runtime.spending.batch_sender import Batches
+from cubemark_runtime.spending.batch_sender import BatchSender
 from cubemark_runtime.spending.batch_store import BatchLine, BatchStore, batch_of
 from cubemark_runtime.spending.budgets import is_in_flight
 from cubemark_runtime.spending.gate import Call
@@ -99,7 +99,7 @@ class JudgeBatches:
         self._judge_id, self._owner = judge.id, f"{_OWNER_PREFIX}{suite} {judge.model}"
         self._replies = JudgeReplies(runtime)
         self._store = BatchStore(runtime)
-        self._sender = Batches(runtime, scheduler, lambda _: api(), self._is_wanted, self._keep)
+        self._sender = BatchSender(runtime, scheduler, lambda _: api(), self._is_wanted, self._keep)
         self._collector = BatchCollector(runtime, scheduler, lambda _: api(), self._keep)
         self._awaited: set[str] = set()
         """A question whose line failed stays here, so that only a later command sends it again."""

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count
 from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from cubemark_generation.runs.conversations import StoredConversation
+from cubemark_generation.runs.entrants import free_label
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.rescoring import OutOfReplies, replayed_verdict
 from cubemark_generation.runs.withdrawing import reinstate_run
@@ -21,13 +21,13 @@ from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_schema.tracks import track_named
 
 _SCORED_PARTS = {"text", "reasoning", "tool_calls", "ending", "usage", "cost_usd", "seconds"}
-"""Of a reply. The rest is about the request and the server, and may hold an address."""
+"""The fields of a reply that go in a bundle. The others concern the request, and may hold a server's address."""
 _SEED_DIGITS = 7
 """A sample's seed is the start of its id."""
 
 
 def bundled_run(runtime: Runtime, run: Run, sample_id: str) -> BundledRun:
-    """`sample_id` is any of its samples."""
+    """Describe a run for a bundle. `sample_id` may be that of any of its samples."""
     with runtime.database.read() as session:
         row = session.get_one(RunRow, run.id)
         settings = session.get_one(ModelRow, row.model_id).public_settings
@@ -105,7 +105,7 @@ def add_bundled_run(
 
 
 def imported_draw(runtime: Runtime, source_hash: str, run: BundledRun) -> int:
-    """For a source that has no draws of its own: this run's draw if it was imported before, and otherwise a new one."""
+    """Choose a draw for a run whose source has none. A run that was imported before keeps the draw that it got."""
     with runtime.database.read() as session:
         earlier = session.exec(select(RunRow).filter_by(model_id=_model_id(source_hash, run))).all()
     same = (row.draw for row in earlier if (row.suite, row.started_at) == (run.suite, run.started_at.timestamp()))
@@ -119,11 +119,9 @@ def _model_id(source_hash: str, run: BundledRun) -> str:
 def _add_model(session: Session, model_id: str, run: BundledRun, taken_labels: Collection[str]) -> None:
     if session.get(ModelRow, model_id):
         return
-    taken = {*taken_labels, *session.exec(select(col(ModelRow.label)))}
-    labels = (run.model if number == 1 else f"{run.model} #{number}" for number in count(1))
     row = ModelRow(
         id=model_id,
-        label=next(label for label in labels if label not in taken),
+        label=free_label(session, run.model, taken_labels),
         settings=run.settings,
         public_settings=run.settings,
         # Nothing in a bundle may tell this home how to call a server.
@@ -137,7 +135,7 @@ def _add_model(session: Session, model_id: str, run: BundledRun, taken_labels: C
 def _replay(
     runtime: Runtime, found: SuiteWithTasks, task: Task, sample_id: str, replies: Sequence[Reply], budget_id: str
 ) -> None:
-    """Work through a sample as a run does, with the bundle in the model's place. It stays pending if they run out."""
+    """Work through a sample as a run does, with the bundle's replies in the model's place."""
     ledger, track = Ledger(runtime), found.suite.track
 
     def next_reply(prompt: Prompt, number: int) -> Reply:

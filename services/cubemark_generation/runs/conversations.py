@@ -24,7 +24,7 @@ class StoredConversation:
     def __init__(self, ledger: Ledger, blobs: BlobStore, sample_id: str, buy: Buy, *, redo: bool = False) -> None:
         self.seed = int(sample_id[:7], 16)
         self.replies: list[Reply] = []
-        """Those that the track has been given so far."""
+        """The replies that the track has been given so far."""
         self.standing: Verdict | None = None
         """The verdict on the last reply that was rejected."""
         self._ledger = ledger
@@ -54,7 +54,7 @@ class StoredConversation:
         self._ledger.mark(self._sample_id, len(self.replies), verdict.failure, error)
 
     def told(self, outputs: Sequence[ToolOutput]) -> None:
-        """They need no storing, since replaying gives them again."""
+        """Tool outputs need no storing, since replaying gives them again."""
 
     def remember(self, work: Callable[[], bytes]) -> bytes:
         self._pieces += 1

@@ -3,7 +3,7 @@
 import re
 import shlex
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -110,7 +110,7 @@ def register(session: Session, entrant: Entrant) -> str:
     identity = entrant.identity
     row = ModelRow(
         id=entrant.id,
-        label=label_of(session, entrant) or _free_label(session, identity.label),
+        label=label_of(session, entrant) or free_label(session, identity.label),
         settings=identity.settings,
         public_settings=identity.public_settings,
         provenance=entrant.provenance,
@@ -164,7 +164,8 @@ def official_names(runtime: Runtime) -> list[str]:
         return sorted({name for row in rows for name in (row.label, str(row.spec["model"]))})
 
 
-def _free_label(session: Session, wanted: str) -> str:
-    taken = set(session.exec(select(ModelRow.label)))
+def free_label(session: Session, wanted: str, also_taken: Collection[str] = ()) -> str:
+    """Return `wanted` if no entrant has that label, and otherwise `wanted #2` and so on."""
+    taken = {*session.exec(select(ModelRow.label)), *also_taken}
     numbered = (f"{wanted} #{number}" for number in count(2))
     return wanted if wanted not in taken else next(label for label in numbered if label not in taken)

@@ -17,7 +17,7 @@ def scene_id_of(result: JsonObject | None) -> str | None:
 
 
 def quote(runtime: Runtime, scenes: Sequence[tuple[Task, str | None]] = ()) -> JudgeQuote:
-    """Of each task with its scene's id, or with None if the scene is yet to be built."""
+    """Quote for judging these scenes. Each is a task with its scene's id, or with None if it is yet to be built."""
     parts = []
     for start in range(0, len(scenes) or 1, _TASKS_IN_A_REQUEST):
         some = scenes[start : start + _TASKS_IN_A_REQUEST]

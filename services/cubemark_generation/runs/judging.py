@@ -21,7 +21,7 @@ from cubemark_schema.scene.runs import JudgeReport, JudgeRequest
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.02, 0.5
 
 
-class Judging:
+class SceneJudging:
     def __init__(self, runtime: Runtime, plan: Plan, scheduler: Scheduler) -> None:
         self.outage: str | None = None
         """Why a scene is unjudged through no fault of the judge's, so that the command is worth trying again."""
@@ -77,7 +77,7 @@ class Judging:
         )
 
     def _ask(self, **subject: Any) -> JudgeReport:
-        """Wait for the judge's last word. Raises `Interrupted` if the run is stopping, or the budget is used up."""
+        """Wait for the final report. Raises `Interrupted` if the run is stopping, or the budget is used up."""
         scheduler, budget = self._scheduler, self._scheduler.budget
         if scheduler.stopping.is_set():
             raise Interrupted

@@ -48,7 +48,7 @@ _ADD_ATTEMPT = insert(AttemptRow)
 
 
 class Ledger:
-    """One process's dealings with samples. Its hold on a sample lapses soon after it dies."""
+    """One process's access to samples. Its hold on a sample lapses soon after the process dies."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database

@@ -39,7 +39,7 @@ class PlannedRun:
     label: str
     draw: int
     continues: bool
-    """It has been started before."""
+    """Whether the run has been started before."""
 
     @property
     def track(self) -> Track:
@@ -75,7 +75,7 @@ class Plan:
     suites: list[SuiteWithTasks]
     runs: list[PlannedRun]
     samples: list[PlannedSample]
-    """In the order of work: models take turns on each task. One that two suites share is here for each."""
+    """In the order of work, where models take turns on each task. A sample that two suites share is listed twice."""
     asked_at: float
 
     @property
@@ -104,7 +104,7 @@ class Plan:
 
     @property
     def runs_to_probe(self) -> list[PlannedRun]:
-        """Those that have an agent's work to do. Runs of one entrant and draw share their probes."""
+        """The runs that have an agent's work to do. Runs of one entrant and draw share their probes."""
         runs = (sample.run for sample in self.pending if sample.run.track.uses_tools)
         return list({(run.entrant.id, run.draw): run for run in runs}.values())
 

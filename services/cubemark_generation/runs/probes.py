@@ -26,7 +26,7 @@ def probes_due(entrant: Entrant, found: dict[str, bool], probes: Sequence[Probe]
 
 
 @dataclass(frozen=True)
-class Probing:
+class Prober:
     """Probes count against the budget like any other call. Their findings are stored until the next --fresh."""
 
     database: Database

@@ -15,7 +15,7 @@ from cubemark_schema.runs import StopReason
 
 CANCELLED = "The run was cancelled."
 MOST_WARNINGS = 5
-"""For each run, since a warning that quotes a count may differ for every prompt."""
+"""A run keeps only this many, since a warning that quotes a count may differ for every prompt."""
 
 _CANCELLED_SINCE = select(col(RunRow.id)).where(col(RunRow.cancelled_at) >= bindparam("moment"))
 
@@ -68,7 +68,7 @@ class RunStates:
         self._change(active_until=0, stop_reason=reason, stop_detail=detail, **over)
 
     def add_warnings(self, run_id: str, warnings: Iterable[str]) -> list[str]:
-        """Keep them with the run, and return those that this process has not given yet."""
+        """Store warnings with a run, and return those that this process has not shown yet."""
         with self._warning:
             warned = self._warned[run_id]
             new = [warning for warning in warnings if warning not in warned][: MOST_WARNINGS - len(warned)]

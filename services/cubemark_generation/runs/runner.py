@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 from cubemark_generation.runs.callers import Callers
 from cubemark_generation.runs.conversations import StoredConversation, explanation
 from cubemark_generation.runs.first_samples import FirstSamples
-from cubemark_generation.runs.judging import Judging
+from cubemark_generation.runs.judging import SceneJudging
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample, enrol
-from cubemark_generation.runs.probes import Probing
+from cubemark_generation.runs.probes import Prober
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.run_states import CANCELLED, RunStates
 from cubemark_generation.tracks import generation_part
@@ -23,7 +23,7 @@ from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.spending.batch_sender import Batches
+from cubemark_runtime.spending.batch_sender import BatchSender
 from cubemark_runtime.spending.batch_store import BatchLine
 from cubemark_runtime.spending.gate import OverBudget
 from cubemark_runtime.spending.meters import SpendingWatcher
@@ -34,11 +34,11 @@ from cubemark_schema.runs import RunReport
 from cubemark_schema.samples import OVERFLOW
 
 SPARE_THREADS = 32
-"""Samples that may be in the sandbox, or waiting for it, while the providers are kept busy."""
+"""This many samples may be in the sandbox, or waiting for it, while the providers are kept busy."""
 
 
 class Watcher(SpendingWatcher):
-    """Told of the runs' progress, from any thread. This one ignores it."""
+    """Is told of the runs' progress, from any thread. This base class ignores it."""
 
     def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
         """`verdict` is None if another process did the work."""
@@ -70,14 +70,16 @@ class Runner:
         endpoints = {entrant.identity.endpoint for entrant in needed.values()}
         # Agents get no spare threads: the fewer cases are open at once, the fewer a stop leaves half built.
         self._threads = options.concurrency * len(endpoints) + (0 if plan.uses_tools else SPARE_THREADS)
-        self._judging = Judging(runtime, self.plan, self._scheduler) if judged and plan.judged else None
+        self._judging = SceneJudging(runtime, self.plan, self._scheduler) if judged and plan.judged else None
         self._watcher = Watcher()
         self._outages: Counter[str] = Counter()
-        self._in_doubt: list[tuple[PlannedSample, StoredConversation, Verdict]] = []
+        self._turned_away: list[tuple[PlannedSample, StoredConversation, Verdict]] = []
         self._samples = {sample.id: sample for sample in self.plan.pending}
         self._not_started = OrderedDict.fromkeys(self._samples)
         batch_api = partial(self._callers.batch_api, scheduler=self._scheduler)
-        self._batches = Batches(runtime, self._scheduler, batch_api, self._is_wanted_in_batch, self._keep_from_batch)
+        self._batches = BatchSender(
+            runtime, self._scheduler, batch_api, self._is_wanted_in_batch, self._keep_from_batch
+        )
         self._runs_of: dict[str, set[str]] = defaultdict(set)
         for sample in plan.samples:
             self._runs_of[sample.id].add(sample.run.id)
@@ -112,11 +114,11 @@ class Runner:
             # Before an agent spends: check the judge, judge what earlier commands built, and probe the models.
             if self._judging:
                 self._judging.catch_up()
-            probing = Probing(self._runtime.database, self._callers, self._scheduler)
+            prober = Prober(self._runtime.database, self._callers, self._scheduler)
             for run in self.plan.runs_to_probe:
-                probing.probe(run)
+                prober.probe(run)
             for run in self.plan.runs_with_pictures:
-                probing.require_vision(run)
+                prober.require_vision(run)
             self._scheduler.work_through(self._first.in_order(), self._work, self._threads, self._claim)
             try:
                 while self._batches.busy and not self._scheduler.stopping.is_set():
@@ -124,7 +126,7 @@ class Runner:
                     self._scheduler.work_through(samples, self._work, self._threads, self._claim)
             except (CubemarkError, Interrupted, OverBudget) as error:
                 self._scheduler.stop_for(error)
-        self._settle_doubts()
+        self._settle_turned_away()
         if self._judging and self._judging.outage:
             self._scheduler.stop("error", self._judging.outage)
 
@@ -164,28 +166,28 @@ class Runner:
             self._ledger.let_go(sample.id)
             return
         for reply in conversation.replies:
-            self._take_note(sample.run, reply)
+            self._note_reply(sample.run, reply)
         if self._first.is_working(sample.run):
             self._finish(sample, conversation, verdict)
             return
         if verdict.outcome == OVERFLOW:
             self._finish(sample, conversation, verdict)
         else:
-            self._in_doubt.append((sample, conversation, verdict))
+            self._turned_away.append((sample, conversation, verdict))
             self._ledger.let_go(sample.id)
         self._first.ended(sample, conversation.replies[-1])
 
     def _finish(self, sample: PlannedSample, conversation: StoredConversation, verdict: Verdict) -> None:
-        is_news = conversation.finish(sample.run.suite.track, verdict)
-        self._watcher.finished(sample, verdict if is_news else None)
+        is_new = conversation.finish(sample.run.suite.track, verdict)
+        self._watcher.finished(sample, verdict if is_new else None)
         if verdict.outcome != "succeeded" and (words := explanation(conversation.replies[-1])):
             self._scheduler.notice(f"{sample.run.label} on {sample.task.id}: {words}")
-        if is_news and self._judging and sample.run.track.judged and verdict.outcome != OVERFLOW:
+        if is_new and self._judging and sample.run.track.judged and verdict.outcome != OVERFLOW:
             self._judging.judge(sample)
 
-    def _settle_doubts(self) -> None:
+    def _settle_turned_away(self) -> None:
         """A sample that was turned away before its run had any reply is scored only if the set-up proved sound."""
-        for sample, conversation, verdict in self._in_doubt:
+        for sample, conversation, verdict in self._turned_away:
             if self._first.is_broken(sample.run):
                 self._ledger.forget(sample.id)
             elif self._first.is_working(sample.run) or not self._scheduler.stop_reason:
@@ -214,10 +216,10 @@ class Runner:
             keep = partial(self._ledger.keep, sample.id, number, scheduler.budget.id, prompt, reply)
             kept = meter.answered(reply.cost_usd, keep)
         self._outages[run.entrant.id] = 0
-        self._take_note(run, reply)
+        self._note_reply(run, reply)
         return kept
 
-    def _take_note(self, run: PlannedRun, reply: Reply) -> None:
+    def _note_reply(self, run: PlannedRun, reply: Reply) -> None:
         self._first.saw(run, reply)
         for warning in self._states.add_warnings(run.id, reply.warnings):
             self._scheduler.notice(f"warning: {run.label}: {warning}")
@@ -234,7 +236,7 @@ class Runner:
             self._first.saw(sample.run, reply)
 
     def _check_wanted(self, sample: PlannedSample, number: int, transaction: Connection) -> None:
-        """Much may have happened while a sample waited for its turn, or while this process was suspended."""
+        """Raise if the sample was cancelled or taken over while it waited, or while this process was suspended."""
         self._states.look_for_cancellations(transaction)
         if self._is_cancelled(sample):
             raise Interrupted

@@ -36,7 +36,7 @@ class _Queued:
     owner: str
 
 
-class Batches:
+class BatchSender:
     """The batch counterpart of `Scheduler.metered`. Queue requests with `add`, and call `advance` while it is `busy`.
 
     `api_of` gives a model's API. `is_wanted` runs in the transaction that records a batch, for each line. `store` runs
@@ -144,7 +144,7 @@ class Batches:
         return chosen
 
     def _split(self, api: BatchApi, lines: list[_Queued]) -> Iterator[tuple[str, list[_Queued], list[bytes]]]:
-        """Batches within the provider's limits of count and bytes, each with its name and its encoded lines."""
+        """BatchSender within the provider's limits of count and bytes, each with its name and its encoded lines."""
         while lines:
             name, size, encoded = f"cubemark-{secrets.token_hex(8)}", 0, list[bytes]()
             for queued in lines[: api.most_lines]:

@@ -22,7 +22,7 @@ from cubemark_runtime.tables import BudgetRow, UnansweredRow
 from cubemark_schema.models import Charge, FailedTry
 from cubemark_schema.runs import Unanswered
 
-NO_WORD = "Cubemark ended before a reply was stored."
+_PROCESS_ENDED = "Cubemark ended before a reply was stored."
 
 # Built once: they run for every call, and building a statement takes longer than running it.
 _THE_BUDGET = col(BudgetRow.id) == bindparam("budget")
@@ -71,7 +71,7 @@ class Budget:
                 raise BudgetInUse from None
             raise
         hold = {"budget_id": self.id, "holder": self._holder, "held_until": time.time() + LEASE_SECONDS}
-        return _add(transaction, subject=subject, billed=True, charged_usd=worst_usd, detail=NO_WORD, **hold)
+        return _add(transaction, subject=subject, billed=True, charged_usd=worst_usd, detail=_PROCESS_ENDED, **hold)
 
     def settle(self, transaction: Connection, request_id: str, charged_usd: float) -> None:
         """Put a request's cost in the place of its reservation. Doing so twice changes nothing."""

@@ -37,7 +37,7 @@ class Call:
 
 
 class Gate:
-    """Strictly in order of place: a quick model never runs ahead of a slow one, so stopping early leaves pairs.
+    """Admits calls strictly in order of place, so that a run that stops early has the same tasks for every model.
 
     A call holds one of its endpoint's slots from `enter` to `leave`, through every back-off. It holds money for one try
     at a time, from `enter` or `reserve_again` to `settle`.

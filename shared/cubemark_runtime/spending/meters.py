@@ -24,10 +24,10 @@ Stored = TypeVar("Stored")
 
 
 class SpendingWatcher:
-    """Told how paid work is going, from any thread. This one ignores it."""
+    """Is told how paid work is going, from any thread. This base class ignores it."""
 
     def spent(self, cost_usd: float | None) -> None:
-        """On one request. None if its cost is unknown."""
+        """Called after each billed request, with None if its cost is unknown."""
 
     def notice(self, message: str) -> None: ...
 
@@ -38,11 +38,11 @@ class Bill:
     def __init__(self) -> None:
         self.watcher = SpendingWatcher()
         self.calls = 0
-        """Those that brought a reply."""
+        """Requests that brought a reply."""
         self.lost_calls = 0
         """Requests that may have been billed, and brought no reply that is stored."""
         self.unsaved_replies = 0
-        """Those of the lost calls whose reply arrived, and could not be stored."""
+        """Lost calls whose reply arrived, but could not be stored."""
         self.spent_usd: float | None = 0
         self.possibly_billed_usd = 0.0
         """The part of `spent_usd` that counts lost calls at their worst case."""
@@ -84,7 +84,7 @@ class Accounts:
     budget: Budget
     bill: Bill
     on_outage: Callable[[Unavailable], None]
-    """Told that a reply cannot be stored for now, so that nothing more is bought."""
+    """Called when a reply cannot be stored for now, so that nothing more is bought."""
 
 
 class Meter:
@@ -145,7 +145,7 @@ class Meter:
         return stored
 
     def abandon(self) -> None:
-        """Count a request that is still in flight, or a reply that was never stored, as lost. Any thread may."""
+        """Count a request that is still in flight, or a reply that was never stored, as lost. It is thread-safe."""
         charged_usd = self._call.worst_usd if self._reported_usd is None else self._reported_usd
         if self._end_try(charged_usd or 0):
             self._accounts.bill.add_lost(charged_usd, self._reported_usd, arrived=self._arrived)
@@ -156,7 +156,7 @@ class Meter:
             self._accounts.gate.leave(self._call)
 
     def _write_down(self) -> bool:
-        """False if the request has to wait for others that are in flight."""
+        """Reserve the request in the database. Returns False if it has to wait for others that are in flight."""
         accounts, call = self._accounts, self._call
 
         def write(transaction: Connection) -> str | None:
@@ -199,7 +199,7 @@ class Meter:
             self._accounts.budget.settle(transaction, self._request_id, charged_usd)
 
     def _end_try(self, charged_usd: float) -> bool:
-        """False if the try was over already."""
+        """Release the try's reservation at the gate. Returns False if the try was over already."""
         with self._ending:
             was_in_flight, self._in_flight = self._in_flight, False
         if was_in_flight:

@@ -34,10 +34,17 @@ from cubemark_schema.runs import StopReason
 log = structlog.get_logger()
 
 HELD_POLL_SECONDS = 0.5
-_ECHO_SECONDS = 0.2
-"""A wrapper such as `uv run` passes on a Ctrl-C that its child has had already. That is no second Ctrl-C."""
+_REPEATED_SIGNAL_SECONDS = 0.2
+"""A wrapper such as `uv run` passes on a Ctrl-C that its child has had already. That must not count as a second one."""
 
-_TELL_FIRST: tuple[StopReason, ...] = ("interrupted", "model_unusable", "error", "provider_down", "budget", "cancelled")
+_BY_PRIORITY: tuple[StopReason, ...] = (
+    "interrupted",
+    "model_unusable",
+    "error",
+    "provider_down",
+    "budget",
+    "cancelled",
+)
 
 Item = TypeVar("Item")
 Claim = Literal["claimed", "held", "done"]
@@ -70,7 +77,7 @@ class Scheduler:
 
     @property
     def stop_reason(self) -> StopReason | None:
-        return next((reason for reason in _TELL_FIRST if reason in self._stops), None)
+        return next((reason for reason in _BY_PRIORITY if reason in self._stops), None)
 
     @property
     def stop_detail(self) -> str | None:
@@ -224,7 +231,7 @@ class Scheduler:
                 if done.wait(0.05):
                     return
             except KeyboardInterrupt:
-                if time.monotonic() - pressed_at > _ECHO_SECONDS:
+                if time.monotonic() - pressed_at > _REPEATED_SIGNAL_SECONDS:
                     return
                 pressed_at = min(pressed_at, time.monotonic())
                 self.stop("interrupted", "Interrupted.")
