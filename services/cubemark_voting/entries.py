@@ -10,7 +10,7 @@ from sqlmodel import Session, col
 
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.arena.archives import source_of
-from cubemark_schema.arena.votes import RevealedSide
+from cubemark_schema.arena.votes import Choice, RevealedSide
 from cubemark_schema.base import Provenance
 from cubemark_schema.samples import Outcome, SampleFinished
 from cubemark_schema.submissions import SubmittedSamples
@@ -19,7 +19,7 @@ from cubemark_schema.tracks import TRACKS
 from cubemark_tracks.sources import RUNS, choose_source
 from cubemark_voting.tables import ContenderRow, EntryRow, RevisionRow, SourceRevisionRow
 
-_NEIGHBOURS = 512
+_CONTENDERS_PER_READ = 512
 
 
 class Slot(NamedTuple):
@@ -50,6 +50,13 @@ class ArenaEntry(NamedTuple):
         return self.slot.task_hash
 
 
+def default_result(left: ArenaEntry, right: ArenaEntry) -> Choice | None:
+    """The result of a pair that needs no vote: a failure loses to anything made, and equal samples tie."""
+    if left.build_id == right.build_id:
+        return "tie" if left.build_id else "both_bad"
+    return "right" if not left.build_id else "left" if not right.build_id else None
+
+
 class Contender(NamedTuple):
     """A build or scene that has been in the arena, whether or not it still fills its slot."""
 
@@ -67,17 +74,14 @@ class EntryStore:
     def enter(self, sample: SampleFinished) -> None:
         """Put a sample in its slot, unless it or a later one is already there."""
         with self._database.write() as session:
-            present = session.get(EntryRow, _slot_of(sample) | {"source": RUNS})
-            if present and (present.finished_at, present.sample_id) >= (
-                sample.finished_at.timestamp(),
-                sample.sample_id,
-            ):
-                return
-            session.merge(_row_of(session, sample, RUNS))
-            _revise(session, sample.conditions_hash)
+            present = session.get(EntryRow, _slot_key(sample) | {"source": RUNS})
+            order = sample.finished_at.timestamp(), sample.sample_id
+            if present is None or (present.finished_at, present.sample_id) < order:
+                session.merge(_row_of(session, sample, RUNS))
+                _revise(session, sample.conditions_hash)
 
     def replace(self, submitted: SubmittedSamples) -> None:
-        """Put these in place of all that their entrant has submitted for their suite, unless later ones are there."""
+        """Replace all that an entrant has submitted for a suite, unless a later revision is already there."""
         key = {"conditions_hash": submitted.conditions_hash, "model": submitted.model, "source": submitted.suite}
         with self._database.write() as session:
             if (present := session.get(SourceRevisionRow, key)) and present.revision > submitted.revision:
@@ -88,9 +92,9 @@ class EntryStore:
             _revise(session, submitted.conditions_hash)
 
     def entries(self, suite: SuiteWithTasks, withdrawn_archives: Collection[str] = ()) -> list[ArenaEntry]:
-        """The entries that stand under a suite's conditions, on any task. All reading of entries comes here.
+        """List the entries under a suite's conditions, on any task.
 
-        Each model's come from its runs, or from one submission.
+        Each model's entries come from its runs, or else from one submission.
         """
         query = (
             select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
@@ -124,8 +128,8 @@ class EntryStore:
     def contender(self, contender_id: int) -> Contender:
         """A contender never changes, so each is read once, along with those that have nearby ids."""
         if contender_id not in self._known:
-            first = contender_id - contender_id % _NEIGHBOURS
-            query = select(ContenderRow).where(col(ContenderRow.id).between(first, first + _NEIGHBOURS - 1))
+            first = contender_id - contender_id % _CONTENDERS_PER_READ
+            query = select(ContenderRow).where(col(ContenderRow.id).between(first, first + _CONTENDERS_PER_READ - 1))
             with self._reading:
                 if contender_id not in self._known:
                     with self._database.connect() as connection:
@@ -156,17 +160,17 @@ def withdrawn_ids(
     ]
 
 
-def _slot_of(sample: SampleFinished) -> dict[str, Any]:
+def _slot_key(sample: SampleFinished) -> dict[str, Any]:
     return sample.model_dump(include={"conditions_hash", "task_hash", "model", "repeat"})
 
 
 def _row_of(session: Session, sample: SampleFinished, source: str) -> EntryRow:
-    slot = _slot_of(sample)
+    slot = _slot_key(sample)
     return EntryRow(
         **slot,
         **sample.model_dump(include={"sample_id", "provenance", "outcome", "attempts", "cost_usd"}),
         source=source,
-        contender_id=_enter_build(session, slot, sample) if sample.outcome == "succeeded" else None,
+        contender_id=_enter_contender(session, slot, sample) if sample.outcome == "succeeded" else None,
         finished_at=sample.finished_at.timestamp(),
     )
 
@@ -181,7 +185,7 @@ def _contender(row: Any) -> Contender:
     return Contender(row.conditions_hash, Slot(row.task_hash, row.model, row.repeat), side)
 
 
-def _enter_build(session: Session, slot: dict[str, Any], sample: SampleFinished) -> int | None:
+def _enter_contender(session: Session, slot: dict[str, Any], sample: SampleFinished) -> int | None:
     assert sample.result
     result: dict[str, Any] = sample.result
     build_id, block_count = result[f"{TRACKS[sample.track].makes}_id"], result.get("block_count", 0)

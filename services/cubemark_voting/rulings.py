@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -49,28 +50,24 @@ class Rulings:
                 rulings.append(Ruling.model_validate(row, from_attributes=True))
         return rulings
 
-    def in_force(self) -> list[Ruling]:
-        """The rulings that now exclude or retire something, newest first."""
+    def in_force(self, count: int | None = None) -> list[Ruling]:
+        """The rulings that bar something, newest first. With `count`, only the first so many rulings are read."""
         with self._database.read() as session:
-            rows = session.exec(select(RulingRow).order_by(col(RulingRow.id))).all()
+            rows = session.exec(select(RulingRow).order_by(col(RulingRow.id)).limit(count)).all()
         latest = {(row.kind, row.subject): row for row in rows}
         barring = [row for row in reversed(rows) if row.barred and latest[row.kind, row.subject] is row]
         return [Ruling.model_validate(row, from_attributes=True) for row in barring]
 
     def exclusions(self, count: int | None = None) -> Exclusions:
-        """What is excluded, retired and withdrawn after the first `count` rulings, or after all of them."""
-        with self._database.read() as session:
-            rows = session.exec(select(RulingRow).order_by(col(RulingRow.id)).limit(count)).all()
-        latest = {(row.kind, row.subject): row.barred for row in rows}
-        voters, addresses, models, archives = (
-            [subject for (of_kind, subject), barred in latest.items() if barred and of_kind == kind]
-            for kind in ("voter", "address", "model", "archive")
-        )
+        """The subjects of `in_force`, by kind."""
+        subjects = defaultdict(list)
+        for ruling in self.in_force(count):
+            subjects[ruling.kind].append(ruling.subject)
         return Exclusions(
-            [int(voter, 16) for voter in voters],
-            [int(hashed, 16) for hashed in addresses],
-            frozenset(models),
-            frozenset(archives),
+            voters=[int(voter, 16) for voter in subjects["voter"]],
+            addresses=[int(hashed, 16) for hashed in subjects["address"]],
+            models=frozenset(subjects["model"]),
+            archives=frozenset(subjects["archive"]),
         )
 
 

@@ -17,7 +17,7 @@ class _Cached:
 
 
 class SeenPairs:
-    """Spares a matchup from reading the log, unless the voter's last vote went to another process.
+    """Caches each voter's pairs, so a matchup reads the log only if the voter's last vote went to another process.
 
     The answer to each vote sets a cookie with a new mark. A process whose copy has another mark reads the log again.
     A wrong mark can only make the arena deal a repeat, since the log decides whether a vote is a repeat.

@@ -5,9 +5,10 @@ import struct
 from typing import NamedTuple
 
 from cubemark_runtime.auth.sealing import Sealer
+from cubemark_runtime.runtime import Runtime
 
 ID_BITS = 60
-"""Of a voter and of an address's hash: 15 hexadecimal digits, which fit a database's integer."""
+"""The size of a voter's id and of an address's hash: 15 hexadecimal digits, which fit a database's integer."""
 
 _VOTER_PURPOSE = "voter"
 _MATCHUP_PURPOSE = "matchup"
@@ -28,12 +29,17 @@ class MatchupToken(NamedTuple):
 
     @property
     def matchup(self) -> str:
-        """Its id. With the time first, new ids fall at the end of their index, which stays in memory at any size."""
+        """The matchup's id. With the time first, new ids fall at the end of their index, which stays in memory."""
         return f"{int(self.served_at * 1000):011x}{self.nonce:015x}"
 
 
 def new_id() -> int:
     return secrets.randbits(ID_BITS)
+
+
+def hashed_id(runtime: Runtime, text: str) -> int:
+    """An id that is always the same for this text, and from which the text cannot be found without the secret."""
+    return int(runtime.keyed_hash(text)[: ID_BITS // 4], 16)
 
 
 def id_text(number: int) -> str:

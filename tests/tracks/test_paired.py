@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cubemark_tracks.paired import Pair, paired_measure, sign_flip_p, win_interval
-from cubemark_voting.blind_pass.passes import measure_of
+from cubemark_voting.blind_pass.passes import compare_wins
 
 
 def measure(leads):
@@ -46,7 +46,7 @@ def test_the_same_lead_on_every_case_has_a_verdict_but_no_interval():
 
 
 def test_a_clean_sweep_of_a_blind_pass_has_a_verdict():
-    assert (measure_of(["a"] * 6).verdict, measure_of(["b"] * 5 + ["tie"]).verdict) == ("a_better", "cannot_tell")
+    assert (compare_wins(["a"] * 6).verdict, compare_wins(["b"] * 5 + ["tie"]).verdict) == ("a_better", "cannot_tell")
 
 
 @pytest.mark.parametrize(("count", "won", "lost"), [(10, 0.5, 0.3), (30, 0.4, 0.4), (30, 0.8, 0.1), (30, 0.1, 0.05)])

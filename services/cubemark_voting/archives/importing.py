@@ -67,7 +67,7 @@ class ArchiveImport:
         self._runtime, self._suite, self._source, self._names = runtime, suite, source, names
         self._conditions = VoxelConditions.model_validate(suite.suite.conditions)
         self._tasks = TaskFinder(suite)
-        self._log = VoteImport(runtime, suite, source)
+        self._votes = VoteImport(runtime, suite, source)
         self._stored = {entry.slot[:2]: entry for entry in EntryStore(runtime.database).entries(suite)}
         self._labels = {fold(label): label for _, label in self._stored}
         self._label = lru_cache(maxsize=None)(self._find_label)
@@ -76,31 +76,30 @@ class ArchiveImport:
         self._models: dict[str, str] = {}
         self._new_builds: list[_NewBuild] = []
         self._new_votes: list[tuple[str, ArchivedVote]] = []
-        self._known_builds = self._known_votes = self._bad_builds = self._bad_votes = 0
+        self._build_files = self._known_builds = self._known_votes = self._bad_votes = 0
         self._problems: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._warnings: list[Remark] = []
 
     def check_builds(self, folders: Sequence[PromptFolder]) -> Iterator[Path]:
-        """Yields each file as it is done."""
+        """Check every build, and yield each file once it is checked."""
         for folder in folders:
             self._warnings += [Remark(file=str(path), message=f"Not read: {why}.") for path, why in folder.skipped]
             task = None
             if folder.builds:
-                with self._noting(folder.path):
+                with self._noting_problems(folder.path):
                     task = self._task_of(folder)
             for name, path in folder.builds:
-                self._bad_builds += 1
+                self._build_files += 1
                 if task:
-                    with self._noting(path):
+                    with self._noting_problems(path):
                         self._check_build(task, self._label(name), path)
-                        self._bad_builds -= 1
                 yield path
 
     def check_votes(self, paths: Sequence[Path]) -> None:
         """The files count as one: a row that is in two of them is two votes."""
         votes = []
         for path in {path.resolve(): path for path in paths}.values():
-            with self._noting(path):
+            with self._noting_problems(path):
                 text = read_text(path, vote_files.MAX_FILE_BYTES)
                 line = None
                 for line, cells in vote_files.read_rows(text, str(path), _PROMPT_HEADINGS):
@@ -111,7 +110,7 @@ class ArchiveImport:
                         self._bad_votes += 1
                 if line is None:
                     raise BadInput("It has no votes. Put one on each line below its header.")
-        self._new_votes = self._log.new_among(votes)
+        self._new_votes = self._votes.new_among(votes)
         self._known_votes = len(votes) - len(self._new_votes)
 
     def store(self) -> None:
@@ -134,25 +133,26 @@ class ArchiveImport:
                 finished_at=datetime.now(UTC),
             )
             store.enter(sample)
-        self._log.append(self._new_votes)
+        self._votes.append(self._new_votes)
 
     def report(self) -> ArchiveReport:
         met = {fold(name) for name in self._models}
         unused = [f"No model in the archive is named {name!r}." for name in self._names if name not in met]
+        bad_builds = self._build_files - len(self._new_builds) - self._known_builds
         return ArchiveReport(
             suite=self._suite.suite.name,
             source=self._source,
             provenance=PROVENANCE,
             stored=False,
             models=dict(sorted(self._models.items())),
-            builds=ImportCounts(new=len(self._new_builds), known=self._known_builds, refused=self._bad_builds),
+            builds=ImportCounts(new=len(self._new_builds), known=self._known_builds, refused=bad_builds),
             votes=ImportCounts(new=len(self._new_votes), known=self._known_votes, refused=self._bad_votes),
             problems=[Remark(file=file, message=text, lines=lines) for (file, text), lines in self._problems.items()],
             warnings=self._warnings + [Remark(file="--names", message=text) for text in unused],
         )
 
     @contextmanager
-    def _noting(self, path: Path) -> Iterator[None]:
+    def _noting_problems(self, path: Path) -> Iterator[None]:
         try:
             yield
         except BadInput as error:
@@ -165,7 +165,7 @@ class ArchiveImport:
             if not prompt and fold(folder.path.name) in MINEBENCH_PROMPTS:
                 caution = f"It has no {PROMPT_FILE}, so voters see {task.id}'s prompt. MineBench's wording may differ."
                 self._warnings.append(Remark(file=str(folder.path), message=caution))
-            self._tasks.also_call(task, folder.path.name)
+            self._tasks.add_alias(task, folder.path.name)
             return task
         if prompt:
             raise BadInput(f"Its prompt is not in {suite}. Add it to the suite, or import to a new one with --create.")
@@ -190,7 +190,7 @@ class ArchiveImport:
             for setting in ("grid", "palette"):
                 if (stated := getattr(source, setting)) not in (None, wanted := getattr(conditions, setting)):
                     raise BadInput(f"It was written for {setting} {stated}, and the suite's is {wanted}. Use another.")
-            # The same in every import, so that the build is too.
+            # The seed is the same in every import, so that the build is too.
             seed = zlib.crc32(f"{task.hash} {label}".encode()) // 2 if source.seed is None else source.seed
         build, result = self._builder(text, conditions.grid, conditions.palette, seed, script=script)
         if conditions.block_limit and result.block_count > conditions.block_limit:

@@ -43,7 +43,7 @@ class PromptFolder(NamedTuple):
     path: Path
     prompt_file: Path | None
     builds: list[tuple[str, Path]]
-    """Each build's file, after its model's name in the archive."""
+    """For each build, its model's name in the archive and its file."""
     skipped: list[tuple[Path, str]]
     """Each file that holds no build, with the reason."""
 
@@ -69,12 +69,12 @@ class TaskFinder:
         known = MINEBENCH_PROMPTS.get(fold(name))
         return self.find(name) or (self.find(known[0]) if known else None)
 
-    def also_call(self, task: Task, name: str) -> None:
+    def add_alias(self, task: Task, name: str) -> None:
         self._tasks[name] = self._tasks[fold(name)] = task
 
 
 def fold(name: str) -> str:
-    """Equal for names that differ in case or spacing, or in how a file system composes accents."""
+    """Names that differ only in case, spacing or how a file system composes accents fold to the same text."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
@@ -89,7 +89,7 @@ def prompt_folders(root: Path) -> list[PromptFolder]:
 
 
 def read_names(path: Path) -> dict[str, str]:
-    """By folded name in the archive."""
+    """Read the name to show for each model. The keys are the archive's names, folded."""
     document = parse_yaml(read_text(path, MEGABYTE), str(path))
     if not isinstance(document, dict):
         raise BadInput(f"{path} is not a mapping of names. Write `name in the archive: name to show` on each line.")

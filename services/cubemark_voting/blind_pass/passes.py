@@ -20,7 +20,7 @@ from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_schema.tracks import TRACKS
 from cubemark_tracks.paired import Pair, paired_measure, win_interval
 from cubemark_voting.boards import RatedBoards
-from cubemark_voting.entries import ArenaEntry
+from cubemark_voting.entries import ArenaEntry, default_result
 from cubemark_voting.log.writing import NewVote, append_votes
 from cubemark_voting.tables import VoteRow
 
@@ -39,14 +39,12 @@ class PromptPair(NamedTuple):
 
     @property
     def needs_vote(self) -> bool:
-        return None not in (self.a.build_id, self.b.build_id) and self.a.build_id != self.b.build_id
+        return default_result(self.a, self.b) is None
 
     def winner(self, choice: Choice | None = None, left_id: int | None = None) -> Winner | None:
-        """None while it awaits a vote. A failure is a forfeit, and equal builds tie."""
+        """The winner, given the vote and the contender that was on its left. None while the pair awaits a vote."""
         if not self.needs_vote:
-            if self.a.build_id == self.b.build_id:
-                return "tie" if self.a.build_id else "both_bad"
-            return "a" if self.a.build_id else "b"
+            choice, left_id = default_result(self.a, self.b), self.a.contender_id
         if choice == "left" or choice == "right":
             return "a" if (choice == "left") == (left_id == self.a.contender_id) else "b"
         return choice
@@ -88,15 +86,16 @@ class BlindPass:
     def measure(self) -> Measure | None:
         """None until the pass is over: a look at the score would unblind it, and invite stopping while ahead."""
         winners = self.winners()
-        return measure_of(winners) if winners and None not in winners else None
+        return compare_wins(winners) if winners and None not in winners else None
 
     def _pair(self, task: Task, a: ArenaEntry, b: ArenaEntry) -> PromptPair:
         builds = sorted([a.contender_id or 0, b.contender_id or 0])
         return PromptPair(task, a, b, "pass-" + self._runtime.keyed_hash(f"blind pass {builds}")[:32])
 
     def _assign_sides(self) -> dict[str, tuple[ArenaEntry, ArenaEntry]]:
-        """By token. Each model is on the left half the time, so that a liking for one side favours neither.
+        """Choose the left and right entry for each token.
 
+        Each model is on the left half the time, so that a liking for one side favours neither.
         The sides cannot be predicted without the secret, and are the same each time that the pass is resumed.
         """
         pairs, models = [pair for pair in self.pairs if pair.needs_vote], sorted([self.a, self.b])
@@ -113,8 +112,8 @@ class BlindPass:
         return Matchup(token=pair.token, prompt=pair.task.prompt, left=left, right=right)
 
 
-def measure_of(winners: Sequence[Winner | None]) -> Measure:
-    """The share of prompts that each model won."""
+def compare_wins(winners: Sequence[Winner | None]) -> Measure:
+    """Compare the shares of the prompts that the two models won."""
     pairs = [Pair(winner == "a", winner == "b", place) for place, winner in enumerate(winners)]
     interval = win_interval(winners.count("a"), winners.count("b"), len(winners))
     return paired_measure("prompts won, blind pass", "share", pairs, "prompts", interval)

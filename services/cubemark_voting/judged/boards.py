@@ -28,7 +28,7 @@ from cubemark_voting.blind_pass.passes import POOL as BLIND_PASS_POOL
 from cubemark_voting.boards import RatedBoards
 from cubemark_voting.entries import ArenaEntry, EntryStore
 from cubemark_voting.judged.schedule import Schedule
-from cubemark_voting.judged.trust import VoteCounts, measure_trust, outcome
+from cubemark_voting.judged.trust import VoteCounts, measure_trust, outcome, swap_sides
 from cubemark_voting.leaderboard import rated_board
 from cubemark_voting.log.pools import pool_of
 from cubemark_voting.rating.differences import rating_difference
@@ -39,7 +39,7 @@ from cubemark_voting.tables import JudgeRow, VerdictRow, VoteRow
 LATEST_VOTES = 200_000
 """A judge is compared with at most this many of people's votes."""
 USUAL_GAMES_PER_TASK = 1.5
-"""For each entrant, as the simulation in benchmarks/evidence.py finds. It serves only the estimate."""
+"""The games that an entrant usually needs, by the simulation in benchmarks/evidence.py. Only estimates use it."""
 
 
 def is_bundled(judge: ArenaJudge) -> bool:
@@ -59,7 +59,7 @@ class JudgedBoards:
             return list({row.id: ArenaJudge(**row._asdict()) for row in rows}.values())
 
     def find(self, suite: SuiteWithTasks, name: str) -> ArenaJudge:
-        """By its id, name or model. A bundle's judge is found by its model only if this home has no such judge."""
+        """Find a judge by its id, name or model. This home's own judges come before those of bundles."""
         judges = self.judges(suite)
         for field in ("id", "name", "model"):
             found = [judge for judge in judges if getattr(judge, field).casefold() == name.strip().casefold()]
@@ -77,7 +77,7 @@ class JudgedBoards:
             return {now: first for labels in connection.scalars(query) for now, first in labels.items()}
 
     def next_pairs(self, suite: SuiteWithTasks, request: PairsRequest) -> PairsToJudge:
-        """When no pair is left to ask about, the present contenders are recorded as settled."""
+        """Choose the next pairs to judge. If none is left, the contenders that could play are recorded as settled."""
         place = {"conditions_hash": suite.suite.conditions_hash, "suite": suite.suite.name}
         key: dict[str, Any] = {"id": request.judge.id, **place}
         with self._database.read() as session:
@@ -89,7 +89,8 @@ class JudgedBoards:
         games = schedule.choose(open_games, request.count)
         if request.count:
             if not games and not request.skip:
-                settled |= {entry.contender_id for entry in self._boards.entries(suite) if entry.contender_id}
+                playing = [entry for entry in schedule.entries if entry.slot.model not in retired]
+                settled |= {entry.contender_id for entry in playing if entry.contender_id}
             with self._database.write() as session:
                 row = session.get(JudgeRow, key) or JudgeRow(**key)
                 row.name, row.model, row.settled = request.judge.name, request.judge.model, sorted(settled)
@@ -201,6 +202,5 @@ class JudgedBoards:
             for left, right, choice, count in connection.execute(
                 select(*kinds, func.count()).where(*counted).group_by(*kinds)
             ):
-                turned = {"left": "right", "right": "left"}.get(choice, choice) if left > right else choice
-                counts[pair_ids(left, right)][outcome(turned)] += count
+                counts[pair_ids(left, right)][outcome(swap_sides(choice) if left > right else choice)] += count
         return dict(counts)

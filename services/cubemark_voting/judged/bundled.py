@@ -21,9 +21,8 @@ from cubemark_schema.suites import SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
 from cubemark_voting.boards import RatedBoards
 from cubemark_voting.judged.boards import JudgedBoards, is_bundled
+from cubemark_voting.judged.trust import swap_sides
 from cubemark_voting.tables import JudgeRow, VerdictRow
-
-_OTHER_SIDE = {"left": "right", "right": "left"}
 
 
 def bundled_pairs(
@@ -115,8 +114,8 @@ def _turned(opinion: Opinion) -> Opinion:
     """The same opinion, with the names of the two sides exchanged."""
     return opinion.model_copy(
         update={
-            "shown_first": _OTHER_SIDE[opinion.shown_first],
-            "choice": _OTHER_SIDE.get(opinion.choice, opinion.choice),
+            "shown_first": swap_sides(opinion.shown_first),
+            "choice": swap_sides(opinion.choice),
             "points": [CheckedPoint(point=each.point, left=each.right, right=each.left) for each in opinion.points],
         }
     )

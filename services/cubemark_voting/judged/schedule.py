@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cubemark_schema.arena.votes import Choice
-from cubemark_voting.entries import ArenaEntry
+from cubemark_voting.entries import ArenaEntry, default_result
 from cubemark_voting.rating.bradley_terry import expected_score
 from cubemark_voting.rating.intervals import Z_95
 from cubemark_voting.rating.log import CHOICES, VoteLog
@@ -27,7 +27,7 @@ MIN_GAMES = 20
 NEIGHBOURS = 2
 """After that, it plays only rivals who are within so many places, and whose order with it is in doubt."""
 GAMES_PER_TASK = 3.5
-"""Two entrants play no more once each has this many games for each task. What doubt is left is mostly the tasks'."""
+"""Two entrants stop once each has this many games for each task. More tasks would then tell more than more games."""
 
 _Models = tuple[str, str]
 
@@ -43,10 +43,8 @@ class Game(NamedTuple):
 
     @property
     def forfeit(self) -> Choice | None:
-        """Its result, if that needs no judge: a failure loses to anything made, and equal samples tie."""
-        if self.left.build_id == self.right.build_id:
-            return "tie" if self.left.build_id else "both_bad"
-        return "right" if not self.left.build_id else "left" if not self.right.build_id else None
+        """The game's result, if that needs no judge."""
+        return default_result(self.left, self.right)
 
 
 class Schedule:
@@ -61,8 +59,9 @@ class Schedule:
         verdicts: Mapping[PairIds, Choice],
         first_labels: Mapping[str, str] | None = None,
     ) -> None:
+        self.entries = sorted(entries, key=lambda entry: entry.slot)
         own: dict[str, dict[str, ArenaEntry]] = {}
-        for entry in sorted(entries, key=lambda entry: entry.slot):
+        for entry in self.entries:
             own.setdefault(entry.slot.model, {}).setdefault(entry.task_hash, entry)
         self.models = sorted(own)
         self.tasks = sorted({task for tasks in own.values() for task in tasks})
@@ -104,7 +103,7 @@ class Schedule:
         return {models: waiting for models, waiting in games.items() if waiting}
 
     def choose(self, open_games: Mapping[_Models, Sequence[Game]], count: int) -> list[Game]:
-        """Up to `count` games, each the one that most lowers the ratings' variance. None once the ranks are settled."""
+        """Choose up to `count` games that most lower the ratings' variance. There are none once ranks are settled."""
         if not open_games:
             return []
         strengths, covariance = beliefs(self.models, self.fitted())

@@ -60,12 +60,16 @@ def measure_trust(
     )
 
 
-def outcome(choice: Choice | str) -> str:
+def outcome(choice: Choice) -> str:
     return choice if choice in ("left", "right") else "neither"
 
 
+def swap_sides(choice: Choice) -> Choice:
+    return "right" if choice == "left" else "left" if choice == "right" else choice
+
+
 def maker_of(name: str) -> str | None:
-    """A guess from the model's family, or else from what stands before the last slash."""
+    """Guess who made a model from its family's name, or else from what stands before the last slash."""
     *owners, model = name.lower().partition(" (")[0].split("/")
     known = (maker for maker, family in _MAKERS.items() if re.search(rf"(?<![a-z])({family})", model))
     return next(known, owners[-1] if owners else None)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cubemark_tracks.paired import Pair, paired_measure
-from cubemark_voting.blind_pass.passes import measure_of
+from cubemark_voting.blind_pass.passes import compare_wins
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.ratings import fit_votes
@@ -34,7 +34,9 @@ def scene(random, size, lead):
 
 
 def blind_pass(random, size, lead):
-    return measure_of(random.choice(["a", "b", "tie"], size, p=[0.8 * chance(lead), 0.8 * chance(-lead), 0.2]).tolist())
+    return compare_wins(
+        random.choice(["a", "b", "tie"], size, p=[0.8 * chance(lead), 0.8 * chance(-lead), 0.2]).tolist()
+    )
 
 
 def arena(random, size, lead):

@@ -11,8 +11,10 @@ from cubemark.commands import arena, doctor
 from cubemark_export import view_sheets
 from cubemark_generation.arena_judge.judging import ArenaJudging
 from cubemark_schema.arena.judging import ArenaJudgeRequest, ViewSheet
+from cubemark_schema.arena.rulings import RulingRequest
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.models import ModelSpec
+from cubemark_voting.operations import make_rulings
 from tests.support.duels import add_suite, enter_towers
 from tests.support.fake_providers import Answer, FakeProvider
 from tests.support.grid_labs import run_models
@@ -65,6 +67,16 @@ def test_a_judge_has_a_board_of_its_own_and_a_new_entrant_costs_only_its_pairs(p
     assert (compared.judge, compared.measures[0].difference > 0) == ("mock/larger", True)
     with pytest.raises(NotFound, match="No judge named"):
         comparing.compare(platform, "lofty", "stubby", judge="mock/first")
+
+
+def test_an_entrant_that_was_retired_while_the_others_were_judged_plays_once_it_is_restored(runtime, suite):
+    enter_towers(runtime, suite, "middling", [5, 5, 5])
+    calls = []
+    for barred in (True, False):
+        make_rulings(runtime, [RulingRequest(kind="model", subject="middling", barred=barred)])
+        calls.append(judge(runtime, "mock/larger").run().calls)
+
+    assert calls == [4, 10]
 
 
 @pytest.mark.usefixtures("suite")

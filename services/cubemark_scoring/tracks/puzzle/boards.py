@@ -19,7 +19,7 @@ from cubemark_tracks.puzzle.solving import BASELINES
 from cubemark_tracks.puzzle.track import puzzle_of
 from cubemark_tracks.scored_board import score_row, slices_of
 
-_GROUP = "What simple methods score, for comparison."
+_BASELINES_NOTE = "What simple methods score, for comparison."
 
 
 class PuzzleBoardRules(BoardRules):
@@ -53,7 +53,7 @@ class PuzzleBoardRules(BoardRules):
             results.append(StoredResult(entrant, task_hash, 0, "succeeded", 0, checked.result.model_dump()))
         slices = slices_of([placed.place.facets for placed in tasks.values()], self.track.breakdowns)
         row = score_row(scored_samples(self, tasks, results, None), len(tasks), slices)
-        return self.extend_row(row.model_copy(update={"unranked": _GROUP}), tasks, results, None)
+        return self.extend_row(row.model_copy(update={"unranked": _BASELINES_NOTE}), tasks, results, None)
 
 
 def _by_family_and_level(tasks: Tasks) -> dict[Any, dict[int, list[str]]]:
