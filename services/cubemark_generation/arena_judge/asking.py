@@ -38,10 +38,11 @@ class NoVerdict(Exception):
 
 
 class InBatch(Exception):
-    """A pair waits for a batch to answer these questions."""
+    """A pair waits for a batch."""
 
-    def __init__(self, keys: set[str]) -> None:
-        self.keys = keys
+    def __init__(self, questions: dict[str, str | None]) -> None:
+        self.questions = questions
+        """The key of each question, with the fault of its last answer if it is being asked again."""
 
 
 class PairJudge:
@@ -113,7 +114,7 @@ class PairJudge:
         cut_away = needs_cut_away(kind, prompt)
         scheduler.gate.step_out(place)
         sheets = [self._sheet(kind, each, cut_away) for each in ids]
-        awaited: set[str] = set()
+        awaited: dict[str, str | None] = {}
 
         def on_wait(seconds: float, reason: str) -> None:
             scheduler.notice(f"Waiting {seconds:.0f} s for {self.judge.name} ({reason}).")
@@ -137,7 +138,7 @@ class PairJudge:
                         check(connection)
                     batches.add(self._call(place, key, asked, batch=True), asked, len(answers))
                 if batches and batches.awaits(key):
-                    awaited.add(key)
+                    awaited[key] = fault
                     return None
                 with scheduler.metered(self._call(place, key, asked), check) as meter:
                     if self._mock:

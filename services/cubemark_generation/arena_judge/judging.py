@@ -14,6 +14,7 @@ from cubemark_generation.tables import JudgeRequestRow
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.jobs.queue import HandBack
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.spending.budgets import Budget
 from cubemark_runtime.spending.meters import SpendingWatcher
 from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_schema.arena.judging import (
@@ -48,8 +49,8 @@ class ArenaJudging:
         if request.batch:
             self.pair_judge.check_batchable()
         self._threads = max(request.concurrency, MIN_ROUND)
-        self._in_batch: dict[tuple[int, int], set[str]] = {}
-        """The questions that each pair is waiting for. A pair whose batch lines failed stays here, and is skipped."""
+        self._in_batch: dict[tuple[int, int], dict[str, str | None]] = {}
+        """Each waiting pair's `InBatch.questions`. A pair whose batch lines failed stays here, and is skipped."""
         self._unresolved: list[tuple[int, int]] = []
         self._decided: list[PairToJudge] = []
         self._failures_in_a_row = 0
@@ -149,8 +150,12 @@ class ArenaJudging:
                 again = batches.advance()
             except BatchMissing as error:
                 raise BatchMissing(f"{error} For a judge's batch, repeat this command with --cancel.") from error
-            answered = [pair for pair in pairs if again & self._in_batch.get((pair.left_id, pair.right_id), set())]
+            answered = [pair for pair in pairs if again & set(self._in_batch.get((pair.left_id, pair.right_id), ()))]
             scheduler.work_through(answered, decide, self._threads)
+            faults = [fault for questions in self._in_batch.values() for fault in questions.values() if fault]
+            if len(faults) >= 2 * FAILURES_IN_A_ROW and not self._decided:
+                # No pair of a whole batch could be decided, so asking again would only double the loss.
+                self._stop_as_unusable(scheduler, faults[0])
         if scheduler.stop_reason == "cancelled":
             scheduler.gate.close()
 
@@ -160,20 +165,23 @@ class ArenaJudging:
         try:
             found = self.pair_judge.compare(scheduler, place, self._outlook.kind, pair.prompt, sides, batches=batches)
         except InBatch as waiting:
-            self._in_batch[pair.left_id, pair.right_id] = waiting.keys
+            self._in_batch[pair.left_id, pair.right_id] = waiting.questions
             return
         except (NoVerdict, TooLarge) as fault:
             self._unresolved.append((pair.left_id, pair.right_id))
             self._failures_in_a_row += isinstance(fault, NoVerdict)
             scheduler.notice(f"A pair is left undecided: {str(fault).rstrip('.')}.")
             if self._failures_in_a_row >= FAILURES_IN_A_ROW:
-                cure = "If it was cut off, raise --max-tokens. `cubemark doctor --judge NAME` tests a judge."
-                scheduler.stop("model_unusable", f"{judge.name} keeps giving unusable answers ({fault}). {cure}")
+                self._stop_as_unusable(scheduler, str(fault))
             return
         self._failures_in_a_row = 0
         ids = {"left_id": pair.left_id, "right_id": pair.right_id}
         self._voting.add_verdict(NewVerdict(**dict(found), judge_id=judge.id, **ids))
         self._decided.append(pair)
+
+    def _stop_as_unusable(self, scheduler: Scheduler, fault: str) -> None:
+        cure = "If it was cut off, raise --max-tokens. `cubemark doctor --judge NAME` tests a judge."
+        scheduler.stop("model_unusable", f"{self.report.judge.name} keeps giving unusable answers ({fault}). {cure}")
 
 
 def save_report(runtime: Runtime, transaction: Connection, report: ArenaJudgeReport) -> None:
@@ -191,18 +199,27 @@ def load_report(runtime: Runtime, request_id: str) -> ArenaJudgeReport | None:
 def carry_out(runtime: Runtime, payload: JsonObject) -> None:
     """Handle the job of an HTTP request. Its budget holds across deliveries, and no stored reply is bought again."""
     job = ArenaJudgeRequested.model_validate(payload)
-    judging = ArenaJudging(runtime, job.request, job.id)
     running = {"state": "running", "stop_reason": None, "stop_detail": None}
-    judging.report = (load_report(runtime, job.id) or judging.report).model_copy(update=running)
+    earlier = load_report(runtime, job.id)
+    assert earlier, "a request's report is stored in the same transaction as its job"
 
-    def save(report: ArenaJudgeReport) -> None:
+    def save(report: ArenaJudgeReport, **changes: object) -> None:
         with runtime.database.begin() as transaction:
-            save_report(runtime, transaction, report)
+            save_report(runtime, transaction, report.model_copy(update=changes))
 
-    report = judging.run(on_round=save)
+    try:
+        judging = ArenaJudging(runtime, job.request, job.id)
+        judging.report = earlier.model_copy(update=running)
+        report = judging.run(on_round=save)
+    except CubemarkError as error:
+        save(load_report(runtime, job.id) or earlier, state="stopped", stop_reason="error", stop_detail=str(error))
+        raise
     if report.stop_reason == "interrupted":
-        save(report.model_copy(update=running))
+        save(report, **running)
         raise HandBack
-    save(report)
     if report.stop_reason == "error":
+        save(report)
         raise CubemarkError(report.stop_detail)
+    # A delivery that was killed could not report its last round, but the budget has been charged for it.
+    charged_usd = round(Budget(runtime.database, job.id, None).open(), 10)
+    save(report, spent_usd=None if report.spent_usd is None else max(report.spent_usd, charged_usd))

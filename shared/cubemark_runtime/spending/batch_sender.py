@@ -144,7 +144,7 @@ class BatchSender:
         return chosen
 
     def _split(self, api: BatchApi, lines: list[_Queued]) -> Iterator[tuple[str, list[_Queued], list[bytes]]]:
-        """BatchSender within the provider's limits of count and bytes, each with its name and its encoded lines."""
+        """Yield batches within the provider's limits of count and bytes, each with its name and its encoded lines."""
         while lines:
             name, size, encoded = f"cubemark-{secrets.token_hex(8)}", 0, list[bytes]()
             for queued in lines[: api.most_lines]:

@@ -152,6 +152,17 @@ def test_a_judge_that_gives_no_usable_answer_is_asked_twice(runtime, fake):
 
 
 @pytest.mark.slow
+def test_a_large_batch_with_no_usable_answer_is_not_sent_again(runtime, fake, suite):
+    enter_towers(runtime, suite, "middling", [5, 6, 7])
+    fake.default = Answer("I like both.")
+
+    report = judge(runtime, eye(fake)).run()
+
+    assert (report.stop_reason, sizes(fake)) == ("model_unusable", [14])
+    assert "no JSON object" in report.stop_detail
+
+
+@pytest.mark.slow
 def test_a_budget_covers_each_line_at_its_worst_batch_price(runtime, fake):
     report = judge(runtime, eye(fake), budget_usd=0.06).run()
 
