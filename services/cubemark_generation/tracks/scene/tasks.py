@@ -35,7 +35,7 @@ tool call counts against your budget, and when any part of the budget ends, the 
 {API_TEXT}"""
 
 
-class _SuiteKeys(Shape):
+class _SceneSuiteKeys(Shape):
     cases: list[Any] = Field(min_length=1, max_length=5000)
     """Each is a case, or the path of a case file or a task.yaml."""
     packs: list[str] | None = None
@@ -81,7 +81,7 @@ def as_suite(document: dict[str, Any], path: Path) -> dict[str, Any] | None:
 
 
 def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Task]]:
-    keys, reader, files = _SuiteKeys.model_validate(document), CaseReader(), MemoryStore()
+    keys, reader, files = _SceneSuiteKeys.model_validate(document), CaseReader(), MemoryStore()
     shared = keys.model_dump(include={"packs", "size_m"}, exclude_none=True)
     tasks = []
     for number, entry in enumerate(keys.cases, 1):

@@ -32,7 +32,7 @@ class _Entry(Shape):
     stratum: str = Field(default="", max_length=100)
 
 
-class _SuiteKeys(VoxelConditions):
+class _VoxelSuiteKeys(VoxelConditions):
     grid: GridSize = 256
     palette: PaletteName = "simple"
     prompts: list[_Entry] = Field(min_length=1, max_length=5000)
@@ -64,7 +64,7 @@ class _SuiteKeys(VoxelConditions):
 
 
 def read_suite(document: JsonObject, _folder: Path = DATA) -> tuple[JsonObject, list[Task]]:
-    keys = _SuiteKeys.model_validate(document)
+    keys = _VoxelSuiteKeys.model_validate(document)
     conditions = VoxelConditions(**keys.model_dump(exclude={"prompts"}))
     wording = conditions.instructions or instructions(conditions)
     tasks = [make_task(entry.id or _id_for(entry.prompt), entry.prompt, entry.stratum) for entry in keys.prompts]
