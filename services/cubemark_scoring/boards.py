@@ -1,15 +1,19 @@
-"""The leaderboards of every scored track. A row is worked out again only when its entrant has a new result."""
+"""The leaderboards of every scored track. A row is stored, and worked out again only when its entrant has a new result."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.base import Provenance
-from cubemark_schema.boards import NO_JUDGE, Facets, JudgeName, ScoredBoard, ScoredRow, ScoredSample
+from cubemark_runtime.storage.summaries import Summaries, Summary
+from cubemark_schema.base import content_hash
+from cubemark_schema.boards import NO_JUDGE, BoardPart, Facets, JudgeName, ScoredBoard, ScoredRow, ScoredSample
 from cubemark_schema.errors import BadInput, NotFound, Unavailable
+from cubemark_schema.paging import Paging
 from cubemark_schema.suites import Suite, Task
 from cubemark_schema.tracks import Track, track_named
 from cubemark_scoring.board_rules import BoardRules, PlacedTask, Tasks
@@ -21,23 +25,31 @@ from cubemark_tracks.sources import RUNS, choose_source
 
 CACHED_SUITES = 32
 
+ValueT = TypeVar("ValueT")
+Revisions = Mapping[EntrantName, int]
+
 
 @dataclass
 class _SuiteCache:
     tasks: Tasks = field(default_factory=dict)
     slices: list[Facets] = field(default_factory=list)
-    rows: dict[tuple[EntrantName, JudgeName | None], tuple[int, ScoredRow | None]] = field(default_factory=dict)
-    """Each with the revision that it was worked out at. None if the entrant has no result on these tasks."""
-    sources: dict[EntrantName, tuple[int, str | None]] = field(default_factory=dict)
-    """Where each rescored entrant's results come from, with the revision that this was worked out at."""
     lock: threading.RLock = field(default_factory=threading.RLock)
     """If many ask at once, only one computes."""
+
+
+class _Place(NamedTuple):
+    """What an entrant's row has that depends on the other rows."""
+
+    entrant: EntrantName
+    rank: int | None
+    on_frontier: bool
 
 
 class Boards:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.store = Store(runtime.database)
+        self.summaries = Summaries(runtime.database, "cubemark_scoring")
         self.rules: Callable[[str], BoardRules] = cache(
             lambda track: scoring_part(track).boards(runtime, track_named(track))
         )
@@ -77,7 +89,7 @@ class Boards:
         rules = self.rules(suite.track)
         if wanted and not rules.track.judged:
             raise BadInput(f"{suite.name} is a {suite.track} suite, which has no judge. Leave the judge out.")
-        judges = rules.judges(self.tasks(suite))
+        judges = rules.judges(self.tasks(suite)) if rules.track.judged else []
         found = next((judge for judge in judges if not wanted or wanted in (judge.id, judge.name)), None)
         if wanted and wanted != NO_JUDGE and not found:
             known = ", ".join(judge.name for judge in judges) or "none"
@@ -103,48 +115,109 @@ class Boards:
         return self._in_order(suite, results)
 
     def results_of_task(self, suite: Suite, task: PlacedTask) -> list[StoredResult]:
-        sources, found = self._sources(suite), self.store.of_task(suite.conditions_hash, task.task.hash)
-        return [each for each in found if each.source == sources.get(each.entrant, RUNS)]
+        return self._of_tasks(suite, [task.task.hash])
+
+    def page_of_results(self, suite: Suite, model: str | None, paging: Paging) -> tuple[list[StoredResult], bool]:
+        """A part of `results_of_model`, and whether more follow. Everyone's are read only for the page's tasks."""
+        if model:
+            results = self.results_of_model(suite, model)
+            return results[paging.offset : paging.end], paging.end < len(results)
+        counts = self.of_suite(
+            suite, "counts", dict[str, int], lambda: self.store.count_by_task(suite.conditions_hash, self._sources(suite))
+        )
+        wanted, skipped, total = [], 0, 0
+        for task_hash in self.tasks(suite):
+            first, total = total, total + counts.get(task_hash, 0)
+            if total <= paging.offset:
+                skipped = total
+            elif first < min(total, paging.end):
+                wanted.append(task_hash)
+        return self._of_tasks(suite, wanted)[paging.offset - skipped : paging.end - skipped], paging.end < total
+
+    def of_entrants(
+        self, suite: Suite, name: str, shape: Any, compute: Callable[[EntrantName], ValueT], revisions: Revisions
+    ) -> dict[EntrantName, ValueT]:
+        """A stored summary for each of these entrants. Read `revisions` first: a later result is then never missed."""
+        wanted = {
+            entrant: Summary(
+                f"{suite.conditions_hash}/{entrant.provenance}/{entrant.model}",
+                f"{suite.name} {name}",
+                f"{suite.fingerprint} {revision}",
+            )
+            for entrant, revision in revisions.items()
+        }
+        with self._cache(suite).lock:
+            return self.summaries.get_many(wanted, shape, compute)
+
+    def of_suite(
+        self, suite: Suite, name: str, shape: Any, compute: Callable[[], ValueT], revisions: Revisions | None = None
+    ) -> ValueT:
+        """A stored summary of every entrant's results."""
+        known = self.store.revisions(suite.conditions_hash) if revisions is None else revisions
+        version = content_hash([suite.fingerprint, repr(sorted((*entrant, at) for entrant, at in known.items()))])
+        with self._cache(suite).lock:
+            return self.summaries.get(Summary(suite.conditions_hash, f"{suite.name} {name}", version), shape, compute)
 
     def samples(self, suite: Suite, results: Sequence[StoredResult], judge: JudgeName | None) -> list[ScoredSample]:
         return scored_samples(self.rules(suite.track), self.tasks(suite), results, judge)
 
-    def board(self, suite: Suite, judge: JudgeName | None = None, provenance: Provenance | None = None) -> ScoredBoard:
-        """With a `provenance`, only those entrants are listed. Their ranks stay the same."""
+    def board(self, suite: Suite, judge: JudgeName | None, part: BoardPart) -> ScoredBoard:
+        """Only the rows that `part` asks for are read. Their ranks are those on the whole board."""
         rules, tasks = self.rules(suite.track), self.tasks(suite)
-        rows = ranked(self._rows(suite, judge))
-        sources = {entrant.model: source for entrant, source in self._sources(suite).items()}
+        revisions = self.store.revisions(suite.conditions_hash)
+        places = [
+            place
+            for place in self._ranking(suite, judge, revisions)
+            if part.provenance in (None, place.entrant.provenance)
+            and part.model in (None, place.entrant.model)
+            and (place.rank or not part.ranked)
+        ]
+        shown = places[part.offset :][: part.limit]
+        rows = self._rows(suite, judge, {entrant: revisions[entrant] for entrant, *_ in shown})
+        sources = {entrant.model: source for entrant, source in self._sources(suite, revisions).items()}
         submitted = Submissions(self.runtime.database).standing(suite.name, suite.conditions_hash, sources)
         common = suite.model_dump(include={"track", "description", "fingerprint", "private", "demo", "task_count"}) | {
             "suite": suite.name,
             "score_name": rules.score_name(judge),
             "judge": judge,
             "judges": rules.judges(tasks),
-            "rows": [row for row in rows if provenance in (None, row.provenance)],
-            "submitted": [entry for entry in submitted if provenance in (None, entry.provenance)],
+            "rows": [
+                row.model_copy(update={"rank": rank, "on_frontier": on_frontier})
+                for entrant, rank, on_frontier in shown
+                if (row := rows[entrant])
+            ],
+            "entrant_count": len(places),
+            "submitted": [entry for entry in submitted if part.provenance in (None, entry.provenance)],
         }
         return rules.board(common, tasks)
 
-    def _rows(self, suite: Suite, judge: JudgeName | None) -> list[ScoredRow]:
-        cached, rows = self._cache(suite), []
-        with cached.lock:
-            # Revisions are read before results: a result that lands in between costs a computation, and is not lost.
-            for entrant, revision in self.store.revisions(suite.conditions_hash).items():
-                known_at, row = cached.rows.get((entrant, judge), (None, None))
-                if known_at != revision:
-                    row = self._row(suite, entrant, judge)
-                    cached.rows[entrant, judge] = revision, row
-                rows += [row] if row else []
-        return rows
+    def _ranking(self, suite: Suite, judge: JudgeName | None, revisions: Revisions) -> list[_Place]:
+        def rank() -> list[_Place]:
+            rows = ranked(filter(None, self._rows(suite, judge, revisions).values()))
+            return [_Place(EntrantName(row.model, row.provenance), row.rank, row.on_frontier) for row in rows]
 
-    def _sources(self, suite: Suite) -> dict[EntrantName, str]:
+        return self.of_suite(suite, f"ranking {judge_key(judge)}", list[_Place], rank, revisions) if revisions else []
+
+    def _rows(self, suite: Suite, judge: JudgeName | None, revisions: Revisions) -> dict[EntrantName, ScoredRow | None]:
+        """Not yet ranked. None for an entrant that has no result on the suite's tasks."""
+        [shape] = get_args(resolve_name(track_named(suite.track).board_shape).model_fields["rows"].annotation)
+        name = f"row {judge_key(judge)}"
+        return self.of_entrants(suite, name, shape | None, lambda entrant: self._row(suite, entrant, judge), revisions)
+
+    def _sources(self, suite: Suite, revisions: Revisions | None = None) -> dict[EntrantName, str]:
         """The source of each rescored entrant's results on a suite. Every other entrant has only runs."""
-        cached = self._cache(suite)
-        with cached.lock:
-            for entrant, revision in self.store.revisions(suite.conditions_hash).items():
-                if entrant.provenance == "rescored" and cached.sources.get(entrant, (None, None))[0] != revision:
-                    cached.sources[entrant] = revision, next((r.source for r in self.results(suite, entrant)), None)
-            return {entrant: source for entrant, (_, source) in cached.sources.items() if source is not None}
+
+        def source_of(entrant: EntrantName) -> str | None:
+            return next((result.source for result in self.results(suite, entrant)), None)
+
+        known = self.store.revisions(suite.conditions_hash) if revisions is None else revisions
+        rescored = {entrant: revision for entrant, revision in known.items() if entrant.provenance == "rescored"}
+        found = self.of_entrants(suite, "source", str | None, source_of, rescored)
+        return {entrant: source for entrant, source in found.items() if source is not None}
+
+    def _of_tasks(self, suite: Suite, task_hashes: Sequence[str]) -> list[StoredResult]:
+        sources, found = self._sources(suite), self.store.of_tasks(suite.conditions_hash, task_hashes)
+        return self._in_order(suite, [each for each in found if each.source == sources.get(each.entrant, RUNS)])
 
     def _row(self, suite: Suite, entrant: EntrantName, judge: JudgeName | None) -> ScoredRow | None:
         rules, tasks = self.rules(suite.track), self.tasks(suite)
@@ -157,6 +230,10 @@ class Boards:
     def _in_order(self, suite: Suite, results: Sequence[StoredResult]) -> list[StoredResult]:
         positions = {task_hash: position for position, task_hash in enumerate(self.tasks(suite))}
         return sorted((each for each in results if each.task_hash in positions), key=lambda r: positions[r.task_hash])
+
+
+def judge_key(judge: JudgeName | None) -> str:
+    return judge.id if judge else NO_JUDGE
 
 
 def place_tasks(rules: BoardRules, tasks: Sequence[Task]) -> Tasks:

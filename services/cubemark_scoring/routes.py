@@ -10,10 +10,9 @@ from pydantic import BaseModel, Field, create_model
 from cubemark_runtime.auth.access import is_operator
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.downloads import CSV_RESPONSE, download_leaderboard
-from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import OPTIONAL_KEY, current_runtime, public_api, respond
-from cubemark_schema.base import Provenance
-from cubemark_schema.boards import ScoredBoard, ScoredSamples
+from cubemark_schema.boards import BoardPart, ScoredBoard, ScoredSamples
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_schema.suites import SuiteList
@@ -45,9 +44,8 @@ class ComparisonQuery(BaseModel):
     judge: str | None = JUDGE_FIELD
 
 
-class BoardQuery(BaseModel):
+class BoardQuery(BoardPart):
     suite: str
-    provenance: Provenance | None = Field(default=None, description="Only these entrants. Their ranks stay the same.")
 
 
 @api.get("/results/suites", responses={200: SuiteList})
@@ -71,10 +69,11 @@ def list_scored_samples(query: SamplesQuery) -> Response:
     boards = current_boards()
     suite = boards.suite(query.suite)
     guard_tasks(suite)
-    judge, results = boards.judge(suite, query.judge), boards.results_of_model(suite, query.model or None)
+    judge = boards.judge(suite, query.judge)
+    results, more = boards.page_of_results(suite, query.model, query)
     # One at a time, so that a sample which waits for the judge does not hide the scores of the others.
     samples = [sample for result in results for sample in boards.samples(suite, [result], judge)]
-    return respond_with_page(ScoredSamples(suite=suite.name, judge=judge, samples=samples), "samples", query)
+    return respond(ScoredSamples(suite=suite.name, judge=judge, samples=samples, next=next_url(query, more=more)))
 
 
 @api.get("/results/comparison", responses={200: Comparison}, security=OPTIONAL_KEY)
@@ -102,7 +101,7 @@ def _add_leaderboard(blueprint: APIBlueprint, track: Track) -> None:
     def board(query: BoardQuery) -> ScoredBoard:
         boards = current_boards()
         found = boards.suite(query.suite or track.main_suite, track)
-        return boards.board(found, boards.judge(found, getattr(query, "judge", None)), query.provenance)
+        return boards.board(found, boards.judge(found, getattr(query, "judge", None)), query)
 
     def show(query: BoardQuery) -> Response:
         return respond(board(query))

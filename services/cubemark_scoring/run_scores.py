@@ -1,9 +1,14 @@
 """Scoring one run's samples as their leaderboard would, for the run's own report."""
 
+from collections import Counter
+
 from flask import Response, request
 
+from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.service import internal_api, respond
-from cubemark_schema.runs import RunScores, RunToScore
+from cubemark_schema.base import content_hash
+from cubemark_schema.runs import RunScores, RunToScore, ScoreVersions, SuiteNames
+from cubemark_schema.tracks import track_named
 from cubemark_schema.text.reading import MEGABYTE
 from cubemark_scoring.current import current_boards
 from cubemark_scoring.store import EntrantName, StoredResult
@@ -13,6 +18,21 @@ MAX_RUN_BYTES = 256 * MEGABYTE
 _ANYONE = EntrantName("", "official")
 
 internal = internal_api(__name__)
+
+
+@internal.post("/score-versions")
+def list_score_versions() -> Response:
+    names, boards = SuiteNames.model_validate_json(request.get_data()).suites, current_boards()
+    versions, revisions = {}, {}
+    for suite in boards.runtime.client(GenerationClient).suites():
+        if suite.name in names and track_named(suite.track).score:
+            judge = boards.judge(suite, None)
+            versions[suite.name] = content_hash([boards.summaries.code_version, suite.fingerprint, judge.id if judge else None])
+            if judge:
+                revisions[suite.name] = Counter[str]()
+                for entrant, revision in boards.store.revisions(suite.conditions_hash).items():
+                    revisions[suite.name][entrant.model] += revision
+    return respond(ScoreVersions(suites=versions, revisions=revisions))
 
 
 @internal.post("/run-scores")

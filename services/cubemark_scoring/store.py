@@ -1,8 +1,9 @@
 """Reading and writing results, for any track."""
 
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, tuple_, update
 from sqlmodel import col
 
 from cubemark_runtime.storage.database import Database
@@ -31,6 +32,9 @@ class StoredResult(NamedTuple):
     result: JsonObject | None
     source: str = RUNS
     finished_at: float = 0
+
+
+_STORED = [getattr(ResultRow, name) for name in (*EntrantName._fields, *StoredResult._fields[1:])]
 
 
 def revise_entrants_of(transaction: Connection, task_hash: str) -> None:
@@ -87,25 +91,25 @@ class Store:
         named = col(ResultRow.model) == entrant.model, col(ResultRow.provenance) == entrant.provenance
         return self._results(conditions_hash, *named)
 
-    def of_task(self, conditions_hash: str, task_hash: str) -> list[StoredResult]:
-        return self._results(conditions_hash, col(ResultRow.task_hash) == task_hash)
+    def of_tasks(self, conditions_hash: str, task_hashes: Collection[str]) -> list[StoredResult]:
+        return self._results(conditions_hash, col(ResultRow.task_hash).in_(task_hashes))
+
+    def count_by_task(self, conditions_hash: str, sources: Mapping[EntrantName, str]) -> dict[str, int]:
+        """Counts the results of runs, and each entrant's results from the submission that `sources` names."""
+        sent = [(entrant.model, source) for entrant, source in sources.items()]
+        stands = or_(col(ResultRow.source) == RUNS, tuple_(col(ResultRow.model), col(ResultRow.source)).in_(sent))
+        query = select(col(ResultRow.task_hash), func.count()).filter_by(conditions_hash=conditions_hash).where(stands)
+        with self._database.connect() as connection:
+            return dict(connection.execute(query.group_by(col(ResultRow.task_hash))).tuples().all())
 
     def _results(self, conditions_hash: str, *filters: ColumnElement[bool]) -> list[StoredResult]:
-        query = select(ResultRow).where(col(ResultRow.conditions_hash) == conditions_hash, *filters).order_by(*_SLOT)
+        """By entrant, then task, repeat and source."""
+        query = select(*_STORED).where(col(ResultRow.conditions_hash) == conditions_hash, *filters)
         with self._database.connect() as connection:
-            return [
-                StoredResult(
-                    EntrantName(row.model, row.provenance),
-                    row.task_hash,
-                    row.repeat,
-                    row.outcome,
-                    row.cost_usd,
-                    row.result,
-                    row.source,
-                    row.finished_at,
-                )
-                for row in connection.execute(query)
-            ]
+            rows = connection.execute(query)
+            found = [StoredResult(EntrantName(model, provenance), *rest) for model, provenance, *rest in rows]
+        # Sorted here: asked to sort, SQLite would walk the primary key instead of finding a task by its index.
+        return sorted(found, key=lambda each: (each.entrant, each.task_hash, each.repeat, each.source))
 
 
 def _row_of(sample: SampleFinished, source: str) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from cubemark_schema.base import Provenance, Shape
-from cubemark_schema.paging import Page
+from cubemark_schema.paging import MAX_LONG_LIMIT, Page
 from cubemark_schema.samples import Outcome
 from cubemark_schema.submissions import Submission
 from cubemark_schema.tables import Cell, Column, Table
@@ -100,6 +100,23 @@ class ScoredRow(Shape):
         return {}
 
 
+class BoardPart(Shape):
+    """Which of a leaderboard's rows are wanted. By default, all. Their ranks stay the same."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    provenance: Provenance | None = None
+    """Only these entrants."""
+    model: str | None = None
+    """Only this model, by its label."""
+    ranked: bool | None = None
+    """If true, only the entrants that have a rank."""
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+    """How many rows to skip."""
+    limit: int | None = Field(default=None, ge=1, le=MAX_LONG_LIMIT)
+    """The most rows to give."""
+
+
 class ScoredBoard(Shape):
     suite: str
     track: str
@@ -116,6 +133,8 @@ class ScoredBoard(Shape):
     """All that have scored this suite's samples. Each has a board of its own."""
     rows: Sequence[ScoredRow]
     """Best first: those that have a score on every task, then the others."""
+    entrant_count: int = 0
+    """How many rows there are without `offset` and `limit`."""
     submitted: list[Submission] = Field(default_factory=list)
     """Each team's published entries. Those that are only reported are here alone, and are never ranked."""
 

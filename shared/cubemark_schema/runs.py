@@ -214,6 +214,22 @@ class RunScores(Shape):
     """By the sample's id."""
 
 
+class SuiteNames(Message):
+    suites: list[str]
+
+
+class ScoreVersions(Shape):
+    """What the scores of runs rest on, besides their samples. While it stays the same, a stored score holds."""
+
+    suites: dict[str, str] = Field(default_factory=dict)
+    """For each suite, a hash of its tasks, its judge and the rules."""
+    revisions: dict[str, dict[str, int]] = Field(default_factory=dict)
+    """For each suite that has a judge, by model. A verdict on one of a model's scenes raises its revision."""
+
+    def of(self, run: Run) -> str:
+        return f"{self.suites.get(run.suite)} {self.revisions.get(run.suite, {}).get(run.model)}"
+
+
 class Result(Sample):
     """A sample with all that is needed to cite it: one row of an export."""
 

@@ -1,29 +1,64 @@
-"""Asking the scoring service what a run's own samples score, even if later ones have replaced them on its board."""
+"""Asking the scoring service what a run's own samples score, even if later ones have replaced them on its board.
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+If the scores cannot be had, a run is still worth showing without them.
+"""
 
+from collections.abc import Collection, Mapping, Sequence
+
+from sqlalchemy import select
+from sqlmodel import col
+
+from cubemark_generation.runs.totals import IN_RUN_ORDER, summary_of
+from cubemark_generation.tables import RunSampleRow, SampleRow
 from cubemark_runtime.clients.scoring import ScoringClient
+from cubemark_runtime.storage.database import Database
+from cubemark_runtime.storage.summaries import Passing, Summaries
 from cubemark_schema.errors import CubemarkError
-from cubemark_schema.runs import Run, RunScores, RunToScore, Sample, SampleToScore
+from cubemark_schema.runs import Run, RunScores, RunToScore, SampleToScore, ScoreVersions, SuiteNames
 from cubemark_schema.samples import OVERFLOW
 from cubemark_schema.tracks import track_named
 
+_SCORED = [getattr(SampleRow, name) for name in SampleToScore.model_fields]
 
-def with_scores(
-    scoring: ScoringClient, run: Run, samples: Sequence[Sample], task_hashes: Mapping[str, str]
-) -> tuple[Run, list[Sample]]:
-    """`task_hashes` is by sample. If the scores cannot be had, the run is still worth showing without them."""
-    finished = [
-        SampleToScore(
-            id=each.id, task_hash=task_hashes[each.id], repeat=each.repeat, outcome=each.outcome, result=each.result
-        )
-        for each in samples
-        if each.outcome and each.outcome != OVERFLOW
-    ]
-    found = RunScores()
-    if finished and track_named(run.track).score:
-        with suppress(CubemarkError):
-            found = scoring.score_run(RunToScore(suite=run.suite, samples=finished))
-    scored = [sample.model_copy(update={"score": found.samples.get(sample.id)}) for sample in samples]
-    return run.model_copy(update={"score": found.score, "score_name": found.score_name}), scored
+
+class RunScorer:
+    def __init__(self, database: Database, scoring: ScoringClient) -> None:
+        self._database = database
+        self._scoring = scoring
+
+    def with_samples(self, run: Run, only: Collection[str] | None = None) -> RunScores:
+        """The run's score and each sample's, worked out now."""
+        try:
+            return self._ask(run, only)
+        except CubemarkError:
+            return RunScores()
+
+    def stored(self, runs: Sequence[Run], model_ids: Mapping[str, str]) -> dict[str, RunScores]:
+        """Each run's score alone. Both mappings are by the run's id."""
+        scored = {run.id: run for run in runs if track_named(run.track).score}
+        suites = SuiteNames(suites=sorted({run.suite for run in scored.values()}))
+        try:
+            versions = self._scoring.post(ScoreVersions, "/internal/score-versions", suites) if scored else ScoreVersions()
+        except CubemarkError:
+            return {}
+
+        def score(run_id: str) -> RunScores:
+            try:
+                return self._ask(scored[run_id]).model_copy(update={"samples": {}})
+            except CubemarkError:
+                raise Passing(RunScores()) from None
+
+        wanted = {
+            run.id: summary_of(run.id, model_ids[run.id], run.conditions_hash, "score", versions.of(run))
+            for run in scored.values()
+        }
+        return Summaries(self._database, "cubemark_generation").get_many(wanted, RunScores, score)
+
+    def _ask(self, run: Run, only: Collection[str] | None = None) -> RunScores:
+        if not track_named(run.track).score:
+            return RunScores()
+        query = select(*_SCORED).join(RunSampleRow).where(col(RunSampleRow.run_id) == run.id)
+        with self._database.connect() as connection:
+            rows = connection.execute(query.where(col(SampleRow.outcome) != OVERFLOW).order_by(*IN_RUN_ORDER)).mappings()
+            finished = [SampleToScore.model_construct(**row) for row in rows if only is None or row["id"] in only]
+        return self._scoring.score_run(RunToScore(suite=run.suite, samples=finished)) if finished else RunScores()

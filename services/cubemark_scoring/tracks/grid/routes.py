@@ -3,8 +3,8 @@
 from flask import Response
 from pydantic import BaseModel, Field
 
-from cubemark_runtime.http.paging import respond_with_page
-from cubemark_runtime.http.service import OPTIONAL_KEY, public_api
+from cubemark_runtime.http.paging import next_url, respond_with_page
+from cubemark_runtime.http.service import OPTIONAL_KEY, public_api, respond
 from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_schema.tracks import GRID
@@ -52,4 +52,5 @@ def list_grid_answers(query: GridAnswersQuery) -> Response:
     guard_tasks(suite)
     task = boards.task(suite, query.task)
     wanted = [result for result in boards.results_of_task(suite, task) if query.model in (None, result.entrant.model)]
-    return respond_with_page(diagnosed_answers(suite.name, task, wanted), "answers", query)
+    page = diagnosed_answers(suite.name, task, wanted[query.offset : query.end])
+    return respond(page.model_copy(update={"next": next_url(query, more=query.end < len(wanted))}))

@@ -10,13 +10,20 @@ from cubemark_runtime.http.service import OPTIONAL_KEY, public_api
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_schema.puzzle.boards import PuzzleAnswer, PuzzleAnswers, PuzzleTallies, PuzzleTally
 from cubemark_schema.puzzle.results import PuzzleResult
+from cubemark_schema.suites import Suite
 from cubemark_schema.tracks import PUZZLE
+from cubemark_scoring.boards import Boards
+from cubemark_scoring.store import EntrantName
 from cubemark_scoring.current import current_boards, guard_tasks
 from cubemark_scoring.track_parts import ScoringPart
 from cubemark_scoring.tracks.puzzle.boards import PuzzleBoardRules
 from cubemark_tracks.puzzle.track import puzzle_of
 
 api = public_api("puzzle results", __name__)
+
+
+_Counts = tuple[dict[str, int], dict[str, int]]
+"""By task: the answers, and those that solve it."""
 
 
 class PuzzlesQuery(LongPaging):
@@ -38,13 +45,11 @@ def list_puzzles(query: PuzzlesQuery) -> Response:
     boards = current_boards()
     suite = boards.suite(query.suite, PUZZLE)
     guard_tasks(suite)
-    results = [result for result in boards.results_of_model(suite, None) if result.entrant.provenance != "demo"]
-    answered = Counter(result.task_hash for result in results)
-    solved = Counter(result.task_hash for result in results if result.result and result.result["solved"])
+    answered, solved = boards.of_suite(suite, "solved", _Counts, lambda: _count_answers(boards, suite))
     puzzles = [
         PuzzleTally.model_validate(
             {"level": None, **placed.place.facets}
-            | {"task_id": placed.task.id, "answers": answered[task_hash], "solved": solved[task_hash]}
+            | {"task_id": placed.task.id, "answers": answered.get(task_hash, 0), "solved": solved.get(task_hash, 0)}
         )
         for task_hash, placed in boards.tasks(suite).items()
     ]
@@ -77,6 +82,19 @@ def list_puzzle_answers(query: PuzzleAnswersQuery) -> Response:
         suite=suite.name, task_id=query.task, private=suite.private, puzzle=puzzle_of(placed.task), answers=answers
     )
     return respond_with_page(whole, "answers", query)
+
+
+def _count_answers(boards: Boards, suite: Suite) -> _Counts:
+    """It adds up each entrant's stored outcomes, so a new result has only its own entrant's read again."""
+
+    def outcomes(entrant: EntrantName) -> list[tuple[str, bool]]:
+        return [(each.task_hash, bool(each.result and each.result["solved"])) for each in boards.results(suite, entrant)]
+
+    revisions = boards.store.revisions(suite.conditions_hash)
+    models = {entrant: revision for entrant, revision in revisions.items() if entrant.provenance != "demo"}
+    found = boards.of_entrants(suite, "solved", list[tuple[str, bool]], outcomes, models)
+    answers = [answer for own in found.values() for answer in own]
+    return dict(Counter(task for task, _ in answers)), dict(Counter(task for task, solved in answers if solved))
 
 
 PART = ScoringPart(PuzzleBoardRules, blueprints=[api])
