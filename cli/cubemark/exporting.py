@@ -45,9 +45,10 @@ def scored_results(
     reports, catalog = generation.Reports(runtime.database, operator=True), generation.SuiteCatalog(runtime.database)
     boards = scoring.Boards(runtime)
     for run in selection.runs:
-        results = list(reports.results(run.id, replies=replies))
         tasks = generation.tasks_of_samples(runtime.database, run.id)
-        yield from scoring.with_scores(boards, catalog.describe(run.suite), [(r, tasks[r.id]) for r in results], judge)
+        # A sample that joined the run just now is left for the next export.
+        results = ((each, tasks[each.id]) for each in reports.results(run.id, replies=replies) if each.id in tasks)
+        yield from scoring.with_scores(boards, catalog.describe(run.suite), results, judge, tasks.values())
     for submission in selection.submissions:
-        answers = list(scoring.submitted_results(runtime, submission, replies=replies))
+        answers = scoring.submitted_results(runtime, submission, replies=replies)
         yield from scoring.with_scores(boards, catalog.describe(submission.suite), answers, judge)

@@ -1,6 +1,6 @@
 """Giving exported results the score, measures and facets that their leaderboard gives them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from cubemark_schema.base import JsonObject
 from cubemark_schema.runs import Result
@@ -12,15 +12,19 @@ from cubemark_scoring.store import EntrantName, StoredResult
 
 
 def with_scores(
-    boards: Boards, suite: Suite, results: Sequence[tuple[Result, Task | None]], wanted_judge: str | None
+    boards: Boards, suite: Suite, results: Iterable[tuple[Result, Task | None]], wanted_judge: str | None,
+    its_tasks: Iterable[Task] = (),
 ) -> Iterator[Result]:
-    """Each result is scored by itself, so it need not be the latest of its task. One with no task stays as it is."""
+    """Each result is scored by itself, so it need not be the latest of its task. One with no task stays as it is.
+
+    `its_tasks` has the results' tasks, if some may have left the suite.
+    """
     track = track_named(suite.track)
     if not track.score:
         yield from (result for result, _ in results)
         return
     rules, judge = boards.rules(track.name), boards.judge(suite, wanted_judge if track.judged else None)
-    tasks = {**place_tasks(rules, [task for _, task in results if task]), **boards.tasks(suite)}
+    tasks = {**place_tasks(rules, list(its_tasks)), **boards.tasks(suite)}
     for result, task in results:
         if task is None:
             yield result

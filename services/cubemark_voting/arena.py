@@ -87,6 +87,7 @@ class Arena:
         self._clock = clock
         self._random = random
         self.voter_of = lru_cache(_CACHE_SIZE)(partial(open_voter, self._sealer))
+        self.entries = self._boards.entries
         self._contender = EntryStore(runtime.database).contender
         self._blind = lru_cache(_CACHE_SIZE)(self._make_blind)
         self._hashed = lru_cache(_CACHE_SIZE)(self._hash)

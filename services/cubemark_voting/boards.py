@@ -1,15 +1,17 @@
 """Serving boards that are fresh, without making a request wait for a long fit.
 
-A small board takes milliseconds, so the request that finds it out of date fits it. A large board is served from its
-stored snapshot, while a job makes the next. That job repeats for as long as it finds something new.
+A small board takes milliseconds, so the request that finds it out of date fits it, and stores that as a summary. A large
+board is served from its last snapshot, while a job makes the next. That job repeats while it finds something new.
 """
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
+from cubemark_runtime.storage.summaries import Summaries, Summary
 from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, VoterReport
@@ -39,23 +41,29 @@ class Board(NamedTuple):
     """A suite's entries and its latest snapshot. Every figure that is reported of people's votes comes from here."""
 
     suite: SuiteWithTasks
-    entries: list[ArenaEntry]
-    """The entries on the suite's present tasks."""
+    read_entries: Callable[[], "PresentEntries"]
+    """Called only by those who need them, since a suite may have many thousands."""
     snapshot: Snapshot
     leaderboard: RatedLeaderboard
     """The snapshot's leaderboard, with a `vote_count` that includes the votes cast since."""
     large: bool
+
+    @property
+    def entries(self) -> list[ArenaEntry]:
+        return self.read_entries().entries
 
     def can_show_name(self, model: str, build_id: str | None, blind_votes: int) -> bool:
         """Whether a build has had enough blind votes to be shown with its model's name. A failure always can be."""
         return build_id is None or self.snapshot.build_votes.get(model, {}).get(build_id, 0) >= blind_votes
 
 
-class _PresentEntries(NamedTuple):
-    version: tuple[str, int, int]
+class PresentEntries(NamedTuple):
+    """The entries on a suite's present tasks."""
+
+    version: str
     entries: list[ArenaEntry]
-    entrant_count: int
-    pair_count: int
+    by_task: dict[str, list[ArenaEntry]]
+    by_model: dict[str, list[ArenaEntry]]
 
 
 class RatedBoards:
@@ -64,8 +72,9 @@ class RatedBoards:
         self._database = runtime.database
         self._snapshots = SnapshotStore(runtime, clock)
         self._maker = SnapshotMaker(runtime.database, clock)
+        self._summaries = Summaries(runtime.database, "cubemark_voting")
         self._clock = clock
-        self._entries: dict[str, _PresentEntries] = {}
+        self._entries: dict[str, PresentEntries] = {}
         self._latest: dict[_Key, Snapshot] = {}
         self._stored_at: dict[_Key, float | None] = {}
         self._large: set[_Key] = set()
@@ -94,19 +103,27 @@ class RatedBoards:
             pending = count_votes_since(self._database, suite, snapshot.inputs.last_vote_id)
             counts = {"vote_count": leaderboard.vote_count + pending, "pending_votes": pending}
             leaderboard = leaderboard.model_copy(update=counts)
-        return Board(suite, self.entries(suite), snapshot, leaderboard, large)
+        return Board(suite, partial(self._present_entries, suite), snapshot, leaderboard, large)
 
     def entries(self, suite: SuiteWithTasks) -> list[ArenaEntry]:
         """The entries on the suite's present tasks."""
-        return self._present_entries(suite.suite, lambda: suite).entries
+        return self._present_entries(suite).entries
 
     def describe(self, suite: Suite) -> ArenaSuite:
-        """A suite's tasks may be large, so they are fetched only when its entries have changed."""
-        present = self._present_entries(suite, lambda: self._generation.suite(suite.name))
+        """The counts are stored, so the suite's tasks and entries are read only when the entries have changed."""
+
+        def count() -> tuple[int, int]:
+            present = self._present_entries(self._generation.suite(suite.name))
+            retired = Rulings(self._database).exclusions().models
+            in_play = (entry for entry in present.entries if entry.slot.model not in retired)
+            return len(present.by_model), count_pairs(in_play)
+
+        version = self._entries_version(suite)
+        entrants, pairs = self._summaries.get(_summary(suite, "counts", version), tuple[int, int], count) if version else (0, 0)
         return ArenaSuite(
             **suite.model_dump(include={"name", "track", "description", "demo", "task_count"}),
-            entrant_count=present.entrant_count,
-            pair_count=present.pair_count,
+            entrant_count=entrants,
+            pair_count=pairs,
         )
 
     def refit(self, request: RefitRequested) -> None:
@@ -122,18 +139,22 @@ class RatedBoards:
             rest = max(MIN_REST_SECONDS, REST_PER_FIT_SECOND * self._make_snapshot(suite, state, save=True).seconds)
             self._snapshots.request_refit(suite, replacing=request.until, delay=rest)
 
-    def _present_entries(self, suite: Suite, with_tasks: Callable[[], SuiteWithTasks]) -> _PresentEntries:
+    def _entries_version(self, suite: Suite) -> str:
+        """Empty if nothing has ever been entered under the suite's conditions."""
         revision, ruling_count = self._snapshots.entries_version(suite)
-        version = suite.fingerprint, revision, ruling_count
-        if not revision:
-            return _PresentEntries(version, [], 0, 0)
-        if suite.name not in self._entries or self._entries[suite.name].version != version:
-            found, exclusions = with_tasks(), Rulings(self._database).exclusions()
-            tasks, stored = {task.hash for task in found.tasks}, EntryStore(self._database)
-            entries = [entry for entry in stored.entries(found, exclusions.archives) if entry.task_hash in tasks]
-            pairs = count_pairs(entry for entry in entries if entry.slot.model not in exclusions.models)
-            self._entries[suite.name] = _PresentEntries(version, entries, len({e.slot.model for e in entries}), pairs)
-        return self._entries[suite.name]
+        return f"{suite.fingerprint} {revision} {ruling_count}" if revision else ""
+
+    def _present_entries(self, suite: SuiteWithTasks) -> PresentEntries:
+        name, version = suite.suite.name, self._entries_version(suite.suite)
+        if name not in self._entries or self._entries[name].version != version:
+            present = PresentEntries(version, [], {task.hash: [] for task in suite.tasks}, {})
+            for entry in EntryStore(self._database).entries(suite, Rulings(self._database).exclusions().archives):
+                if entry.task_hash in present.by_task:
+                    present.entries.append(entry)
+                    present.by_task[entry.task_hash].append(entry)
+                    present.by_model.setdefault(entry.slot.model, []).append(entry)
+            self._entries[name] = present
+        return self._entries[name]
 
     def _latest_snapshot(self, suite: SuiteWithTasks, state: BoardState) -> Snapshot | None:
         if state.stored_at != self._stored_at.get(_key(suite)):
@@ -143,10 +164,14 @@ class RatedBoards:
         return self._latest.get(_key(suite))
 
     def _make_snapshot(self, suite: SuiteWithTasks, state: BoardState, *, save: bool) -> Snapshot:
-        snapshot = self._maker.make(suite, state.inputs)
+        make = partial(self._maker.make, suite, state.inputs)
         if save:
-            self._snapshots.save(suite, snapshot)
+            self._snapshots.save(suite, snapshot := make())
             self._stored_at[_key(suite)] = snapshot.fitted_at
+        elif state.inputs.entry_revision:
+            snapshot = self._summaries.get(_summary(suite.suite, "snapshot", repr(state.inputs)), Snapshot, make)
+        else:
+            snapshot = make()
         self._latest[_key(suite)] = snapshot
         return snapshot
 
@@ -192,6 +217,10 @@ def voter_report(board: Board, in_force: Sequence[Ruling]) -> VoterReport:
         archives=sorted({source for each in board.entries if (source := source_of(each.slot.model, each.provenance))}),
         rulings=list(in_force),
     )
+
+
+def _summary(suite: Suite, name: str, version: str) -> Summary:
+    return Summary(f"arena/{suite.conditions_hash}", f"{suite.name} {name}", version)
 
 
 def _key(suite: SuiteWithTasks) -> _Key:

@@ -1,14 +1,15 @@
 """Comparing two entrants of a rated suite: by a blind pass, and by their ratings in the arena."""
 
 import shlex
+from collections.abc import Sequence
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.leaderboards import RatedEntrant, RatedEntrants
 from cubemark_schema.base import Provenance
 from cubemark_schema.comparisons import Measure, SuiteFigures
-from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.blind_pass.passes import BlindPass
-from cubemark_voting.boards import Board, RatedBoards, counted_votes
+from cubemark_voting.boards import Board, counted_votes
+from cubemark_voting.entries import ArenaEntry
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.ratings import fit_votes
 
@@ -16,9 +17,9 @@ MAX_VOTES_FOR_VISITORS = 200_000
 """A comparison reads and fits all of a board's votes, which takes about a second at this size."""
 
 
-def list_entrants(runtime: Runtime, suite: SuiteWithTasks) -> RatedEntrants:
+def list_entrants(entries: Sequence[ArenaEntry]) -> RatedEntrants:
     tasks: dict[tuple[str, Provenance], set[str]] = {}
-    for entry in RatedBoards(runtime).entries(suite):
+    for entry in entries:
         tasks.setdefault((entry.slot.model, entry.provenance), set()).add(entry.task_hash)
     return RatedEntrants(
         entrants=[
@@ -34,13 +35,21 @@ def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pa
     if not blind_pass and board.leaderboard.vote_count > MAX_VOTES_FOR_VISITORS:
         cure = "Compare their intervals on the leaderboard, or ask the operator to run `cubemark compare`."
         return SuiteFigures(measures=[], notes=[f"This suite has too many votes to refit for one visitor. {cure}"])
-    votes = counted_votes(runtime, board)
-    if by_rating := rating_difference(fit_votes(votes), a, b) if len(votes) else None:
-        measures.append(by_rating)
-        notes.append(f"Ratings rest on all {len(votes):,} votes of the arena, whatever the rival, and ignore failures.")
+    if by_rating := _by_rating(runtime, board, a, b):
+        measures.append(by_rating[0])
+        notes.append(f"Ratings rest on all {by_rating[1]:,} votes of the arena, whatever the rival, and ignore failures.")
         if imported := board.leaderboard.imported_votes:
             notes.append(f"Of the arena's votes, {imported:,} were imported from an archive.")
     return SuiteFigures(measures=measures, notes=notes)
+
+
+def _by_rating(runtime: Runtime, board: Board, a: str, b: str) -> tuple[Measure, int] | None:
+    """With the number of votes that it rests on."""
+    if not {a, b} <= {row.model for row in board.leaderboard.rows if row.votes}:
+        return None
+    votes = counted_votes(runtime, board)
+    found = rating_difference(fit_votes(votes), a, b)
+    return (found, len(votes)) if found else None
 
 
 def _by_blind_pass(blind: BlindPass) -> tuple[list[Measure], list[str]]:

@@ -51,7 +51,8 @@ def list_named_builds(query: RatedModelQuery) -> Response:
 
 @internal.get("/arena/entrants")
 def list_rated_entrants(query: SuiteQuery) -> Response:
-    return respond(list_entrants(current_runtime(), current_arena().suite(query.suite)))
+    arena = current_arena()
+    return respond(list_entrants(arena.entries(arena.suite(query.suite))))
 
 
 class RatedComparisonQuery(SuiteQuery):

@@ -30,7 +30,7 @@ from cubemark_schema.tracks import VOXEL
 from cubemark_voting.arena import DEFAULT_TRACK, Arena, Visitor
 from cubemark_voting.boards import counted_votes
 from cubemark_voting.breakdowns import model_record
-from cubemark_voting.gallery import built_prompts, find_entries, is_withheld, nameable_entries
+from cubemark_voting.gallery import built_prompts, find_entries, withheld_entries
 from cubemark_voting.limits import ADDRESS_EXPORTS
 from cubemark_voting.rating.export import export_votes
 from cubemark_voting.tokens import new_id, seal_voter
@@ -156,14 +156,14 @@ def download_voxel_leaderboard(query: RatedBoardQuery) -> Response:
 def list_entries(query: EntryQuery) -> Response:
     """List what each model built of each prompt of a public suite."""
     board = current_arena().board(query.suite)
-    named = nameable_entries(board, current_runtime().settings.blind_votes)
-    entries, total = find_entries(board, named, query)
+    withheld = withheld_entries(board, current_runtime().settings.blind_votes)
+    entries, total = find_entries(board, withheld, query)
     page = EntryPage(
         suite=board.leaderboard.suite,
         entries=entries,
         total=total,
-        withheld=len(board.entries) - len(named),
-        build_withheld=is_withheld(board, named, query.build),
+        withheld=len(withheld),
+        build_withheld=any(entry.build_id == query.build for entry in withheld),
         next=next_url(query.model_copy(update={"suite": board.leaderboard.suite}), more=query.end < total),
     )
     return respond(page)
@@ -173,8 +173,8 @@ def list_entries(query: EntryQuery) -> Response:
 def list_built_prompts(query: PromptsQuery) -> Response:
     """List the prompts of a public suite that have entries."""
     board = current_arena().board(query.suite)
-    named = nameable_entries(board, current_runtime().settings.blind_votes)
-    return respond_with_page(built_prompts(board, named), "prompts", query)
+    withheld = withheld_entries(board, current_runtime().settings.blind_votes)
+    return respond_with_page(built_prompts(board, withheld), "prompts", query)
 
 
 @api.get("/arena/record", responses={200: ModelRecord})

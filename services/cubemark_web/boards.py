@@ -10,7 +10,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow
 from cubemark_schema.base import Provenance
-from cubemark_schema.boards import ScoredBoard, ScoredRow
+from cubemark_schema.boards import BoardPart, ScoredBoard, ScoredRow
 from cubemark_schema.display.boards import BoardView, Leaderboard, describe
 from cubemark_schema.errors import NotFound
 from cubemark_schema.suites import Suite
@@ -18,6 +18,8 @@ from cubemark_schema.tables import Row
 from cubemark_schema.tracks import Track
 from cubemark_web.tracks import web_part
 from cubemark_web.visitor import api
+
+LEADERS = 3
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,22 @@ def suites_of(track: Track) -> list[Suite]:
 
 
 def default_board(track: Track) -> Leaderboard:
-    """The arena's default suite for a rated track. For a scored one, the main suite unless the quick one shows more."""
+    """The arena's default suite for a rated track. For a scored one, the main suite unless the quick one shows more.
+
+    A scored board has only its first few ranked rows, or its first rows if none has a rank.
+    """
     if not track.score:
         return api(VotingClient).leaderboard()
-    boards = [api(ScoringClient).leaderboard(track, name) for name in (track.main_suite, track.quick_suite)]
+
+    def leaders(suite: str) -> ScoredBoard:
+        board = api(ScoringClient).leaderboard(track, suite, part=BoardPart(ranked=True, limit=LEADERS))
+        return board if board.rows else api(ScoringClient).leaderboard(track, suite, part=BoardPart(limit=LEADERS))
 
     def interest(board: ScoredBoard) -> tuple[bool, bool, bool]:
         return any(row.rank for row in board.rows), any(row.coverage == 1 for row in board.rows), bool(board.rows)
 
-    return max(boards, key=interest)
+    main = leaders(track.main_suite)
+    return main if all(interest(main)) else max(main, leaders(track.quick_suite), key=interest)
 
 
 def standings(track: Track, model: str) -> list[Standing]:
@@ -85,18 +94,19 @@ def arena_records(track: Track, model: str) -> list[tuple[RatedLeaderboard, Rate
 def _scored_rows(track: Track, model: str) -> list[tuple[ScoredBoard, ScoredRow]]:
     """Suites share tasks, so this takes those that the model has finished, or else the one that it is furthest in."""
     boards = [
-        _under_chosen_judge(track, suite) for suite in api(ScoringClient).suites_of(model) if suite.track == track.name
+        _own_rows(track, suite, model) for suite in api(ScoringClient).suites_of(model) if suite.track == track.name
     ]
     entered = [(board, row) for board in boards for row in board.rows if row.model == model]
     entered.sort(key=lambda found: (-found[1].coverage, -found[1].samples))
     return [(board, row) for board, row in entered if row.coverage == 1] or entered[:1]
 
 
-def _under_chosen_judge(track: Track, suite: Suite) -> ScoredBoard:
+def _own_rows(track: Track, suite: Suite, model: str) -> ScoredBoard:
+    own = BoardPart(model=model)
     try:
-        return api(ScoringClient).leaderboard(track, suite.name, chosen_judge(track))
+        return api(ScoringClient).leaderboard(track, suite.name, chosen_judge(track), part=own)
     except NotFound:  # That judge has not scored this suite.
-        return api(ScoringClient).leaderboard(track, suite.name)
+        return api(ScoringClient).leaderboard(track, suite.name, part=own)
 
 
 def _rated_rows(track: Track, model: str) -> list[tuple[RatedLeaderboard, RatedRow]]:

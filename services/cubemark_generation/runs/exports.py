@@ -1,6 +1,7 @@
 """Results as flat rows of JSON Lines or CSV, and a grid run's replies as predictions."""
 
 import json
+import tempfile
 from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 
@@ -48,9 +49,14 @@ def _write_jsonl(file: TextIO, results: Iterable[Result]) -> None:
 
 
 def _write_csv(file: TextIO, results: Iterable[Result]) -> None:
-    every = list(results)
-    figures = dict.fromkeys(key for result in every for key in _figures(result))
-    write_csv(file, [*_COLUMNS, *figures], map(flat_row, every))
+    """The header names every track's figures, so the rows wait in a temporary file until all are known."""
+    figures: dict[str, Any] = {}
+    with tempfile.TemporaryFile() as rows:
+        for result in results:
+            figures |= _figures(result)
+            rows.write(json.dumps(flat_row(result)).encode() + b"\n")
+        rows.seek(0)
+        write_csv(file, [*_COLUMNS, *figures], map(json.loads, rows))
 
 
 WRITERS: dict[str, Callable[[TextIO, Iterable[Result]], None]] = {"jsonl": _write_jsonl, "csv": _write_csv}

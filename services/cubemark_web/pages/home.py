@@ -24,6 +24,7 @@ class TrackCard(NamedTuple):
     suite: str | None = None
     table: Table | None = None
     example: HomeExample | None = None
+    entrant_count: int = 0
     is_down: bool = False
     """A service that this track needs cannot be reached. The other tracks still show."""
 
@@ -37,7 +38,8 @@ def _card(track: Track) -> TrackCard:
     part = web_part(track)
     try:
         board = default_board(track)
-        return TrackCard(track, part.invitation, board.suite, describe(board).table, part.example(board))
+        entrants = max(len(board.rows), getattr(board, "entrant_count", 0))
+        return TrackCard(track, part.invitation, board.suite, describe(board).table, part.example(board), entrants)
     except (NotFound, Unavailable) as error:
         return TrackCard(track, part.invitation, is_down=isinstance(error, Unavailable))
 

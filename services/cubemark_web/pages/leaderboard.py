@@ -15,14 +15,20 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
+from cubemark_schema.boards import BoardPart
+from cubemark_schema.formats import counted
 from cubemark_schema.display.boards import describe
 from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.submissions import Submission
 from cubemark_schema.tracks import TRACKS, Track, track_named
 from cubemark_web.boards import chosen_judge, chosen_provenance, default_board, suites_of
+from cubemark_web.paging import chosen_offset
 from cubemark_web.visitor import api, remembered_key
 
 blueprint = Blueprint("leaderboard", __name__)
+
+ROWS_PER_PAGE = 50
+"""On a scored leaderboard, where each entrant has a row in every breakdown."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +62,12 @@ def _track_of(suite: str | None) -> str:
 
 def _scored(track: Track, name: str | None) -> dict[str, Any]:
     name = name or default_board(track).suite
-    board = api(ScoringClient).leaderboard(track, name, chosen_judge(track), chosen_provenance())
-    return {"board": board, "names": [suite.name for suite in suites_of(track)], "submitted": board.submitted}
+    part = BoardPart(offset=chosen_offset(), limit=ROWS_PER_PAGE)
+    board = api(ScoringClient).leaderboard(track, name, chosen_judge(track), chosen_provenance(), part)
+    if part.offset and not board.rows:
+        raise NotFound(f"This leaderboard has only {counted(board.entrant_count, 'entrant')}. Leave `offset` out.")
+    names = [suite.name for suite in suites_of(track)]
+    return {"board": board, "names": names, "submitted": board.submitted, "part": part}
 
 
 def _rated(track: Track, name: str | None) -> dict[str, Any]:

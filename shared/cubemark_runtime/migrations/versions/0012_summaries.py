@@ -27,6 +27,7 @@ def upgrade() -> None:
     delete_summaries_on_change("run_samples", entrant + "runs WHERE id = {row}.run_id")
     delete_summaries_on_change("attempts", entrant + "samples WHERE id = {row}.sample_id")
     delete_summaries_on_change("unanswered_requests", entrant + "samples WHERE id = {row}.subject")
+    delete_summaries_on_change("entries", "'arena/' || {row}.conditions_hash")
     # A result belongs to its entrant, and to all that is said of every entrant under its conditions.
     delete_summaries_on_change(
         "scored_results",
