@@ -53,6 +53,9 @@ def multiply(seed: Database, target: Runtime, entrants: Mapping[str, int], share
         for entrant in made_up:
             register(session, entrant)
     with seed.connect() as reading, target.database.begin() as writing:
+        if writing.dialect.name == "sqlite":
+            # Rows arrive in the order of no index, so the usual cache would be read and written for every one.
+            writing.exec_driver_sql("PRAGMA cache_size = -500000")
         for table in _SHARED:
             _add(writing, table, _rows(reading, table))
         for suite in MOCKS:

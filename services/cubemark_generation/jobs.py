@@ -1,5 +1,6 @@
 """Carrying out runs and judging asked for over HTTP, with the server's provider keys, and deleting old imports."""
 
+from contextlib import suppress
 from functools import partial
 
 from cubemark_generation.arena_judge.judging import carry_out
@@ -8,6 +9,7 @@ from cubemark_generation.runs.cancelling import wind_up_batches
 from cubemark_generation.runs.plans import Plan, make_plan
 from cubemark_generation.runs.runner import Runner
 from cubemark_generation.suites.catalog import SuiteCatalog
+from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.jobs.queue import HandBack, Handler
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.judging import ARENA_JUDGE_REQUESTED
@@ -48,6 +50,9 @@ def _run(runtime: Runtime, payload: JsonObject) -> None:
     if report.stop_reason == "error":
         # Such as a store or a service that was down. The next delivery buys no stored reply again.
         raise CubemarkError(report.stop_detail)
+    # The first visitor would otherwise wait for the row of every model that has run.
+    with suppress(CubemarkError):
+        runtime.client(ScoringClient).update_summaries()
 
 
 def _wind_up(runtime: Runtime, payload: JsonObject) -> None:

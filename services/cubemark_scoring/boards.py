@@ -122,9 +122,7 @@ class Boards:
         if model:
             results = self.results_of_model(suite, model)
             return results[paging.offset : paging.end], paging.end < len(results)
-        counts = self.of_suite(
-            suite, "counts", dict[str, int], lambda: self.store.count_by_task(suite.conditions_hash, self._sources(suite))
-        )
+        counts = self._counts(suite)
         wanted, skipped, total = [], 0, 0
         for task_hash in self.tasks(suite):
             first, total = total, total + counts.get(task_hash, 0)
@@ -190,6 +188,21 @@ class Boards:
             "submitted": [entry for entry in submitted if part.provenance in (None, entry.provenance)],
         }
         return rules.board(common, tasks)
+
+    def update_summaries(self, suite: Suite) -> None:
+        """Store what the suite's pages show by default, if it is missing or out of date."""
+        if revisions := self.store.revisions(suite.conditions_hash):
+            self._ranking(suite, self.judge(suite, None), revisions)
+            self._counts(suite)
+            scoring_part(suite.track).summarise(self, suite)
+
+    def _counts(self, suite: Suite) -> dict[str, int]:
+        """How many results each task has."""
+
+        def count() -> dict[str, int]:
+            return self.store.count_by_task(suite.conditions_hash, self._sources(suite))
+
+        return self.of_suite(suite, "counts", dict[str, int], count)
 
     def _ranking(self, suite: Suite, judge: JudgeName | None, revisions: Revisions) -> list[_Place]:
         def rank() -> list[_Place]:

@@ -57,7 +57,7 @@ def shared_suites(boards: Boards, a: str, b: str, names: Sequence[str] = ()) -> 
     """At least one. With no `names`, a suite where they meet only by its overlap with another is left out."""
     generation = boards.runtime.client(GenerationClient)
     every = [suite for suite in generation.suites() if suite.name != LOAD_TEST_SUITE or suite.name in names]
-    entrants = {suite.name: _entrants(boards, suite) for suite in every}
+    entrants = {suite.name: _entrants(boards, suite, a, b) for suite in every}
     labels = {entrant.model for found in entrants.values() for entrant in found}
     a, b = _find_label(a, labels), _find_label(b, labels)
     if a == b:
@@ -83,12 +83,12 @@ def shared_suites(boards: Boards, a: str, b: str, names: Sequence[str] = ()) -> 
     return shared if names else [each for each in shared if not _is_overlap(each, shared)]
 
 
-def _entrants(boards: Boards, suite: Suite) -> dict[EntrantName, frozenset[str]]:
-    """On a rated suite, each comes with its tasks. On a scored one those cost more to read, and `_tasks` does."""
+def _entrants(boards: Boards, suite: Suite, a: str, b: str) -> dict[EntrantName, frozenset[str]]:
+    """On a rated suite, A and B come with their tasks. On a scored one those cost more to read, and `_tasks` does."""
     if track_named(suite.track).score:
         return dict.fromkeys(boards.entrants(suite), frozenset())
-    found = boards.runtime.client(VotingClient).entrants(suite.name)
-    return {EntrantName(each.model, each.provenance): frozenset(each.task_hashes) for each in found if each.task_hashes}
+    found = boards.runtime.client(VotingClient).entrants(suite.name, a, b)
+    return {EntrantName(each.model, each.provenance): frozenset(each.task_hashes) for each in found}
 
 
 def _tasks(boards: Boards, suite: Suite, entrant: EntrantName) -> frozenset[str]:

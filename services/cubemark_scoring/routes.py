@@ -12,13 +12,14 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.downloads import CSV_RESPONSE, download_leaderboard
 from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import OPTIONAL_KEY, current_runtime, public_api, respond
-from cubemark_schema.boards import BoardPart, ScoredBoard, ScoredSamples
+from cubemark_schema.boards import BoardPart, Mistakes, MistakesQuery, ScoredBoard, ScoredSamples
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_schema.suites import SuiteList
 from cubemark_schema.tracks import Track
 from cubemark_scoring import comparisons
 from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
+from cubemark_scoring.mistakes import find_mistakes
 
 MOST_SUITES_COMPARED = 50
 
@@ -74,6 +75,19 @@ def list_scored_samples(query: SamplesQuery) -> Response:
     # One at a time, so that a sample which waits for the judge does not hide the scores of the others.
     samples = [sample for result in results for sample in boards.samples(suite, [result], judge)]
     return respond(ScoredSamples(suite=suite.name, judge=judge, samples=samples, next=next_url(query, more=more)))
+
+
+@api.get("/results/mistakes", responses={200: Mistakes}, security=OPTIONAL_KEY)
+def list_mistakes(query: MistakesQuery) -> Response:
+    """List a model's wrong answers on a suite
+
+    A private suite's need an `admin` key.
+    """
+    boards = current_boards()
+    suite = boards.suite(query.suite)
+    guard_tasks(suite)
+    found = find_mistakes(boards, suite, query)
+    return respond(found.model_copy(update={"next": next_url(query, more=query.end < found.wrong)}))
 
 
 @api.get("/results/comparison", responses={200: Comparison}, security=OPTIONAL_KEY)

@@ -1,12 +1,14 @@
-"""Scoring one run's samples as their leaderboard would, for the run's own report."""
+"""What the generation service asks about its runs: their scores, and that their leaderboards be brought up to date."""
 
 from collections import Counter
+from contextlib import suppress
 
 from flask import Response, request
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.http.service import internal_api, respond
 from cubemark_schema.base import content_hash
+from cubemark_schema.errors import CubemarkError
 from cubemark_schema.runs import RunScores, RunToScore, ScoreVersions, SuiteNames
 from cubemark_schema.tracks import track_named
 from cubemark_schema.text.reading import MEGABYTE
@@ -18,6 +20,17 @@ MAX_RUN_BYTES = 256 * MEGABYTE
 _ANYONE = EntrantName("", "official")
 
 internal = internal_api(__name__)
+
+
+@internal.post("/summaries")
+def update_summaries() -> Response:
+    boards = current_boards()
+    for suite in boards.runtime.client(GenerationClient).suites():
+        # One suite's fault, such as a missing scene, is left for its own pages to report.
+        with suppress(CubemarkError):
+            if track_named(suite.track).score:
+                boards.update_summaries(suite)
+    return Response(status=204)
 
 
 @internal.post("/score-versions")

@@ -1,7 +1,7 @@
 """Comparing two entrants of a rated suite: by a blind pass, and by their ratings in the arena."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.leaderboards import RatedEntrant, RatedEntrants
@@ -17,10 +17,14 @@ MAX_VOTES_FOR_VISITORS = 200_000
 """A comparison reads and fits all of a board's votes, which takes about a second at this size."""
 
 
-def list_entrants(entries: Sequence[ArenaEntry]) -> RatedEntrants:
-    tasks: dict[tuple[str, Provenance], set[str]] = {}
+def list_entrants(entries: Sequence[ArenaEntry], models: Collection[str]) -> RatedEntrants:
+    """If `models` names any, in whatever case, only those come with their tasks."""
+    wanted = {model.strip().casefold() for model in models}
+    tasks: dict[tuple[str, Provenance], set[str]] = {(entry.slot.model, entry.provenance): set() for entry in entries}
+    listed = {model for model, _ in tasks if not wanted or model.strip().casefold() in wanted}
     for entry in entries:
-        tasks.setdefault((entry.slot.model, entry.provenance), set()).add(entry.task_hash)
+        if entry.slot.model in listed:
+            tasks[entry.slot.model, entry.provenance].add(entry.task_hash)
     return RatedEntrants(
         entrants=[
             RatedEntrant(model=model, provenance=provenance, task_hashes=sorted(hashes))

@@ -49,10 +49,15 @@ def list_named_builds(query: RatedModelQuery) -> Response:
     return respond(NamedBuilds(build_ids=[each for each in voted_on if board.can_show_name(query.model, each, needed)]))
 
 
+class RatedEntrantsQuery(SuiteQuery):
+    a: str | None = None
+    b: str | None = None
+
+
 @internal.get("/arena/entrants")
-def list_rated_entrants(query: SuiteQuery) -> Response:
+def list_rated_entrants(query: RatedEntrantsQuery) -> Response:
     arena = current_arena()
-    return respond(list_entrants(arena.entries(arena.suite(query.suite))))
+    return respond(list_entrants(arena.entries(arena.suite(query.suite)), [name for name in (query.a, query.b) if name]))
 
 
 class RatedComparisonQuery(SuiteQuery):

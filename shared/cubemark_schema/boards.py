@@ -6,7 +6,7 @@ from typing import ClassVar
 from pydantic import ConfigDict, Field
 
 from cubemark_schema.base import Provenance, Shape
-from cubemark_schema.paging import MAX_LONG_LIMIT, Page
+from cubemark_schema.paging import MAX_LONG_LIMIT, Page, Paging
 from cubemark_schema.samples import Outcome
 from cubemark_schema.submissions import Submission
 from cubemark_schema.tables import Cell, Column, Table
@@ -50,6 +50,41 @@ class ScoredSamples(Page):
     suite: str
     judge: JudgeName | None
     samples: list[ScoredSample]
+
+
+class MistakesQuery(Paging):
+    suite: str
+    """A scored suite's name."""
+    model: str
+    """A model's label, as leaderboards give it."""
+    task: str | None = None
+    """A task's id. The reply then says where its answer stands among the wrong ones."""
+    repeat: int = Field(default=0, ge=0)
+    """Which of that task's answers, from 0."""
+
+
+class Mistake(Shape):
+    task_id: str
+    repeat: int
+    outcome: Outcome
+    facets: Facets
+
+
+class Mistakes(Page):
+    """A model's answers that fall short of a full score, in the order of the suite's tasks."""
+
+    suite: str
+    model: str
+    answered: int
+    wrong: int
+    unusable: int
+    """The wrong answers that could not be read as an answer."""
+    mistakes: list[Mistake]
+    number: int | None
+    """The place of the answer to `task` among the wrong ones, from 1. Null unless it is one of them."""
+    previous: Mistake | None
+    following: Mistake | None
+    """With `previous`, the wrong answers on either side of `task`."""
 
 
 class SliceScore(Shape):

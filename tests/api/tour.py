@@ -107,6 +107,7 @@ class Tour:
         task = call("list_grid_results", suite=self.grid, model="mock/good")["results"][0]["task_id"]
         call("list_grid_answers", suite=self.grid, task=task)
         call("list_scored_samples", suite=self.grid)
+        call("list_mistakes", suite=self.grid, model="mock/good")
         call("list_scored_suites", model="mock/good")
         call("list_families")
         call("list_replays", suite=self.grid)
@@ -118,6 +119,7 @@ class Tour:
         call("show_scene_leaderboard", suite=SCENES)
         call("download_scene_leaderboard", suite=SCENES)
         entry = call("list_scene_results", suite=SCENES)["entries"][0]
+        call("list_best_scenes", suite=SCENES)
         call("show_scene_case", suite=SCENES, task=entry["task_id"])
         call("download_scene", id=entry["scene_id"], format="glb")
         call("show_asset", asset=call("list_packs")["packs"][0]["assets"][0]["id"])

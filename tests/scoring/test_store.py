@@ -30,7 +30,7 @@ def test_the_latest_sample_stands_in_whatever_order_they_arrive(runtime):
         for second in seconds:
             store.enter(a_sample(second, task_hash=str(seconds)))
 
-        assert [found.result for found in store.of_task("conditions", str(seconds))] == [{"second": 3}]
+        assert [found.result for found in store.of_tasks("conditions", [str(seconds)])] == [{"second": 3}]
 
 
 def test_a_job_delivered_again_changes_nothing(runtime):

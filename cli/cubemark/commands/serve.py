@@ -6,6 +6,7 @@ import typer
 
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.server import Server
+from cubemark.summarising import update_summaries
 from cubemark.terminal import command_app
 from cubemark_generation.local import add_demo
 from cubemark_runtime.hosting.gunicorn_server import listen
@@ -30,4 +31,5 @@ def serve(
         if demo:
             add_demo(platform.runtime)
         platform.worker(*LEADERBOARD_SERVICES).drain()
+        update_summaries(platform.runtime)
     Server(listener, on_ready=lambda: print(f"Cubemark is at {address} (Ctrl-C stops it)", flush=True)).run()

@@ -12,7 +12,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound
-from cubemark_schema.grid.boards import GridAnswer
+from cubemark_schema.grid.boards import GridAnswer, GridAnswers
 from cubemark_schema.grid.families import family_title
 from cubemark_schema.grid.play import (
     PRACTICE_DIMENSIONS,
@@ -24,6 +24,7 @@ from cubemark_schema.grid.play import (
     ReplayEntry,
 )
 from cubemark_tracks.grid.worlds import compact_json
+from cubemark_web.paging import chosen_offset
 from cubemark_web.replay_menus import FIRST_DIMENSION, FIRST_LENGTH, menu, nearest_entry
 from cubemark_web.visitor import api
 
@@ -32,6 +33,8 @@ blueprint.add_app_template_filter(compact_json)
 blueprint.add_app_template_filter(family_title)
 
 DEFAULT_SUITE = "grid-main"
+ANSWERS_PER_PAGE = 20
+_ANSWERS = "/api/v1/results/grid/answers"
 
 Link = tuple[str, str, bool]
 """A text, an address, and whether it is the present choice."""
@@ -63,7 +66,10 @@ def replay() -> str:
     lengths = menu(prefixes, current, lambda entry: entry.history_length)
     worlds = [entry for _, entry in sorted(menu(alike, current, lambda entry: entry.trajectory).items())]
     place = [entry.trajectory for entry in worlds].index(current.trajectory)
-    answers = api(ScoringClient).grid_answers(suite, task).answers
+    scoring, offset = api(ScoringClient), chosen_offset()
+    page = scoring.fetch(GridAnswers, _ANSWERS, suite=suite, task=task, offset=offset, limit=ANSWERS_PER_PAGE)
+    own = scoring.grid_answers(suite, task, model).answers if model else []
+    shown = next(filter(_is_asked_for, own), None)
     return render_template(
         "grid_replay.html",
         suite=suite,
@@ -73,8 +79,11 @@ def replay() -> str:
         suites=[other.name for other in api(GenerationClient).suites() if other.track == "grid" and not other.private],
         card=cards[current.family],
         replay=api(SimulationClient).replay(suite, task),
-        answers=answers,
-        shown=next(filter(_is_asked_for, answers), None),
+        answers=[shown, *page.answers] if shown and shown not in page.answers else page.answers,
+        answer_count=page.total,
+        offset=offset,
+        page_size=ANSWERS_PER_PAGE,
+        shown=shown,
         menus={
             "Family": [link(card.title, families[family]) for family, card in cards.items() if family in families],
             "Dimension": [link(f"{dimension}D", entry) for dimension, entry in sorted(dimensions.items())],

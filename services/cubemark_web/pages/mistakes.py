@@ -6,7 +6,7 @@ from flask import Blueprint, g, render_template, request, url_for
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
-from cubemark_schema.boards import ScoredSample
+from cubemark_schema.boards import Mistake, Mistakes
 from cubemark_schema.errors import NotFound
 from cubemark_schema.tracks import Track, track_named
 from cubemark_web.paging import chosen_offset
@@ -37,19 +37,10 @@ def show() -> str:
     if not has_task_pages(track):
         raise NotFound(f"{suite} is a {track.name} suite, whose answers are not simply right or wrong.")
     g.track = track.name
-    samples = api(ScoringClient).samples(suite, model).samples
-    wrong, offset = [sample for sample in samples if _is_wrong(sample)], chosen_offset()
-    return render_template(
-        "mistakes.html",
-        track=track,
-        suite=suite,
-        model=model,
-        answered=len(samples),
-        wrong=wrong,
-        shown=[(sample, _address(track, suite, sample)) for sample in wrong[offset : offset + PER_PAGE]],
-        offset=offset,
-        page_size=PER_PAGE,
-    )
+    offset = chosen_offset()
+    found = _mistakes(suite, model, offset=offset, limit=PER_PAGE)
+    shown = [(mistake, _address(track, found, mistake)) for mistake in found.mistakes]
+    return render_template("mistakes.html", track=track, found=found, shown=shown, offset=offset, page_size=PER_PAGE)
 
 
 def has_task_pages(track: Track) -> bool:
@@ -59,22 +50,17 @@ def has_task_pages(track: Track) -> bool:
 def steps(track: Track, suite: str, model: str, task: str) -> Steps | None:
     """For a task's own page. None if the model has no wrong answer in the suite."""
     try:
-        samples = api(ScoringClient).samples(suite, model).samples
+        found = _mistakes(suite, model, task=task, repeat=max(0, request.args.get("repeat", 0, int)), limit=1)
     except NotFound:
         return None
-    repeat = request.args.get("repeat", type=int)
-    here = next((at for at, each in enumerate(samples) if each.task_id == task and repeat in (None, each.repeat)), -1)
-    if not (wrong := [at for at, sample in enumerate(samples) if _is_wrong(sample)]):
-        return None
-    before, after = [at for at in wrong if at < here], [at for at in wrong if at > here]
-    previous, following = (_address(track, suite, samples[at[0]]) if at else None for at in (before[-1:], after))
-    return Steps(len(before) + 1 if here in wrong else None, len(wrong), previous, following)
+    previous, following = (_address(track, found, each) if each else None for each in (found.previous, found.following))
+    return Steps(found.number, found.wrong, previous, following) if found.wrong else None
 
 
-def _is_wrong(sample: ScoredSample) -> bool:
-    return sample.score is not None and sample.score < 1
+def _mistakes(suite: str, model: str, **query: str | int) -> Mistakes:
+    return api(ScoringClient).fetch(Mistakes, "/api/v1/results/mistakes", suite=suite, model=model, **query)
 
 
-def _address(track: Track, suite: str, sample: ScoredSample) -> str:
+def _address(track: Track, found: Mistakes, mistake: Mistake) -> str:
     endpoint = web_part(track).task_page or ""
-    return url_for(endpoint, suite=suite, task=sample.task_id, model=sample.model, repeat=sample.repeat or None)
+    return url_for(endpoint, suite=found.suite, task=mistake.task_id, model=found.model, repeat=mistake.repeat or None)

@@ -9,7 +9,8 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.formats import counted
-from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
+from cubemark_schema.paging import MAX_LONG_LIMIT
+from cubemark_schema.scene.boards import BestScenes, SceneEntryDetail
 from cubemark_schema.tracks import SCENE
 from cubemark_web.boards import chosen_judge, default_board, suites_of
 from cubemark_web.paging import chosen_offset
@@ -18,6 +19,7 @@ from cubemark_web.visitor import api, is_operator
 blueprint = Blueprint("scene", __name__)
 
 CASES_PER_PAGE = 40
+SCENES_PER_PAGE = 12
 
 
 @blueprint.get("/scene")
@@ -27,12 +29,8 @@ def show() -> str:
     if name not in suites:
         raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
     offset = chosen_offset(suites[name].task_count - 1)
-    entries: dict[str, list[SceneEntry]] = {}
-    results = api(ScoringClient).scene_results(name, judge=chosen_judge(SCENE))
-    for entry in sorted(
-        results.entries, key=lambda entry: -(entry.score if results.judge else entry.layout or entry.score)
-    ):
-        entries.setdefault(entry.task_id, []).append(entry)
+    path = "/api/v1/results/scene/best"
+    best = api(ScoringClient).fetch_whole(BestScenes, "cases", path, MAX_LONG_LIMIT, suite=name, judge=chosen_judge(SCENE))
     return render_template(
         "scene.html",
         suite=suites[name],
@@ -40,7 +38,7 @@ def show() -> str:
         page=api(GenerationClient).tasks(name, offset, CASES_PER_PAGE),
         offset=offset,
         page_size=CASES_PER_PAGE,
-        entries=entries,
+        built={case.task_id: case for case in best.cases},
         packs=api(ExportClient).packs(),
     )
 
@@ -50,8 +48,11 @@ def show_case() -> str:
     suite, task = request.args.get("suite") or default_board(SCENE).suite, request.args.get("task")
     if not task:
         raise NotFound("This address names no case. The scene page lists them.")
-    case = api(ScoringClient).scene_case(suite, task, chosen_judge(SCENE))
-    return render_template("scene_case.html", case=case, frames_of=_frames, faults_of=_faults)
+    offset = chosen_offset()
+    case = api(ScoringClient).scene_case(suite, task, chosen_judge(SCENE), offset, SCENES_PER_PAGE)
+    return render_template(
+        "scene_case.html", case=case, offset=offset, page_size=SCENES_PER_PAGE, frames_of=_frames, faults_of=_faults
+    )
 
 
 def _frames(entry: SceneEntryDetail) -> list[dict[str, str | None]]:

@@ -53,9 +53,9 @@ class VotingClient(ServiceClient):
         """The model's builds that have had CUBEMARK_BLIND_VOTES votes. Internal."""
         return self.fetch(NamedBuilds, "/internal/arena/named-builds", suite=suite, model=model).build_ids
 
-    def entrants(self, suite: str) -> list[RatedEntrant]:
-        """Internal."""
-        return self.fetch(RatedEntrants, "/internal/arena/entrants", suite=suite).entrants
+    def entrants(self, suite: str, a: str | None = None, b: str | None = None) -> list[RatedEntrant]:
+        """Given two models' names, only they come with their tasks. Internal."""
+        return self.fetch(RatedEntrants, "/internal/arena/entrants", suite=suite, a=a, b=b).entrants
 
     def compare(self, suite: str, a: str, b: str, *, blind_pass: bool = False) -> SuiteFigures:
         """With `blind_pass`, it includes the private votes that were cast with `compare --vote`. Internal."""

@@ -118,6 +118,8 @@ class GridAnswers(Page):
     history_length: int
     answers: list[GridAnswer]
     """By model, then repeat."""
+    total: int = 0
+    """How many there are on all pages."""
 
 
 class GridTaskResult(Shape):

@@ -147,6 +147,22 @@ class SceneCaseResults(Shape):
     judge: JudgeName | None
     entries: list[SceneEntryDetail]
     """Best first."""
+    total: int = 0
+    """How many there are without `offset` and `limit`."""
+
+
+class BestScene(Shape):
+    task_id: str
+    scene_count: int
+    best: SceneEntry
+
+
+class BestScenes(Page):
+    """The cases of a suite that have a scene, in its order."""
+
+    suite: str
+    judge: JudgeName | None
+    cases: list[BestScene]
 
 
 class SceneResults(Page):

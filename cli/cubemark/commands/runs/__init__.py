@@ -25,6 +25,8 @@ from cubemark_schema.formats import counted, usd
 from cubemark_schema.runs import Attempt, RunDetail, Sample, ToolResult
 from cubemark_scoring import local as scoring
 
+MOST_LISTED = 100
+
 app = command_app()
 
 
@@ -39,18 +41,26 @@ def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 
 @app.command("list")
-def list_runs(suite: SuiteOption = None, model: ModelOption = None, as_json: JsonFlag = False) -> None:
+def list_runs(
+    suite: SuiteOption = None,
+    model: ModelOption = None,
+    every: Annotated[bool, typer.Option("--all", help=f"List more than the newest {MOST_LISTED}, as --json does.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
     """List runs, and the answers that were imported or published, newest first.
 
     Example: `cubemark runs list --suite voxel-256`
     """
     with Platform() as platform:
-        found = _reports_of(platform).runs(suite, model)
+        found = _reports_of(platform).runs(suite, model, limit=None if as_json or every else MOST_LISTED + 1)
         answers = scoring.Submissions(platform.runtime.database).published(suite, model)
     if as_json:
         print_json({"runs": found, "answers": answers})
     elif found or answers:
-        console().print(*[runs_table(found)] * bool(found), *[submissions_table(answers)] * bool(answers))
+        shown = found if every else found[:MOST_LISTED]
+        console().print(*[runs_table(shown)] * bool(found), *[submissions_table(answers)] * bool(answers))
+        if len(shown) < len(found):
+            note(f"These are the newest {MOST_LISTED} runs. `cubemark runs list --all` lists the rest.")
     else:
         note("There are no such runs yet. Try `cubemark run voxel-64 --model mock/good`.")
 

@@ -45,7 +45,7 @@ def list_puzzles(query: PuzzlesQuery) -> Response:
     boards = current_boards()
     suite = boards.suite(query.suite, PUZZLE)
     guard_tasks(suite)
-    answered, solved = boards.of_suite(suite, "solved", _Counts, lambda: _count_answers(boards, suite))
+    answered, solved = _stored_counts(boards, suite)
     puzzles = [
         PuzzleTally.model_validate(
             {"level": None, **placed.place.facets}
@@ -84,6 +84,10 @@ def list_puzzle_answers(query: PuzzleAnswersQuery) -> Response:
     return respond_with_page(whole, "answers", query)
 
 
+def _stored_counts(boards: Boards, suite: Suite) -> _Counts:
+    return boards.of_suite(suite, "solved", _Counts, lambda: _count_answers(boards, suite))
+
+
 def _count_answers(boards: Boards, suite: Suite) -> _Counts:
     """It adds up each entrant's stored outcomes, so a new result has only its own entrant's read again."""
 
@@ -97,4 +101,4 @@ def _count_answers(boards: Boards, suite: Suite) -> _Counts:
     return dict(Counter(task for task, _ in answers)), dict(Counter(task for task, solved in answers if solved))
 
 
-PART = ScoringPart(PuzzleBoardRules, blueprints=[api])
+PART = ScoringPart(PuzzleBoardRules, blueprints=[api], summarise=_stored_counts)

@@ -1,0 +1,50 @@
+"""Every agent's scenes, case by case. This is stored, so that a page scores only the scenes that it shows."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from cubemark_schema.boards import JudgeName
+from cubemark_schema.scene.boards import SceneEntry
+from cubemark_schema.suites import Suite
+from cubemark_scoring.boards import Boards, judge_key
+from cubemark_scoring.store import EntrantName
+from cubemark_scoring.tracks.scene.boards import SceneBoardRules
+
+
+class CaseSummary(NamedTuple):
+    order: list[tuple[str, str, int]]
+    """The model, provenance and repeat of each sample, best first."""
+    scene_count: int
+    best: SceneEntry | None
+    """Of the samples that saved a scene."""
+
+
+def scene_rules(boards: Boards) -> SceneBoardRules:
+    rules = boards.rules("scene")
+    assert isinstance(rules, SceneBoardRules)
+    return rules
+
+
+def summarise_cases(boards: Boards, suite: Suite, judge: JudgeName | None) -> dict[str, CaseSummary]:
+    """By the case's id. A case with no sample is left out."""
+
+    def entries_of(entrant: EntrantName) -> list[SceneEntry]:
+        scenes = scene_rules(boards).scenes(boards.tasks(suite), boards.results(suite, entrant), judge)
+        return [scene.summary() for scene in scenes]
+
+    def place(entry: SceneEntry) -> tuple[bool, float]:
+        return (entry.partial, -entry.score) if judge else (False, -(entry.layout or entry.score))
+
+    def summarise() -> dict[str, CaseSummary]:
+        revisions, by_case = dict(sorted(boards.store.revisions(suite.conditions_hash).items())), defaultdict(list)
+        found = boards.of_entrants(suite, f"scenes {judge_key(judge)}", list[SceneEntry], entries_of, revisions)
+        for entry in sorted((entry for own in found.values() for entry in own), key=place):
+            by_case[entry.task_id].append(entry)
+        return {task_id: _summary(entries) for task_id, entries in by_case.items()}
+
+    return boards.of_suite(suite, f"cases {judge_key(judge)}", dict[str, CaseSummary], summarise)
+
+
+def _summary(entries: list[SceneEntry]) -> CaseSummary:
+    saved = [entry for entry in entries if entry.scene_id]
+    return CaseSummary([(each.model, each.provenance, each.repeat) for each in entries], len(saved), next(iter(saved), None))
