@@ -1,7 +1,7 @@
 """A year's worth of results: 200 entrants and 250,000 samples, on SQLite and on PostgreSQL. It needs 10 GB of disk.
 
 A home of 2,500 samples may have two entrants with whole runs, or all 200 with a hundredth of each run. The first has no
-long leaderboard, and the second no long run, so each page is held to the one in which it has more to show and is slower.
+long leaderboard, and the second no long run, so each page is held to the one in which it is slower.
 """
 
 import json
@@ -49,17 +49,19 @@ PAGES = f"""
     /builds/{{build}} /leaderboard?suite=voxel-64 /leaderboard?suite=grid-main /leaderboard?suite=scene-research
     /leaderboard?suite=puzzle-main /mistakes?suite=grid-main&model={A} /grid/replay?task={{grid}}&model={A}
     /scene /scene/case?task={{scene}} /puzzle /puzzle/answers?task={{puzzle}}&model={A}
-""".split()  # noqa: SIM905
+""".split()
 ROUTES_LISTING = f"""
     suites runs submissions arena/suites arena/entries arena/prompts results/suites?model={A}
     leaderboards/voxel leaderboards/grid leaderboards/scene leaderboards/puzzle results/samples?suite=grid-main
     results/grid?model={A} results/grid/answers?task={{grid}} results/scene results/puzzle
     results/puzzle/answers?task={{puzzle}}
-""".split()  # noqa: SIM905
+""".split()
 PATHS = [*PAGES, *(f"/api/v1/{route}" for route in ROUTES_LISTING)]
 CLOCK = time.perf_counter
 
-_MEASURE = "import sys; from benchmarks.measure import measure as m; print(*vars(m(sys.argv[2:], int(sys.argv[1]))).values())"
+_MEASURE = (
+    "import sys; from benchmarks.measure import measure as m; print(*vars(m(sys.argv[2:], int(sys.argv[1]))).values())"
+)
 
 
 def run() -> list[Result]:

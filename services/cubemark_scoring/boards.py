@@ -1,4 +1,4 @@
-"""The leaderboards of every scored track. A row is stored, and worked out again only when its entrant has a new result."""
+"""The leaderboards of every scored track. A row is stored until its entrant has a new result."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence

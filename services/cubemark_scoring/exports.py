@@ -12,7 +12,10 @@ from cubemark_scoring.store import EntrantName, StoredResult
 
 
 def with_scores(
-    boards: Boards, suite: Suite, results: Iterable[tuple[Result, Task | None]], wanted_judge: str | None,
+    boards: Boards,
+    suite: Suite,
+    results: Iterable[tuple[Result, Task | None]],
+    wanted_judge: str | None,
     its_tasks: Iterable[Task] = (),
 ) -> Iterator[Result]:
     """Each result is scored by itself, so it need not be the latest of its task. One with no task stays as it is.

@@ -34,7 +34,9 @@ def find_mistakes(boards: Boards, suite: Suite, query: MistakesQuery) -> Mistake
         raise NotFound(f"{query.model[:80]!r} has no results on {suite.name}. Its leaderboard lists those that do.")
     wrong = sorted(each for _, missed in answers for each in missed)
     position = next((at for at, placed in enumerate(tasks) if placed.task.id == query.task), -1)
-    before, after = (cut(wrong, (position, query.repeat), key=lambda each: each[:2]) for cut in (bisect_left, bisect_right))
+    before, after = (
+        cut(wrong, (position, query.repeat), key=lambda each: each[:2]) for cut in (bisect_left, bisect_right)
+    )
     return Mistakes(
         suite=suite.name,
         model=query.model,

@@ -10,8 +10,8 @@ from cubemark_runtime.http.service import internal_api, respond
 from cubemark_schema.base import content_hash
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.runs import RunScores, RunToScore, ScoreVersions, SuiteNames
-from cubemark_schema.tracks import track_named
 from cubemark_schema.text.reading import MEGABYTE
+from cubemark_schema.tracks import track_named
 from cubemark_scoring.current import current_boards
 from cubemark_scoring.store import EntrantName, StoredResult
 from cubemark_tracks.scored_board import mean, score_of
@@ -40,7 +40,9 @@ def list_score_versions() -> Response:
     for suite in boards.runtime.client(GenerationClient).suites():
         if suite.name in names and track_named(suite.track).score:
             judge = boards.judge(suite, None)
-            versions[suite.name] = content_hash([boards.summaries.code_version, suite.fingerprint, judge.id if judge else None])
+            versions[suite.name] = content_hash(
+                [boards.summaries.code_version, suite.fingerprint, judge.id if judge else None]
+            )
             if judge:
                 revisions[suite.name] = Counter[str]()
                 for entrant, revision in boards.store.revisions(suite.conditions_hash).items():

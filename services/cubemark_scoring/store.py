@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, func, insert, or_, select, tuple_, update
 from sqlmodel import col
 
 from cubemark_runtime.storage.database import Database
@@ -37,9 +37,13 @@ class StoredResult(NamedTuple):
 _STORED = [getattr(ResultRow, name) for name in (*EntrantName._fields, *StoredResult._fields[1:])]
 
 
-def revise_entrants_of(transaction: Connection, task_hash: str) -> None:
-    """Have the figures worked out again for every entrant that has a result on a task."""
-    entered = select(*(getattr(ResultRow, name) for name in _ENTRANT)).where(col(ResultRow.task_hash) == task_hash)
+def revise_entrants_of(transaction: Connection, task_hash: str, scene_id: str) -> None:
+    """Have the figures worked out again for every entrant whose result on a task names this scene."""
+    # Searched as text, since PostgreSQL cannot look inside JSON that holds a NUL.
+    names_it = cast(col(ResultRow.result), Text).contains(scene_id)
+    entered = select(*(getattr(ResultRow, name) for name in _ENTRANT)).where(
+        col(ResultRow.task_hash) == task_hash, names_it
+    )
     among_them = tuple_(*(getattr(EntrantRow, name) for name in _ENTRANT)).in_(entered)
     transaction.execute(update(EntrantRow).where(among_them).values(revision=col(EntrantRow.revision) + 1))
 
@@ -98,9 +102,14 @@ class Store:
         """Counts the results of runs, and each entrant's results from the submission that `sources` names."""
         sent = [(entrant.model, source) for entrant, source in sources.items()]
         stands = or_(col(ResultRow.source) == RUNS, tuple_(col(ResultRow.model), col(ResultRow.source)).in_(sent))
-        query = select(col(ResultRow.task_hash), func.count()).filter_by(conditions_hash=conditions_hash).where(stands)
+        query = (
+            select(col(ResultRow.task_hash), func.count().label("results"))
+            .filter_by(conditions_hash=conditions_hash)
+            .where(stands)
+        )
         with self._database.connect() as connection:
-            return dict(connection.execute(query.group_by(col(ResultRow.task_hash))).tuples().all())
+            rows = connection.execute(query.group_by(col(ResultRow.task_hash)))
+            return {row.task_hash: row.results for row in rows}
 
     def _results(self, conditions_hash: str, *filters: ColumnElement[bool]) -> list[StoredResult]:
         """By entrant, then task, repeat and source."""

@@ -1,6 +1,6 @@
 """The scoring service's tables. A result is stored in its track's own shape."""
 
-from sqlmodel import JSON, Field, SQLModel
+from sqlmodel import JSON, Field, Index, SQLModel
 
 from cubemark_schema.base import JsonObject
 from cubemark_tracks.sources import RUNS
@@ -22,6 +22,7 @@ class ResultRow(SQLModel, table=True):
     """An entrant's latest sample of a task, failed or not."""
 
     __tablename__ = "scored_results"
+    __table_args__ = (Index("ix_scored_results_task", "conditions_hash", "task_hash"),)
 
     conditions_hash: str = Field(primary_key=True)
     model: str = Field(primary_key=True)

@@ -1,6 +1,6 @@
 """Serving boards that are fresh, without making a request wait for a long fit.
 
-A small board takes milliseconds, so the request that finds it out of date fits it, and stores that as a summary. A large
+A small board takes milliseconds, so the request that finds it out of date fits it, and stores the fit. A large
 board is served from its last snapshot, while a job makes the next. That job repeats while it finds something new.
 """
 
@@ -119,7 +119,9 @@ class RatedBoards:
             return len(present.by_model), count_pairs(in_play)
 
         version = self._entries_version(suite)
-        entrants, pairs = self._summaries.get(_summary(suite, "counts", version), tuple[int, int], count) if version else (0, 0)
+        entrants, pairs = (
+            self._summaries.get(_summary(suite, "counts", version), tuple[int, int], count) if version else (0, 0)
+        )
         return ArenaSuite(
             **suite.model_dump(include={"name", "track", "description", "demo", "task_count"}),
             entrant_count=entrants,

@@ -41,7 +41,9 @@ def compare_entrants(runtime: Runtime, board: Board, a: str, b: str, *, blind_pa
         return SuiteFigures(measures=[], notes=[f"This suite has too many votes to refit for one visitor. {cure}"])
     if by_rating := _by_rating(runtime, board, a, b):
         measures.append(by_rating[0])
-        notes.append(f"Ratings rest on all {by_rating[1]:,} votes of the arena, whatever the rival, and ignore failures.")
+        notes.append(
+            f"Ratings rest on all {by_rating[1]:,} votes of the arena, whatever the rival, and ignore failures."
+        )
         if imported := board.leaderboard.imported_votes:
             notes.append(f"Of the arena's votes, {imported:,} were imported from an archive.")
     return SuiteFigures(measures=measures, notes=notes)

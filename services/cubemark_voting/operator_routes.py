@@ -57,7 +57,9 @@ class RatedEntrantsQuery(SuiteQuery):
 @internal.get("/arena/entrants")
 def list_rated_entrants(query: RatedEntrantsQuery) -> Response:
     arena = current_arena()
-    return respond(list_entrants(arena.entries(arena.suite(query.suite)), [name for name in (query.a, query.b) if name]))
+    return respond(
+        list_entrants(arena.entries(arena.suite(query.suite)), [name for name in (query.a, query.b) if name])
+    )
 
 
 class RatedComparisonQuery(SuiteQuery):

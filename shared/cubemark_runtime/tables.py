@@ -118,3 +118,16 @@ class BatchLineRow(SQLModel, table=True):
     position: int
     number: int
     worst_usd: float | None
+
+
+class SummaryRow(SQLModel, table=True):
+    """Figures that can always be worked out again. See `storage.summaries`."""
+
+    __tablename__ = "summaries"
+
+    key: str = Field(primary_key=True)
+    subject: str = Field(index=True)
+    token: str
+    """The row is added before its subject is read. If it still has this token afterwards, the subject is unchanged."""
+    version: str | None = None
+    content: str | None = None

@@ -2,8 +2,9 @@ from sqlalchemy import text
 
 from cubemark_runtime.storage import summaries as module
 from cubemark_runtime.storage.summaries import Passing, Summaries, Summary
-from tests.support.back_ends import everywhere
+from tests.support.back_ends import on_back_ends
 
+everywhere = on_back_ends("embedded", "postgres")
 WANTED = Summary("subject", "sum", "1")
 
 

@@ -48,5 +48,5 @@ def test_other_provenances_and_conditions_replace_nothing(runtime):
     store.enter(a_sample(2, provenance="reported"))
     store.enter(a_sample(3, conditions_hash="others"))
 
-    found = {result.entrant.provenance: result.result for result in store.of_task("conditions", "task")}
+    found = {result.entrant.provenance: result.result for result in store.of_tasks("conditions", ["task"])}
     assert found == {"official": {"second": 1}, "reported": {"second": 2}}

@@ -97,7 +97,9 @@ class Reports:
             rows = [find_run(session, run.id) for run in plan.runs]
             totals = {row.id: totals_of(session.connection(), row.id, asked[row.id]) for row in rows}
         runs = self._describe(rows, totals)
-        return [_with_score(run, self._scorer.with_samples(run, asked[run.id])) if self._scorer else run for run in runs]
+        return [
+            _with_score(run, self._scorer.with_samples(run, asked[run.id])) if self._scorer else run for run in runs
+        ]
 
     def attempts(self, sample_id: str) -> list[Attempt]:
         """Raw prompts and replies: the caller has to check that the operator is asking."""
@@ -133,7 +135,9 @@ class Reports:
                 # After any other stop, its job is not delivered again.
                 awaited = row.id in queued and row.stop_reason in (None, "interrupted", "error")
                 state = "finished" if not pending else "running" if active or awaited else "stopped"
-                batches = waiting_batches(session.connection(), sample_ids_of(row.id)) if pending and has_batches else []
+                batches = (
+                    waiting_batches(session.connection(), sample_ids_of(row.id)) if pending and has_batches else []
+                )
                 succeeded = outcomes.get("succeeded", 0)
                 run = Run(
                     **vars(total_spending([spending, *probing[row.id]]) if probing[row.id] else spending),

@@ -38,7 +38,7 @@ class RunScorer:
         scored = {run.id: run for run in runs if track_named(run.track).score}
         suites = SuiteNames(suites=sorted({run.suite for run in scored.values()}))
         try:
-            versions = self._scoring.post(ScoreVersions, "/internal/score-versions", suites) if scored else ScoreVersions()
+            versions = self._scoring.score_versions(suites) if scored else ScoreVersions()
         except CubemarkError:
             return {}
 
@@ -59,6 +59,8 @@ class RunScorer:
             return RunScores()
         query = select(*_SCORED).join(RunSampleRow).where(col(RunSampleRow.run_id) == run.id)
         with self._database.connect() as connection:
-            rows = connection.execute(query.where(col(SampleRow.outcome) != OVERFLOW).order_by(*IN_RUN_ORDER)).mappings()
+            rows = connection.execute(
+                query.where(col(SampleRow.outcome) != OVERFLOW).order_by(*IN_RUN_ORDER)
+            ).mappings()
             finished = [SampleToScore.model_construct(**row) for row in rows if only is None or row["id"] in only]
         return self._scoring.score_run(RunToScore(suite=run.suite, samples=finished)) if finished else RunScores()

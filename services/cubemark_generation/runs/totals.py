@@ -77,7 +77,9 @@ def sample_ids_of(run_id: str) -> Select[Any]:
 def calls_by_sample(connection: Connection, run_id: str) -> dict[str, Calls]:
     """A sample for which nothing was sent is left out."""
     parts, errors = defaultdict(list), {}
-    figures = map(col, (AttemptRow.sample_id, AttemptRow.usage, AttemptRow.seconds, AttemptRow.cost_usd, AttemptRow.error))
+    figures = map(
+        col, (AttemptRow.sample_id, AttemptRow.usage, AttemptRow.seconds, AttemptRow.cost_usd, AttemptRow.error)
+    )
     attempts = select(*figures).where(col(AttemptRow.sample_id).in_(sample_ids_of(run_id)))
     for sample_id, usage, seconds, cost_usd, error in connection.execute(attempts.order_by(col(AttemptRow.number))):
         parts[sample_id].append(Spending(calls=1, usage=usage, seconds=seconds, cost_usd=cost_usd))

@@ -16,9 +16,9 @@ from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.boards import BoardPart
-from cubemark_schema.formats import counted
 from cubemark_schema.display.boards import describe
 from cubemark_schema.errors import NotFound, Unavailable
+from cubemark_schema.formats import counted
 from cubemark_schema.submissions import Submission
 from cubemark_schema.tracks import TRACKS, Track, track_named
 from cubemark_web.boards import chosen_judge, chosen_provenance, default_board, suites_of

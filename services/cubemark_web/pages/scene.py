@@ -30,7 +30,9 @@ def show() -> str:
         raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
     offset = chosen_offset(suites[name].task_count - 1)
     path = "/api/v1/results/scene/best"
-    best = api(ScoringClient).fetch_whole(BestScenes, "cases", path, MAX_LONG_LIMIT, suite=name, judge=chosen_judge(SCENE))
+    best = api(ScoringClient).fetch_whole(
+        BestScenes, "cases", path, MAX_LONG_LIMIT, suite=name, judge=chosen_judge(SCENE)
+    )
     return render_template(
         "scene.html",
         suite=suites[name],

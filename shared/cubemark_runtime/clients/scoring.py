@@ -3,11 +3,11 @@
 from pkgutil import resolve_name
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.boards import ScoredBoard, ScoredSamples
+from cubemark_schema.boards import BoardPart, ScoredBoard, ScoredSamples
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import MAX_LONG_LIMIT
-from cubemark_schema.runs import RunScores, RunToScore
+from cubemark_schema.runs import RunScores, RunToScore, ScoreVersions, SuiteNames
 from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
 from cubemark_schema.scene.runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
@@ -18,11 +18,17 @@ class ScoringClient(ServiceClient):
     service = "scoring"
 
     def leaderboard(
-        self, track: Track, suite: str | None = None, judge: str | None = None, provenance: str | None = None
+        self,
+        track: Track,
+        suite: str | None = None,
+        judge: str | None = None,
+        provenance: str | None = None,
+        part: BoardPart | None = None,
     ) -> ScoredBoard:
         """A suite's board, or the track's main one. `judge` is the id or name of one of its `judges`."""
         shape: type[ScoredBoard] = resolve_name(track.board_shape)
-        return self.fetch(shape, track.board_path, suite=suite, judge=judge, provenance=provenance)
+        query = {"provenance": provenance} | (part.model_dump(exclude_defaults=True) if part else {})
+        return self.fetch(shape, track.board_path, suite=suite, judge=judge, **query)
 
     def samples(self, suite: str, model: str | None = None, judge: str | None = None) -> ScoredSamples:
         """Every sample's score, or one model's. A private suite's need an `admin` key."""
@@ -50,9 +56,27 @@ class ScoringClient(ServiceClient):
             SceneResults, "entries", "/api/v1/results/scene", MAX_LONG_LIMIT, suite=suite, model=model, judge=judge
         )
 
-    def scene_case(self, suite: str, task: str, judge: str | None = None) -> SceneCaseResults:
+    def scene_case(
+        self, suite: str, task: str, judge: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> SceneCaseResults:
         """Every agent's scene for a case, with its steps. A private suite's need an `admin` key."""
-        return self.fetch(SceneCaseResults, "/api/v1/results/scene/case", suite=suite, task=task, judge=judge)
+        return self.fetch(
+            SceneCaseResults,
+            "/api/v1/results/scene/case",
+            suite=suite,
+            task=task,
+            judge=judge,
+            offset=offset,
+            limit=limit,
+        )
+
+    def update_summaries(self) -> None:
+        """Have every leaderboard that is out of date worked out now. Internal."""
+        self.request("POST", "/internal/summaries")
+
+    def score_versions(self, suites: SuiteNames) -> ScoreVersions:
+        """Internal."""
+        return self.post(ScoreVersions, "/internal/score-versions", suites)
 
     def score_run(self, run: RunToScore) -> RunScores:
         """Internal."""

@@ -27,15 +27,19 @@ def delete_summaries_on_change(table: str, subjects: str, columns: str | None = 
 
     With `columns`, an update of other columns leaves the summaries alone.
     """
-    on_old, on_new = (
-        f"DELETE FROM summaries WHERE subject IN ({subjects.format(row=row)});" for row in ("OLD", "NEW")
-    )
+    on_old, on_new = (f"DELETE FROM summaries WHERE subject IN ({subjects.format(row=row)});" for row in ("OLD", "NEW"))
     update = f"UPDATE OF {columns}" if columns else "UPDATE"
-    for name, event, body in (("add", "INSERT", on_new), ("change", update, on_old + on_new), ("end", "DELETE", on_old)):
+    for name, event, body in (
+        ("add", "INSERT", on_new),
+        ("change", update, on_old + on_new),
+        ("end", "DELETE", on_old),
+    ):
         trigger = f"{table}_summaries_{name}"
         if op.get_bind().dialect.name == "sqlite":
             action = f"BEGIN {body} END"
         else:
-            op.execute(f"CREATE FUNCTION {trigger}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body} RETURN NULL; END $$")
+            op.execute(
+                f"CREATE FUNCTION {trigger}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body} RETURN NULL; END $$"
+            )
             action = f"EXECUTE FUNCTION {trigger}()"
         op.execute(f"CREATE TRIGGER {trigger} AFTER {event} ON {table} FOR EACH ROW {action}")

@@ -19,9 +19,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, Row, bindparam, select, update
-from sqlmodel import Field, SQLModel, col
+from sqlmodel import col
 
 from cubemark_runtime.storage.database import Database
+from cubemark_runtime.tables import SummaryRow
 from cubemark_schema.errors import Unavailable
 
 ItemT = TypeVar("ItemT")
@@ -32,22 +33,11 @@ _SECONDS_BETWEEN_SAVES = 1
 """Long work is saved as it goes, so that a request which times out is not in vain."""
 
 
-class SummaryRow(SQLModel, table=True):
-    __tablename__ = "summaries"
-
-    key: str = Field(primary_key=True)
-    subject: str = Field(index=True)
-    token: str
-    """The row is added before its subject is read. If it still has this token afterwards, the subject is unchanged."""
-    version: str | None = None
-    content: str | None = None
-
-
 class Summary(NamedTuple):
     """Names a summary, and says what it must have been made from."""
 
     subject: str
-    """What the triggers delete it by. Migration 0012 has their forms."""
+    """What the triggers delete it by. The migration that made them has their forms."""
     name: str
     version: str = ""
 

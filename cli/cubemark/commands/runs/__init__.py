@@ -44,7 +44,9 @@ def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
 def list_runs(
     suite: SuiteOption = None,
     model: ModelOption = None,
-    every: Annotated[bool, typer.Option("--all", help=f"List more than the newest {MOST_LISTED}, as --json does.")] = False,
+    every: Annotated[
+        bool, typer.Option("--all", help=f"List more than the newest {MOST_LISTED}, as --json does.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """List runs, and the answers that were imported or published, newest first.

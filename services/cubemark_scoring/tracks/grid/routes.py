@@ -53,4 +53,6 @@ def list_grid_answers(query: GridAnswersQuery) -> Response:
     task = boards.task(suite, query.task)
     wanted = [result for result in boards.results_of_task(suite, task) if query.model in (None, result.entrant.model)]
     page = diagnosed_answers(suite.name, task, wanted[query.offset : query.end])
-    return respond(page.model_copy(update={"total": len(wanted), "next": next_url(query, more=query.end < len(wanted))}))
+    return respond(
+        page.model_copy(update={"total": len(wanted), "next": next_url(query, more=query.end < len(wanted))})
+    )

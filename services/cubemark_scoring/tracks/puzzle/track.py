@@ -13,8 +13,8 @@ from cubemark_schema.puzzle.results import PuzzleResult
 from cubemark_schema.suites import Suite
 from cubemark_schema.tracks import PUZZLE
 from cubemark_scoring.boards import Boards
-from cubemark_scoring.store import EntrantName
 from cubemark_scoring.current import current_boards, guard_tasks
+from cubemark_scoring.store import EntrantName
 from cubemark_scoring.track_parts import ScoringPart
 from cubemark_scoring.tracks.puzzle.boards import PuzzleBoardRules
 from cubemark_tracks.puzzle.track import puzzle_of
@@ -92,7 +92,9 @@ def _count_answers(boards: Boards, suite: Suite) -> _Counts:
     """It adds up each entrant's stored outcomes, so a new result has only its own entrant's read again."""
 
     def outcomes(entrant: EntrantName) -> list[tuple[str, bool]]:
-        return [(each.task_hash, bool(each.result and each.result["solved"])) for each in boards.results(suite, entrant)]
+        return [
+            (each.task_hash, bool(each.result and each.result["solved"])) for each in boards.results(suite, entrant)
+        ]
 
     revisions = boards.store.revisions(suite.conditions_hash)
     models = {entrant: revision for entrant, revision in revisions.items() if entrant.provenance != "demo"}

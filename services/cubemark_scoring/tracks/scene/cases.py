@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from cubemark_schema.base import Provenance
 from cubemark_schema.boards import JudgeName
 from cubemark_schema.scene.boards import SceneEntry
 from cubemark_schema.suites import Suite
@@ -12,7 +13,7 @@ from cubemark_scoring.tracks.scene.boards import SceneBoardRules
 
 
 class CaseSummary(NamedTuple):
-    order: list[tuple[str, str, int]]
+    order: list[tuple[str, Provenance, int]]
     """The model, provenance and repeat of each sample, best first."""
     scene_count: int
     best: SceneEntry | None
@@ -45,6 +46,12 @@ def summarise_cases(boards: Boards, suite: Suite, judge: JudgeName | None) -> di
     return boards.of_suite(suite, f"cases {judge_key(judge)}", dict[str, CaseSummary], summarise)
 
 
+def update_summaries(boards: Boards, suite: Suite) -> None:
+    summarise_cases(boards, suite, boards.judge(suite, None))
+
+
 def _summary(entries: list[SceneEntry]) -> CaseSummary:
     saved = [entry for entry in entries if entry.scene_id]
-    return CaseSummary([(each.model, each.provenance, each.repeat) for each in entries], len(saved), next(iter(saved), None))
+    return CaseSummary(
+        [(each.model, each.provenance, each.repeat) for each in entries], len(saved), next(iter(saved), None)
+    )

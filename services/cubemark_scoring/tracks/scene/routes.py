@@ -4,7 +4,7 @@ from flask import Response, current_app
 from pydantic import BaseModel, Field
 
 from cubemark_runtime.auth.access import is_operator
-from cubemark_runtime.http.paging import respond_with_page
+from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import (
     OPTIONAL_KEY,
     current_runtime,
@@ -13,12 +13,13 @@ from cubemark_runtime.http.service import (
     respond,
 )
 from cubemark_schema.errors import BadInput
-from cubemark_schema.paging import LongPaging
-from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
+from cubemark_schema.paging import MAX_LONG_LIMIT, LongPaging
+from cubemark_schema.scene.boards import BestScene, BestScenes, SceneCaseResults, SceneResults
 from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_schema.tracks import SCENE
 from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules, scene_task
+from cubemark_scoring.tracks.scene.cases import scene_rules, summarise_cases
 from cubemark_scoring.tracks.scene.judging.requests import JudgeRequests
 from cubemark_scoring.tracks.scene.scores import SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
@@ -38,6 +39,12 @@ class SceneResultsQuery(SceneSuiteQuery, LongPaging):
 
 class SceneCaseQuery(SceneSuiteQuery):
     task: str = Field(description="A case's id.")
+    offset: int = Field(default=0, ge=0, le=1_000_000, description="How many scenes to skip.")
+    limit: int | None = Field(default=None, ge=1, le=MAX_LONG_LIMIT, description="The most scenes. By default, all.")
+
+
+class BestScenesQuery(SceneSuiteQuery, LongPaging):
+    pass
 
 
 class JudgingPath(BaseModel):
@@ -54,10 +61,29 @@ def list_scene_results(query: SceneResultsQuery) -> Response:
     suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
     guard_tasks(suite)
     judge = boards.judge(suite, query.judge)
-    results = boards.results_of_model(suite, query.model or None)
+    results, more = boards.page_of_results(suite, query.model, query)
     entries = [scene.summary() for scene in _rules().scenes(boards.tasks(suite), results, judge)]
-    whole = SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries)
-    return respond_with_page(whole, "entries", query)
+    following = next_url(query, more=more)
+    return respond(SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries, next=following))
+
+
+@api.get("/results/scene/best", responses={200: BestScenes}, security=OPTIONAL_KEY)
+def list_best_scenes(query: BestScenesQuery) -> Response:
+    """List the best scene of each case of a suite
+
+    A private suite's need an `admin` key.
+    """
+    boards = current_boards()
+    suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
+    guard_tasks(suite)
+    judge = boards.judge(suite, query.judge)
+    found = summarise_cases(boards, suite, judge)
+    cases = [
+        BestScene(task_id=placed.task.id, scene_count=case.scene_count, best=case.best)
+        for placed in boards.tasks(suite).values()
+        if (case := found.get(placed.task.id)) and case.best
+    ]
+    return respond_with_page(BestScenes(suite=suite.name, judge=judge, cases=cases), "cases", query)
 
 
 @api.get("/results/scene/case", responses={200: SceneCaseResults}, security=OPTIONAL_KEY)
@@ -70,9 +96,10 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
     suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
     guard_tasks(suite)
     task, judge, operator = boards.task(suite, query.task), boards.judge(suite, query.judge), is_operator()
-    scenes = _rules().scenes(boards.tasks(suite), boards.results_of_task(suite, task), judge)
-    entries = [scene.detail(operator=operator) for scene in scenes]
-    entries.sort(key=lambda entry: (entry.partial, -entry.score) if judge else (False, -(entry.layout or entry.score)))
+    case = summarise_cases(boards, suite, judge).get(task.task.id)
+    results = {(*each.entrant, each.repeat): each for each in boards.results_of_task(suite, task)}
+    ordered = [results[key] for key in (case.order if case else []) if key in results]
+    scenes = _rules().scenes(boards.tasks(suite), ordered[query.offset :][: query.limit], judge)
     return respond(
         SceneCaseResults(
             suite=suite.name,
@@ -80,7 +107,8 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
             description=scene_task(task).case.description,
             rule_set=RULE_SET,
             judge=judge,
-            entries=entries,
+            entries=[scene.detail(operator=operator) for scene in scenes],
+            total=len(ordered),
         )
     )
 
@@ -115,6 +143,4 @@ def _requests() -> JudgeRequests:
 
 
 def _rules() -> SceneBoardRules:
-    rules = current_boards().rules(SCENE.name)
-    assert isinstance(rules, SceneBoardRules)
-    return rules
+    return scene_rules(current_boards())

@@ -156,5 +156,5 @@ class SceneScores:
         with self._database.begin() as transaction:
             transaction.execute(self._database.insert(SceneScoreRow).on_conflict_do_nothing(), row)
             if judgement:
-                revise_entrants_of(transaction, task.hash)
+                revise_entrants_of(transaction, task.hash, scene_id)
         return result

@@ -1,12 +1,12 @@
-"""Stored summaries, the triggers that delete them, and indexes for finding an entrant's samples and a task's results."""
+"""Stored summaries, the triggers that delete them, and indexes for an entrant's samples and a task's results."""
 
 import sqlalchemy as sa
 from alembic import op
 
 from cubemark_runtime.migrations.triggers import delete_summaries_on_change
 
-revision = "0012"
-down_revision = "0011"
+revision = "0013"
+down_revision = "0012"
 
 
 def upgrade() -> None:

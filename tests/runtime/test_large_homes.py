@@ -11,7 +11,7 @@ from werkzeug.test import Client
 from cubemark.summarising import update_summaries
 from cubemark_schema.samples import SampleFinished
 from cubemark_scoring.store import Store
-from tests.support.back_ends import everywhere
+from tests.support.back_ends import on_back_ends
 from tests.support.grid_labs import run_models, write_grid_suite
 from tests.support.teams import work
 
@@ -26,7 +26,7 @@ LOST_REQUEST = (
 
 @pytest.fixture
 def site(platform, tmp_path):
-    run_models(platform, write_grid_suite(tmp_path), "mock/good", "mock/copy", limit=6)
+    run_models(platform, write_grid_suite(tmp_path, private=False), "mock/good", "mock/copy", limit=6)
     work(platform)
     update_summaries(platform.runtime)
     return Client(platform)
@@ -53,7 +53,7 @@ def queries_of(platform):
     event.remove(engine, "before_cursor_execute", record)
 
 
-@everywhere
+@on_back_ends("embedded", "postgres")
 def test_after_each_kind_of_change_what_is_stored_equals_what_is_worked_out_afresh(platform, site, tmp_path):
     def running(**options):
         return lambda: (run_models(platform, tmp_path / "small.yaml", "mock/copy", **options), work(platform))
@@ -69,7 +69,7 @@ def test_after_each_kind_of_change_what_is_stored_equals_what_is_worked_out_afre
         "DELETE FROM scored_results WHERE model = 'mock/good' OR repeat = 1",
         f"UPDATE samples SET outcome = NULL, result = NULL WHERE model_id = {COPIER}",
         "DELETE FROM run_samples WHERE position = 0",
-        lambda: (write_grid_suite(tmp_path, lengths=(0, 1), source="other"), running(limit=2)()),
+        lambda: (write_grid_suite(tmp_path, lengths=(0, 1), source="other", private=False), running(limit=2)()),
     ]
     before = read(site)
     for change in changes:
@@ -106,7 +106,7 @@ def test_after_a_start_lists_read_no_sample_and_make_no_more_queries_for_more_en
         add_entrant(platform, f"test/{number}")
     many = queries()
 
-    assert len(many) == len(few)
+    assert len(many) == len(few), [each[:90] for each in many if many.count(each) != few.count(each)]
     assert not [each for each in many if re.search(r"\b(samples|run_samples|attempts|scored_results)\b", each)]
 
 
