@@ -84,7 +84,7 @@ class SampleRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     """The hash of the next five fields."""
-    model_id: str = Field(foreign_key="models.id")
+    model_id: str = Field(foreign_key="models.id", index=True)
     conditions_hash: str
     task_hash: str = Field(foreign_key="tasks.hash")
     repeat: int

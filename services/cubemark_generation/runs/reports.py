@@ -67,6 +67,7 @@ class Reports:
     ) -> list[Run]:
         """Newest first. Their figures are stored, so only the samples of runs that have changed are read."""
         query = select(RunRow).join(ModelRow).order_by(col(RunRow.started_at).desc(), RunRow.id)
+        query = query.where(col(RunRow.withdrawn_at).is_(None))
         if suite:
             query = query.where(RunRow.suite == suite)
         if model:

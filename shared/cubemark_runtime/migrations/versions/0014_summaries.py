@@ -5,8 +5,8 @@ from alembic import op
 
 from cubemark_runtime.migrations.triggers import delete_summaries_on_change
 
-revision = "0013"
-down_revision = "0012"
+revision = "0014"
+down_revision = "0013"
 
 
 def upgrade() -> None:
