@@ -28,7 +28,8 @@ def update_summaries(runtime: Runtime) -> None:
             voting = runtime.client(VotingClient)
             for suite in voting.arena_suites("all").suites:
                 with suppress(CubemarkError):
-                    voting.leaderboard(suite.name)
+                    if suite.entrant_count:
+                        voting.leaderboard(suite.name)
     finally:
         notice.cancel()
         notice.join()

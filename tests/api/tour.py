@@ -107,7 +107,6 @@ class Tour:
         task = call("list_grid_results", suite=self.grid, model="mock/good")["results"][0]["task_id"]
         call("list_grid_answers", suite=self.grid, task=task)
         call("list_scored_samples", suite=self.grid)
-        call("list_mistakes", suite=self.grid, model="mock/good")
         call("list_scored_suites", model="mock/good")
         call("list_families")
         call("list_replays", suite=self.grid)
@@ -131,6 +130,7 @@ class Tour:
         call("show_puzzle_leaderboard", suite=PUZZLES)
         call("download_puzzle_leaderboard", suite=PUZZLES)
         call("list_puzzle_answers", suite=PUZZLES, task=call("list_puzzles", suite=PUZZLES)["puzzles"][0]["task_id"])
+        call("list_mistakes", suite=PUZZLES, model="mock/empty")
         call("compare_models", a="mock/greedy", b="mock/empty")
         call("show_picture", name="puzzle-pictures", task="copy-1-1", number=1)
 

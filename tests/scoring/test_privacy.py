@@ -24,6 +24,7 @@ def test_no_public_route_or_page_shows_a_private_suites_tasks_or_answers(platfor
         f"/api/v1/samples/{sample}/attempts",
         "/api/v1/results/grid?suite=small&model=mock/copy",
         "/api/v1/results/samples?suite=small",
+        "/api/v1/results/mistakes?suite=small&model=mock/copy",
         f"/api/v1/results/grid/answers?suite=small&task={TASK}",
     ]
     closed = ["/internal/suites/small", f"/grid/replay?suite=small&task={TASK}"]
@@ -35,7 +36,7 @@ def test_no_public_route_or_page_shows_a_private_suites_tasks_or_answers(platfor
             assert not [
                 word for word in ("secret/", "Its own prompt", '"answer"', '"initial"') if word in response.text
             ], address
-    assert [site.get(address, headers=admin).status_code for address in for_the_operator] == [200] * 5
+    assert [site.get(address, headers=admin).status_code for address in for_the_operator] == [200] * 6
     assert site.get("/api/v1/results/grid/answers?suite=small&task=unknown").status_code == 401
 
 
