@@ -64,7 +64,7 @@ def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, Total
 def totals_of(connection: Connection, run_id: str, only: Collection[str] | None = None) -> Totals:
     members = select(col(SampleRow.id), col(SampleRow.outcome)).join(RunSampleRow).filter_by(run_id=run_id)
     rows = connection.execute(members.order_by(*IN_RUN_ORDER))
-    ended = {sample_id: outcome for sample_id, outcome in rows if only is None or sample_id in only}
+    ended: dict[str, Any] = {sample_id: outcome for sample_id, outcome in rows if only is None or sample_id in only}
     calls, outcomes = calls_by_sample(connection, run_id), Counter(filter(None, ended.values()))
     spending = total_spending([calls[sample_id].spending for sample_id in ended if sample_id in calls])
     return Totals(spending, dict(outcomes), len(ended) - outcomes.total())
@@ -81,9 +81,9 @@ def calls_by_sample(connection: Connection, run_id: str) -> dict[str, Calls]:
         col, (AttemptRow.sample_id, AttemptRow.usage, AttemptRow.seconds, AttemptRow.cost_usd, AttemptRow.error)
     )
     attempts = select(*figures).where(col(AttemptRow.sample_id).in_(sample_ids_of(run_id)))
-    for sample_id, usage, seconds, cost_usd, error in connection.execute(attempts.order_by(col(AttemptRow.number))):
-        parts[sample_id].append(Spending(calls=1, usage=usage, seconds=seconds, cost_usd=cost_usd))
-        errors[sample_id] = error
+    for call in connection.execute(attempts.order_by(col(AttemptRow.number))):
+        parts[call.sample_id].append(Spending(calls=1, usage=call.usage, seconds=call.seconds, cost_usd=call.cost_usd))
+        errors[call.sample_id] = call.error
     failures = {}
     for sample_id, requests in unanswered(connection, sample_ids_of(run_id)).items():
         parts[sample_id] += map(lost_spending, requests)
