@@ -9,8 +9,9 @@ from werkzeug.test import Client
 from cubemark import comparing
 from cubemark.commands import arena, doctor
 from cubemark_export import view_sheets
-from cubemark_generation.arena_judge.judging import ArenaJudging
-from cubemark_schema.arena.judging import ArenaJudgeRequest, ViewSheet
+from cubemark_generation.arena_judge.judging import ArenaJudging, carry_out, load_report, save_report
+from cubemark_models.errors import ModelUnusable
+from cubemark_schema.arena.judging import ArenaJudgeRequest, ArenaJudgeRequested, ViewSheet
 from cubemark_schema.arena.rulings import RulingRequest
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.models import ModelSpec
@@ -122,6 +123,37 @@ def test_an_operator_asks_over_http_and_the_board_is_set_beside_peoples_votes(pl
     assert operator.get(f"/api/v1/runs/arena-judge/{started.json['id']}").json["state"] == "settled"
     assert voter.get(f"{BOARD}&judge=mock/first").json["trust"]["agrees_with_people"] == {"share": 1, "of": 2}
     assert "the opinion of mock/first" in voter.get("/leaderboard?suite=shapes&judge=mock/first").text
+
+
+def queued_job(runtime, spec):
+    judging = judge(runtime, spec)
+    with runtime.database.begin() as transaction:
+        save_report(runtime, transaction, judging.report)
+    return ArenaJudgeRequested(id=judging.report.id, request=ArenaJudgeRequest(suite="shapes", judge=spec))
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("suite")
+def test_a_request_reports_what_a_delivery_spent_before_it_was_killed(runtime):
+    with FakeProvider(Answer(A_WINS)) as fake:
+        job = queued_job(runtime, paid(fake))
+        ArenaJudging(runtime, job.request, job.id).run()
+        carry_out(runtime, job.model_dump(mode="json"))
+
+    report = load_report(runtime, job.id)
+    assert (report.state, report.spent_usd, len(fake.requests)) == ("settled", 0.08, 4)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("suite")
+def test_a_request_whose_worker_lacks_the_key_says_so_instead_of_running_for_ever(runtime):
+    with FakeProvider(Answer(A_WINS)) as fake:
+        job = queued_job(runtime, paid(fake).model_copy(update={"key_variable": "EYE_API_KEY"}))
+        with pytest.raises(ModelUnusable):
+            carry_out(runtime, job.model_dump(mode="json"))
+
+    report = load_report(runtime, job.id)
+    assert (report.state, "EYE_API_KEY is not set" in report.stop_detail) == ("stopped", True)
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from alembic import op
 revision = "0008"
 down_revision = "0007"
 
+# An overflow is the set-up's fault, so it must not enter as a forfeit.
 _SCENE_SAMPLES = sa.text("""
     SELECT s.id AS sample_id, s.conditions_hash, s.task_hash, m.label AS model, s.repeat, m.provenance, s.outcome,
         s.result, s.finished_at,
@@ -13,7 +14,8 @@ _SCENE_SAMPLES = sa.text("""
         (SELECT CASE WHEN count(a.cost_usd) = count(*) THEN coalesce(sum(a.cost_usd), 0) END
             FROM attempts a WHERE a.sample_id = s.id) AS cost_usd
     FROM samples s JOIN models m ON m.id = s.model_id
-    WHERE s.outcome IS NOT NULL AND s.conditions_hash IN (SELECT conditions_hash FROM runs WHERE track = 'scene')
+    WHERE s.outcome <> 'context_overflow'
+        AND s.conditions_hash IN (SELECT conditions_hash FROM runs WHERE track = 'scene')
     ORDER BY s.finished_at, s.id
 """).columns(result=sa.JSON)
 _ADD_CONTENDER = sa.text("""
