@@ -43,13 +43,13 @@ class SheetQuery(BaseModel):
 @api.get("/builds/<id>/views.png", responses=_PNG)
 def show_build_views(path: ContentPath, query: SheetQuery) -> Response:
     """Get the picture of a build that a model judge was shown"""
-    return _kept_picture("build", path.id, query.cut_away)
+    return _stored_picture("build", path.id, query.cut_away)
 
 
 @api.get("/scenes/<id>/views.png", responses=_PNG)
 def show_scene_views(path: ContentPath) -> Response:
     """Get the picture of a scene that a model judge was shown"""
-    return _kept_picture("scene", path.id, False)
+    return _stored_picture("scene", path.id, False)
 
 
 @internal.post("/view-sheets")
@@ -63,7 +63,7 @@ def make_view_sheet(body: ViewSheetRequest) -> Response:
 
 
 def build_sheet(build: Build, cut_away: bool) -> ViewSheet:
-    """The build from four corners. The cut-aways lack its near half and its upper half."""
+    """Draw a build from four corners. `cut_away` adds a view without its near half and one without its upper half."""
     aspect = _BUILD_VIEW[0] / _BUILD_VIEW[1]
     views = blocks.render(build, framing.turntable(build.cells, aspect, 4), *_BUILD_VIEW, samples=2)
     covered = float(np.mean([np.asarray(view.getchannel("A")) == 255 for view in views]))
@@ -79,7 +79,7 @@ def build_sheet(build: Build, cut_away: bool) -> ViewSheet:
 
 
 def scene_sheet(scene: Scene, catalog: Catalog) -> ViewSheet:
-    """The four overviews, and two views from nearer the middle."""
+    """Draw a scene's four overviews, and two of them again, zoomed in."""
     placed, aspect = place(scene, catalog), _SCENE_VIEW[0] / _SCENE_VIEW[1]
     cameras = [overview_camera(placed, scene.size_m, number, aspect) for number in OVERVIEWS]
     whole = [Viewpoint(eye=camera.eye, target=camera.target, fov=camera.fov) for camera in cameras]
@@ -112,7 +112,7 @@ def _sheet(views: Sequence[tuple[str, Image.Image]], covered: float) -> ViewShee
     return ViewSheet(png_base64=base64.b64encode(file.getvalue()).decode(), covered=round(covered, 5))
 
 
-def _kept_picture(kind: Kind, content_id: str, cut_away: bool) -> Response:
+def _stored_picture(kind: Kind, content_id: str, cut_away: bool) -> Response:
     """A visitor gets only what was drawn for a judge, so this route never renders."""
     if not (kept := current_runtime().blobs.get(_key(ViewSheetRequest(kind=kind, id=content_id, cut_away=cut_away)))):
         raise NotFound(f"No judge has been shown this {kind}. Its own picture is at /api/v1/{kind}s/ID.png.")

@@ -13,12 +13,12 @@ from cubemark_schema.scene.packs import MAX_ASSET_TRIANGLES
 from cubemark_schema.text.reading import MEGABYTE, decode_text, read_bytes
 
 MAX_MODEL_BYTES = 200 * MEGABYTE
-"""For a file, with its buffers and textures."""
+"""The limit for a file together with its buffers and textures."""
 MAX_NODES = 10_000
 MAX_VALUES = 100 * MAX_ASSET_TRIANGLES
-"""Rows, over all of a file's accessors."""
+"""The limit on the rows of all of a file's accessors together."""
 
-_HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_texture_transform")
+_ALLOWED_EXTENSIONS = ("KHR_materials_", "KHR_lights_", "KHR_texture_transform")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _check(header: dict[str, Any]) -> None:
     """Refuse what trimesh would get wrong in silence, or spend long on."""
     if not str(header["asset"]["version"]).startswith("2."):
         raise BadInput("It is not glTF 2. Export it again as glTF 2.0.")
-    if needed := [name for name in header.get("extensionsRequired", []) if not name.startswith(_HARMLESS)]:
+    if needed := [name for name in header.get("extensionsRequired", []) if not name.startswith(_ALLOWED_EXTENSIONS)]:
         raise BadInput(f"It needs {', '.join(needed)}. Export it again without compression.")
     accessors = header.get("accessors", [])
     if len(header.get("nodes", [])) > MAX_NODES or sum(abs(each["count"]) for each in accessors) > MAX_VALUES:

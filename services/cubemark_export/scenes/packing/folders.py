@@ -20,7 +20,7 @@ MAX_PACK_TRIANGLES = 2_000_000
 
 
 class Override(Shape):
-    """What a file's name and content do not say."""
+    """The settings that the overrides file gives for one model."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -51,7 +51,7 @@ def pack_folder(folder: Path, name: str, scale: float, overrides_file: Path | No
 
 
 def id_of(text: str) -> str:
-    """`OakTree 02` as `oak_tree_02`."""
+    """Make an asset's id from a name, such as `oak_tree_02` from `OakTree 02`."""
     return plain_term(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", text))
 
 

@@ -33,7 +33,7 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, AssertionError
 
 
 def read_model(path: Path, root: Path, scale: float) -> Mesh:
-    """Nothing outside `root` is read. A tint replaces the model's commonest colour."""
+    """Read a model, and no file outside `root`. The faces of its commonest colour are the ones that take a tint."""
     try:
         corners, colours = _triangles(posed(read_document(path, root)))
     except BadInput as error:
@@ -66,7 +66,7 @@ def _triangles(document: Document) -> tuple[Floats, NDArray[np.uint8]]:
         corners.append(
             mesh.vertices[mesh.faces[:, ::-1] if mirrored else mesh.faces] @ matrix[:3, :3].T + matrix[:3, 3]
         )
-    linear = np.concatenate([painter.faces_of(mesh) for _, mesh in placed]).clip(0, 1)
+    linear = np.concatenate([painter.face_colours(mesh) for _, mesh in placed]).clip(0, 1)
     srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     return np.concatenate(corners), np.rint(255 * srgb).astype(np.uint8)
 
@@ -106,8 +106,8 @@ class _Painter:
         self._document = document
         self._image = cache(self._decode)
 
-    def faces_of(self, mesh: Any) -> Floats:
-        """In linear light."""
+    def face_colours(self, mesh: Any) -> Floats:
+        """Return each face's colour, in linear light."""
         surface = _surface(self._document, int(mesh.visual.material.name))
         colours: Floats = np.ones((len(mesh.faces), 3)) * surface.get("baseColorFactor", [1, 1, 1])[:3]
         if (own := mesh.visual.vertex_attributes.get("color")) is not None:

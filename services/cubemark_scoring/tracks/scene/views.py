@@ -20,7 +20,7 @@ _TYPES: dict[str, MediaType] = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP"
 
 
 def check_view(data: bytes, source: str) -> MediaType:
-    """It reads the header alone."""
+    """Check a picture's format and size from its header alone, and return its media type."""
     from PIL import Image
 
     huge = TooLarge(f"The image {source} is too large: the limits are {MAX_SIDE} pixels a side, {MAX_PIXELS:,} in all.")

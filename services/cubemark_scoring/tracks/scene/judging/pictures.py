@@ -14,9 +14,9 @@ CLOSE_UP_SIZE = {"width": 768, "height": 432}
 
 class CloseUps(NamedTuple):
     general: Sequence[bytes]
-    """Of small things that the case names."""
+    """Close-ups of the small things that the case names."""
     aimed: Mapping[str, Sequence[bytes]]
-    """By claim id. A claim that has none gets the general ones."""
+    """Close-ups for single claims, by the claim's id. A claim that has none gets the general ones."""
 
 
 def judge_pictures(

@@ -15,11 +15,11 @@ from cubemark_scoring.tracks.scene.judging.requests import JudgeRequests
 from cubemark_scoring.tracks.scene.scores import SceneScores
 
 FAILURES_IN_AN_OUTAGE = 3
-"""In a row. One scene that the judge chokes on must not block the rest."""
+"""Judging stops after this many failures in a row. One scene that the judge fails on must not block the rest."""
 
 
 class Rejudging:
-    """Creating it checks the judge's settings and makes the `quote`. It calls nothing."""
+    """Creating it checks the judge's settings and estimates the cost as `quote`. Only `run` calls the judge."""
 
     def __init__(self, runtime: Runtime, suite: str, model: str | None, budget_usd: float | None) -> None:
         boards = Boards(runtime)

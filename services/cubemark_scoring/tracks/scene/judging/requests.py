@@ -56,9 +56,9 @@ class JudgeRequests:
         self._in_threads: set[str] = set()
 
     def start(self, request: JudgeRequest) -> JudgeReport:
-        """Returns at once. If there is nothing to ask the judge, the report is final."""
+        """Start a request, and return at once. If there is nothing to ask the judge, the report is final."""
         settings = judge_settings(self._runtime.environ)
-        if report := self._without_asking(request, settings):
+        if report := self._report_without_calls(request, settings):
             return report
         with self._database.begin() as transaction:
             is_new = self._add(transaction, request)
@@ -71,7 +71,7 @@ class JudgeRequests:
 
     def report(self, request_id: str) -> JudgeReport:
         report, is_held = self._read(request_id)
-        if report.state != "waiting" or is_held or self._is_on_its_way(request_id):
+        if report.state != "waiting" or is_held or self._is_queued(request_id):
             return report
         # It may have ended since it was read.
         report, _ = self._read(request_id)
@@ -80,19 +80,19 @@ class JudgeRequests:
 
     def stop(self, request_id: str) -> JudgeReport:
         with self._database.begin() as transaction:
-            _change(transaction, request_id, stopped=True)
+            _update(transaction, request_id, stopped=True)
         return self.report(request_id)
 
     def carry_out(self, request: JudgeRequest) -> JudgeReport:
         """Do the work in this process. Doing it again, as after a crash, buys only the answers that are missing."""
         settings = judge_settings(self._runtime.environ)
-        if final := self._without_asking(request, settings):
+        if final := self._report_without_calls(request, settings):
             self._end(request.id, final)
             return final.model_copy(update={"charges": self._charges(request.id)})
         assert settings
         with self._database.begin() as transaction:
             self._add(transaction, request)
-        attempt = _Attempt(self._runtime, self._scores, settings, request)
+        attempt = _JudgingAttempt(self._runtime, self._scores, settings, request)
         report = attempt.run()
         # Another process takes up a request that was stopped only because this process is ending.
         is_handed_back = report.state == "stopped" and self._runtime.stopping.is_set()
@@ -101,7 +101,7 @@ class JudgeRequests:
             raise attempt.bad_input
         return report.model_copy(update={"charges": self._charges(request.id)})
 
-    def _without_asking(self, request: JudgeRequest, settings: JudgeSettings | None) -> JudgeReport | None:
+    def _report_without_calls(self, request: JudgeRequest, settings: JudgeSettings | None) -> JudgeReport | None:
         """The report of a request that needs no call. The score that geometry gives is worked out either way."""
         judge = Judge(settings, self._runtime.blobs) if settings else None
         if request.task and request.scene_id:
@@ -120,7 +120,7 @@ class JudgeRequests:
         finally:
             self._in_threads.discard(request.id)
 
-    def _is_on_its_way(self, request_id: str) -> bool:
+    def _is_queued(self, request_id: str) -> bool:
         if not self._runtime.service:
             return request_id in self._in_threads
         return any(job["id"] == request_id for job in self._runtime.queue.payloads(SCENE_JUDGE_REQUESTED))
@@ -131,12 +131,12 @@ class JudgeRequests:
         return transaction.scalar(new.on_conflict_do_nothing().returning(col(SceneJudgingRow.id))) is not None
 
     def _end(self, request_id: str, report: JudgeReport | None, *, was_held: bool = False) -> None:
-        """The first report stands."""
+        """Store a request's final report, unless it has one, and release this process's hold on it."""
         with self._database.begin() as transaction:
             if was_held:
-                _change(transaction, request_id, held_until=0)
+                _update(transaction, request_id, held_until=0)
             if report and not transaction.scalar(select(col(SceneJudgingRow.report)).filter_by(id=request_id)):
-                _change(transaction, request_id, report=report.model_dump(mode="json"))
+                _update(transaction, request_id, report=report.model_dump(mode="json"))
 
     def _charges(self, request_id: str) -> list[Charge]:
         with suppress(NotFound):
@@ -144,7 +144,7 @@ class JudgeRequests:
         return []
 
     def _read(self, request_id: str) -> tuple[JudgeReport, bool]:
-        """Its report, and whether a process is working on it."""
+        """Return a request's report, and whether a process is working on it."""
         with self._database.read() as session:
             if not (row := session.get(SceneJudgingRow, request_id)):
                 raise NotFound(f"There is no request {request_id[:40]!r} to the judge.")
@@ -154,7 +154,7 @@ class JudgeRequests:
         return JudgeReport.model_validate({**report, "charges": charges}), is_held
 
 
-class _Attempt:
+class _JudgingAttempt:
     """One process's work on a request. It is the judge's `Payer`."""
 
     def __init__(self, runtime: Runtime, scores: SceneScores, settings: JudgeSettings, request: JudgeRequest) -> None:
@@ -190,7 +190,7 @@ class _Attempt:
         def note(cost_usd: float | None, transaction: Connection, charged_usd: float) -> None:
             charges = transaction.scalar(select(col(SceneJudgingRow.charges)).filter_by(id=request.id)) or {}
             charge = Charge(answered=True, cost_usd=cost_usd, charged_usd=charged_usd)
-            _change(transaction, request.id, charges=charges | {key: charge.model_dump()})
+            _update(transaction, request.id, charges=charges | {key: charge.model_dump()})
 
         with self._scheduler.metered(Call(next(self._places), "judge", worst_usd, request.id), self._check) as meter:
             reply = ask(meter)
@@ -204,7 +204,7 @@ class _Attempt:
                 return "done"
             if transaction.scalar(held.filter_by(subject=_subject(request)).limit(1)):
                 return "held"
-            _change(transaction, request.id, held_until=time.time() + LEASE_SECONDS)
+            _update(transaction, request.id, held_until=time.time() + LEASE_SECONDS)
         self.is_holding = True
         return "claimed"
 
@@ -225,7 +225,7 @@ class _Attempt:
     def _renew(self) -> None:
         with self._database.begin() as transaction:
             if self.is_holding:
-                _change(transaction, self._request.id, held_until=time.time() + LEASE_SECONDS)
+                _update(transaction, self._request.id, held_until=time.time() + LEASE_SECONDS)
             if not self._is_wanted(transaction):
                 self._scheduler.gate.close()
 
@@ -242,5 +242,5 @@ def _subject(request: JudgeRequest) -> str:
     return request.scene_id or request.probe or ""
 
 
-def _change(transaction: Connection, request_id: str, **values: object) -> None:
+def _update(transaction: Connection, request_id: str, **values: object) -> None:
     transaction.execute(update(SceneJudgingRow).filter_by(id=request_id).values(**values))

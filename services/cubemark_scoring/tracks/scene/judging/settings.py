@@ -36,15 +36,15 @@ _HOSTED_REASONING_MODEL = re.compile(r"o\d|gpt-([5-9]|\d\d(?!-turbo))|claude|gem
 @dataclass(frozen=True)
 class JudgeSettings:
     name: str
-    """As boards show it."""
+    """The judge's name on leaderboards."""
     spec: ModelSpec
-    """What is sent first."""
+    """The model and the settings that are tried first."""
     plain_spec: ModelSpec
-    """With none of Code4Scene's settings, and with room to think. Hosted reasoning models take nothing else."""
+    """The model without Code4Scene's settings, and with tokens to think. Hosted reasoning models take only this."""
     is_plain: bool
     """Whether `spec` is the plain one. If not, its tool call is forced too, as Code4Scene does."""
     identity: JsonObject
-    """All that can change its answers."""
+    """All the settings that can change the judge's answers."""
     uses_tools: bool
     concurrency: int
     environ: Mapping[str, str] = field(repr=False)
