@@ -12,10 +12,13 @@ Kind = Literal["opaque", "cut_out", "transparent", "emissive"]
 class Look:
     name: str
     kind: Kind
+    """A face is hidden by the same block, and by an `opaque` or `emissive` one."""
     colour: str
     """`#rrggbb`, in sRGB."""
     pattern: str
+    """Which texture is generated for it."""
     accent: str | None = None
+    """The pattern's second colour."""
     opacity: float = 1.0
     metal: bool = False
 
