@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from cubemark_generation.jobs import plan_request
 from cubemark_generation.runs.blinding import without_blind_builds
-from cubemark_generation.runs.callers import Callers
+from cubemark_generation.runs.entrant_clients import EntrantClients
 from cubemark_generation.runs.entrants import official_names
 from cubemark_generation.runs.estimates import estimate
 from cubemark_generation.runs.plans import enrol
@@ -172,7 +172,7 @@ def start_runs(body: RunRequest) -> Response:
     if body.dry_run:
         return respond(estimate(runtime, plan))
     try:
-        Callers(plan.entrants, runtime.environ).close()
+        EntrantClients(plan.entrants, runtime.environ).close()
     except ModelUnusable as error:
         raise BadInput(str(error)) from error
     plan = enrol(runtime, plan)

@@ -1,7 +1,7 @@
 from sqlalchemy import text
 
 from cubemark_runtime.storage import summaries as module
-from cubemark_runtime.storage.summaries import Passing, Summaries, Summary
+from cubemark_runtime.storage.summaries import DoNotStore, Summaries, Summary
 from tests.support.back_ends import on_back_ends
 
 everywhere = on_back_ends("embedded", "postgres")
@@ -45,7 +45,7 @@ def test_a_summary_whose_subject_changed_while_it_was_made_is_not_kept(runtime):
 
 
 def test_a_passing_value_is_used_once(runtime):
-    def passing():
-        raise Passing(1)
+    def unstored():
+        raise DoNotStore(1)
 
-    assert [get(runtime, passing), get(runtime, lambda: 2)] == [1, 2]
+    assert [get(runtime, unstored), get(runtime, lambda: 2)] == [1, 2]

@@ -4,7 +4,7 @@ from contextlib import closing
 
 from sqlalchemy import Connection
 
-from cubemark_generation.runs.callers import Callers
+from cubemark_generation.runs.entrant_clients import EntrantClients
 from cubemark_generation.runs.entrants import stored_entrant
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.rescoring import finish_answered
@@ -33,8 +33,8 @@ def wind_up_batches(runtime: Runtime, run_id: str, watcher: SpendingWatcher | No
     def store(transaction: Connection, line: BatchLine, reply: Reply, charged_usd: float) -> None:
         ledger.keep(line.subject, line.number, scheduler.budget.id, line.prompt, reply, transaction, charged_usd)
 
-    with closing(Callers([stored_entrant(model, runtime.environ)], runtime.environ)) as callers:
-        collector = BatchCollector(runtime, scheduler, lambda model_id: callers.batch_api(model_id, scheduler), store)
+    with closing(EntrantClients([stored_entrant(model, runtime.environ)], runtime.environ)) as clients:
+        collector = BatchCollector(runtime, scheduler, lambda model_id: clients.batch_api(model_id, scheduler), store)
         scheduler.run(lambda: collector.cancel(names), watcher)
     if scheduler.stop_reason == "interrupted":
         raise Interrupted

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
-from cubemark_generation.runs.side_calls import OUTSIDE
+from cubemark_generation.runs.probe_records import OUTSIDE
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, SampleRow
 from cubemark_models.identity import Identity, identify
 from cubemark_models.prices import Pricing, price_of

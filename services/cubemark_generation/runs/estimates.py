@@ -12,8 +12,8 @@ from sqlmodel import Session, col, func, select
 from cubemark_generation.runs.judge_quotes import quote, scene_id_of
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.plans import Plan, PlannedRun, PlannedSample, check_batchable
+from cubemark_generation.runs.probe_records import findings, probes_of
 from cubemark_generation.runs.probes import VISION_ONLY, probes_due
-from cubemark_generation.runs.side_calls import findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, RunRow, RunSampleRow, SampleRow
 from cubemark_generation.tracks import generation_part
 from cubemark_models.abilities import PROBES

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Update, bindparam, delete, ins
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select, update
 
-from cubemark_generation.runs.side_calls import abilities_of, findings, probes_of
+from cubemark_generation.runs.probe_records import abilities_of, findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, SampleRow
 from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs.queue import LEASE_SECONDS

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection, insert
 
-from cubemark_generation.runs.callers import Callers
+from cubemark_generation.runs.entrant_clients import EntrantClients
 from cubemark_generation.runs.entrants import Entrant
 from cubemark_generation.runs.plans import PlannedRun
-from cubemark_generation.runs.side_calls import findings, keep_side_call, probe_subject, probes_of
+from cubemark_generation.runs.probe_records import findings, probe_subject, probes_of
 from cubemark_generation.tables import SideCallRow
 from cubemark_models.abilities import PLAIN, PROBES, Probe, describe_reply
 from cubemark_models.errors import ModelUnusable, RequestRefused
@@ -30,7 +30,7 @@ class Prober:
     """Probes count against the budget like any other call. Their findings are stored until the next --fresh."""
 
     database: Database
-    callers: Callers
+    clients: EntrantClients
     scheduler: Scheduler
 
     def probe(self, run: PlannedRun) -> None:
@@ -58,7 +58,8 @@ class Prober:
             self._ask(run, None)
         for probe, reason in refusals.items():
             reply = Reply(text="", ending="refused", usage=Usage(), cost_usd=0, seconds=0, sent={}, detail=reason)
-            keep_side_call(self.database, self._row(run, probe, passed=False, reply=reply.model_dump(mode="json")))
+            with self.database.write() as session:
+                session.add(self._row(run, probe, passed=False, reply=reply.model_dump(mode="json")))
         stored = self._stored(run)
         responses = {row.purpose: describe_reply(Reply.model_validate(row.reply)) for row in stored if row.reply}
         failed = [probe for probe in probes if findings(stored).get(probe.ability) is False]
@@ -67,7 +68,7 @@ class Prober:
     def _ask(self, run: PlannedRun, probe: Probe | None) -> None:
         prompt = probe.prompt() if probe else PLAIN
         with self.scheduler.metered(run.entrant.call(0, probe_subject(run.entrant.id, run.draw), prompt)) as meter:
-            reply = self.callers.ask(run, "a probe", prompt, self.scheduler, meter)
+            reply = self.clients.ask(run, "a probe", prompt, self.scheduler, meter)
             fits = reply.ending != "context_overflow"
             passed = probe.passes(reply) if probe and fits else None
             row = self._row(run, probe, passed=passed, reply=reply.model_dump(mode="json"))

@@ -8,12 +8,12 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from cubemark_generation.runs.plans import Plan
+from cubemark_generation.runs.probe_records import findings, probe_subject
 from cubemark_generation.runs.run_states import find_run
 from cubemark_generation.runs.scores import RunScorer
-from cubemark_generation.runs.side_calls import findings, probe_subject
 from cubemark_generation.runs.totals import (
     IN_RUN_ORDER,
-    Calls,
+    SampleRequests,
     Totals,
     calls_by_sample,
     lost_spending,
@@ -168,7 +168,7 @@ class Reports:
         return {run_id for job in jobs for run_id in job.run_ids}
 
     def _samples(self, session: Session, run_id: str) -> list[Sample]:
-        calls, uncalled = calls_by_sample(session.connection(), run_id), Calls(total_spending([]), None, None)
+        calls, uncalled = calls_by_sample(session.connection(), run_id), SampleRequests(total_spending([]), None, None)
         columns = [getattr(SampleRow, name) for name in ("id", "repeat", "outcome", "failure", "result")]
         query = select_columns(*columns, col(RunSampleRow.task_id)).select_from(SampleRow).join(RunSampleRow)
         samples = []

@@ -8,8 +8,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from cubemark_generation.runs.callers import Callers
 from cubemark_generation.runs.conversations import StoredConversation, explanation
+from cubemark_generation.runs.entrant_clients import EntrantClients
 from cubemark_generation.runs.first_samples import FirstSamples
 from cubemark_generation.runs.judging import SceneJudging
 from cubemark_generation.runs.ledger import Ledger
@@ -56,7 +56,7 @@ class Runner:
 
     def __init__(self, runtime: Runtime, plan: Plan, budget_id: str | None = None, *, judged: bool = True) -> None:
         needed = {sample.run.entrant.id: sample.run.entrant for sample in plan.pending}
-        self._callers = Callers(needed.values(), runtime.environ)
+        self._clients = EntrantClients(needed.values(), runtime.environ)
         self.plan = enrol(runtime, plan)
         options = plan.options
         self._runtime = runtime
@@ -76,7 +76,7 @@ class Runner:
         self._turned_away: list[tuple[PlannedSample, StoredConversation, Verdict]] = []
         self._samples = {sample.id: sample for sample in self.plan.pending}
         self._not_started = OrderedDict.fromkeys(self._samples)
-        batch_api = partial(self._callers.batch_api, scheduler=self._scheduler)
+        batch_api = partial(self._clients.batch_api, scheduler=self._scheduler)
         self._batches = BatchSender(
             runtime, self._scheduler, batch_api, self._is_wanted_in_batch, self._keep_from_batch
         )
@@ -110,11 +110,11 @@ class Runner:
         )
 
     def _work_through_all(self) -> None:
-        with closing(self._callers):
+        with closing(self._clients):
             # Before an agent spends: check the judge, judge what earlier commands built, and probe the models.
             if self._judging:
                 self._judging.catch_up()
-            prober = Prober(self._runtime.database, self._callers, self._scheduler)
+            prober = Prober(self._runtime.database, self._clients, self._scheduler)
             for run in self.plan.runs_to_probe:
                 prober.probe(run)
             for run in self.plan.runs_with_pictures:
@@ -208,7 +208,7 @@ class Runner:
         call = run.entrant.call(place, sample.id, prompt)
         with scheduler.metered(call, partial(self._check_wanted, sample, number)) as meter:
             try:
-                reply = self._callers.answer(sample, prompt, scheduler, meter)
+                reply = self._clients.answer(sample, prompt, scheduler, meter)
             except ModelUnusable as error:
                 # Before leaving the gate, or the next in line would slip through.
                 scheduler.stop_for(error)

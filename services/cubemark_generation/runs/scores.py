@@ -12,7 +12,7 @@ from cubemark_generation.runs.totals import IN_RUN_ORDER, summary_of
 from cubemark_generation.tables import RunSampleRow, SampleRow
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.storage.database import Database
-from cubemark_runtime.storage.summaries import Passing, Summaries
+from cubemark_runtime.storage.summaries import DoNotStore, Summaries
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.runs import Run, RunScores, RunToScore, SampleToScore, ScoreVersions, SuiteNames
 from cubemark_schema.samples import OVERFLOW
@@ -46,7 +46,7 @@ class RunScorer:
             try:
                 return self._ask(scored[run_id]).model_copy(update={"samples": {}})
             except CubemarkError:
-                raise Passing(RunScores()) from None
+                raise DoNotStore(RunScores()) from None
 
         wanted = {
             run.id: summary_of(run.id, model_ids[run.id], run.conditions_hash, "score", versions.of(run))

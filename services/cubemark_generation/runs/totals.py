@@ -11,7 +11,7 @@ from sqlmodel import col
 from cubemark_generation.tables import AttemptRow, RunRow, RunSampleRow, SampleRow
 from cubemark_runtime.spending.budgets import unanswered
 from cubemark_runtime.storage.database import Database
-from cubemark_runtime.storage.summaries import Passing, Summaries, Summary
+from cubemark_runtime.storage.summaries import DoNotStore, Summaries, Summary
 from cubemark_runtime.tables import UnansweredRow
 from cubemark_schema.models import Usage
 from cubemark_schema.runs import Sample, Spending, Unanswered
@@ -32,7 +32,7 @@ class Totals(NamedTuple):
         return cls(total_spending(samples), dict(outcomes), len(samples) - outcomes.total())
 
 
-class Calls(NamedTuple):
+class SampleRequests(NamedTuple):
     """One sample's requests."""
 
     spending: Spending
@@ -54,7 +54,7 @@ def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, Total
             totals = totals_of(connection, run_id)
         if in_flight:
             # If its process has died, the request joins the bill when its hold lapses.
-            raise Passing(totals)
+            raise DoNotStore(totals)
         return totals
 
     wanted = {run.id: summary_of(run.id, run.model_id, run.conditions_hash, "totals") for run in runs}
@@ -74,7 +74,7 @@ def sample_ids_of(run_id: str) -> Select[Any]:
     return select(col(RunSampleRow.sample_id)).where(col(RunSampleRow.run_id) == run_id)
 
 
-def calls_by_sample(connection: Connection, run_id: str) -> dict[str, Calls]:
+def calls_by_sample(connection: Connection, run_id: str) -> dict[str, SampleRequests]:
     """A sample for which nothing was sent is left out."""
     parts, errors = defaultdict(list), {}
     figures = map(
@@ -88,7 +88,7 @@ def calls_by_sample(connection: Connection, run_id: str) -> dict[str, Calls]:
     for sample_id, requests in unanswered(connection, sample_ids_of(run_id)).items():
         parts[sample_id] += map(lost_spending, requests)
         failures[sample_id] = requests[-1].detail
-    return {key: Calls(total_spending(own), errors.get(key), failures.get(key)) for key, own in parts.items()}
+    return {key: SampleRequests(total_spending(own), errors.get(key), failures.get(key)) for key, own in parts.items()}
 
 
 def lost_spending(request: Unanswered) -> Spending:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
+from cubemark_generation.runs.probe_records import OUTSIDE
 from cubemark_generation.runs.run_states import find_run
-from cubemark_generation.runs.side_calls import OUTSIDE
 from cubemark_generation.tables import ModelRow, RunRow, RunSampleRow
 from cubemark_schema.errors import BadInput
 from cubemark_schema.run_bundles import FROM_BUNDLE

@@ -46,7 +46,7 @@ class Summary(NamedTuple):
         return f"{self.subject} {self.name}"
 
 
-class Passing(Exception, Generic[ValueT]):
+class DoNotStore(Exception, Generic[ValueT]):
     """Raised with a value that is right for now, but may change though no row does. It is used, and not stored."""
 
     def __init__(self, value: ValueT) -> None:
@@ -91,8 +91,8 @@ class Summaries:
                 continue
             try:
                 values[item] = compute(item)
-            except Passing as passing:
-                values[item] = passing.value
+            except DoNotStore as unstored:
+                values[item] = unstored.value
                 continue
             if summary.key in tokens:
                 made = {"version": code + summary.version, "content": adapter.dump_json(values[item]).decode()}

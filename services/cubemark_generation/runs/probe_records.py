@@ -3,21 +3,15 @@
 from sqlmodel import Session, col, select
 
 from cubemark_generation.tables import SideCallRow
-from cubemark_runtime.storage.database import Database
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.scene.runs import Abilities
 
 OUTSIDE = "outside"
-"""In place of a provider, for an agent that runs elsewhere. It cannot be probed, and is offered every tool."""
-
-
-def keep_side_call(database: Database, row: SideCallRow) -> None:
-    with database.write() as session:
-        session.add(row)
+"""Stands for the provider of an agent that runs elsewhere. It cannot be probed, and is offered every tool."""
 
 
 def probe_subject(model_id: str, draw: int) -> str:
-    """What the failed tries of a model's probes are stored under."""
+    """The subject under which the failed tries of a model's probes are stored."""
     return f"probe/{model_id}/{draw}"
 
 
@@ -32,7 +26,7 @@ def findings(probes: list[SideCallRow]) -> dict[str, bool]:
 
 
 def abilities_of(spec: ModelSpec, found: dict[str, bool]) -> Abilities:
-    """One that was never probed for, as with a mock, is absent."""
+    """An ability that was never probed for, as with a mock, counts as absent."""
     if spec.model.startswith(f"{OUTSIDE}/"):
         return Abilities(vision=True, tool_calling=True)
     return Abilities(**{name: getattr(spec, name) and found.get(name, False) for name in Abilities.model_fields})

@@ -13,7 +13,7 @@ from cubemark_runtime.spending.scheduler import Scheduler
 from cubemark_schema.models import Prompt, Reply, Usage
 
 
-class Callers:
+class EntrantClients:
     """Creating it checks every key and setting, and sends nothing."""
 
     def __init__(self, entrants: Iterable[Entrant], environ: Mapping[str, str]) -> None:
