@@ -61,6 +61,7 @@ _FORMATS = (
     "duration",
     "moment",
     "words",
+    "failures",
 )
 _PATHS_FOR_PROGRAMS = ("/api/", f"{INTERNAL_PREFIX}/", "/readyz")
 
@@ -104,7 +105,7 @@ def _show_error(error: Exception) -> Response:
     """A problem document for programs; for people, a page with the same status and headers."""
     response = problem_response(error)
     if not request.path.startswith(_PATHS_FOR_PROGRAMS):
-        is_held = request.method == "POST" and response.status_code == HTTPStatus.UNAUTHORIZED
-        response.data = sign_in.hold_form() if is_held else render_template("error.html", problem=response.json)
+        sign_in_ended = request.method == "POST" and response.status_code == HTTPStatus.UNAUTHORIZED
+        response.data = sign_in.resend_page() if sign_in_ended else render_template("error.html", problem=response.json)
         response.mimetype = "text/html"
     return response

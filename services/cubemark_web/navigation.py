@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from flask import g, request, url_for
 
-from cubemark_schema.tracks import TRACKS, VOXEL, Track
+from cubemark_schema.tracks import TRACKS, Track
 from cubemark_web.tracks import web_part
 from cubemark_web.visitor import remembered_key
 
@@ -16,6 +16,7 @@ _MORE = {
     "Submissions": "submissions.index",
     "API": "api_docs.show",
 }
+_SHARED_BY_TRACKS = ("leaderboard.show", "arena.show", "voters.show")
 
 
 class Link(NamedTuple):
@@ -42,13 +43,18 @@ def site_links() -> tuple[list[Link], list[Link]]:
     ]
     if present is None:
         return first_row, []
-    # Within a track, the visitor's choice of suite and judge goes along. Only a leaderboard shows a private suite.
-    keeps = present in TRACKS and not g.get("is_private")
-    kept = {key: request.args.get(key) or None for key in ("suite", "judge") if keeps}
-    if request.args.get("by") == "votes":  # The arena's judges are not those that score.
-        kept.pop("judge", None)
-    pages, current = sections[present], _current(sections[present])
+    pages, current, kept = sections[present], _current(sections[present]), _kept_choices(present)
     return first_row, [Link(text, _address(page, present, **kept), page == current) for text, page in pages.items()]
+
+
+def _kept_choices(section: str) -> dict[str, str | None]:
+    """Within a track, the section's links keep the suite and the judge that the visitor has chosen."""
+    if section not in TRACKS or g.get("is_private"):  # Most pages refuse a private suite.
+        return {}
+    # In a scored track, other pages take `judge` to be the judge that scores, and not a judge of the arena.
+    is_arena_judge = request.args.get("by") == "votes" or request.blueprint == "arena"
+    judge = None if is_arena_judge and TRACKS[section].score else request.args.get("judge")
+    return {"suite": request.args.get("suite") or None, "judge": judge or None}
 
 
 def _pages(track: Track) -> dict[str, str]:
@@ -57,14 +63,11 @@ def _pages(track: Track) -> dict[str, str]:
 
 
 def _address(endpoint: str, section: str, suite: str | None = None, judge: str | None = None) -> str:
-    names_track = endpoint == "leaderboard.show" or (
-        endpoint in ("arena.show", "voters.show") and section != VOXEL.name
-    )
-    return url_for(endpoint, track=section if names_track else None, suite=suite, judge=judge)
+    return url_for(endpoint, track=section if endpoint in _SHARED_BY_TRACKS else None, suite=suite, judge=judge)
 
 
 def _current(pages: Mapping[str, str]) -> str | None:
-    """A page with no link of its own, such as one run's, comes under the first link of its blueprint."""
+    """A page that has no link, such as one run's page, comes under the first link of its blueprint."""
     if request.endpoint in pages.values():
         return request.endpoint
     return next((endpoint for endpoint in pages.values() if endpoint.partition(".")[0] == request.blueprint), None)

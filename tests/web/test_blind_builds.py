@@ -35,4 +35,4 @@ def test_its_page_does_not_call_it_an_import_nor_confirm_a_guess_at_its_model(bl
 
     [text] = {text_of(site.get(f"/builds/{build_id}?model={guess}")) for guess in ("", "mock/good", "mock/plain")}
 
-    assert ("kept back" in text, "imported" in text, "mock" in text) == (True, False, False)
+    assert ("kept blind" in text, "imported" in text, "mock" in text) == (True, False, False)

@@ -3,8 +3,9 @@ import re
 
 import pytest
 
+from cubemark.running import plan_runs
 from cubemark_schema.keys import Key, SignIn
-from cubemark_schema.runs import AttemptList, RunDetail, RunPage, ToolResultList
+from cubemark_schema.runs import AttemptList, RunDetail, RunOptions, RunPage, ToolResultList
 from cubemark_schema.tracks import TRACKS
 from tests.support.canned_api import DOWN, NOON, a_row, a_run, a_sample, an_attempt
 
@@ -102,6 +103,27 @@ def test_an_empty_installation_says_how_to_fill_it(site, path):
 
     assert response.status_code == 200
     assert "cubemark run voxel-" in response.text
+
+
+@pytest.mark.parametrize("suite", ["voxel-64", "scene-quick"])
+def test_an_empty_arena_suggests_mock_models_that_its_suite_has(platform, site, suite):
+    models = re.findall(r"--model (\S+)", site.get(f"/arena?suite={suite}").text)
+
+    plan_runs(platform.runtime, [suite], models, RunOptions(limit=1))  # It refuses a mock model that the suite lacks.
+    assert len(set(models)) == 2
+
+
+def test_a_rated_leaderboard_explains_only_its_own_columns_and_has_no_empty_one(canned, visitor):
+    canned.show_board([a_row("one", first_attempt_pass_rate=None), a_row("two", first_attempt_pass_rate=None)])
+
+    assert re.findall("<dt>(.*?)</dt>", visitor.get("/leaderboard").text) == ["Rank", "Cost per task", "Provenance"]
+
+
+def test_an_arena_judge_is_not_carried_to_pages_that_take_a_scoring_judge(site):
+    header = site.get("/arena?suite=scene-quick&judge=mock/larger").text.partition("</header>")[0]
+
+    links = [html.unescape(link) for link in re.findall(r'href="([^"]*suite=[^"]*)"', header)]
+    assert [site.get(link).status_code for link in links] == [200] * 3
 
 
 def test_a_private_suites_run_shows_only_totals(canned, visitor):

@@ -1,4 +1,4 @@
-"""What the charts take from a described table."""
+"""The scales and points that charts take from a leaderboard's `Table`."""
 
 from cubemark_schema import formats
 from cubemark_schema.display.boards import COST
@@ -22,7 +22,7 @@ def tick_format(column: Column) -> Format:
 
 
 def cost_points(table: Table) -> list[ChartPoint]:
-    """The leading group's ranked models that have a cost. Empty unless there is a trade to show between two."""
+    """Take the first group's ranked models that have a cost. A chart needs two of them, and a cost above zero."""
     points = []
     for row in table.rows:
         score, cost = row.cells.get(table.headline or ""), row.cells[COST.key]

@@ -19,7 +19,7 @@ def show() -> str:
     suite, names = choose_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
     prompts = voting.prompts(suite.name) if suite else []
     if suite is None or not prompts:
-        return render_template("no_builds.html", heading="Compare", suite=suite, names=names)
+        return render_template("no_builds.html", heading="Compare builds", suite=suite, names=names)
     prompt = _chosen_prompt(prompts)
     entries = _entry_by_model(voting, suite.name, prompt.task_id)
     entrants = [row.model for row in voting.leaderboard(suite.name).rows]

@@ -21,7 +21,7 @@ def show() -> str:
 
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
-    """A 307 has the browser post the same fields again, which sends a form that was held back to its own address."""
+    """With `resend`, the reply is a 307, so the browser posts the waiting form's fields again to their own address."""
     resend = "resend" in request.form
     response = make_response(
         redirect(_destination(), HTTPStatus.TEMPORARY_REDIRECT if resend else HTTPStatus.SEE_OTHER)
@@ -44,7 +44,7 @@ def sign_in_url() -> str:
     return url_for("sign_in.show", next=_destination() if request.blueprint == blueprint.name else _present_address())
 
 
-def hold_form() -> str:
+def resend_page() -> str:
     """The page for a form that was posted after its sign-in ended. It keeps the fields, to send them on."""
     return _form(_present_address(), resend=True)
 

@@ -30,13 +30,14 @@ def require_operator() -> None:
 def show() -> str:
     voting = api(VotingClient)
     report = voting.voters(request.args.get("suite") or voting.arena_suites(request.args.get("track") or None).default)
-    g.track = api(GenerationClient).describe(report.suite).track
+    suite = api(GenerationClient).describe(report.suite)
+    g.track, g.is_private = suite.track, suite.private
     retired = {ruling.subject for ruling in report.rulings if ruling.kind == "model"}
     return render_template(
         "voters.html",
         report=report,
         confirmation=_CONFIRMATIONS.get(request.args.get("done", "")),
-        names=list(dict.fromkeys([*(suite.name for suite in voting.arena_suites("all").suites), report.suite])),
+        names=list(dict.fromkeys([*(each.name for each in voting.arena_suites("all").suites), report.suite])),
         models=sorted({row.model for row in voting.leaderboard(report.suite).rows} - retired),
     )
 

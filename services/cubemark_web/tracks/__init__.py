@@ -36,8 +36,8 @@ class WebPart:
     model_details: Callable[[Any, Any], object] = lambda _board, _row: None
     """What its `model.html` needs beyond a leaderboard and the model's row on it."""
     task_page: str | None = None
-    """The endpoint that shows a model's answer to one task, given `suite`, `task` and `model`. With one, the
-    leaderboard leads to each model's wrong answers."""
+    """The endpoint that shows a model's answer to one task, given `suite`, `task` and `model`. If it is set, the
+    leaderboard links to each model's wrong answers."""
 
 
 def web_part(track: Track) -> WebPart:

@@ -17,7 +17,7 @@ Leaderboard = ScoredBoard | RatedLeaderboard
 
 FEW_TASKS = 10
 _NESTED = {"measures", "slices", "summary"}
-"""A CSV has a column for each measure and slice. A summary is in the JSON alone."""
+"""The fields of a row that a CSV leaves out. It has a column for each measure and each slice instead."""
 
 RANK, MODEL = Column("rank", "Rank"), Column("model", "Model")
 COST = Column("cost_per_task_usd", "Cost per task", formats.usd)
@@ -34,16 +34,17 @@ _RATED_CSV_COLUMNS = (
 
 @dataclass(frozen=True)
 class BoardView:
-    """All that is shown of a leaderboard."""
+    """A leaderboard's tables and sentences, as pages, reports and the terminal show them."""
 
     lead: str
     """One sentence on who leads, and how surely."""
     table: Table
     details: Sequence[Table] = ()
-    """The lesser measures, and the score broken down."""
+    """The score's breakdowns, and a table of the minor measures."""
     published: Table | None = None
+    """Results that another project has published, for reference."""
     first_breakdown: Table | None = None
-    """The breakdown whose columns are in `table`, on its own."""
+    """The first breakdown as a separate table. Its columns are also part of `table`."""
 
 
 def describe(board: Leaderboard) -> BoardView:
@@ -51,10 +52,11 @@ def describe(board: Leaderboard) -> BoardView:
 
 
 def board_csv(board: Leaderboard) -> str:
-    """Figures in full precision. Each row names its suite, so that it keeps its meaning when pasted among others."""
+    """Write figures in full precision. Each row names its suite, so that rows of several files can be mixed."""
     view = describe(board)
     fields = (board.csv_columns if isinstance(board, ScoredBoard) else _RATED_CSV_COLUMNS).split()
-    fields += ["judge"] * (isinstance(board, RatedLeaderboard) and board.judge is not None)
+    if isinstance(board, RatedLeaderboard) and board.judge:
+        fields.append("judge")
     shared = board.model_dump(mode="json", include={*fields, "suite", "fingerprint"})
     if "judge" in shared:
         shared["judge"] = shared["judge"] and shared["judge"]["name"]
@@ -97,7 +99,7 @@ def _describe_scored(board: ScoredBoard) -> BoardView:
     on_board = slices.pop(0) if slices and len(track.breakdowns[0]) == 1 else []
     columns = [RANK, MODEL, score, *(_slice_column(track, score, each) for each in on_board)]
     columns += [column for column in measured if not column.minor] + board.more_columns()
-    columns += _tally_columns(track, board.rows)
+    columns += _tally_columns(board.rows)
     notes = [*board.notes(), f"Each interval is a 95% interval, taken over {track.clusters}."]
     if board.task_count < FEW_TASKS:
         notes.append(f"With only {formats.counted(board.task_count, track.task_noun)}, a rare failure may not show.")
@@ -148,7 +150,7 @@ def _scored_lead(board: ScoredBoard, score: Column) -> str:
 
 
 def _slices(board: ScoredBoard) -> list[Facets]:
-    """Every slice that some row has, in the order of the row that has most."""
+    """List every slice that any row has. They come in the order of the row with the most slices."""
     rows = sorted(board.rows, key=lambda row: -len(row.slices))
     return list({_slice_key(each.facets): each.facets for row in rows for each in row.slices}.values())
 
@@ -186,10 +188,11 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
     if any(row.rating is not None for row in board.rows):
         votes = replace(_VOTES, label="Verdicts") if board.judge else _VOTES
         columns += [_RATING, votes, Column("both_bad_rate", "Both bad", formats.percent)]
-        # A judge's ratings already count forfeits.
-        columns += [] if board.judge else [Column("forfeit_rating", "Forfeit rating", formats.rating)]
-    columns += [Column("first_attempt_pass_rate", "First-attempt pass rate", formats.percent)]
-    columns += _tally_columns(None, board.rows)
+        if not board.judge:  # A judge's ratings already count forfeits.
+            columns.append(Column("forfeit_rating", "Forfeit rating", formats.rating))
+    if any(row.first_attempt_pass_rate is not None for row in board.rows):
+        columns.append(Column("first_attempt_pass_rate", "First-attempt pass rate", formats.percent))
+    columns += _tally_columns(board.rows)
     rows = [
         Row(
             _rating_cells(row)
@@ -214,12 +217,12 @@ def _describe_rated(board: RatedLeaderboard) -> BoardView:
         notes.append(f"The operator has excluded {formats.counted(board.excluded_votes, 'vote')}.")
     headline = _RATING.key if _RATING in columns else None
     if board.judge and board.trust:
-        lead = f"This board is the opinion of {board.judge.name}, a model, and not people's. {_rated_lead(board)}"
+        lead = f"These ratings are the opinion of {board.judge.name}, which is a model. {_rated_lead(board)}"
         title = f"Ratings in the opinion of {board.judge.name}"
         columns[columns.index(MODEL)] = replace(MODEL, label=f"Model, as judged by {board.judge.name}")
         return BoardView(lead, Table(title, columns, rows, notes + trust_notes(board.trust), headline))
     if board.judges:
-        notes.append(f"Model judges have boards of their own: {', '.join(judge.name for judge in board.judges)}.")
+        notes.append(f"Model judges have leaderboards of their own: {', '.join(judge.name for judge in board.judges)}.")
     return BoardView(_rated_lead(board), Table("Ratings", columns, rows, notes, headline))
 
 
@@ -234,9 +237,7 @@ def _rated_lead(board: RatedLeaderboard) -> str:
     if first.worst_rank == 1:
         return f"{start}, clearly ahead of {second.model}."
     rival = next((row for row in rated[1:] if row.best_rank == 1), second)
-    return (
-        f"{start}, but {rival.model} is too close to rule out after {formats.counted(board.vote_count, _unit(board))}."
-    )
+    return f"{start}, but {rival.model} is too close to rule out after {formats.counted(board.vote_count, _vote_noun(board))}."
 
 
 def _rating_cells(row: RatingRow) -> dict[str, Cell]:
@@ -255,22 +256,22 @@ def _group(row: RatingRow, board: Ratings | RatedLeaderboard) -> str:
     return f"Group {row.group}" if board.group_count > 1 else ""
 
 
-def _unit(board: Ratings | RatedLeaderboard) -> str:
+def _vote_noun(board: Ratings | RatedLeaderboard) -> str:
     return "verdict" if isinstance(board, RatedLeaderboard) and board.judge else "vote"
 
 
 def _rating_notes(board: Ratings | RatedLeaderboard) -> list[str]:
-    count = f"{_unit(board).capitalize()}s: {board.vote_count:,}"
-    notes = [f"{count}. Each interval is a 95% interval, and a rank is the range that those allow."]
+    count = f"{_vote_noun(board).capitalize()}s: {board.vote_count:,}"
+    notes = [f"{count}. Each interval is a 95% interval, and a rank is the range of places that the intervals allow."]
     if board.group_count > 1:
         notes.append(f"No chain of votes links these {board.group_count} groups, so ratings compare only within one.")
     return notes
 
 
-def _tally_columns(track: Track | None, rows: Sequence[ScoredRow | RatedRow]) -> list[Column]:
+def _tally_columns(rows: Sequence[ScoredRow | RatedRow]) -> list[Column]:
     """Coverage and failures are left out where they would say the same of every row."""
     columns = [_COVERAGE] * any(row.coverage < 1 for row in rows) + [_FAILED] * any(row.failure_rate for row in rows)
-    return [*columns, replace(COST, label=f"Cost per {track.task_noun}") if track else COST]
+    return [*columns, COST]
 
 
 def _tally_cells(row: ScoredRow | RatedRow) -> dict[str, Cell]:

@@ -32,7 +32,7 @@ def comparison_summary(suite: SuiteComparison) -> str:
 
 
 def comparison_table(suite: SuiteComparison) -> Table:
-    """Each row has a unit of its own, so its cells are already text."""
+    """The measures have different units, so each cell is formatted here and not by its column."""
     figures = {"tasks": "Tasks", "a": "A", "b": "B", "difference": "A - B", "interval": "95% interval"}
     columns = [Column("name", "Measure"), *(Column(key, label, "{}".format) for key, label in figures.items())]
     rows, notes = [], []
@@ -50,17 +50,14 @@ def comparison_table(suite: SuiteComparison) -> Table:
             )
         )
         if each.reason:
-            more = (
-                f" If this lead is real, about {each.more_tasks:,} more tasks would settle it."
-                if each.more_tasks
-                else ""
-            )
-            notes.append(f"On {each.name}: {each.reason}.{more}")
+            notes.append(f"On {each.name}: {each.reason}.")
+            if each.more_tasks:
+                notes[-1] += f" If this lead is real, about {each.more_tasks:,} more tasks would settle it."
     return Table(suite.suite, [*columns, Column("verdict", "Verdict")], rows, notes + suite.notes)
 
 
 def comparisons_table(comparisons: Sequence[Comparison]) -> Table:
-    """Several pairs of models on one suite, each by the measure that gives its verdict."""
+    """Compare several pairs of models on one suite. Each pair's row shows the measure that decides its verdict."""
     tables = [(each, comparison_table(each.suites[0])) for each in comparisons if each.suites[0].measures]
     rows = [Row({"model": Cell(each.a), "other": Cell(each.b), **table.rows[0].cells}) for each, table in tables]
     columns = [Column("model", "Model A"), Column("other", "Model B"), *(tables[0][1].columns if tables else ())]

@@ -1,16 +1,16 @@
 /** The puzzles and answers on a page, each in a viewer of its own. */
 
 import { element } from "../dom.ts";
-import { Exhibit, type Figure } from "../puzzle/exhibit.ts";
+import { DrawnFigure, type Figure } from "../puzzle/figure.ts";
 import { Viewport, webglAvailable } from "../viewer/viewport.ts";
 
-class PuzzleViewer extends Viewport<Exhibit> {
-  show(exhibit: Exhibit): Promise<void> {
-    return this.present(() => exhibit, exhibit.rings);
+class PuzzleViewer extends Viewport<DrawnFigure> {
+  show(drawn: DrawnFigure): Promise<void> {
+    return this.present(() => drawn, drawn.rings);
   }
 }
 
-function bringToLife(root: HTMLElement): void {
+function showIn3d(root: HTMLElement): void {
   const figure: Figure = JSON.parse(root.dataset.figure!);
   const stage = element(".stage", root);
   const layers = element<HTMLInputElement>("input[type=range]", root);
@@ -18,7 +18,7 @@ function bringToLife(root: HTMLElement): void {
   let viewer: PuzzleViewer | undefined;
 
   async function show(): Promise<void> {
-    await viewer?.show(new Exhibit(figure, layers.valueAsNumber, marking?.checked ?? false));
+    await viewer?.show(new DrawnFigure(figure, layers.valueAsNumber, marking?.checked ?? false));
     stage.dataset.state = viewer ? "shown" : "empty";
   }
 
@@ -34,7 +34,7 @@ function bringToLife(root: HTMLElement): void {
 
 const hasWebgl = webglAvailable();
 for (const root of document.querySelectorAll<HTMLElement>(".puzzle-figure")) {
-  if (hasWebgl) bringToLife(root);
+  if (hasWebgl) showIn3d(root);
   else {
     for (const part of root.querySelectorAll<HTMLElement>(".stage, .view-controls")) part.hidden = true;
     root.querySelector("details")?.setAttribute("open", "");

@@ -14,6 +14,11 @@ from cubemark_tracks.puzzle.families.copy import COLOURS, blocks_of
 _ROCK = "#8d8a84"
 _GOLDEN_TURN = 0.381966
 """Hues that are this far apart stay distinct for longest."""
+_RIGHT_X, _RIGHT_Z = 0.8, -0.6
+"""The direction that runs to the right on the screen, from where the viewer's camera starts."""
+_GAP = 1.5
+"""Between the pieces of a row. It is more than rounding two pieces' places to whole cells can take away."""
+_ROOM_FOR_LABELS = 3
 
 
 @dataclass(frozen=True)
@@ -82,15 +87,30 @@ def _colours(labels: Iterable[str]) -> dict[str, str]:
 
 
 def _laid_out(puzzle: PackPuzzle) -> Figure:
-    """The pieces in rows, one row above another so that none hides another. Each is turned as it is given."""
+    """Set the pieces out in centred rows, one row above another, with each piece's label over it."""
     colours = _colours(puzzle.pieces)
-    shapes = {label: normalised(puzzle.pieces[label]) for label in colours}
-    width, height, depth = (max(sides) + 1 for sides in zip(*map(extent, shapes.values()), strict=True))
-    across = ceil(sqrt(len(shapes)))
-    rows, parts, names = ceil(len(shapes) / across), [], []
-    for index, (label, shape) in enumerate(shapes.items()):
-        cells = [(x + width * (index % across), y + height * (rows - 1 - index // across), z) for x, y, z in shape]
-        parts.append(Part(label, colours[label], cells, 0.94))
-        names.append((label, max(cells, key=lambda cell: cell[1])))
-    size = width * across - 1, height * rows - 1, depth - 1
-    return Figure(size, parts, names, boxed=False)
+    labels, per_row = list(colours), ceil(sqrt(1.5 * len(colours)))
+    placed: dict[str, list[Cell]] = {}
+    floor = 0
+    for first in reversed(range(0, len(labels), per_row)):
+        row = {label: normalised(puzzle.pieces[label]) for label in labels[first : first + per_row]}
+        sizes = [extent(shape) for shape in row.values()]
+        widths = [width * _RIGHT_X - depth * _RIGHT_Z + _GAP for width, _, depth in sizes]
+        for at, ((label, shape), (width, _, depth)) in enumerate(zip(row.items(), sizes, strict=True)):
+            middle = sum(widths[:at]) + (widths[at] - sum(widths)) / 2
+            left, back = round(middle * _RIGHT_X - width / 2), round(middle * _RIGHT_Z - depth / 2)
+            placed[label] = [(left + x, floor + y, back + z) for x, y, z in shape]
+        floor += max(height for _, height, _ in sizes) + _ROOM_FOR_LABELS
+
+    every_cell = [cell for cells in placed.values() for cell in cells]
+    left, back = min(x for x, _, _ in every_cell), min(z for _, _, z in every_cell)
+    parts = [
+        Part(label, colours[label], [(x - left, y, z - back) for x, y, z in placed[label]], 0.94) for label in labels
+    ]
+    width, height, depth = extent([cell for part in parts for cell in part.cells])
+    return Figure((width, height + 2, depth), parts, [(part.label, _above(part.cells)) for part in parts], boxed=False)
+
+
+def _above(cells: Sequence[Cell]) -> Cell:
+    xs, ys, zs = zip(*cells, strict=True)
+    return (min(xs) + max(xs)) // 2, max(ys) + 1, (min(zs) + max(zs)) // 2

@@ -23,7 +23,7 @@ def best_scene(board: SceneLeaderboard) -> HomeExample | None:
 
 PART = WebPart(
     blueprints=[scene.blueprint],
-    links={"Cases": "scene.show"},
+    links={"Scenes": "scene.show"},
     invitation=("See the scenes", "scene.show"),
     example=best_scene,
     model_details=scenes_of,

@@ -17,7 +17,7 @@ _EXAMPLES_CONSIDERED = 6
 
 
 @dataclass(frozen=True)
-class RecordAndBuilds:
+class VoxelDetails:
     suite: Suite
     record: ModelRecord
     builds: EntryPage | None
@@ -32,12 +32,10 @@ class RecordAndBuilds:
         return linear_scale([end for prompt in self.record.by_prompt or () for end in (prompt.lower, prompt.upper)])
 
 
-def record_and_builds(board: RatedLeaderboard, row: RatedRow) -> RecordAndBuilds:
+def model_details(board: RatedLeaderboard, row: RatedRow) -> VoxelDetails:
     voting, suite = api(VotingClient), api(GenerationClient).describe(board.suite)
     query = EntryQuery(suite=suite.name, model=row.model, limit=BUILDS_SHOWN)
-    return RecordAndBuilds(
-        suite, voting.record(suite.name, row.model), None if suite.private else voting.entries(query)
-    )
+    return VoxelDetails(suite, voting.record(suite.name, row.model), None if suite.private else voting.entries(query))
 
 
 def largest_build(board: RatedLeaderboard) -> HomeExample | None:
@@ -51,5 +49,5 @@ PART = WebPart(
     links={"Gallery": "gallery.show", "Compare": "compare.show", "Import": "imports.show"},
     invitation=("Browse the builds", "gallery.show"),
     example=largest_build,
-    model_details=record_and_builds,
+    model_details=model_details,
 )

@@ -30,26 +30,29 @@ const LINE_COLOUR = "#8a8f99";
 const AXES = ["x", "y", "z"];
 const CORNERS = Array.from({ length: 8 }, (_, bits) => [bits & 1, bits >> 1 & 1, bits >> 2]);
 
-export class Exhibit implements Subject {
+export class DrawnFigure implements Subject {
   readonly box: THREE.Box3;
   /** How far it reaches from its upright axis at each height, with room for the axes' names. */
   readonly rings: Float32Array;
   #scene = new THREE.Scene();
-  #held: { dispose(): void }[] = [];
-  #cube = this.#hold(new THREE.BoxGeometry());
+  #disposables: { dispose(): void }[] = [];
+  #cube = this.#own(new THREE.BoxGeometry());
 
-  /** Shows so many layers, from the bottom. */
+  /** `layers` is how many layers to show, counted from the bottom. */
   constructor(figure: Figure, layers: number, markFaults: boolean) {
     const [width, height, depth] = figure.size;
     this.box = new THREE.Box3(new THREE.Vector3(), new THREE.Vector3(...figure.size));
-    this.rings = new Float32Array(height + 1).fill(Math.hypot(width, depth) / 2 + (figure.boxed ? 0.3 : 0));
-    if (figure.boxed) this.rings = Float32Array.of(...this.rings, this.rings[0] / 3);
+    const radius = Math.hypot(width, depth) / 2;
+    // Loose pieces stand in a flat wall. Framing the whole cylinder that it turns in would leave them tiny.
+    this.rings = figure.boxed
+      ? Float32Array.of(...Array(height + 1).fill(radius + 0.3), (radius + 0.3) / 3)
+      : Float32Array.from({ length: height + 1 }, (_, y) => 0.5 + radius * Math.sin(Math.PI * y / height));
     const sun = new THREE.DirectionalLight("#ffffff", 1.7);
     sun.position.set(0.35, 1, 0.7);
     this.#scene.add(sun, new THREE.HemisphereLight("#ffffff", "#9a968c", 1.6));
 
     const isShown = (cell: Cell) => cell[1] < layers;
-    const letterSize = Math.max(...figure.size) / 22 + 0.28;
+    const letterSize = Math.max(...figure.size) / 22 + (figure.boxed ? 0.28 : 0.45);
     for (const part of figure.parts) this.#addPart({ ...part, cells: part.cells.filter(isShown) });
     for (const [text, cell] of figure.names) if (isShown(cell)) this.#addName(text, middleOf(cell), letterSize, true);
     if (markFaults) this.#addFaults(figure.faults.filter(isShown));
@@ -63,12 +66,12 @@ export class Exhibit implements Subject {
   forgetShadows(): void {}
 
   dispose(): void {
-    for (const held of this.#held) held.dispose();
+    for (const resource of this.#disposables) resource.dispose();
   }
 
-  #hold<Held extends { dispose(): void }>(held: Held): Held {
-    this.#held.push(held);
-    return held;
+  #own<Resource extends { dispose(): void }>(resource: Resource): Resource {
+    this.#disposables.push(resource);
+    return resource;
   }
 
   #addPart({ colour, cells, thickness, joined }: Part): void {
@@ -105,7 +108,7 @@ export class Exhibit implements Subject {
   }
 
   #addSolids(solids: { middle: THREE.Vector3; sides: THREE.Vector3 }[], paint: THREE.Material): void {
-    const mesh = this.#hold(new THREE.InstancedMesh(this.#cube, this.#hold(paint), solids.length));
+    const mesh = this.#own(new THREE.InstancedMesh(this.#cube, this.#own(paint), solids.length));
     const [matrix, upright] = [new THREE.Matrix4(), new THREE.Quaternion()];
     solids.forEach(({ middle, sides }, index) => mesh.setMatrixAt(index, matrix.compose(middle, upright, sides)));
     this.#scene.add(mesh);
@@ -116,8 +119,8 @@ export class Exhibit implements Subject {
     const along = (count: number, line: (at: number) => number[]) => [...Array(count + 1).keys()].flatMap(line);
     const ends = [...along(width, (x) => [x, 0, 0, x, 0, depth]), ...along(depth, (z) => [0, 0, z, width, 0, z])];
     const floor = new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(ends, 3));
-    const edges = this.#hold(new THREE.Box3Helper(this.box, LINE_COLOUR));
-    this.#scene.add(edges, new THREE.LineSegments(this.#hold(floor), edges.material));
+    const edges = this.#own(new THREE.Box3Helper(this.box, LINE_COLOUR));
+    this.#scene.add(edges, new THREE.LineSegments(this.#own(floor), edges.material));
     [width, height, depth].forEach((side, axis) => {
       this.#addName(AXES[axis], new THREE.Vector3().setComponent(axis, side + 0.6 * letterSize), letterSize, false);
     });
@@ -133,8 +136,8 @@ export class Exhibit implements Subject {
     if (isBadge) pen.fill();
     pen.fillStyle = isBadge ? "#1a1d23" : LINE_COLOUR;
     pen.fillText(text, 48, isBadge ? 52 : 44, 76);
-    const map = this.#hold(Object.assign(new THREE.CanvasTexture(canvas), { colorSpace: THREE.SRGBColorSpace }));
-    const sprite = new THREE.Sprite(this.#hold(new THREE.SpriteMaterial({ map, depthTest: !isBadge })));
+    const map = this.#own(Object.assign(new THREE.CanvasTexture(canvas), { colorSpace: THREE.SRGBColorSpace }));
+    const sprite = new THREE.Sprite(this.#own(new THREE.SpriteMaterial({ map, depthTest: !isBadge })));
     sprite.position.copy(position);
     sprite.scale.setScalar(size);
     this.#scene.add(sprite);
