@@ -237,7 +237,8 @@ def _rated_lead(board: RatedLeaderboard) -> str:
     if first.worst_rank == 1:
         return f"{start}, clearly ahead of {second.model}."
     rival = next((row for row in rated[1:] if row.best_rank == 1), second)
-    return f"{start}, but {rival.model} is too close to rule out after {formats.counted(board.vote_count, _vote_noun(board))}."
+    votes = formats.counted(board.vote_count, _vote_noun(board))
+    return f"{start}, but {rival.model} is too close to rule out after {votes}."
 
 
 def _rating_cells(row: RatingRow) -> dict[str, Cell]:

@@ -46,7 +46,7 @@ export class DrawnFigure implements Subject {
     // Loose pieces stand in a flat wall. Framing the whole cylinder that it turns in would leave them tiny.
     this.rings = figure.boxed
       ? Float32Array.of(...Array(height + 1).fill(radius + 0.3), (radius + 0.3) / 3)
-      : Float32Array.from({ length: height + 1 }, (_, y) => 0.5 + radius * Math.sin(Math.PI * y / height));
+      : Float32Array.from({ length: height + 1 }, (_, y) => 1 + 2 * radius * Math.sqrt(y * (height - y)) / height);
     const sun = new THREE.DirectionalLight("#ffffff", 1.7);
     sun.position.set(0.35, 1, 0.7);
     this.#scene.add(sun, new THREE.HemisphereLight("#ffffff", "#9a968c", 1.6));

@@ -89,7 +89,7 @@ def _colours(labels: Iterable[str]) -> dict[str, str]:
 def _laid_out(puzzle: PackPuzzle) -> Figure:
     """Set the pieces out in centred rows, one row above another, with each piece's label over it."""
     colours = _colours(puzzle.pieces)
-    labels, per_row = list(colours), ceil(sqrt(1.5 * len(colours)))
+    labels, per_row = list(colours), ceil(1.1 * sqrt(len(colours)))
     placed: dict[str, list[Cell]] = {}
     floor = 0
     for first in reversed(range(0, len(labels), per_row)):
