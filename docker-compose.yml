@@ -37,6 +37,11 @@ x-blobs: &blobs
   CUBEMARK_BLOBS_URL: s3://cubemark
   AWS_ENDPOINT_URL_S3: http://blobs:8333
 
+# The queue checks no keys, but its client will not speak without some.
+x-no-blobs: &no-blobs
+  AWS_ACCESS_KEY_ID: none
+  AWS_SECRET_ACCESS_KEY: none
+
 # Each comes from your shell or from .env, if it is set there.
 x-models: &models
   OPENAI_API_KEY:
@@ -124,15 +129,19 @@ services:
     mem_limit: 4g
     pids_limit: 512
 
-  simulation:
+  simulation: &simulation
     <<: *server
     build: {<<: *build, args: {SERVICE: simulation}}
     command: [serve, simulation, --host, 0.0.0.0]
     environment:
-      <<: *proxied
+      <<: [*proxied, *database, *no-blobs]
       CUBEMARK_GENERATION_URL: http://generation:8000
     volumes: ["simulation-secrets:/run/cubemark:ro"]
-    networks: [services]
+    networks: [services, stores]
+
+  simulation-worker:
+    <<: [*worker, *simulation]
+    command: [work, simulation, --host, 0.0.0.0]
 
   scoring: &scoring
     <<: *server
@@ -170,11 +179,8 @@ services:
     build: {<<: *build, args: {SERVICE: voting}}
     command: [serve, voting, --host, 0.0.0.0]
     environment:
-      <<: [*proxied, *database]
+      <<: [*proxied, *database, *no-blobs]
       CUBEMARK_GENERATION_URL: http://generation:8000
-      # The queue checks no keys, but its client will not speak without some.
-      AWS_ACCESS_KEY_ID: none
-      AWS_SECRET_ACCESS_KEY: none
     volumes: ["voting-secrets:/run/cubemark:ro"]
     networks: [services, stores]
 

@@ -32,14 +32,16 @@ sandbox:
 simulation:
   paths:
   - /api/v1/grid
+  - /api/v1/generate
   calls:
   - generation
   secrets:
+  - SECRET
   - SERVICE_TOKEN
-  database: false
+  database: true
   blobs: false
   calls_models: false
-  job_threads: 0
+  job_threads: 1
 scoring:
   paths:
   - /api/v1/leaderboards/grid

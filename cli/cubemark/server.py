@@ -43,7 +43,11 @@ class Server(Gunicorn):
         for service in {*ROUTES.values(), "web"}:
             platform.app(service)
         # Apart, so that a run which takes hours never keeps a sample from its leaderboard.
-        self._workers = [platform.worker(*LEADERBOARD_SERVICES), platform.worker("export", threads=EXPORT_THREADS)]
+        self._workers = [
+            platform.worker(*LEADERBOARD_SERVICES),
+            platform.worker("export", threads=EXPORT_THREADS),
+            platform.worker("simulation"),
+        ]
         self._spenders = [
             platform.worker("generation", threads=RUN_THREADS),
             platform.worker("scoring", "scoring.submissions", threads=SUBMISSION_THREADS),

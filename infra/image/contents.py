@@ -19,7 +19,7 @@ _SWAGGER = "flask-openapi-swagger"
 _OWN = {
     "generation": (*_STORES, *_MODELS, "mcp", "pillow"),
     "sandbox": ("deno",),
-    "simulation": (),
+    "simulation": _STORES,
     "scoring": (*_STORES, *_MODELS, "pillow"),
     "export": (*_STORES, "deno", "pillow"),
     "voting": _STORES,

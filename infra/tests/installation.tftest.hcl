@@ -100,7 +100,7 @@ run "each_container_has_only_what_it_needs" {
   }
 
   assert {
-    condition     = [for name, server in module.server : name if server.granted.task_role_arn == null] == ["sandbox", "simulation", "web"]
+    condition     = [for name, server in module.server : name if server.granted.task_role_arn == null] == ["sandbox", "web"]
     error_message = "A service with no stores must have no role."
   }
 

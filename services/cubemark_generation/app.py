@@ -6,6 +6,7 @@ from flask import Flask
 
 from cubemark_generation import import_routes, mcp_routes, operator_routes, routes
 from cubemark_generation.arena_judge import routes as arena_judge
+from cubemark_generation.suites import generated
 from cubemark_runtime.http.service import create_service
 from cubemark_runtime.runtime import Runtime
 
@@ -18,6 +19,7 @@ def create_app(runtime: Runtime) -> Flask:
         operator_routes.api,
         arena_judge.api,
         routes.internal,
+        generated.internal,
     )
     app = create_service("generation", runtime, *blueprints, ready=runtime.ping_database)
     app.register_blueprint(mcp_routes.blueprint)

@@ -1,12 +1,13 @@
 """Which trajectories make up a set. The defaults are Grid-Bench's design."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_simulation.generator import MAX_EVENTS, Condition, Split, generate
 from cubemark_simulation.recipes import RECIPES, STANDARD_SHAPES
+from cubemark_tracks.grid.families import FAMILIES, family_named
 from cubemark_tracks.grid.instances import HISTORY_LENGTHS
 from cubemark_tracks.grid.trajectories import Trajectory
 
@@ -37,7 +38,7 @@ class Design:
             raise BadInput(f"A condition has 1 to {MAX_REPEATS:,} trajectories, not {self.repeats:,}.")
         self.groups()
 
-    def groups(self) -> list[Group]:
+    def groups(self, view: str = "all") -> list[Group]:
         main, extra = [], []
         for family in self.families:
             for shape in self.shapes:
@@ -45,24 +46,32 @@ class Design:
                 levels = RECIPES[family].extra_workloads if shape == STANDARD_SHAPES[0] else ()
                 main.append(Group(condition, ("main", "workload") if levels else ("main",)))
                 extra += [Group(Condition.of(family, shape, level), ("workload",)) for level in levels]
-        return main + extra
+        return [group for group in main + extra if view in (*group.views, "all")]
 
     @property
     def trajectory_count(self) -> int:
         return len(self.groups()) * self.repeats
 
-    def trajectories(self) -> Iterator[tuple[Trajectory, list[str]]]:
+    def trajectories(self, view: str = "all") -> Iterator[tuple[Trajectory, list[str]]]:
         """Each trajectory, with the filters that even its best try failed, as can happen in a tiny or thin world.
 
         Each has its own random stream, so it is the same whichever others the design asks for.
         """
         length = max(self.history_lengths)
-        for condition, views in self.groups():
+        for condition, views in self.groups(view):
             source = "main" if "main" in views else "rq2"
             for number in range(self.repeats):
                 world, initial, events, faults = generate(condition, self.split, self.seed, number, length)
                 name = f"{source}:{condition.name}/{self.split}/{number:04}"
                 yield Trajectory(name, condition.family, world, initial, events, condition.workload, views), faults
+
+
+def families_named(given: Iterable[str]) -> tuple[str, ...]:
+    """The ids of these families, in their usual order. A family may be named by its operation, as `paint` is."""
+    by_operation = {family.operation.name.lower(): family.id for family in FAMILIES.values()}
+    names = [name.strip().lower() for text in given for name in text.split(",")]
+    chosen = {family_named(by_operation.get(name, name)).id for name in names}
+    return tuple(name for name in FAMILIES if name in chosen)
 
 
 def doubling_lengths(longest: int) -> tuple[int, ...]:

@@ -32,6 +32,7 @@ null. Replies may gain fields. The examples come from mock and demo models, and 
 
 _TAGS = {
     "suites": "What is asked of a model.",
+    "generate": "For the operator: making a private suite on the server.",
     "submissions": "Results from elsewhere, sent in to be scored.",
     "arena": "The voxel track: blind votes, and the leaderboard that they make.",
     "leaderboards": "The leaderboards of the tracks that are scored by a rule.",

@@ -54,7 +54,9 @@ SERVICES = {
         calls_models=True,
     ),
     "sandbox": Needs(secrets=("SANDBOX_TOKEN_HASH",)),
-    "simulation": Needs(secrets=("SERVICE_TOKEN",), calls=("generation",)),
+    "simulation": Needs(
+        secrets=("SECRET", "SERVICE_TOKEN"), calls=("generation",), database=True, jobs=("suite_requested",)
+    ),
     "scoring": Needs(
         secrets=("SECRET", "SERVICE_TOKEN", "SANDBOX_TOKEN"),
         calls=("generation", "sandbox", "export", "voting"),
@@ -88,6 +90,7 @@ ROUTES = {
     "/api/v1/builds": "export",
     "/api/v1/scenes": "export",
     "/api/v1/grid": "simulation",
+    "/api/v1/generate": "simulation",
     "/api/v1/arena": "voting",
     **{track.board_path: track.board_service for track in TRACKS.values()},
     "/api/v1/results": "scoring",

@@ -14,11 +14,12 @@ from cubemark_schema.errors import NotFound
 from cubemark_schema.grid.families import family_title
 from cubemark_schema.tables import Column
 
-PartName = Literal["rule", "generation", "scoring", "web"]
+PartName = Literal["rule", "generation", "simulation", "scoring", "web"]
 
 _FOLDERS: dict[PartName, str] = {
     "rule": "cubemark_tracks",
     "generation": "cubemark_generation.tracks",
+    "simulation": "cubemark_simulation.tracks",
     "scoring": "cubemark_scoring.tracks",
     "web": "cubemark_web.tracks",
 }

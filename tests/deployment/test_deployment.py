@@ -63,6 +63,12 @@ class TestUndisturbed:
         ]
         assert [(entry["model"], entry["partial"]) for entry in results["scenes"]["entries"]] == [("builder", False)]
 
+    def test_a_private_suite_is_generated_and_no_log_has_its_seed(self, site, undisturbed):
+        status, page = undisturbed.results["generated"], undisturbed.results["generated tasks"]
+
+        assert (status["state"], status["fingerprint"], len(page["tasks"])) == ("finished", page["fingerprint"], 4)
+        assert "80417265593" not in json.dumps([site.parts.log(part) for part in PARTS])
+
     def test_what_is_sent_again_counts_once(self, undisturbed):
         results = undisturbed.results
 

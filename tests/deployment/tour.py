@@ -21,7 +21,7 @@ BALLOTS = [(0, "tall"), (1, "tall"), (0, "short"), (1, "tie"), (0, "tall"), (1, 
 _DAWDLE = "let sum = 0; for (let i = 0; i < 15e6; i++) sum += Math.sin(i); console.log(sum);"
 _BUILDER = agent(calling(BARN), calling(("screenshot", {})), calling(COWS, FINISH))
 _JUDGE = scripted_judge(0.5)
-_VOLATILE = {"seconds", "started_at", "finished_at", "fitted_at", "created_at", "published_at"}
+_VOLATILE = {"seconds", "started_at", "finished_at", "fitted_at", "created_at", "published_at", "requested_at"}
 
 
 def is_repair(request):
@@ -63,7 +63,7 @@ class Tour:
         site.add_suite(write_grid_suite(site.folder, lengths=(8,), private=False))
         site.add_suite(write_scene_suite(site.folder))
         self._run_every_track()
-        results = self._submit() | self._vote() | self._export()
+        results = self._generate() | self._submit() | self._vote() | self._export()
         with self._during("a page is made"):
             site.send("GET", "/grid/replay?suite=small")
         site.settle()
@@ -95,6 +95,16 @@ class Tour:
         model = {"model": f"openai/{name}", "label": name, "price": {"input": 1, "output": 2}}
         request = {"suites": [suite], "models": [model], "concurrency": 1}
         self._site.send("POST", "/api/v1/runs", json=request, headers=self._site.admin | dict(headers))
+
+    def _generate(self):
+        site, options = self._site, {"name": "held-out", "seed": 80417265593, "levels": [1], "count": 2}
+        with self._during("a suite is generated"):
+            accepted = site.send("POST", "/api/v1/generate/puzzle", json=options, headers=site.admin)
+            site.settle()
+        return {
+            "generated": site.get(accepted.headers["Location"], headers=site.admin),
+            "generated tasks": site.get("/api/v1/suites/held-out/tasks", headers=site.admin),
+        }
 
     def _submit(self):
         """Grid answers are published. A voxel build is left in review."""

@@ -102,12 +102,12 @@ def test_a_service_that_lacks_settings_names_them_all(tmp_path):
     done = subprocess.run([*ENTRY, "serve", "simulation"], env={}, cwd=tmp_path, capture_output=True, text=True)
 
     assert done.returncode == 2
-    assert "CUBEMARK_SERVICE_TOKEN, CUBEMARK_GENERATION_URL" in done.stderr
+    assert "CUBEMARK_SERVICE_TOKEN, CUBEMARK_DATABASE_URL, CUBEMARK_GENERATION_URL" in done.stderr
 
 
 @pytest.mark.slow
-def test_metrics_add_up_over_processes_and_sigterm_does_not_wait_for_idle_connections(tmp_path, http):
-    with Deployment(tmp_path, {}, CUBEMARK_PROCESSES="3") as deployment:
+def test_metrics_add_up_over_processes_and_sigterm_does_not_wait_for_idle_connections(tmp_path, http, postgres):
+    with Deployment(tmp_path, postgres.fresh(), CUBEMARK_PROCESSES="3") as deployment:
         deployment.start("serve simulation")
         url = deployment.url("serve simulation")
         check = [*ENTRY, "check", "--port", url.rpartition(":")[2]]

@@ -4,9 +4,8 @@ from functools import cache
 from itertools import islice
 
 from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines
-from cubemark_generation.tracks.puzzle.suites import numbered_puzzles
 from cubemark_schema.puzzle.puzzles import CopyPuzzle, PackPuzzle, PipesPuzzle
-from cubemark_tracks.puzzle.generator import generate
+from cubemark_tracks.puzzle.generator import generate, numbered_puzzles
 
 SUITE_FILE = """\
 track: puzzle

@@ -84,6 +84,8 @@ def generate(
 
     Example, for training: `cubemark puzzle generate --seed 1 -o lessons.jsonl --split train --level 3 --count 100`
     """
+    from cubemark_tracks.puzzle.generator import numbered_puzzles
+
     training, families, levels = split == "train", _families(family or _TEXT_ONLY), _levels(level or ())
     if training and output.suffix.lower() in (".yaml", ".yml"):
         raise BadInput(f"Training examples are JSON Lines, not a suite. End the name {output} with .jsonl.")
@@ -91,7 +93,7 @@ def generate(
         raise BadInput(f"Cannot write a suite to {output}. End its name with .yaml, or add --split train for examples.")
     check_writable(output)
     total = len(families) * len(levels) * count
-    puzzles = counted(generation.numbered_puzzles(seed, families, levels, count, training=training), total, "puzzles")
+    puzzles = counted(numbered_puzzles(seed, families, levels, count, training=training), total, "puzzles")
     lines = (
         generation.puzzle_training_lines(puzzles)
         if training

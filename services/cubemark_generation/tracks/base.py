@@ -120,6 +120,8 @@ class GenerationPart:
     text that is sent, and only a model that can see may attempt it."""
     file_keys: Callable[[Task], Sequence[str]] = lambda _task: ()
     """The blobs that a task's reference refers to."""
+    read_generated: Callable[[JsonObject], tuple[JsonObject, list[Task]]] | None = None
+    """The conditions and tasks of a suite that the track's part in the simulation service has generated."""
 
     def longest_prompts(self, conditions: JsonObject, task: Task, longest_reply: int) -> list[Prompt]:
         """One for each call that a sample may make."""

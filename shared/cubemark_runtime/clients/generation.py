@@ -1,10 +1,13 @@
 """The generation service's client."""
 
 import re
+from collections.abc import Mapping
+from typing import ClassVar
 from urllib.parse import quote
 
 from cubemark_runtime.clients.base import ServiceClient
 from cubemark_schema.errors import NotFound
+from cubemark_schema.generated_suites import SuiteMaterial
 from cubemark_schema.keys import Key, SignIn
 from cubemark_schema.runs import AttemptList, RunDetail, RunPage, ToolResult, ToolResultList
 from cubemark_schema.submissions import OfficialNames
@@ -13,6 +16,8 @@ from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWi
 
 class GenerationClient(ServiceClient):
     service = "generation"
+    # The largest generated suite takes some 20 s of CPU to store, and a small server has a quarter of a core.
+    slow_paths: ClassVar[Mapping[str, float]] = {"/internal/private-suites": 600}
 
     def suites(self) -> list[Suite]:
         return self.fetch_whole(SuiteList, "suites", "/api/v1/suites").suites
@@ -32,6 +37,10 @@ class GenerationClient(ServiceClient):
     def describe_in_full(self, name: str) -> Suite:
         """With its conditions, even if it is private. Internal."""
         return self.fetch(Suite, f"/internal/suites/{_suite_name(name)}/heading")
+
+    def add_private_suite(self, material: SuiteMaterial) -> Suite:
+        """Raises `Conflict` if another suite has its name. Internal."""
+        return self.post(Suite, "/internal/private-suites", material)
 
     def official_names(self) -> list[str]:
         """Internal."""

@@ -1,7 +1,7 @@
 """Making puzzles from a seed. The same seed gives the same puzzles on every platform and with every library."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice, product
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.puzzle.puzzles import MAX_SIDE, FamilyName, Puzzle
@@ -26,6 +26,18 @@ def generate(seed: int | str, name: FamilyName, level: int, *, training: bool = 
             f"{MAX_SIDE} cells a side."
         )
     return _puzzles(seed, name, level, training)
+
+
+def numbered_puzzles(
+    seed: int | str, families: Sequence[FamilyName], levels: Iterable[int], per_level: int, *, training: bool = False
+) -> Iterator[tuple[str, Puzzle]]:
+    """So many puzzles of each family and level, with their ids. Asking for more, or for others, changes none."""
+    streams = [generate(seed, family, level, training=training) for level, family in product(levels, families)]
+    return (
+        (f"{puzzle.family}-{puzzle.level}-{number}", puzzle)
+        for stream in streams
+        for number, puzzle in enumerate(islice(stream, per_level), 1)
+    )
 
 
 def _puzzles(seed: int | str, name: FamilyName, level: int, training: bool) -> Iterator[Puzzle]:

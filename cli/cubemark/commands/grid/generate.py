@@ -54,7 +54,7 @@ def generate(
     design = simulation.Design(
         seed=seed,
         split=split,
-        families=_families(family) if family else simulation.Design.families,
+        families=simulation.families_named(family) if family else simulation.Design.families,
         shapes=tuple(dict.fromkeys(_numbers(text, "--shape", "8x8x8") for text in shape or ()))
         or simulation.Design.shapes,
         history_lengths=tuple(sorted(set(lengths)))
@@ -83,15 +83,6 @@ def _numbers(text: str, option: str, example: str) -> tuple[int, ...]:
     if not all(re.fullmatch(r"[0-9]{1,9}", part) for part in parts):
         raise BadInput(f"{option} takes whole numbers, such as {example}, not {text!r}.")
     return tuple(map(int, parts))
-
-
-def _families(given: list[str]) -> tuple[str, ...]:
-    from cubemark_tracks.grid.families import FAMILIES, family_named
-
-    by_operation = {family.operation.name.lower(): family.id for family in FAMILIES.values()}
-    names = [name.strip().lower() for text in given for name in text.split(",")]
-    chosen = {family_named(by_operation.get(name, name)).id for name in names}
-    return tuple(name for name in FAMILIES if name in chosen)
 
 
 def _describe(manifest: dict[str, Any], folder: Path) -> None:

@@ -3,15 +3,24 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
 from cubemark_generation.suites.making import make_suite
 from cubemark_generation.tracks.base import Listing
-from cubemark_generation.tracks.grid.tasks import DATA, Selection, dataset_questions, select_tasks, shipped_questions
-from cubemark_schema.base import JsonObject
+from cubemark_generation.tracks.grid.tasks import (
+    DATA,
+    Selection,
+    cut_questions,
+    dataset_questions,
+    select_tasks,
+    shipped_questions,
+)
+from cubemark_schema.base import JsonObject, Message
 from cubemark_schema.errors import BadInput
 from cubemark_schema.suites import SuiteWithTasks, Task
+from cubemark_tracks.grid.trajectories import Trajectory
 
 CONDITIONS: JsonObject = {"attempts": 1, "tools": False}
 """A task's hash covers its whole prompt, so the wording is no condition."""
@@ -28,11 +37,23 @@ class _SuiteKeys(Selection):
     data: str | None = Field(default=None, min_length=1)
 
 
+class _Generated(Message):
+    trajectories: list[Any]
+    history_lengths: list[int]
+
+
 def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Task]]:
     keys = _SuiteKeys.model_validate(document)
     if keys.data is None:
         return CONDITIONS, select_tasks(shipped_questions(keys.view), keys)
     return CONDITIONS, select_tasks(dataset_questions(folder / Path(keys.data).expanduser(), keys.view), keys)
+
+
+def read_generated(material: JsonObject) -> tuple[JsonObject, list[Task]]:
+    made = _Generated.model_validate(material)
+    trajectories = map(Trajectory.from_json, made.trajectories)
+    questions = [question for each in trajectories for question in cut_questions(each, made.history_lengths)]
+    return CONDITIONS, select_tasks(questions, Selection())
 
 
 def dataset_suite(path: Path, like: str = "grid-main") -> SuiteWithTasks:

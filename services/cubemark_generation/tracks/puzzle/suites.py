@@ -2,9 +2,9 @@
 
 import gzip
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice, product
+from itertools import product
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 from cubemark_generation.suites.making import make_suite, make_task
 from cubemark_generation.tracks.base import BadInputAt, Listing
 from cubemark_schema.base import JsonObject, Shape, explain
-from cubemark_schema.puzzle.puzzles import SUITE_LEVELS, FamilyName, Puzzle
+from cubemark_schema.puzzle.puzzles import SUITE_LEVELS, Puzzle
 from cubemark_schema.suites import SuiteWithTasks, Task
 from cubemark_schema.text.yaml_text import plain_keys
 from cubemark_tracks.puzzle.families import FAMILIES
-from cubemark_tracks.puzzle.generator import generate
+from cubemark_tracks.puzzle.generator import numbered_puzzles
 from cubemark_tracks.puzzle.prompts import DRAWING, prompt
 from cubemark_tracks.puzzle.solving import why_unsound
 
@@ -66,21 +66,14 @@ def read_suite(document: JsonObject, _folder: Path) -> tuple[JsonObject, list[Ta
     return _conditions(tasks.values()), list(tasks.values())
 
 
+def read_generated(material: JsonObject) -> tuple[JsonObject, list[Task]]:
+    """The simulation service writes the keys of a suite file."""
+    return read_suite(material, Path())
+
+
 def puzzle_task(task_id: str, puzzle: Puzzle) -> Task:
     stratum = f"{puzzle.family} {puzzle.level or ''}".strip()
     return make_task(task_id, prompt(puzzle), stratum, puzzle.model_dump(mode="json", exclude_none=True))
-
-
-def numbered_puzzles(
-    seed: int | str, families: Sequence[FamilyName], levels: Iterable[int], count: int, *, training: bool = False
-) -> Iterator[tuple[str, Puzzle]]:
-    """So many puzzles of each family and level, with their ids. Asking for more, or for others, changes none."""
-    streams = [generate(seed, family, level, training=training) for level, family in product(levels, families)]
-    return (
-        (f"{puzzle.family}-{puzzle.level}-{number}", puzzle)
-        for stream in streams
-        for number, puzzle in enumerate(islice(stream, count), 1)
-    )
 
 
 def shipped_text() -> bytes:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from cubemark_generation.tracks.base import GenerationPart, ask_once
-from cubemark_generation.tracks.puzzle.suites import LISTING, read_suite
+from cubemark_generation.tracks.puzzle.suites import LISTING, read_generated, read_suite
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Picture, Prompt
 from cubemark_schema.puzzle.puzzles import CopyPuzzle
@@ -42,5 +42,12 @@ def _pictures(puzzle_json: str) -> tuple[Picture, ...]:
 
 
 PART = GenerationPart(
-    LISTING.read, read_suite, first_prompt, ask_once(RULE, first_prompt), mock_names, mock_reply, captions=captions
+    LISTING.read,
+    read_suite,
+    first_prompt,
+    ask_once(RULE, first_prompt),
+    mock_names,
+    mock_reply,
+    captions=captions,
+    read_generated=read_generated,
 )
