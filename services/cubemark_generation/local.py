@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from cubemark_generation.tracks.grid.suites import dataset_suite
     from cubemark_generation.tracks.grid.tasks import instance_task
     from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines, puzzle_training_lines
-    from cubemark_generation.tracks.puzzle.suites import numbered_puzzles, puzzle_task
+    from cubemark_generation.tracks.puzzle.suites import puzzle_task
     from cubemark_generation.tracks.scene.episodes import Episode
     from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
     from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases

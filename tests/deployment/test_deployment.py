@@ -3,6 +3,8 @@
 import json
 import re
 from contextlib import nullcontext
+from copy import deepcopy
+from pathlib import Path
 
 import httpx
 import pytest
@@ -154,9 +156,27 @@ class TestUnderFaults:
 
         assert doubled >= worked > set()
 
-    def test_the_results_equal_those_of_the_undisturbed_tour(self, disturbed, undisturbed):
-        for subject, expected in undisturbed.results.items():
-            assert disturbed.results[subject] == expected, subject
+    def test_the_results_equal_those_of_the_undisturbed_tour_but_for_a_lost_call(self, disturbed, undisturbed):
+        Path("/tmp/services_outcomes.json").write_text(json.dumps([disturbed.results, undisturbed.results]))
+        results, expected = deepcopy(disturbed.results), undisturbed.results
+        tall, calm = results["runs"]["tall"], expected["runs"]["tall"]
+
+        assert (tall["run"]["lost_calls"], sum(sample["lost_calls"] for sample in tall["samples"])) == (1, 1)
+        for spending, without in zip([tall["run"], *tall["samples"]], [calm["run"], *calm["samples"]], strict=True):
+            assert (spending["possibly_billed_usd"] > 0) == (spending["lost_calls"] > 0)
+            assert spending["cost_usd"] == pytest.approx(without["cost_usd"] + spending["possibly_billed_usd"])
+            spending.update(lost_calls=0, possibly_billed_usd=0, cost_usd=without["cost_usd"])
+        for subject in expected:
+            assert results[subject] == expected[subject], subject
+
+    def test_the_judges_call_that_was_in_flight_stays_on_the_runs_budget(self, troubled_site):
+        lost = troubled_site.sql(
+            "SELECT lost.charged_usd, budgets.charged_usd FROM unanswered_requests AS lost "
+            "JOIN scene_judgings ON lost.subject = scene_judgings.id JOIN budgets ON lost.budget_id = budgets.id"
+        )
+
+        [(worst_case_usd, budget_total_usd)] = lost
+        assert budget_total_usd > worst_case_usd > 0
 
     def test_no_reply_was_bought_again(self, disturbed, undisturbed):
         assert disturbed.sold == undisturbed.sold

@@ -6,11 +6,13 @@ import httpx
 import psycopg
 import pytest
 
+from cubemark.platform import Platform
 from cubemark_runtime.jobs.queue import Queue
 from cubemark_runtime.jobs.relay import IDLE_SECONDS, LONGEST_REST_SECONDS, Relay
 from cubemark_schema.base import Shape
 from tests.support.back_ends import wait_for
 from tests.support.deployments import Deployment
+from tests.support.teams import Team
 
 
 class Service:
@@ -57,7 +59,7 @@ def test_with_a_database_that_never_pauses_it_never_rests(runtime):
 
 
 @pytest.mark.slow
-def test_idle_servers_leave_postgresql_with_no_connection_and_answer_again(tmp_path, postgres, sqs):
+def test_idle_servers_and_workers_leave_postgresql_with_no_connection_and_answer_again(tmp_path, postgres, sqs):
     back_ends = postgres.fresh() | sqs.fresh() | {"CUBEMARK_BLOBS_URL": (tmp_path / "blobs").as_uri()}
     others = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
     address, password = back_ends["CUBEMARK_DATABASE_URL"], back_ends.get("CUBEMARK_DATABASE_PASSWORD")
@@ -65,7 +67,7 @@ def test_idle_servers_leave_postgresql_with_no_connection_and_answer_again(tmp_p
         Deployment(tmp_path, back_ends, CUBEMARK_DATABASE_PAUSES="on") as deployment,
         psycopg.connect(address, password=password, autocommit=True) as watcher,
     ):
-        deployment.start("serve generation")
+        deployment.start("serve generation", "serve voting", "serve simulation", "work simulation")
         assert watcher.execute(others).fetchone() != (0,)
 
         wait_for(lambda: watcher.execute(others).fetchone() == (0,), 2 * IDLE_SECONDS, pause=1)
@@ -73,3 +75,8 @@ def test_idle_servers_leave_postgresql_with_no_connection_and_answer_again(tmp_p
         assert httpx.get(deployment.url("serve generation") + "/healthz", trust_env=False).is_success
         assert watcher.execute(others).fetchone() == (0,)
         assert httpx.get(deployment.url("serve generation") + "/api/v1/runs", trust_env=False, timeout=60).is_success
+        with Platform(deployment.environ) as platform:
+            admin = Team(platform, "operator", "admin").headers
+        with httpx.Client(base_url=deployment.url("serve simulation"), headers=admin, trust_env=False) as http:
+            asked = http.post("/api/v1/generate/puzzle", json={"name": "after", "levels": [1], "count": 1}, timeout=60)
+            wait_for(lambda: http.get(asked.headers["Location"], timeout=60).json()["state"] == "finished", pause=0.5)

@@ -38,9 +38,7 @@ def show_generated_suite(path: GeneratedSuitePath) -> Response:
     """
     require_key("admin")
     if not (found := SuiteRequests(current_runtime()).statuses(path.name)):
-        raise NotFound(
-            f"No suite named {path.name[:80]!r} was asked for. /api/v1/generate/suites lists them."
-        )
+        raise NotFound(f"No suite named {path.name[:80]!r} was asked for. /api/v1/generate/suites lists them.")
     return respond(found[0])
 
 

@@ -100,6 +100,8 @@ class Queue:
         self._database = database
         self._clock = clock
         self.lease_seconds = lease_seconds
+        self.has_relay = False
+        """Set by a `Relay` in this process, so that a worker need not look in the table for jobs to announce."""
 
     def enqueue(self, transaction: Connection, kind: str, payload: Shape, delay: float = 0) -> None:
         """Record a job in the same transaction as the row that asks for it. It is due after `delay` seconds."""

@@ -36,6 +36,7 @@ class Relay:
         self._awake_until = clock() + IDLE_SECONDS
         self._own_thread: threading.Thread | None = None
         if pausing:
+            queue.has_relay = True
             event.listen(pausing.engine, "checkin", self._note_use)
 
     def run(self, stopping: threading.Event) -> None:

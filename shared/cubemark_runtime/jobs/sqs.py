@@ -70,7 +70,8 @@ class SqsQueue(Queue):
             pass
 
     def claim(self, kinds: Collection[str], wait_seconds: int = 0) -> Job | None:
-        self._relay_batch(kinds)
+        if not self.has_relay:
+            self._relay_batch(kinds)
         urls = sorted({self._urls[kind] for kind in kinds})
         for url in urls:
             while messages := self._receive(url, 1, wait_seconds if len(urls) == 1 else 0):

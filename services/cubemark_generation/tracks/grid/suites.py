@@ -12,7 +12,7 @@ from cubemark_generation.tracks.base import Listing
 from cubemark_generation.tracks.grid.tasks import (
     DATA,
     Selection,
-    cut_questions,
+    cuts,
     dataset_questions,
     select_tasks,
     shipped_questions,
@@ -52,7 +52,7 @@ def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Tas
 def read_generated(material: JsonObject) -> tuple[JsonObject, list[Task]]:
     made = _Generated.model_validate(material)
     trajectories = map(Trajectory.from_json, made.trajectories)
-    questions = [question for each in trajectories for question in cut_questions(each, made.history_lengths)]
+    questions = [question for each in trajectories for question in cuts(each, made.history_lengths)]
     return CONDITIONS, select_tasks(questions, Selection())
 
 

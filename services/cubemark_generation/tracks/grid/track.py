@@ -3,7 +3,7 @@
 from typing import Any
 
 from cubemark_generation.tracks.base import GenerationPart, ask_once
-from cubemark_generation.tracks.grid.suites import LISTING, read_suite
+from cubemark_generation.tracks.grid.suites import LISTING, read_generated, read_suite
 from cubemark_schema.base import JsonObject
 from cubemark_schema.models import Prompt
 from cubemark_schema.suites import Suite, Task
@@ -25,4 +25,12 @@ def mock_reply(name: str, _conditions: JsonObject, task: Task) -> str:
     return world.state_text(reference["final" if name == "good" else "initial"])
 
 
-PART = GenerationPart(LISTING.read, read_suite, first_prompt, ask_once(RULE, first_prompt), mock_names, mock_reply)
+PART = GenerationPart(
+    LISTING.read,
+    read_suite,
+    first_prompt,
+    ask_once(RULE, first_prompt),
+    mock_names,
+    mock_reply,
+    read_generated=read_generated,
+)
