@@ -48,6 +48,7 @@ class Tour:
         work(platform)
         for part in (self._voxel, self._grid, self._scene, self._puzzle, self._submission, self._runs, self._judge):
             part()
+        self._generate()
 
     def call(self, name, caller=None, body=None, /, **parameters):
         method, path, _ = self.operations[name]
@@ -99,6 +100,15 @@ class Tour:
         self.call("list_verdicts", **request)
         started = self.call("start_arena_judge", self.operator, request)
         self.call("show_arena_judge_request", self.operator, id=started["id"])
+
+    def _generate(self):
+        call, operator = self.call, self.operator
+        grid = {"name": "held-out-grid", "families": ["paint"], "shapes": [[8, 8]], "history": 8, "trajectories": 1}
+        call("generate_grid_suite", operator, grid)
+        call("generate_puzzle_suite", operator, {"name": "held-out-puzzles", "levels": [1, 2], "count": 1})
+        self.platform.worker("simulation").drain()
+        call("show_generated_suite", operator, name="held-out-puzzles")
+        call("list_generated_suites", operator)
 
     def _grid(self):
         call = self.call

@@ -65,8 +65,8 @@ class SuiteRequests:
                 raise Conflict(f"There is already a suite named {request.name}. Choose another name.")
             if len(waiting) >= MAX_WAITING:
                 raise RateLimited(f"{MAX_WAITING} suites are waiting to be generated. Try again when one is done.", 60)
-            row = {"job_id": job.id, "options_hash": options_hash, "status": status.model_dump(mode="json")}
-            session.merge(SuiteRequestRow(name=request.name, **row))
+            stored = status.model_dump(mode="json")
+            session.merge(SuiteRequestRow(name=request.name, job_id=job.id, options_hash=options_hash, status=stored))
             self._runtime.queue.enqueue(session.connection(), SUITE_REQUESTED, job)
         return status
 

@@ -55,8 +55,9 @@ def _add_route(track: str, part: SimulationPart) -> None:
     Needs an `admin` key. Poll the reply's `Location` until it is `finished` or `failed`. The same request again starts
     nothing new. {part.limits}
     """
-    responses = {202: GeneratedSuite, 409: None, 429: None}
-    api.post(f"/generate/{track}", responses=responses, security=NEEDS_ADMIN_KEY)(start)
+    api.post(f"/generate/{track}", responses={202: GeneratedSuite, 409: None, 429: None}, security=NEEDS_ADMIN_KEY)(
+        start
+    )
 
 
 for _track in TRACKS.values():
