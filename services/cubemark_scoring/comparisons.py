@@ -4,10 +4,12 @@ import difflib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE
+from cubemark_schema.boards import NO_JUDGE
 from cubemark_schema.comparisons import Comparison, SuiteComparison, SuiteFigures
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.suites import Suite
@@ -31,6 +33,13 @@ class SharedSuite:
         return track_named(self.suite.track)
 
 
+class _JudgedFigures(NamedTuple):
+    """What the chosen judge says of two entrants on a suite, by scoring their samples and by comparing pairs."""
+
+    scored: SuiteFigures | None = None
+    rated: SuiteFigures | None = None
+
+
 def compare(
     boards: Boards, a: str, b: str, suites: Sequence[str] = (), judge: str | None = None, *, operator: bool = False
 ) -> Comparison:
@@ -43,18 +52,23 @@ def compare(
             raise NotFound("On a private suite, only models that have both answered every task can be compared.")
     if judge and not any(each.track.judged or each.track.rated for each in shared):
         raise BadInput("These models share no suite that has a judge. Leave the judge out.")
-    compared = [_compare_on(boards, each, judge, blind_pass=operator) for each in shared]
-    if (
-        judge not in (None, "", "none")
-        and not any(each.track.judged for each in shared)
-        and not any(each.judge for each in compared)
-    ):
-        raise NotFound(f"No judge named {judge!r} has compared these models. `cubemark arena judge` has one do so.")
+    judged = [_by_judge(boards, each, judge) if judge else _JudgedFigures() for each in shared]
+    if judge and judge != NO_JUDGE and not any(each.scored or each.rated for each in judged):
+        for each in shared:
+            if each.track.judged:
+                boards.judge(each.suite, judge)  # Its error lists the judges that have scored the suite.
+        raise NotFound(
+            f"No judge named {judge[:80]!r} has compared these models. `cubemark arena judge` has one do so."
+        )
+    compared = [_compare_on(boards, *each, blind_pass=operator) for each in zip(shared, judged, strict=True)]
     return Comparison(a=shared[0].a.model, b=shared[0].b.model, suites=compared)
 
 
 def shared_suites(boards: Boards, a: str, b: str, names: Sequence[str] = ()) -> list[SharedSuite]:
-    """At least one. With no `names`, a suite where they meet only by its overlap with another is left out."""
+    """Find the suites on which both models have samples, or raise `NotFound` if there is none.
+
+    With no `names`, a suite where they meet only because it overlaps another is left out.
+    """
     generation = boards.runtime.client(GenerationClient)
     every = [suite for suite in generation.suites() if suite.name != LOAD_TEST_SUITE or suite.name in names]
     entrants = {suite.name: _entrants(boards, suite, a, b) for suite in every}
@@ -84,7 +98,7 @@ def shared_suites(boards: Boards, a: str, b: str, names: Sequence[str] = ()) -> 
 
 
 def _entrants(boards: Boards, suite: Suite, a: str, b: str) -> dict[EntrantName, frozenset[str]]:
-    """On a rated suite, A and B come with their tasks. On a scored one those cost more to read, and `_tasks` does."""
+    """List a suite's entrants. A and B come with their tasks only on a rated suite, where those are cheap to read."""
     if track_named(suite.track).score:
         return dict.fromkeys(boards.entrants(suite), frozenset())
     found = boards.runtime.client(VotingClient).entrants(suite.name, a, b)
@@ -110,34 +124,38 @@ def _find_label(name: str, labels: Collection[str]) -> str:
 def _is_overlap(shared: SharedSuite, others: Sequence[SharedSuite]) -> bool:
     """Whether the two meet in this suite only because it shares tasks with one that they ran."""
 
-    def claim(each: SharedSuite) -> tuple[int, int]:
+    def coverage(each: SharedSuite) -> tuple[int, int]:
         return len(each.task_hashes), -each.suite.task_count
 
     return len(shared.task_hashes) < shared.suite.task_count and any(
         other.suite.conditions_hash == shared.suite.conditions_hash
         and shared.task_hashes <= other.task_hashes
-        and claim(other) > claim(shared)
+        and coverage(other) > coverage(shared)
         for other in others
     )
 
 
-def _compare_on(boards: Boards, shared: SharedSuite, judge: str | None, blind_pass: bool) -> SuiteComparison:
-    suite, a, b = shared.suite, shared.a, shared.b
-    parts = []
-    if judge and shared.track.rated:
+def _by_judge(boards: Boards, shared: SharedSuite, judge: str) -> _JudgedFigures:
+    """A judge may have worked on only some of the suites that two models share, and in only one of its two ways."""
+    scored = rated = None
+    if shared.track.judged:
         with suppress(NotFound):
-            parts.append(boards.runtime.client(VotingClient).compare_by_judge(suite.name, judge, a.model, b.model))
-    if shared.track.score:
-        try:
-            parts.insert(0, _scored_figures(boards, shared, judge if shared.track.judged else None))
-        except NotFound:
-            if not parts:
-                raise
-            # The judge has compared pairs but given no score, so its rating comes first.
-            parts.append(_scored_figures(boards, shared, None))
+            scored = _scored_figures(boards, shared, judge)
+    if shared.track.rated and judge != NO_JUDGE:
+        with suppress(NotFound):
+            voting = boards.runtime.client(VotingClient)
+            rated = voting.compare_by_judge(shared.suite.name, judge, shared.a.model, shared.b.model)
+    return _JudgedFigures(scored, rated)
+
+
+def _compare_on(boards: Boards, shared: SharedSuite, judged: _JudgedFigures, *, blind_pass: bool) -> SuiteComparison:
+    """The first measure gives the verdict, so the chosen judge's figures come first and people's votes last."""
+    suite, a, b = shared.suite, shared.a, shared.b
+    parts = [part for part in judged if part]
+    if shared.track.score and not judged.scored:
+        parts.append(_scored_figures(boards, shared, None))
     if shared.track.rated:
-        rated = boards.runtime.client(VotingClient).compare(suite.name, a.model, b.model, blind_pass=blind_pass)
-        parts.append(SuiteFigures(**dict(rated)))
+        parts.append(boards.runtime.client(VotingClient).compare(suite.name, a.model, b.model, blind_pass=blind_pass))
     measures = [measure for part in parts for measure in part.measures]
     notes = [note for part in parts for note in part.notes]
     if a.provenance != b.provenance:

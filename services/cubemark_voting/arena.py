@@ -13,6 +13,7 @@ from cubemark_runtime.storage.builds import blind_url
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, RulingRequest
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE, ArenaSuite, ArenaSuites, BlindSide, Matchup, Reveal, Vote
+from cubemark_schema.boards import NO_JUDGE
 from cubemark_schema.errors import BadInput, Forbidden, NotFound
 from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_schema.tracks import TRACKS, VOXEL
@@ -27,13 +28,14 @@ from cubemark_voting.rulings import Rulings
 from cubemark_voting.seen_pairs import SeenPairs
 from cubemark_voting.snapshots import Snapshot
 from cubemark_voting.timed_cache import TimedCache
-from cubemark_voting.tokens import ID_BITS, MatchupToken, id_text, new_id, open_token, open_voter, seal_token
+from cubemark_voting.tokens import MatchupToken, hashed_id, id_text, new_id, open_token, open_voter, seal_token
 
 MATCHUP_SECONDS = 2 * 3600
 FRESH_SECONDS = 2
 DEFAULT_TRACK = VOXEL.name
 """Released clients name no track, and expect builds."""
-NO_JUDGE = "none"
+LARGE_VERDICTS = 200
+"""A judge's board with more verdicts than this is kept for FRESH_SECONDS, like a large board of votes."""
 _CACHE_SIZE = 65_536
 
 
@@ -61,6 +63,7 @@ class VoteReceipt(NamedTuple):
     first: bool
     """False if the matchup already had a vote."""
     mark: str
+    """The matchup's id, which the voter's next request brings back in a cookie. See `SeenPairs`."""
 
 
 class _MatchupSource(NamedTuple):
@@ -72,7 +75,7 @@ class _MatchupSource(NamedTuple):
 
 
 class Arena:
-    """Wherever a suite's name is None, the default suite is meant. No `address` is stored as it is."""
+    """Wherever a suite's name is None, the default suite is meant. Addresses are stored only as keyed hashes."""
 
     def __init__(self, runtime: Runtime, clock: Callable[[], float], random: Random) -> None:
         limiter = RateLimiter(runtime.database, runtime.settings.rate_limits, clock)
@@ -165,8 +168,8 @@ class Arena:
     def rule(self, request: RulingRequest, operator: str) -> Ruling:
         """This process shows the ruling's effect at once, and the others within FRESH_SECONDS."""
         [ruling] = self._rulings.make([request], operator)
-        self._board.clear()
-        self._source.clear()
+        for cache in (self._board, self._judged_board, self._source):
+            cache.clear()
         return ruling
 
     def suite(self, name: str | None) -> SuiteWithTasks:
@@ -179,7 +182,8 @@ class Arena:
     def leaderboard(self, suite: str | None, judge: str | None) -> RatedLeaderboard:
         """The board of people's votes, or of a model judge's verdicts."""
         if judge and judge != NO_JUDGE:
-            return self._judged_board((suite, judge))
+            # A judge is found in any case and spacing, so only its id can be the cache's key.
+            return self._judged_board((suite, self.judged.find(self.suite(suite), judge).id))
         board = self.board(suite)
         return board.leaderboard.model_copy(update={"judges": self.judged.judges(board.suite)})
 
@@ -212,11 +216,11 @@ class Arena:
         return BlindSide(url=blind_url(self._sealer, TRACKS[track].makes, self._contender(contender_id).side.build_id))
 
     def _hash(self, address: str | None) -> int:
-        return int(self._runtime.keyed_hash(f"voter's address {subscriber(address)}")[: ID_BITS // 4], 16)
+        return hashed_id(self._runtime, f"voter's address {subscriber(address)}")
 
 
 def _is_large(judged: RatedLeaderboard) -> bool:
-    return judged.vote_count > 200
+    return judged.vote_count > LARGE_VERDICTS
 
 
 def _priority_as_default(suite: ArenaSuite) -> tuple[int, ...]:

@@ -20,7 +20,7 @@ from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.suites import Suite, SuiteWithTasks
 from cubemark_schema.tracks import TRACKS
 from cubemark_voting.entries import ArenaEntry, EntryStore, withdrawn_ids
-from cubemark_voting.log.pools import pool_of
+from cubemark_voting.log.pools import suite_pool
 from cubemark_voting.log.reading import CachedVotes, count_votes_since, has_votes
 from cubemark_voting.rating.log import VoteLog
 from cubemark_voting.rating.pairing import count_pairs
@@ -195,14 +195,15 @@ def counted_votes(runtime: Runtime, board: Board) -> VoteLog:
     A block count beside a model's name would give away a build that is still blind, so such counts are left unknown.
     """
     suite, inputs = board.suite.suite, board.snapshot.inputs
-    cached = CachedVotes(runtime.database, pool_of(suite.name, suite.conditions_hash), suite.name)
+    cached = CachedVotes(runtime.database, suite_pool(suite), suite.name)
     cached.read_until(inputs.last_vote_id)
-    contenders = EntryStore(runtime.database).contenders(suite.conditions_hash)
+    store = EntryStore(runtime.database)
+    contenders = store.contenders(suite.conditions_hash)
     for number, each in contenders.items():
         if not board.can_show_name(each.side.model, each.side.build_id, runtime.settings.blind_votes):
             contenders[number] = each._replace(side=each.side.model_copy(update={"block_count": 0}))
     exclusions = Rulings(runtime.database).exclusions(inputs.ruling_count)
-    withdrawn = withdrawn_ids(contenders, EntryStore(runtime.database).entries(board.suite), exclusions.archives)
+    withdrawn = withdrawn_ids(contenders, store.entries(board.suite, exclusions.archives))
     stored = cached.on_board(contenders, board.snapshot.prompts, withdrawn)
     return cached.vote_log(contenders, stored & ~cached.excluded(exclusions) & ~cached.repeats)
 

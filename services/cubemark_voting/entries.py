@@ -142,21 +142,17 @@ class EntryStore:
             return {row.id: _contender(row) for row in connection.execute(query)}
 
 
-def withdrawn_ids(
-    contenders: Mapping[int, Contender], entries: Collection[ArenaEntry], archives: Collection[str]
-) -> list[int]:
+def withdrawn_ids(contenders: Mapping[int, Contender], entries: Collection[ArenaEntry]) -> list[int]:
     """The contenders whose votes do not count on the board that has these entries.
 
-    They are those of withdrawn archives and runs, and each submitted one that is not among the entries. A submission is
-    rated by the votes on its own builds alone, whereas a run's newer sample inherits the votes of its slot.
+    A run's newer sample inherits the votes of its slot, so they count for as long as any entry fills that slot. A
+    rescored entrant is rated only by the votes on the builds that it has now.
     """
-    standing, filled = {entry.contender_id for entry in entries}, {entry.slot for entry in entries}
+    present, filled = {entry.contender_id for entry in entries}, {entry.slot for entry in entries}
     return [
         key
         for key, (_, slot, side) in contenders.items()
-        if source_of(side.model, side.provenance) in archives
-        or (side.provenance == "rescored" and key not in standing)
-        or (side.provenance == "demo" and slot not in filled)
+        if slot not in filled or (side.provenance == "rescored" and key not in present)
     ]
 
 

@@ -25,7 +25,7 @@ from cubemark_voting.breakdowns import Breakdowns, break_down
 from cubemark_voting.entries import Contender, EntryStore, withdrawn_ids
 from cubemark_voting.leaderboard import rated_board
 from cubemark_voting.log.locking import last_committed_vote, last_vote
-from cubemark_voting.log.pools import pool_of
+from cubemark_voting.log.pools import suite_pool
 from cubemark_voting.log.reading import CachedVotes, Numbering
 from cubemark_voting.rating.clusters import Clusters
 from cubemark_voting.rating.pairing import PairTable, pair_table
@@ -62,7 +62,7 @@ class SnapshotInputs(NamedTuple):
 
 
 class Snapshot(BaseModel):
-    """Its size depends on the numbers of models and prompts, and not on the number of votes."""
+    """A suite's vote counts and fitted ratings. Its size does not grow with the number of votes."""
 
     inputs: SnapshotInputs
     fitted_at: float
@@ -103,7 +103,7 @@ class SnapshotMaker:
     def make(self, suite: SuiteWithTasks, inputs: SnapshotInputs) -> Snapshot:
         """The snapshot is at least as new as `inputs`."""
         name = suite.suite.name
-        pool = pool_of(name, suite.suite.conditions_hash)
+        pool = suite_pool(suite.suite)
         with self._lock:
             if (pool, name) not in self._votes:
                 self._votes[pool, name] = CachedVotes(self._database, pool, name)
@@ -119,7 +119,7 @@ class SnapshotMaker:
         exclusions = self._rulings.exclusions(inputs.ruling_count)
         standing = self._entries.entries(suite, exclusions.archives)
         contenders = self._entries.contenders(conditions_hash)
-        stored = cached.on_board(contenders, prompts, withdrawn_ids(contenders, standing, exclusions.archives))
+        stored = cached.on_board(contenders, prompts, withdrawn_ids(contenders, standing))
         excluded = stored & cached.excluded(exclusions)
         counted = stored & ~excluded & ~cached.repeats
         votes = fit_votes(cached.vote_log(contenders, counted))
@@ -171,7 +171,7 @@ class SnapshotStore:
 
     def entries_version(self, suite: Suite) -> tuple[int, int]:
         """The revision of the suite's entries and the number of rulings, which need none of its tasks."""
-        query = _state_query(suite.name, pool_of(suite.name, suite.conditions_hash), suite.conditions_hash)
+        query = _state_query(suite.name, suite_pool(suite), suite.conditions_hash)
         with self._database.connect() as connection:
             _, revision, rulings, *_ = connection.execute(query).one()
         return revision or 0, rulings
@@ -206,7 +206,7 @@ class SnapshotStore:
 
 
 def _key(suite: SuiteWithTasks) -> dict[str, str]:
-    return {"suite": suite.suite.name, "pool": pool_of(suite.suite.name, suite.suite.conditions_hash)}
+    return {"suite": suite.suite.name, "pool": suite_pool(suite.suite)}
 
 
 @lru_cache(maxsize=256)

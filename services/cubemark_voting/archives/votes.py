@@ -14,7 +14,7 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.votes import Choice
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.entries import EntryStore
-from cubemark_voting.log.pools import pool_of
+from cubemark_voting.log.pools import suite_pool
 from cubemark_voting.log.writing import NewVote, append_votes
 from cubemark_voting.tables import VoteRow
 from cubemark_voting.tokens import hashed_id
@@ -40,7 +40,7 @@ class VoteImport:
         self._runtime = runtime
         self._suite = suite
         self._source = source
-        self._pool = pool_of(suite.suite.name, suite.suite.conditions_hash)
+        self._pool = suite_pool(suite.suite)
 
     def new_among(self, votes: Iterable[ArchivedVote]) -> list[tuple[str, ArchivedVote]]:
         """Return the votes that the log lacks, each with its id."""

@@ -30,7 +30,7 @@ from cubemark_voting.entries import ArenaEntry, EntryStore
 from cubemark_voting.judged.schedule import Schedule
 from cubemark_voting.judged.trust import VoteCounts, measure_trust, outcome, swap_sides
 from cubemark_voting.leaderboard import rated_board
-from cubemark_voting.log.pools import pool_of
+from cubemark_voting.log.pools import suite_pool
 from cubemark_voting.rating.differences import rating_difference
 from cubemark_voting.rating.pairing import PairIds, pair_ids
 from cubemark_voting.rulings import Rulings
@@ -132,7 +132,7 @@ class JudgedBoards:
     def leaderboard(self, suite: SuiteWithTasks, name: str) -> RatedLeaderboard:
         judge, exclusions = self.find(suite, name), Rulings(self._database).exclusions()
         schedule, verdicts = self._schedule(suite, judge)
-        pools = pool_of(suite.suite.name, suite.suite.conditions_hash), BLIND_PASS_POOL
+        pools = suite_pool(suite.suite), BLIND_PASS_POOL
         trust = measure_trust(judge, schedule, verdicts, *map(self._vote_counts, pools))
         board = rated_board(suite, self._entries(suite, judge), schedule.fitted(), exclusions.models)
         return board.model_copy(update={"judge": judge, "judges": self.judges(suite), "trust": trust})

@@ -1,8 +1,13 @@
 """Which votes may share a board."""
 
 from cubemark_schema.arena.votes import LOAD_TEST_SUITE
+from cubemark_schema.suites import Suite
 
 _HASH_DIGITS = 16
+
+
+def suite_pool(suite: Suite) -> str:
+    return pool_of(suite.name, suite.conditions_hash)
 
 
 def pool_of(suite: str, conditions_hash: str) -> str:

@@ -13,7 +13,7 @@ from cubemark_runtime.storage.database import Database
 from cubemark_schema.suites import SuiteWithTasks
 from cubemark_voting.entries import Contender
 from cubemark_voting.leaderboard import comparison_log, lookup_table
-from cubemark_voting.log.pools import pool_of
+from cubemark_voting.log.pools import suite_pool
 from cubemark_voting.rating.log import CHOICES, Integers, VoteLog
 from cubemark_voting.rating.pairing import PairIds, pair_ids
 from cubemark_voting.rulings import Exclusions
@@ -39,7 +39,7 @@ _PAIRS_OF_VOTER = select(col(VoteRow.left_id), col(VoteRow.right_id)).where(col(
 
 def has_votes(database: Database, suite: SuiteWithTasks, count: int) -> bool:
     """Whether the suite's pool has at least `count` votes."""
-    query = select(col(VoteRow.id)).filter_by(pool=_pool(suite)).order_by(col(VoteRow.id))
+    query = select(col(VoteRow.id)).filter_by(pool=suite_pool(suite.suite)).order_by(col(VoteRow.id))
     with database.connect() as connection:
         return connection.scalar(query.offset(count - 1).limit(1)) is not None
 
@@ -50,7 +50,7 @@ def count_votes_since(database: Database, suite: SuiteWithTasks, vote_id: int) -
     query = (
         select(*kind, func.count())
         .join_from(VoteRow, ContenderRow, col(VoteRow.left_id) == ContenderRow.id)
-        .where(col(VoteRow.pool) == _pool(suite), col(VoteRow.id) > vote_id)
+        .where(col(VoteRow.pool) == suite_pool(suite.suite), col(VoteRow.id) > vote_id)
         .group_by(*kind)
     )
     tasks = {task.hash for task in suite.tasks}
@@ -162,7 +162,3 @@ class CachedVotes:
             address=columns["address"],
             seconds=np.where(columns["imported"], np.nan, columns["seconds"]),
         )
-
-
-def _pool(suite: SuiteWithTasks) -> str:
-    return pool_of(suite.suite.name, suite.suite.conditions_hash)

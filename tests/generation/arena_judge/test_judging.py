@@ -70,6 +70,34 @@ def test_a_judge_has_a_board_of_its_own_and_a_new_entrant_costs_only_its_pairs(p
         comparing.compare(platform, "lofty", "stubby", judge="mock/first")
 
 
+@pytest.mark.slow
+def test_a_comparison_uses_the_judge_on_the_suites_that_it_has_judged(platform, runtime, suite):
+    models = "mock/good", "mock/rows"
+    run_models(platform, "scene-quick", *models, limit=1)
+    for model, height in zip(models, (9, 2), strict=True):
+        enter_towers(runtime, suite, model, [height] * 3, "demo")
+    judge(runtime, "mock/larger").run()
+
+    compared = comparing.compare(platform, *models, judge="mock/larger").suites
+
+    assert {each.suite: each.judge for each in compared} == {"shapes": "mock/larger", "scene-quick": None}
+    with pytest.raises(NotFound, match="No judge 'mock/first' has scored scene-quick"):
+        comparing.compare(platform, *models, judge="mock/first")
+
+
+@pytest.mark.usefixtures("suite")
+def test_a_ruling_shows_at_once_on_a_large_judged_board(platform, runtime, monkeypatch):
+    monkeypatch.setattr("cubemark_voting.arena.LARGE_VERDICTS", 0)
+    judge(runtime, "mock/larger").run()
+    visitor, operator = Client(platform), Team(platform, "warden", "admin")
+
+    before = visitor.get(f"{BOARD}&judge=mock/larger").json
+    visitor.post("/api/v1/arena/rulings", json={"kind": "model", "subject": "lofty"}, headers=operator.headers)
+    after = visitor.get(f"{BOARD}&judge=mock/larger").json
+
+    assert [board["rows"][0]["retired"] for board in (before, after)] == [False, True]
+
+
 def test_an_entrant_that_was_retired_while_the_others_were_judged_plays_once_it_is_restored(runtime, suite):
     enter_towers(runtime, suite, "middling", [5, 5, 5])
     calls = []

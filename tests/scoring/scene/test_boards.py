@@ -15,7 +15,9 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import BadInput, NotFound, Unavailable
 from cubemark_schema.models import ModelSpec, Price
 from cubemark_schema.runs import RunOptions
+from cubemark_schema.scene.boards import SceneEntry
 from cubemark_schema.tracks import SCENE
+from cubemark_scoring.tracks.scene.cases import best_first
 from cubemark_scoring.tracks.scene.judging.rejudging import Rejudging
 from tests.support.fake_providers import Answer, FakeProvider, Fault
 from tests.support.scene_labs import (
@@ -255,3 +257,9 @@ def test_verdicts_of_an_earlier_version_of_the_judging_keep_a_board_of_their_own
     assert [each.name for each in board().judges] == ["eye", "eye (cubemark-judge.v1)"]
     assert board(judge=earlier.judge.id).rows[0].score == earlier.rows[0].score == pytest.approx(0.7)
     assert board(judge="eye").rows[0].score == pytest.approx(1)
+
+
+def test_with_no_judge_a_scene_whose_layout_is_zero_comes_last_whatever_its_partial_score():
+    heap, sparse = (SceneEntry.model_construct(layout=layout, score=score) for layout, score in ((0, 0.3), (0.1, 0.2)))
+
+    assert best_first([heap, sparse], None) == [sparse, heap]

@@ -33,17 +33,21 @@ def summarise_cases(boards: Boards, suite: Suite, judge: JudgeName | None) -> di
         scenes = scene_rules(boards).scenes(boards.tasks(suite), boards.results(suite, entrant), judge)
         return [scene.summary() for scene in scenes]
 
-    def place(entry: SceneEntry) -> tuple[bool, float]:
-        return (entry.partial, -entry.score) if judge else (False, -(entry.layout or entry.score))
-
     def summarise() -> dict[str, CaseSummary]:
         revisions, by_case = dict(sorted(boards.store.revisions(suite.conditions_hash).items())), defaultdict(list)
         found = boards.of_entrants(suite, f"scenes {judge_key(judge)}", list[SceneEntry], entries_of, revisions)
-        for entry in sorted((entry for own in found.values() for entry in own), key=place):
+        for entry in best_first([entry for own in found.values() for entry in own], judge):
             by_case[entry.task_id].append(entry)
         return {task_id: _summary(entries) for task_id, entries in by_case.items()}
 
     return boards.of_suite(suite, f"cases {judge_key(judge)}", dict[str, CaseSummary], summarise)
+
+
+def best_first(entries: list[SceneEntry], judge: JudgeName | None) -> list[SceneEntry]:
+    """Under a judge, scenes that still wait for it come last. With no judge, `layout` decides if the case has one."""
+    if judge:
+        return sorted(entries, key=lambda entry: (entry.partial, -entry.score))
+    return sorted(entries, key=lambda entry: -(entry.score if entry.layout is None else entry.layout))
 
 
 def update_summaries(boards: Boards, suite: Suite) -> None:

@@ -28,8 +28,8 @@ from cubemark_scoring.tracks.scene.judging.settings import judge_settings
 from cubemark_tracks.scene.rules import RULE_SET, claims, score
 from cubemark_tracks.scene.storage import find_scene, stored_catalog
 
-NO_JUDGE = ""
-"""In place of a judge's id, for the score that geometry alone gives."""
+GEOMETRY_ONLY = ""
+"""This stands in place of a judge's id, for the score that geometry alone gives."""
 
 _UNDER_THESE_RULES = col(SceneScoreRow.rule_set) == RULE_SET
 
@@ -73,14 +73,14 @@ class SceneScores:
         return Scored(SceneScore.model_validate(row.score), row.judge_cost_usd) if row else None
 
     def judged(self, task: SceneTask, scene_id: str) -> Scored | None:
-        """By the present judge."""
+        """The scene's score by the judge that is now set, if that judge has scored it."""
         judge = self._judge()
         return self.find(task, scene_id, judge.id) if judge else None
 
     def structural(self, task: SceneTask, scene_id: str) -> SceneScore:
-        """Worked out on first use. It is partial, unless the scene is empty."""
-        found = self.find(task, scene_id, NO_JUDGE)
-        return found.score if found else self.keep(task, scene_id, NO_JUDGE, None)
+        """The score that geometry gives, which is worked out on first use. It is partial unless the scene is empty."""
+        found = self.find(task, scene_id, GEOMETRY_ONLY)
+        return found.score if found else self.keep(task, scene_id, GEOMETRY_ONLY, None)
 
     def score_with(self, judge: Judge, task: SceneTask, scene_id: str) -> None:
         """Score it in full, unless this judge already has. A failure stores no score, so it can be tried again."""
@@ -88,7 +88,7 @@ class SceneScores:
             self.keep(task, scene_id, judge.id, self._judgement(judge, task.case, scene_id))
 
     def quote(self, scenes: Iterable[tuple[SceneTask, str | None]]) -> JudgeQuote:
-        """For those that are yet to be judged, or, with no id, to be built."""
+        """Estimate the cost of the scenes that await the judge. A scene with no id is one that is yet to be built."""
         if not (judge := self._judge()):
             return JudgeQuote(judge=None)
         due = [task.case for task, scene_id in scenes if not scene_id or self.awaits_judge(task, scene_id, judge.id)]
@@ -102,14 +102,14 @@ class SceneScores:
         )
 
     def judges(self, task_hashes: Collection[str]) -> Sequence[JudgeName]:
-        """Those that have scored scenes of these tasks, with the one that has scored most first.
+        """The judges that have scored scenes of these tasks, with the one that has scored most first.
 
         If one model has judged under two versions of the judging, the earlier has its version after its name.
         A bundle's judges come last, so that they never displace the judge that a leaderboard opens with.
         """
         judge_id, name = col(SceneScoreRow.judge_id), func.max(col(SceneScoreRow.judge))
         query = select(judge_id, name, func.count()).where(col(SceneScoreRow.task_hash).in_(task_hashes))
-        query = query.where(judge_id != NO_JUDGE, _UNDER_THESE_RULES).group_by(judge_id)
+        query = query.where(judge_id != GEOMETRY_ONLY, _UNDER_THESE_RULES).group_by(judge_id)
         found = []
         with self._database.connect() as connection:
             rows = connection.execute(query).all()

@@ -9,13 +9,13 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.run_bundles import BUNDLED_JUDGE_MARK, FROM_BUNDLE, BundledVerdict
 from cubemark_schema.suites import Task
 from cubemark_scoring.tables import SceneScoreRow
-from cubemark_scoring.tracks.scene.scores import NO_JUDGE, SceneScores, SceneTask
+from cubemark_scoring.tracks.scene.scores import GEOMETRY_ONLY, SceneScores, SceneTask
 from cubemark_tracks.scene.rules import RULE_SET
 
 
 def bundled_verdicts(runtime: Runtime, scenes: Collection[tuple[str, str]]) -> Iterator[BundledVerdict]:
     """Every judge's verdicts on these scenes, each of which is given as a task's hash and a scene's id."""
-    judged = select(SceneScoreRow).filter_by(rule_set=RULE_SET).where(col(SceneScoreRow.judge_id) != NO_JUDGE)
+    judged = select(SceneScoreRow).filter_by(rule_set=RULE_SET).where(col(SceneScoreRow.judge_id) != GEOMETRY_ONLY)
     with runtime.database.read() as session:
         for task_hash, scene_id in sorted(scenes):
             for row in session.exec(
