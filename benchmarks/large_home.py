@@ -27,7 +27,7 @@ from cubemark_schema.samples import SampleFinished
 from cubemark_schema.tracks import track_named
 from cubemark_voting.boards import RatedBoards
 from load import crowd
-from load.large_home import MOCKS, copy_tables, label, multiply, run_mocks
+from load.large_home import MOCKS, copy_summaries, copy_tables, label, multiply, run_mocks
 from load.stack import environment
 from tests.support.back_ends import Postgres
 
@@ -70,6 +70,7 @@ def run() -> list[Result]:
         (root / "seed").mkdir()
         run_mocks(root / "seed")
         homes = {name: build(root / "seed", root / name, size) for name, size in SIZES.items()}
+        summarise(homes)
         copies = {name: {**home, **postgres.fresh()} for name, home in homes.items()}
         for name, home in homes.items():
             with Platform(home) as source, Platform(copies[name]) as target:
@@ -78,15 +79,22 @@ def run() -> list[Result]:
 
 
 def build(seed: Path, folder: Path, size: Size) -> Home:
-    """A home that has been started once, and so has its summaries."""
     shutil.copytree(seed / "home" / "blobs", folder / "home" / "blobs")
     with Platform(environment(seed)) as source, Platform(environment(folder)) as target:
         multiply(source.runtime.database, target.runtime, size.entrants, size.share)
         voted = RatedBoards(target.runtime).suite("voxel-64")
         built = voted.model_copy(update={"tasks": voted.tasks[: max(1, int(size.share * len(voted.tasks)))]})
         crowd.add_votes(target.runtime, built, size.entrants["voxel-64"], size.votes)
-        update_summaries(target.runtime)
     return environment(folder)
+
+
+def summarise(homes: Mapping[str, Home]) -> None:
+    """Leave each home as a first start would."""
+    with Platform(homes["few"]) as few, Platform(homes["large"]) as large, Platform(homes["short"]) as short:
+        update_summaries(few.runtime)
+        copy_summaries(few.runtime.database, large.runtime.database)
+        update_summaries(large.runtime)
+        update_summaries(short.runtime)
 
 
 def compare(database: str, homes: Mapping[str, Home]) -> Iterator[Result]:
@@ -115,7 +123,7 @@ def time_views(home: Home, paths: Sequence[str]) -> dict[str, tuple[float, float
 
         def view(path: str, answer: Any) -> None:
             client, seconds = Client(platform), []
-            for _ in range(4):
+            for _ in range(3):
                 started = CLOCK()
                 status = client.get(path).status_code
                 seconds.append(CLOCK() - started)

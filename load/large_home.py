@@ -64,6 +64,23 @@ def multiply(seed: Database, target: Runtime, entrants: Mapping[str, int], share
         target.database.continue_ids(writing, _reflected(writing).tables["contenders"])
 
 
+def copy_summaries(source: Database, target: Database) -> None:
+    """Give every entrant the first one's stored summaries, from a home in which it has the same runs.
+
+    They are what a first start would work out, which takes minutes.
+    """
+    names = "SELECT label, model_id, suite, runs.id FROM runs JOIN models ON models.id = model_id ORDER BY label"
+    with source.connect() as reading, target.begin() as writing:
+        runs: dict[tuple[str, str], dict[str, str]] = {}
+        for name, model_id, suite, run_id in writing.exec_driver_sql(names):
+            runs.setdefault((name, model_id), {})[suite] = run_id
+        (first, first_runs), *_ = runs.items()
+        own = list(_rows(reading, "summaries", f"subject LIKE '%/{first[0]}' OR subject LIKE '{first[1]}/%'"))
+        for entrant, its_runs in runs.items():
+            new = dict(zip(first, entrant, strict=True)) | {first_runs[suite]: each for suite, each in its_runs.items()}
+            _add(writing, "summaries", ({name: _renamed(value, new) for name, value in row.items()} for row in own))
+
+
 def copy_tables(source: Database, target: Database) -> None:
     """From SQLite into an empty PostgreSQL. Unlike a restore, it checks nothing, and so takes a tenth of the time."""
     with source.connect() as reading, target.begin() as writing:
@@ -126,6 +143,12 @@ class _RunCopier:
 
     def _its(self, table: str) -> list[Row]:
         return list(_rows(self._seed, table, self._conditions))
+
+
+def _renamed(text: str, new: Mapping[str, str]) -> str:
+    for old, name in new.items():
+        text = text.replace(old, name)
+    return text
 
 
 def _named(entrant: Entrant) -> Row:
