@@ -4,6 +4,7 @@ A home of 2,500 samples may have two entrants with whole runs, or all 200 with a
 long leaderboard, and the second no long run, so each page is held to the one in which it is slower.
 """
 
+import gc
 import json
 import multiprocessing
 import shutil
@@ -115,6 +116,7 @@ def time_views(home: Home, paths: Sequence[str]) -> dict[str, tuple[float, float
     with Platform(home) as starting:
         update_summaries(starting.runtime)
         examples = _examples(starting)
+    gc.freeze()  # As the command does, so that no view pays for scanning the modules.
     forking, found = multiprocessing.get_context("fork"), {}
     with Platform(home) as platform:
         for service in {*ROUTES.values(), "web"}:
