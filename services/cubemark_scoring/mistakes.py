@@ -11,18 +11,17 @@ from cubemark_scoring.store import EntrantName
 
 _Wrong = tuple[int, int, Outcome]
 """The task's position in the suite, the repeat and the outcome."""
-_Answers = tuple[int, list[_Wrong]]
-"""How many answers an entrant has, and which are wrong."""
+_Answers = tuple[int, list[tuple[str, int, Outcome]]]
+"""How many answers an entrant has, and the wrong ones by their task's id. A reordered suite keeps its fingerprint."""
 
 
 def find_mistakes(boards: Boards, suite: Suite, query: MistakesQuery) -> Mistakes:
     judge, tasks = boards.judge(suite, None), list(boards.tasks(suite).values())
 
     def read(entrant: EntrantName) -> _Answers:
-        positions = {placed.task.hash: position for position, placed in enumerate(tasks)}
         samples = [each for result in boards.results(suite, entrant) for each in boards.samples(suite, [result], judge)]
         missed = [each for each in samples if each.score is not None and each.score < 1]
-        return len(samples), [(positions[each.task_hash], each.repeat, each.outcome) for each in missed]
+        return len(samples), [(each.task_id, each.repeat, each.outcome) for each in missed]
 
     def mistake(found: _Wrong) -> Mistake:
         placed = tasks[found[0]]
@@ -32,8 +31,9 @@ def find_mistakes(boards: Boards, suite: Suite, query: MistakesQuery) -> Mistake
     answers = boards.of_entrants(suite, f"mistakes {judge_key(judge)}", _Answers, read, own).values()
     if not (answered := sum(count for count, _ in answers)):
         raise NotFound(f"{query.model[:80]!r} has no results on {suite.name}. Its leaderboard lists those that do.")
-    wrong = sorted(each for _, missed in answers for each in missed)
-    position = next((at for at, placed in enumerate(tasks) if placed.task.id == query.task), -1)
+    positions = {placed.task.id: position for position, placed in enumerate(tasks)}
+    wrong = sorted((positions[task], repeat, outcome) for _, missed in answers for task, repeat, outcome in missed)
+    position = positions.get(query.task or "", -1)
     before, after = (
         cut(wrong, (position, query.repeat), key=lambda each: each[:2]) for cut in (bisect_left, bisect_right)
     )
