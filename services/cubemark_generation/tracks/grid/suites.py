@@ -33,7 +33,7 @@ _BUILT_IN = {
 }
 
 
-class _SuiteKeys(Selection):
+class _GridSuiteKeys(Selection):
     data: str | None = Field(default=None, min_length=1)
 
 
@@ -43,7 +43,7 @@ class _Generated(Message):
 
 
 def read_suite(document: JsonObject, folder: Path) -> tuple[JsonObject, list[Task]]:
-    keys = _SuiteKeys.model_validate(document)
+    keys = _GridSuiteKeys.model_validate(document)
     if keys.data is None:
         return CONDITIONS, select_tasks(shipped_questions(keys.view), keys)
     return CONDITIONS, select_tasks(dataset_questions(folder / Path(keys.data).expanduser(), keys.view), keys)

@@ -43,7 +43,7 @@ _BUILT_IN = {
 }
 
 
-class _SuiteKeys(Shape):
+class _PuzzleSuiteKeys(Shape):
     puzzles: list[Any] = Field(min_length=1, max_length=5_000)
 
 
@@ -51,7 +51,7 @@ def read_suite(document: JsonObject, _folder: Path) -> tuple[JsonObject, list[Ta
     tasks: dict[str, Task] = {}
     twins: dict[str, str] = {}
     cells = 0
-    for index, entry in enumerate(_SuiteKeys.model_validate(document).puzzles):
+    for index, entry in enumerate(_PuzzleSuiteKeys.model_validate(document).puzzles):
         place = ("puzzles", index)
         task_id, puzzle = _read_entry(entry, index)
         if (cells := cells + prod(puzzle.size)) > MAX_CELLS:
