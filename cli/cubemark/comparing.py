@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.voting import VotingClient
@@ -30,7 +30,7 @@ def leaderboard(
         raise BadInput(f"{suite} is a {track.name} suite, which has no judge. Leave out --judge.")
     if rated and not track.rated:
         raise BadInput(f"{suite} is a {track.name} suite, which nobody votes on. Leave out --rated.")
-    _catch_up(platform)
+    platform.update_leaderboards()
     arena = platform.runtime.client(VotingClient)
     if track.score and not rated:
         try:
@@ -48,21 +48,16 @@ def leaderboard(
 
 
 def compare(platform: Platform, a: str, b: str, suites: Sequence[str] = (), judge: str | None = None) -> Comparison:
-    _catch_up(platform)
+    platform.update_leaderboards()
     return scoring.compare(scoring.Boards(platform.runtime), a, b, suites, judge, operator=True)
 
 
 def blind_passes(platform: Platform, a: str, b: str, suites: Sequence[str] = ()) -> "list[voting.BlindPass]":
     """One for each rated suite that the two models share."""
-    _catch_up(platform)
+    platform.update_leaderboards()
     generation = platform.runtime.client(GenerationClient)
     return [
         voting.BlindPass(platform.runtime, generation.suite(shared.suite.name), shared.a.model, shared.b.model)
         for shared in scoring.shared_suites(scoring.Boards(platform.runtime), a, b, suites)
         if shared.track.rated
     ]
-
-
-def _catch_up(platform: Platform) -> None:
-    """With no server running, finished samples may still be on their way to the leaderboards."""
-    platform.worker(*LEADERBOARD_SERVICES).drain()

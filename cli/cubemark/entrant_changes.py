@@ -1,11 +1,20 @@
 """Changes to an entrant that generation, scoring and voting have to make together, in one transaction."""
 
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark_generation import local as generation
 from cubemark_scoring import local as scoring
 from cubemark_voting import local as voting
 
 _IDS_PER_STATEMENT = 10_000
+
+
+def rename(platform: Platform, old: str, new: str) -> None:
+    """Change an entrant's label. Its samples, scores and votes stay its own."""
+    # Samples that are on their way to a leaderboard carry the old label.
+    platform.update_leaderboards()
+    with platform.runtime.database.begin() as transaction:
+        for service in (generation, scoring, voting):
+            service.rename_entrant(transaction, old, new)
 
 
 def withdraw_run(platform: Platform, run_id: str, reason: str | None) -> list[str]:
@@ -14,7 +23,7 @@ def withdraw_run(platform: Platform, run_id: str, reason: str | None) -> list[st
     Returns the ids of the runs that it shares samples with. Those samples stay.
     """
     # A sample that is still on its way would reach a leaderboard afterwards.
-    platform.worker(*LEADERBOARD_SERVICES).drain()
+    platform.update_leaderboards()
     with platform.runtime.database.write() as session:
         withdrawal = generation.withdraw_run(session, run_id, reason)
         for start in range(0, len(withdrawal.sample_ids), _IDS_PER_STATEMENT):
@@ -23,5 +32,5 @@ def withdraw_run(platform: Platform, run_id: str, reason: str | None) -> list[st
                 service.remove_samples(session.connection(), withdrawal.conditions_hash, withdrawal.label, sample_ids)
     for other in withdrawal.other_draws:
         list(generation.rescore(platform.runtime, other))
-    platform.worker(*LEADERBOARD_SERVICES).drain()
+    platform.update_leaderboards()
     return withdrawal.sharing

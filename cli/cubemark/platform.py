@@ -65,5 +65,9 @@ class Platform:
             handlers = {kind: handler for kind, handler in handlers.items() if kind not in _JUDGES_JOBS}
         return Worker(self.runtime.queue, handlers, threads)
 
+    def update_leaderboards(self) -> None:
+        """Deliver the finished samples that are still on their way, since no server may be running."""
+        self.worker(*LEADERBOARD_SERVICES).drain()
+
     def _transport(self, service: str) -> httpx.BaseTransport:
         return httpx.WSGITransport(lambda environ, start_response: self.app(service)(environ, start_response))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark_generation import local as generation
 from cubemark_generation.local import (
     Plan,
@@ -23,14 +23,17 @@ from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, Unavail
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions, RunReport
 from cubemark_schema.suites import SuiteWithTasks
-from cubemark_scoring import local as scoring
-from cubemark_voting import local as voting
 
 
 def find_suite(runtime: Runtime, name_or_file: str | Path) -> SuiteWithTasks:
     if is_suite_file(name_or_file):
         return read_suite_file(Path(name_or_file))
     return SuiteCatalog(runtime.database).get(str(name_or_file))
+
+
+def save_suite(runtime: Runtime, found: SuiteWithTasks) -> None:
+    generation.store_files(runtime.blobs, found)
+    SuiteCatalog(runtime.database).save(found)
 
 
 def plan_runs(
@@ -79,16 +82,7 @@ def cancel(platform: Platform, run_ids: Sequence[str], watcher: Watcher) -> None
             generation.wind_up_batches(platform.runtime, run_id, watcher)
     except Interrupted:
         raise KeyboardInterrupt from None
-    platform.worker(*LEADERBOARD_SERVICES).drain()
-
-
-def rename(platform: Platform, old: str, new: str) -> None:
-    """Change an entrant's label in every service at once. Its samples, scores and votes stay its own."""
-    # Samples that are on their way to a leaderboard carry the old label.
-    platform.worker(*LEADERBOARD_SERVICES).drain()
-    with platform.runtime.database.begin() as transaction:
-        for service in (generation, scoring, voting):
-            service.rename_entrant(transaction, old, new)
+    platform.update_leaderboards()
 
 
 def raise_if_failed(report: RunReport) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from typing import cast
 
 from cubemark.suites import SuiteTask, TaskSource
 from cubemark_generation import local as generation
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput
+from cubemark_schema.puzzle.puzzles import FamilyName
 from cubemark_schema.suites import Task
 from cubemark_simulation import local as simulation
 from cubemark_tracks.grid.families import FAMILIES as GRID_FAMILIES
@@ -32,8 +34,8 @@ def _grid_task(family: str, events: int, seed: int, number: int) -> Task:
 
 
 def _puzzle_task(family: str, level: int, seed: int, number: int) -> Task:
-    (name,) = (name for name in PUZZLE_FAMILIES if name == family)
-    return generation.puzzle_task(family, next(generate(f"{seed}/{number}", name, level, training=True)))
+    puzzles = generate(f"{seed}/{number}", cast(FamilyName, family), level, training=True)
+    return generation.puzzle_task(family, next(puzzles))
 
 
 _GENERATORS = {

@@ -110,6 +110,20 @@ def test_a_withdrawn_run_gives_way_to_what_it_replaced_until_it_is_imported_agai
     assert reports.detail(fresh).run.warnings == []
 
 
+@pytest.mark.slow
+def test_an_unzipped_bundle_whose_files_were_saved_again_is_the_same_bundle(origin, home, tmp_path):
+    for name, data in contents(origin[1]).items():
+        (path := tmp_path / "paper" / name).parent.mkdir(parents=True, exist_ok=True)
+        encoding = "utf-8-sig" if name.startswith("replies/sub_") else "utf-16"
+        path.write_text(data.decode().replace("\n", "\n\n"), encoding=encoding, newline="\r\n")
+
+    imported = json.loads(cubemark(home, "runs", "import", "paper", "--json").stdout)
+
+    assert imported["agrees"]
+    with Platform({"CUBEMARK_HOME": str(home)}) as here:
+        assert load_bundle(here, origin[1]).models["lab"] == "lab"
+
+
 def test_a_run_that_was_made_here_cannot_be_withdrawn(origin):
     source = origin[0]
 

@@ -14,9 +14,9 @@ from pydantic_core import to_json
 from cubemark import comparing, exporting
 from cubemark.bundles.reading import ClaimedResult, RunBundle
 from cubemark.display.submissions import problems_text
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
+from cubemark.running import save_suite
 from cubemark_generation import local as generation
-from cubemark_runtime.runtime import Runtime
 from cubemark_schema.boards import NO_JUDGE
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.run_bundles import (
@@ -32,6 +32,7 @@ from cubemark_schema.run_bundles import (
 )
 from cubemark_schema.runs import Result
 from cubemark_schema.suites import SuiteWithTasks
+from cubemark_schema.text.reading import decode_text
 from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
 from cubemark_voting import local as voting
@@ -67,7 +68,7 @@ class _Loader:
         for found in self._suites.values():
             save_suite(self._runtime, found)
         self._score_replies()
-        self._platform.worker(*LEADERBOARD_SERVICES).drain()
+        self._platform.update_leaderboards()
         results: dict[_Place, Result] = {}
         labels: dict[str, str] = {}
         verdicts, arena_judges = 0, {}
@@ -150,11 +151,6 @@ class _Loader:
         return {(source_ids[result.run_id], result.task_id, result.repeat): result for result in results}
 
 
-def save_suite(runtime: Runtime, found: SuiteWithTasks) -> None:
-    generation.store_files(runtime.blobs, found)
-    generation.SuiteCatalog(runtime.database).save(found)
-
-
 def _checked_suites(platform: Platform, bundle: RunBundle) -> _Suites:
     catalog, suites = generation.SuiteCatalog(platform.runtime.database), {}
     for suite in bundle.manifest.suites:
@@ -183,7 +179,7 @@ def _checked_replies_hash(bundle: RunBundle, suites: _Suites) -> str:
             digest.update(to_json(sample))
     for answers in bundle.manifest.answers:
         data = bundle.read(answers.file)
-        digest.update(b"".join(data.split()))
+        digest.update(to_json(decode_text(data, f"{answers.file} in the bundle").split()))
         validation = scoring.check_answers(io.BytesIO(data), suites[answers.suite], name_here(answers.model))
         if not validation.valid:
             raise BadInput(problems_text(f"{answers.file} in the bundle", validation))

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput
 from cubemark_schema.run_bundles import MANIFEST_FILE, BundledAnswers, BundledRun, BundleManifest
-from cubemark_schema.text.reading import MEGABYTE
+from cubemark_schema.text.reading import MEGABYTE, decode_text, numbered_lines
 from cubemark_scoring import local as scoring
 
 MAX_FILE_BYTES = 500 * MEGABYTE
@@ -31,7 +31,7 @@ class ClaimedResult(BaseModel):
 
 
 def is_bundle(path: Path) -> bool:
-    if not (path.is_file() and zipfile.is_zipfile(path)):
+    if not zipfile.is_zipfile(path):
         return False
     with path.open("rb") as file, scoring.open_zip(file) as (_, names):
         return _root(names) is not None
@@ -50,12 +50,14 @@ class RunBundle:
         return self.read(name) if self._root + name in self._names else b""
 
     def document(self, name: str, shape: type[ModelT]) -> ModelT:
-        return _parse(self.read(name), shape, name)
+        return _parse(self._text(name), shape, name)
 
     def lines(self, name: str, shape: type[ModelT]) -> Iterator[ModelT]:
-        for number, line in enumerate(self.read(name).splitlines(), 1):
-            if line.strip():
-                yield _parse(line, shape, f"Line {number} of {name}")
+        for number, line in numbered_lines(self._text(name)):
+            yield _parse(line, shape, f"Line {number} of {name}")
+
+    def _text(self, name: str) -> str:
+        return decode_text(self.read(name), f"{name} in the bundle")
 
 
 def _root(names: Collection[str]) -> str | None:
@@ -64,9 +66,9 @@ def _root(names: Collection[str]) -> str | None:
     return min(manifests, key=len).removesuffix(MANIFEST_FILE) if manifests else None
 
 
-def _parse(data: bytes, shape: type[ModelT], place: str) -> ModelT:
+def _parse(text: str, shape: type[ModelT], place: str) -> ModelT:
     try:
-        return shape.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
+        return shape.model_validate_json(text)
     except ValidationError as error:
         raise BadInput(
             f"{place} in the bundle cannot be read: {explain(error, 3)[:500]}. "

@@ -22,10 +22,12 @@ app = command_app()
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="A model, named as on the leaderboards.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The model to compare it with.")],
-    suites: Annotated[list[str] | None, typer.Option("--suite", help="Only this suite. May be repeated.")] = None,
+    suites: Annotated[
+        list[str] | None, typer.Option("--suite", metavar="SUITE", help="Only this suite. May be repeated.")
+    ] = None,
     judge: JudgeOption = None,
     vote: Annotated[
-        bool, typer.Option("--vote", help="First vote on their voxel builds, blind, in a browser.")
+        bool, typer.Option("--vote", help="First vote on their builds or scenes, blind, in a browser.")
     ] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="For --vote. 0 takes any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="With --vote, open the page as well as print its address.")] = True,

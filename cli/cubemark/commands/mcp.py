@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cubemark.extras import require_extra
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark.running import find_suite
 from cubemark.terminal import command_app, note
 from cubemark_generation import local as generation
@@ -39,7 +39,7 @@ def mcp(
         def update_leaderboards() -> None:
             """A client ends its server with little notice, so this cannot wait for the end."""
             with suppress(Unavailable):
-                platform.worker(*LEADERBOARD_SERVICES).drain()
+                platform.update_leaderboards()
 
         found = find_suite(platform.runtime, suite)
         outside = generation.OutsideAgent(platform.runtime, found, agent, task, on_finish=update_leaderboards)

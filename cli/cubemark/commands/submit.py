@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cubemark.display.submissions import problems_text
+from cubemark.display.submissions import problems_text, result_text
 from cubemark.submissions import submitting
 from cubemark.submissions.remote import KEY_VARIABLE
 from cubemark.terminal import JsonFlag, command_app, print_json, printable, warn
@@ -85,14 +85,8 @@ def submit(
 def _in_words(found: Submission | Validation, server: str) -> str:
     if isinstance(found, Validation):
         return f"Valid: {found.answered:,} answered, {found.missing:,} missing. It would be {found.provenance}."
-    lines = [f"{found.label} on {found.suite}: {found.provenance or found.status}"]
+    lines = [result_text(found)]
     if totals := found.totals:
-        if totals.score is not None:
-            lines.append(f"Score: {totals.score:.4f}" + " (partial)" * totals.partial)
-        if totals.failed is not None:
-            lines.append(
-                f"Tasks: {totals.succeeded:,} succeeded, {totals.failed:,} failed ({totals.missing:,} missing)"
-            )
         if totals.reported_parts:
             lines.append(f"Taken on trust: {', '.join(totals.reported_parts)}")
         lines.append(_PUBLICATION[found.publication])

@@ -9,8 +9,9 @@ import typer
 from cubemark.commands.options import SuiteArgument, out_option
 from cubemark.extras import require_extra
 from cubemark.platform import Platform
+from cubemark.running import save_suite
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.local import SuiteCatalog, read_suite_file, store_files, stratified
+from cubemark_generation.local import SuiteCatalog, read_suite_file, stratified
 from cubemark_schema.errors import CubemarkError
 
 app = command_app()
@@ -101,8 +102,7 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     """
     found = read_suite_file(file)
     with Platform() as platform:
-        store_files(platform.runtime.blobs, found)
-        SuiteCatalog(platform.runtime.database).save(found)
+        save_suite(platform.runtime, found)
     name = found.suite.name
     note(f"{name} has {found.suite.task_count} tasks. Try `cubemark run {name} --model mock/good`.")
 

@@ -40,10 +40,10 @@ def print_evaluation(evaluation: Evaluation) -> None:
                 out.print(f"{causes[cause]:>7,}  {meaning}")
     if evaluation.comparison:
         out.print(printable(f"\nA is {evaluation.predictions}; B is {evaluation.against}."))
-        print_comparison(evaluation.comparison)
+        _print_against(evaluation.comparison)
 
 
-def print_comparison(comparison: GridComparison) -> None:
+def _print_against(comparison: GridComparison) -> None:
     rows = table("T", ">A", ">B", ">A − B, points", ">95% interval", ">Only A", ">Only B")
     for label, pair in labelled_rows(comparison):
         shown = fine_percent(pair.em), fine_percent(pair.other_em), points(pair.difference), points_span(pair)

@@ -7,7 +7,7 @@ from rich.table import Table
 from cubemark.terminal import printable, table
 from cubemark_schema.formats import counted, usd
 from cubemark_schema.submissions import Submission, Validation
-from cubemark_schema.tracks import track_named
+from cubemark_schema.tracks import TRACKS
 
 MOST_NAMED = 20
 
@@ -26,8 +26,18 @@ def missing_text(found: Validation) -> str:
     )
 
 
-def score_text(submission: Submission) -> str:
-    column = track_named(submission.track).score
+def result_text(submission: Submission) -> str:
+    lines = [f"{submission.label} on {submission.suite}: {submission.provenance or submission.status}"]
+    if totals := submission.totals:
+        lines.append(f"Score: {_score(submission)}")
+        if totals.failed is not None:
+            lines.append(f"Tasks: {totals.succeeded:,} answered, {totals.failed:,} failed ({totals.missing:,} missing)")
+    return "\n".join(lines)
+
+
+def _score(submission: Submission) -> str:
+    """Another server may have a track that this version lacks."""
+    column = TRACKS[submission.track].score if submission.track in TRACKS else None
     if submission.score is None or column is None:
         return "by votes" if submission.score is None else f"{submission.score:g}"
     return column.format(submission.score) + " (partial)" * bool(submission.totals and submission.totals.partial)
@@ -38,5 +48,5 @@ def submissions_table(submissions: Sequence[Submission]) -> Table:
     listing.columns[0].no_wrap = True
     for each in submissions:
         cost = usd(each.totals.cost_usd if each.totals else None)
-        listing.add_row(each.id, each.suite, printable(each.label), each.provenance, score_text(each), cost)
+        listing.add_row(each.id, each.suite, printable(each.label), each.provenance, _score(each), cost)
     return listing

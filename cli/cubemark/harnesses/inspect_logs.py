@@ -1,6 +1,7 @@
 """Loading an Inspect log into this home. It becomes a run like a bundle's: its replies are replayed and rescored."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -10,8 +11,8 @@ from inspect_ai.log import EvalLog, EvalSample, read_eval_log, read_eval_log_sam
 from cubemark import comparing
 from cubemark.bundles.loading import name_here
 from cubemark.harnesses.inspect_samples import CubemarkRecord, billed, reply_of, sample_seed
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark.running import find_suite
+from cubemark.platform import Platform
+from cubemark.running import find_suite, save_suite
 from cubemark_generation import local as generation
 from cubemark_schema.base import JsonObject, checked, content_hash
 from cubemark_schema.errors import BadInput
@@ -20,7 +21,10 @@ from cubemark_schema.run_bundles import BundledReply, BundledRun, BundledSample
 from cubemark_schema.runs import Run
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.suites import SuiteWithTasks
+from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_schema.tracks import track_named
+
+MAX_JSON_LOG_BYTES = 1000 * MEGABYTE
 
 _OWN_SOLVERS = {"generate", "cubemark/open_episode", "cubemark/scene_agent", "cubemark/repair_loop"}
 _SETTINGS = {"temperature", "top_p", "top_k", "max_tokens", "reasoning_effort", "reasoning_tokens", "effort", "seed"}
@@ -44,7 +48,7 @@ def load_log(platform: Platform, path: Path, suite: str | None, label: str | Non
     """
     runtime = platform.runtime
     with _reading(path):
-        log = read_eval_log(path, header_only=True, format="eval")
+        log, logged = _open(path)
     about = (log.eval.metadata or {}).get("cubemark")
     if not isinstance(about, dict):
         raise BadInput(f"{path} is a log of {log.eval.task}. Give one from `inspect eval cubemark/suite`.")
@@ -52,7 +56,7 @@ def load_log(platform: Platform, path: Path, suite: str | None, label: str | Non
     task_ids, is_agent = {task.id for task in found.tasks}, track_named(found.suite.track).uses_tools
     samples, errors = [], 0
     with _reading(path):
-        for sample in read_eval_log_samples(path, False, "core", "eval", exclude_fields={"messages"}):
+        for sample in logged:
             if sample.error or sample.invalidation:
                 errors += 1
             else:
@@ -63,11 +67,23 @@ def load_log(platform: Platform, path: Path, suite: str | None, label: str | Non
         raise BadInput(f"{path} has no finished sample. Complete it with `inspect eval-retry`, and import the new log.")
     run = _run(log, found, label, Abilities(vision=bool(about.get("vision")), tool_calling=True) if is_agent else None)
     source = content_hash(["inspect", run.settings, run.abilities is not None and not run.abilities.vision])
-    taken = {row.model for row in comparing.leaderboard(platform, _saved(platform, found)).rows}
+    save_suite(runtime, found)
+    taken = {row.model for row in comparing.leaderboard(platform, found.suite.name).rows}
     run = run.model_copy(update={"draw": generation.imported_draw(runtime, source, run)})
     run_id = generation.add_bundled_run(runtime, source, run, found, samples, taken)
-    platform.worker(*LEADERBOARD_SERVICES).drain()
+    platform.update_leaderboards()
     return generation.Reports(runtime.database, operator=True).detail(run_id).run, errors
+
+
+def _open(path: Path) -> tuple[EvalLog, Iterable[EvalSample]]:
+    """A log's header and its samples. Those of a `.eval` log are read one at a time."""
+    if path.suffix.lower() == ".eval":
+        log = read_eval_log(path, header_only=True, format="eval")
+        return log, read_eval_log_samples(path, False, "core", "eval", exclude_fields={"messages"})
+    log = read_eval_log(
+        io.BytesIO(read_text(path, MAX_JSON_LOG_BYTES).encode()), resolve_attachments="core", format="json"
+    )
+    return log, log.samples or ()
 
 
 @contextmanager
@@ -89,12 +105,6 @@ def _suite_of(platform: Platform, name: str, fingerprint: object) -> SuiteWithTa
     if found.suite.fingerprint != fingerprint:
         raise BadInput(f"{found.suite.name} has other tasks or conditions here than in the log. {cure}")
     return found
-
-
-def _saved(platform: Platform, found: SuiteWithTasks) -> str:
-    generation.store_files(platform.runtime.blobs, found)
-    generation.SuiteCatalog(platform.runtime.database).save(found)
-    return found.suite.name
 
 
 def _run(log: EvalLog, found: SuiteWithTasks, label: str | None, abilities: Abilities | None) -> BundledRun:

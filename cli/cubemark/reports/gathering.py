@@ -10,6 +10,7 @@ from cubemark.reports.paper import ShownExample, SuiteResults, leaders_in_pairs
 from cubemark_generation import local as generation
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.display.boards import Leaderboard
 from cubemark_schema.errors import BadInput, NotFound
@@ -30,8 +31,11 @@ def gather(platform: Platform, name: str, judge: str | None) -> SuiteResults:
     if not boards[0].rows:
         raise NotFound(f"{name} has no results to report. Run it first: `cubemark run {name} --model PROVIDER/NAME`.")
     if track.score and track.rated:
-        rated = comparing.leaderboard(platform, name, rated=True)
-        boards += [rated] if any(getattr(row, "votes", 0) for row in rated.rows) else []
+        rated = [comparing.leaderboard(platform, name, rated=True)]
+        with suppress(NotFound):  # A judge that has scored the scenes may also have compared them in pairs.
+            if judge and not isinstance(boards[0], RatedLeaderboard):
+                rated.append(comparing.leaderboard(platform, name, judge, rated=True))
+        boards += [board for board in rated if any(getattr(row, "votes", 0) for row in board.rows)]
     every_run = generation.Reports(platform.runtime.database, operator=False).runs(None, None)
     return SuiteResults(
         suite=suite,

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,7 @@ _PROVENANCES = {
     "reported": "Entrants marked reported are taken on trust.",
     "demo": "Entrants marked demo are not language models.",
 }
+_FINGERPRINT = re.compile("[0-9a-f]{64}")
 
 
 class ShownExample(NamedTuple):
@@ -88,7 +90,8 @@ def report_files(results: Sequence[SuiteResults]) -> dict[str, str | bytes]:
         sections.append((found.suite, exhibits, examples))
     methods = [_methods(found) for found in results]
     folder.files["methods.txt"] = "\n\n".join(methods) + "\n"
-    folder.files["methods.tex"] = "\n\n".join(map(latex_text, methods)) + "\n"
+    # A fingerprint is longer than a line, so it may break after every eight digits.
+    folder.files["methods.tex"] = "".join(_FINGERPRINT.sub(_breakable, latex_text(each)) + "\n\n" for each in methods)
     return folder.files | {"index.html": render("paper.html", sections=sections, methods=methods)}
 
 
@@ -100,7 +103,12 @@ def leaders_in_pairs(board: Leaderboard) -> list[tuple[str, str]]:
 def _exhibits(folder: _Folder, found: SuiteResults) -> list[Exhibit]:
     name, exhibits = found.suite.name, []
     for number, board in enumerate(found.boards):
-        exhibits += _board_exhibits(folder, f"{name}-votes" if number else name, describe(board), found.runs)
+        view = describe(board)
+        # Only a suite that is both scored and rated has more than one board.
+        way = "" if not number else "judge" if board.judge else "votes"
+        title, figure = f"Leaderboard by {way}" if way else "Leaderboard", figures.scores_figure(view.table)
+        exhibits += folder.add(name, title, view.lead, view.table, figure)
+        exhibits += _breakdowns(folder, f"{name}-{way}" if way else name, view, found.runs)
     text = "Each model against the next one down, on the tasks that both have. Many comparisons make a fluke likelier."
     exhibits += folder.add(name, "Paired comparisons", text, comparisons_table(found.comparisons))
     text = "Samples that gave no usable answer. They count against the model. Faults of the set-up are never scored."
@@ -108,12 +116,11 @@ def _exhibits(folder: _Folder, found: SuiteResults) -> list[Exhibit]:
     return exhibits + folder.add(name, "Settings", table=_settings_table(found))
 
 
-def _board_exhibits(folder: _Folder, prefix: str, view: BoardView, runs: Sequence[Run]) -> list[Exhibit]:
+def _breakdowns(folder: _Folder, prefix: str, view: BoardView, runs: Sequence[Run]) -> list[Exhibit]:
     table, score = view.table, view.table.headline_column
-    title = "Leaderboard" if not prefix.endswith("-votes") else "Leaderboard by votes"
-    exhibits = folder.add(prefix.removesuffix("-votes"), title, view.lead, table, figures.scores_figure(table))
     if score is None:
-        return exhibits
+        return []
+    exhibits = []
     if series := _revisions(table, runs):
         order = sorted({revision for cells in series.values() for revision in cells}, key=_natural_order)
         rows = [
@@ -203,6 +210,10 @@ def _scoring_method(board: ScoredBoard) -> str:
         f"A failed reply scores 0. The 95% intervals are Wilson's, at the effective sample size over "
         f"{track.clusters}."
     )
+
+
+def _breakable(fingerprint: re.Match[str]) -> str:
+    return r"\allowbreak{}".join(textwrap.wrap(fingerprint[0], 8))
 
 
 def _settings_text(settings: Mapping[str, object]) -> str:

@@ -1,1 +1,1 @@
-"""The voxel track's work on this machine: building files, saving builds, blind passes and archives."""
+"""Voxel builds as files: reading or running one, and saving it in a format."""

@@ -62,6 +62,7 @@ def test_checkpoints_become_a_curve_in_a_folder_that_stands_alone(tmp_path):
     assert all((folder / name).read_bytes().startswith(b"%PDF") for name in files if name.endswith(".pdf"))
     assert "<b>" not in page
     assert cubemark.load_suite(suite).fingerprint in (folder / "methods.txt").read_text()
+    assert not re.search("[0-9a-f]{9}", (folder / "methods.tex").read_text()), "a fingerprint must fit a line"
     everything = b"".join((folder / name).read_bytes() for name in files)
     assert fake.url.encode() not in everything
     assert b"secret/" not in everything, "a private suite's tasks"
@@ -74,6 +75,19 @@ def test_builds_are_shown_before_anyone_has_voted(tmp_path):
     report("voxel-64")
 
     assert [path.read_bytes()[:4] for path in (tmp_path / "out/pictures").iterdir()] == [b"\x89PNG"] * 2
+
+
+@pytest.mark.slow
+def test_it_warns_of_files_from_an_earlier_report_and_of_names_that_latex_lacks(tmp_path):
+    model = cubemark.ModelSpec(model="mock/good", label="千问")
+    cubemark.run(write_grid_suite(tmp_path, "my-votes"), model, quiet=True)
+    (tmp_path / "out/tables").mkdir(parents=True)
+    (tmp_path / "out/tables/old.csv").touch()
+
+    done = report("my-votes")
+
+    assert ("tables/old.csv" in done.stderr, "pdfLaTeX" in done.stderr) == (True, True)
+    assert (tmp_path / "out/tables/my-votes-leaderboard.csv").exists()
 
 
 def test_a_suite_with_no_results_writes_nothing(home, tmp_path):

@@ -171,3 +171,13 @@ def test_imported_builds_enter_the_arena_and_imported_scenes_are_exported_with_t
     assert (judged["judge"], judged["overview"]) == (board["judge"]["name"], 0.75)
     assert judged["score"] == board["rows"][0]["score"]
     assert rows("--suite", "yards", "--judge", "none") == [unjudged]
+
+
+@pytest.mark.slow
+def test_a_puzzle_runs_replies_can_be_written_as_answers_and_imported(home):
+    ran = cubemark(home, "run", "puzzle-quick", "--model", "mock/good", "--limit", "2", "--json")
+    cubemark(home, "runs", "predictions", json.loads(ran.stdout)["runs"][0]["id"], "-o", "answers.jsonl")
+
+    done = cubemark(home, "runs", "import", "answers.jsonl", "--suite", "puzzle-quick", "--model", "copy")
+
+    assert "Tasks: 2 answered" in done.stdout

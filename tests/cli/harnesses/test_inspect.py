@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import cubemark
+from cubemark.harnesses import is_inspect_log
 from cubemark.platform import Platform
 from cubemark_generation.tracks.voxel.suites import DATA
 from tests.support.fake_providers import Answer, FakeProvider, Fault
@@ -143,7 +144,7 @@ def test_an_import_leaves_out_errors_and_refuses_a_changed_suite_or_a_broken_log
     path = write_grid_suite(tmp_path, lengths=(8,))
     with FakeProvider(mixed_answers(cubemark.load_suite(path))) as fake:
         fake.script(Fault(404))
-        log_path, _ = in_inspect(home, fake, *evaluation(path, "--epochs", "2", "--no-fail-on-error"))
+        log_path, log = in_inspect(home, fake, *evaluation(path, "--epochs", "2", "--no-fail-on-error"))
     (tmp_path / "cut.eval").write_bytes(log_path.read_bytes()[:500])
 
     with pytest.raises(cubemark.BadInput, match="other tasks or conditions"):
@@ -154,6 +155,9 @@ def test_an_import_leaves_out_errors_and_refuses_a_changed_suite_or_a_broken_log
 
     assert (left_out, run.model, run.succeeded + run.failed) == (1, "mine", 5)
     assert load(log_path, label="mine")[0].id == run.id
+    (tmp_path / "saved.json").write_text(log.model_dump_json(indent=1), encoding="utf-16")
+    assert is_inspect_log(tmp_path / "saved.json")
+    assert load(tmp_path / "saved.json", label="mine")[0].id == run.id
     run_program(home, "cubemark", "runs", "withdraw", run.id)
     assert board_rows(run.suite) == []
 

@@ -3,7 +3,7 @@
 import pytest
 from werkzeug.test import Client
 
-from cubemark.running import rename
+from cubemark.entrant_changes import rename
 from cubemark_generation.runs.estimates import estimate
 from cubemark_generation.runs.run_states import cancel
 from cubemark_runtime.clients.voting import VotingClient

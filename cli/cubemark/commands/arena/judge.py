@@ -1,14 +1,17 @@
 """`cubemark arena judge`."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cubemark.commands.options import BudgetOption, QuoteFlag, SuiteArgument
-from cubemark.terminal import JsonFlag, note, print_json, printable
+from cubemark.terminal import JsonFlag, json_text, note, print_json, printable
 from cubemark_generation import local as generation
+from cubemark_schema.arena.judging import ArenaJudgeEstimate, ArenaJudgeReport, ArenaJudgeRequest
+from cubemark_schema.base import checked
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.formats import counted, usd
 from cubemark_schema.models import ModelSpec, ReasoningEffort
@@ -46,20 +49,9 @@ def judge(
     """
     from cubemark import comparing
     from cubemark.clean_stop import stop_cleanly
+    from cubemark.display.progress import Notices
     from cubemark.display.tables import print_leaderboard
-    from cubemark.platform import LEADERBOARD_SERVICES, Platform
-    from cubemark_runtime.spending.meters import SpendingWatcher
-    from cubemark_schema.arena.judging import ArenaJudgeReport, ArenaJudgeRequest
-    from cubemark_schema.base import checked
-
-    class Notices(SpendingWatcher):
-        def notice(self, message: str) -> None:
-            note(message)
-
-    def note_progress(report: ArenaJudgeReport) -> None:
-        note(
-            f"{counted(report.pairs, 'pair')} judged in {counted(report.calls, 'call')}, cost {usd(report.spent_usd)}."
-        )
+    from cubemark.platform import Platform
 
     settings = {"reasoning_effort": reasoning_effort, "max_tokens": max_tokens}
     given = {name: value for name, value in settings.items() if value is not None}
@@ -68,7 +60,7 @@ def judge(
         ArenaJudgeRequest, suite=suite, judge=spec, budget_usd=budget, concurrency=concurrency, batch=batch
     )
     with Platform() as platform:
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+        platform.update_leaderboards()
         judging = generation.ArenaJudging(platform.runtime, request)
         if cancel and not dry_run:
             judging.cancel_batches(Notices())
@@ -77,27 +69,12 @@ def judge(
                 print_json(judging.report.model_copy(update={"state": "stopped", "stop_reason": "cancelled"}))
             return
         estimate = judging.estimate()
-        if dry_run and as_json:
-            print_json(estimate)
-            return
-        say = print if dry_run else note
-        say(
-            printable(
-                f"{estimate.judge.name} has judged {counted(estimate.judged_pairs, 'pair')}. "
-                f"Settling the ranks should take about {counted(estimate.calls, 'call')}, "
-                f"cost {usd(estimate.batch_usd if batch else estimate.usd)}. "
-                f"Every remaining pair would take {estimate.most_calls:,}, "
-                f"cost up to {usd(estimate.batch_most_usd if batch else estimate.most_usd)}."
-            )
-        )
-        if dry_run and estimate.batch_usd:
-            other = (estimate.usd, estimate.most_usd) if batch else (estimate.batch_usd, estimate.batch_most_usd)
-            say(f"{'Without' if batch else 'With'} --batch: about {usd(other[0])}, and up to {usd(other[1])}.")
-        if batch:
-            say("The first batch holds most of those calls. A few smaller ones may follow, where ranks are in doubt.")
+        quote = "\n".join(_quote(estimate, batch=batch, both_prices=dry_run))
         if dry_run:
+            print(json_text(estimate) if as_json else printable(quote) + "\n", end="")
             return
-        report = judging.run(Notices(), note_progress, stop_cleanly(platform.runtime))
+        note(quote)
+        report = judging.run(Notices(), _note_progress, stop_cleanly(platform.runtime))
         if as_json:
             print_json(report)
         elif report.stop_reason in (None, "budget"):
@@ -109,15 +86,30 @@ def judge(
         raise CubemarkError(report.stop_detail)
     if report.stop_reason:
         note(f"Stopped at the budget, before the ranks were settled. {report.stop_detail}")
-    note(
-        f"`{shlex.join(['cubemark', 'leaderboard', suite, '--rated', '--judge', report.judge.name])}` shows the board."
+    note(f"`cubemark leaderboard {suite} --rated --judge {shlex.quote(report.judge.name)}` shows the board.")
+
+
+def _quote(estimate: ArenaJudgeEstimate, *, batch: bool, both_prices: bool) -> Iterator[str]:
+    direct, batched = (estimate.usd, estimate.most_usd), (estimate.batch_usd, estimate.batch_most_usd)
+    (likely, most), other = (batched, direct) if batch else (direct, batched)
+    yield (
+        f"{estimate.judge.name} has judged {counted(estimate.judged_pairs, 'pair')}. "
+        f"Settling the ranks should take about {counted(estimate.calls, 'call')}, at a cost of {usd(likely)}. "
+        f"Judging every remaining pair would take {counted(estimate.most_calls, 'call')}, and up to {usd(most)}."
     )
+    if both_prices and estimate.batch_usd:
+        yield f"{'Without' if batch else 'With'} --batch: about {usd(other[0])}, and up to {usd(other[1])}."
+    if batch:
+        yield "The first batch holds most of those calls. A few smaller ones may follow, where ranks are in doubt."
+
+
+def _note_progress(report: ArenaJudgeReport) -> None:
+    note(f"{counted(report.pairs, 'pair')} judged in {counted(report.calls, 'call')}, cost {usd(report.spent_usd)}.")
 
 
 def choose_judge(name: str | None, models_file: Path | None) -> ModelSpec:
     """With a models file, the judge is its only model, or the one that has this name or label."""
     from cubemark_models.models_file import read_models_file
-    from cubemark_schema.base import checked
 
     if not models_file:
         if not name:

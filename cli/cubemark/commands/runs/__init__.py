@@ -1,13 +1,11 @@
 """`cubemark runs`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from cubemark import running
+from cubemark import entrant_changes, running
 from cubemark.commands.options import OutOption
 from cubemark.commands.runs import export, importing
 from cubemark.commands.runs.export import ModelOption, SuiteOption
@@ -15,7 +13,7 @@ from cubemark.display.progress import Notices
 from cubemark.display.runs import cost_of, runs_table, samples_table, score_text, state_of
 from cubemark.display.submissions import submissions_table
 from cubemark.outputs import check_in_folder, text_output
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.local import Reports, tool_results, write_predictions
 from cubemark_generation.local import rescore as rescore_run
@@ -23,6 +21,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import BadInput, NotFound
 from cubemark_schema.formats import counted, usd
 from cubemark_schema.runs import Attempt, RunDetail, Sample, ToolResult
+from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
 
 MOST_LISTED = 100
@@ -32,7 +31,7 @@ app = command_app()
 
 @app.callback(invoke_without_command=True)
 def runs(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List, show, import, export, cancel and rescore runs. With no command, list them.
+    """List, show, import, export, withdraw, cancel and rescore runs. With no command, list them.
 
     Example: `cubemark runs export --suite voxel-256 -o results.csv`
     """
@@ -97,18 +96,20 @@ app.command()(export.export)
 
 @app.command()
 def predictions(
-    run: Annotated[str, typer.Argument(help="A grid run's id.")],
+    run: Annotated[str, typer.Argument(help="A run whose tasks each take one reply, as grid and puzzle tasks do.")],
     out: OutOption = None,
     repeat: Annotated[int, typer.Option(min=1, help="Which sample of each task, if the run has several.")] = 1,
 ) -> None:
-    """Write a grid run's replies in the form that `cubemark grid evaluate` and Grid-Bench read.
+    """Write a run's replies as a file of answers, which `submit`, `runs import`, `grid evaluate` and Grid-Bench read.
 
     Example: `cubemark runs predictions RUN -o answers.jsonl`
     """
     check_in_folder(out)
-    with _reports() as reports:
-        if (track := reports.detail(run).run.track) != "grid":
-            raise BadInput(f"That is a {track} run. `cubemark runs export {run} --replies` writes its replies.")
+    with Platform() as platform:
+        reports = _reports_of(platform)
+        track = track_named(reports.detail(run).run.track)
+        if not track.score or track.uses_tools:
+            raise BadInput(f"That is a {track.name} run. `cubemark runs export {run} --replies` writes its replies.")
         results = [result for result in reports.results(run, replies=True) if result.repeat == repeat - 1]
     if not results:
         raise NotFound(f"That run has no repeat {repeat}. `cubemark runs show {run}` lists its samples.")
@@ -150,7 +151,7 @@ def rename(
     Example: `cubemark runs rename openai/policy step-1000`
     """
     with Platform() as platform:
-        running.rename(platform, old, new)
+        entrant_changes.rename(platform, old, new)
     if as_json:
         print_json({"old": old, "new": new})
     else:
@@ -168,7 +169,7 @@ def rescore(
     """
     with Platform() as platform:
         changes = [changed for run_id in run_ids for changed in rescore_run(platform.runtime, run_id)]
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+        platform.update_leaderboards()
     if as_json:
         print_json({"rescored": len(changes), "changed": sum(changes)})
     else:
@@ -177,12 +178,6 @@ def rescore(
 
 def _reports_of(platform: Platform) -> Reports:
     return Reports(platform.runtime.database, operator=True, scoring=platform.runtime.client(ScoringClient))
-
-
-@contextmanager
-def _reports() -> Iterator[Reports]:
-    with Platform() as platform:
-        yield _reports_of(platform)
 
 
 def _print_detail(detail: RunDetail) -> None:

@@ -9,7 +9,7 @@ from cubemark import exporting
 from cubemark.bundles.writing import write_bundle
 from cubemark.commands.options import JudgeOption, out_option
 from cubemark.outputs import check_in_folder, text_output
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark.terminal import note, warn
 from cubemark_generation import local as generation
 from cubemark_schema.errors import BadInput
@@ -44,7 +44,7 @@ def export(
     if replies and chosen == "csv":
         raise BadInput("Replies do not fit in CSV. Export JSONL, or leave out --replies.")
     with Platform() as platform:
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+        platform.update_leaderboards()
         selection = exporting.select(platform.runtime, run_ids or [], suite, model)
         if out and chosen == "zip":
             for left_out in write_bundle(platform.runtime, selection, out, private=private, judge=judge):

@@ -9,14 +9,14 @@ import typer
 from cubemark import exporting
 from cubemark.bundles.loading import load_bundle
 from cubemark.bundles.reading import is_bundle
-from cubemark.display.submissions import MOST_NAMED, missing_text, problems_text, score_text
+from cubemark.display.submissions import MOST_NAMED, missing_text, problems_text, result_text
 from cubemark.entrant_changes import withdraw_run
 from cubemark.extras import require_extra
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
-from cubemark.running import find_suite
+from cubemark.harnesses import is_inspect_log
+from cubemark.platform import Platform
+from cubemark.running import find_suite, save_suite
 from cubemark.submissions.submitting import packed
 from cubemark.terminal import JsonFlag, note, print_json, printable, warn
-from cubemark_generation import local as generation
 from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.formats import counted
 from cubemark_schema.run_bundles import ImportedBundle
@@ -38,24 +38,26 @@ def import_results(
 
     Given a bundle from `cubemark runs export`, it scores every reply again, and exits with 1 unless all numbers agree.
 
-    Given a `.eval` log from `inspect eval cubemark/suite`, it rescores the replies, and keeps their tokens and cost.
+    Given a log from `inspect eval cubemark/suite`, it rescores the replies, and keeps their tokens and cost.
 
     Example: `cubemark runs import answers.jsonl --suite grid-quick --model step-1000`
     """
-    if not file.exists():
-        raise BadInput(f"There is no file or folder {file}. Check the path.")
-    if file.suffix.lower() == ".eval":
-        if cost_usd is not None:
-            raise BadInput("A log has its own costs. To set prices, give `inspect eval` a --model-cost-config.")
-        _import_log(file, suite, model, as_json)
-    elif is_bundle(file):
-        if suite or model or cost_usd is not None:
-            raise BadInput(f"{file} is a bundle, which names its own suites and models. Give only the file.")
-        _import_bundle(file, as_json)
-    elif suite and model:
-        _import_answers(file, suite, model, cost_usd, as_json)
-    else:
-        raise BadInput(f"{file} is not a whole bundle. If it holds answers, say whose, with --suite and --model.")
+    with packed(file) as path:
+        if is_inspect_log(path):
+            if cost_usd is not None:
+                raise BadInput("A log has its own costs. To set prices, give `inspect eval` a --model-cost-config.")
+            _import_log(path, suite, model, as_json)
+        elif is_bundle(path):
+            if suite or model or cost_usd is not None:
+                raise BadInput(f"{file} is a bundle, which names its own suites and models. Give only the file.")
+            _import_bundle(path, as_json)
+        elif suite and model:
+            _import_answers(path, file, suite, model, cost_usd, as_json)
+        else:
+            raise BadInput(
+                f"{file} is neither a whole bundle nor an Inspect log. "
+                "If it holds answers, say whose, with --suite and --model."
+            )
 
 
 def withdraw(
@@ -73,7 +75,7 @@ def withdraw(
         selection = exporting.select(platform.runtime, ids, None, None)
         sharing = {run.id: withdraw_run(platform, run.id, reason) for run in selection.runs}
         answers = [scoring.withdraw(platform.runtime, each.id, reason) for each in selection.submissions]
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+        platform.update_leaderboards()
     for run_id, others in sharing.items():
         if standing := [other for other in others if other not in sharing]:
             warn(f"The samples that {run_id} shares with {', '.join(standing)} stay, until that is withdrawn too.")
@@ -87,21 +89,20 @@ def withdraw(
         print(printable(f"Withdrew {each.id}, {each.label} on {each.suite}.{restored}"))
 
 
-def _import_answers(file: Path, suite: str, model: str, cost_usd: float | None, as_json: bool) -> None:
-    with packed(file) as path, path.open("rb") as answers, Platform() as platform:
-        runtime = platform.runtime
-        found = find_suite(runtime, suite)
-        generation.store_files(runtime.blobs, found)
-        generation.SuiteCatalog(runtime.database).save(found)
-        imported = scoring.import_answers(runtime, answers, found.suite, model, cost_usd)
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+def _import_answers(path: Path, given: Path, suite: str, model: str, cost_usd: float | None, as_json: bool) -> None:
+    """`path` is the file that was given, or a zip of the folder."""
+    with path.open("rb") as answers, Platform() as platform:
+        found = find_suite(platform.runtime, suite)
+        save_suite(platform.runtime, found)
+        imported = scoring.import_answers(platform.runtime, answers, found.suite, model, cost_usd)
+        platform.update_leaderboards()
     if as_json:
         print_json(imported)
     validation = imported.validation
     if validation.missing and validation.answered:
         warn(missing_text(validation))
     if imported.submission is None:
-        raise BadInput(f"{problems_text(file, validation)}\nNothing was imported.")
+        raise BadInput(f"{problems_text(given, validation)}\nNothing was imported.")
     for warning in imported.submission.warnings:
         warn(warning)
     if not as_json:
@@ -109,11 +110,7 @@ def _import_answers(file: Path, suite: str, model: str, cost_usd: float | None, 
 
 
 def _print_import(imported: ImportedAnswers, submission: Submission) -> None:
-    totals = submission.totals
-    print(printable(f"{submission.label} on {submission.suite}: {submission.provenance}"))
-    print(f"Score: {score_text(submission)}")
-    if totals and totals.failed is not None:
-        print(f"Tasks: {totals.succeeded:,} answered, {totals.failed:,} failed ({totals.missing:,} missing)")
+    print(printable(result_text(submission)))
     if not imported.is_new:
         note("This file was imported before, so nothing has changed.")
     elif submission.replaces:

@@ -23,7 +23,7 @@ def judge(
     Example: `cubemark scene judge scene-quick --budget 2`
     """
     from cubemark.display.runs import note_judging
-    from cubemark.platform import LEADERBOARD_SERVICES, Platform
+    from cubemark.platform import Platform
     from cubemark_schema.base import checked
     from cubemark_schema.errors import CubemarkError
     from cubemark_schema.formats import span, usd
@@ -31,7 +31,7 @@ def judge(
 
     checked(RunOptions, budget_usd=budget)
     with Platform() as platform:
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+        platform.update_leaderboards()
         rejudging = scoring.Rejudging(platform.runtime, suite, model, budget)
         quote = rejudging.quote
         if dry_run and as_json:
