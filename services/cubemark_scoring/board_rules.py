@@ -20,7 +20,7 @@ from cubemark_tracks.scoring_rule import Figures, ScoringRule, TaskPlace
 @dataclass(frozen=True, eq=False)
 class PlacedTask:
     task: Task
-    """Without its prompt, which scoring does not need."""
+    """The task without its prompt, which scoring does not need."""
     place: TaskPlace
 
 
@@ -46,7 +46,7 @@ class BoardRules:
         return self.rule.place(task)
 
     def judges(self, tasks: Tasks) -> list[JudgeName]:
-        """Those that have scored samples of these tasks, with the one that has scored most first."""
+        """The judges that have scored samples of these tasks, with the one that has scored most first."""
         return []
 
     def score_name(self, judge: JudgeName | None) -> str:
@@ -82,7 +82,7 @@ class BoardRules:
     def paired(
         self, column: Column, name: str, first: Sequence[ScoredSample], second: Sequence[ScoredSample], figure: Figure
     ) -> Measure | None:
-        """None if no task has the figure for both."""
+        """Compare one figure task by task. Returns None if no task has the figure for both entrants."""
         if not (found := pairs(first, second, figure)):
             return None
         is_share = column.format in (formats.percent, formats.fine_percent)

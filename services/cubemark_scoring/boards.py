@@ -17,7 +17,7 @@ from cubemark_schema.paging import Paging
 from cubemark_schema.suites import Suite, Task
 from cubemark_schema.tracks import Track, track_named
 from cubemark_scoring.board_rules import BoardRules, PlacedTask, Tasks
-from cubemark_scoring.store import EntrantName, Store, StoredResult
+from cubemark_scoring.store import EntrantName, ResultStore, StoredResult
 from cubemark_scoring.submissions.store import Submissions
 from cubemark_scoring.track_parts import scoring_part
 from cubemark_tracks.scored_board import ranked, score_row, slices_of
@@ -34,7 +34,7 @@ class _SuiteCache:
     tasks: Tasks = field(default_factory=dict)
     slices: list[Facets] = field(default_factory=list)
     lock: threading.RLock = field(default_factory=threading.RLock)
-    """If many ask at once, only one computes."""
+    """If several requests need the same figures at once, only one computes them."""
 
 
 class _Place(NamedTuple):
@@ -48,7 +48,7 @@ class _Place(NamedTuple):
 class Boards:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
-        self.store = Store(runtime.database)
+        self.store = ResultStore(runtime.database)
         self.summaries = Summaries(runtime.database, "cubemark_scoring")
         self.rules: Callable[[str], BoardRules] = cache(
             lambda track: scoring_part(track).boards(runtime, track_named(track))
@@ -58,7 +58,7 @@ class Boards:
         self._caches = lru_cache(CACHED_SUITES)(lambda _name, _fingerprint: _SuiteCache())
 
     def suite(self, name: str, track: Track | None = None) -> Suite:
-        """Fetched every time, so that a suite that turns private does so at once."""
+        """The suite is fetched every time, so that making it private takes effect at once."""
         suite = self._generation.describe(name)
         if track and suite.track != track.name:
             raise NotFound(f"{name} is a {suite.track} suite. Name a {track.name} suite.")
@@ -85,7 +85,7 @@ class Boards:
         raise NotFound(f"{suite.name} has no {noun} {task_id[:120]!r}. /api/v1/suites/{suite.name}/tasks lists them.")
 
     def judge(self, suite: Suite, wanted: str | None) -> JudgeName | None:
-        """By its id or name. By default, the one that has scored most of the suite's samples."""
+        """Find a judge by its id or name. The default is the judge that has scored most of the suite's samples."""
         rules = self.rules(suite.track)
         if wanted and not rules.track.judged:
             raise BadInput(f"{suite.name} is a {suite.track} suite, which has no judge. Leave the judge out.")
@@ -97,17 +97,17 @@ class Boards:
         return found
 
     def entrants(self, suite: Suite) -> list[EntrantName]:
-        """Those with a result under the suite's conditions, though perhaps on none of its tasks."""
+        """The entrants with a result under the suite's conditions, though perhaps on none of its tasks."""
         return sorted(self.store.revisions(suite.conditions_hash))
 
     def results(self, suite: Suite, entrant: EntrantName) -> list[StoredResult]:
-        """In the order of the suite's tasks. They come from the entrant's runs, or from one submission."""
+        """An entrant's results, in the order of the suite's tasks. They come from its runs, or from one submission."""
         found = self._in_order(suite, self.store.of_entrant(suite.conditions_hash, entrant))
         source = choose_source(suite.name, ((each.source, each.finished_at) for each in found))
         return [each for each in found if each.source == source]
 
     def results_of_model(self, suite: Suite, model: str | None) -> list[StoredResult]:
-        """One model's, or everyone's, in the order of the suite's tasks."""
+        """One model's results, or every model's, in the order of the suite's tasks."""
         entrants = [entrant for entrant in self.entrants(suite) if model in (None, entrant.model)]
         results = [result for entrant in entrants for result in self.results(suite, entrant)]
         if model and not results:
@@ -212,7 +212,7 @@ class Boards:
         return self.of_suite(suite, f"ranking {judge_key(judge)}", list[_Place], rank, revisions) if revisions else []
 
     def _rows(self, suite: Suite, judge: JudgeName | None, revisions: Revisions) -> dict[EntrantName, ScoredRow | None]:
-        """Not yet ranked. None for an entrant that has no result on the suite's tasks."""
+        """Each entrant's row before ranking, or None if it has no result on the suite's tasks."""
         [shape] = get_args(resolve_name(track_named(suite.track).board_shape).model_fields["rows"].annotation)
         name = f"row {judge_key(judge)}"
         return self.of_entrants(suite, name, shape | None, lambda entrant: self._row(suite, entrant, judge), revisions)

@@ -48,7 +48,7 @@ def revise_entrants_of(transaction: Connection, task_hash: str, scene_id: str) -
     transaction.execute(update(EntrantRow).where(among_them).values(revision=col(EntrantRow.revision) + 1))
 
 
-class Store:
+class ResultStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         result = database.insert(ResultRow)

@@ -19,7 +19,7 @@ NO_JUDGE = "none"
 
 class JudgeName(Shape):
     id: str
-    """Hashes its server, its settings and its instructions."""
+    """The hash of the judge's server, settings and instructions."""
     name: str
 
 

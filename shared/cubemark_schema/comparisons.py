@@ -16,17 +16,17 @@ class Measure(Shape):
     a: float
     b: float
     difference: float
-    """A's less B's."""
+    """A's figure minus B's."""
     lower: float | None
     upper: float | None
     """With `lower`, the difference's 95% interval. Null where `reason` says why."""
     unit: Literal["share", "score", "rating"]
     tasks: int
-    """Those that it is taken over."""
+    """The number of tasks that it is measured on."""
     clusters: int
     """The independent groups among them: trajectories, cases or prompts."""
     p_value: float | None = None
-    """Of the two-sided test that flips the sign of whole clusters. Null for ratings."""
+    """The p-value of the two-sided test that flips the sign of whole clusters. Null for ratings."""
     verdict: Verdict
     reason: str | None = None
     """Why it cannot tell."""
@@ -38,7 +38,7 @@ class SuiteFigures(Shape):
     """What one way of ranking says of two entrants on a suite."""
 
     measures: list[Measure]
-    """The first decides the verdict."""
+    """The first measure decides the verdict."""
     notes: list[str] = Field(default_factory=list)
     judge: str | None = None
 
@@ -48,13 +48,13 @@ class SuiteComparison(Shape):
     track: str
     task_count: int
     shared_tasks: int
-    """Those on which both models have a sample, failed or not. No other is paired."""
+    """The tasks on which both models have a sample, failed or not. Only these are compared."""
     provenance_a: Provenance
     provenance_b: Provenance
     judge: str | None = None
     """The one judge that scored both."""
     verdict: Verdict
-    """That of the first measure. With no measure, it cannot tell."""
+    """The first measure's verdict, or `cannot_tell` if there is no measure."""
     measures: list[Measure]
     notes: list[str] = Field(default_factory=list)
 

@@ -27,7 +27,7 @@ Usd = Annotated[float, Field(ge=0, le=1e9)]
 
 
 class Cover(Shape):
-    """What a submission says of itself: in its JSON document, or beside an upload."""
+    """A submission's suite, model and cost. They come in its JSON document, or as parameters of an upload."""
 
     schema_version: Literal[1] = Field(default=1, description="Optional. It is always 1.")
     suite: str = Field(description="The suite's name.", examples=["grid-main"])
@@ -46,7 +46,7 @@ class Fault(Shape):
 
     message: str
     file: str | None = None
-    """In a zip."""
+    """The file's name, if the upload is a zip."""
     line: int | None = None
     task_id: str | None = None
 
@@ -74,11 +74,11 @@ class TaskResult(Shape):
     failure: str | None = None
     """The name of the error, such as `timeout`."""
     detail: str | None = None
-    """Its text. It may quote the answer, so only the team and the operator see it."""
+    """The error's text. It may quote the answer, so only the team and the operator see it."""
     score: float | None = None
     """Null for a voxel build, which only votes can rate."""
     counted: bool = True
-    """It is part of the total. A grid suite's total pools histories of 8 to 64 events."""
+    """Whether the task is part of the total. A grid suite's total pools histories of 8 to 64 events."""
     build_id: str | None = None
     scene_id: str | None = None
     partial: bool = False
@@ -95,13 +95,13 @@ class Totals(Shape):
     succeeded: int | None
     failed: int | None
     missing: int | None
-    """Counted among `failed` too. All three are null if only a total was reported."""
+    """Missing tasks count as failed too. These three counts are null if only a total was reported."""
     partial: bool
     """Some scenes were not judged, so the score is the least that it could be."""
     reported_parts: list[str]
     """What a `rescored` result still takes on trust."""
     cost_usd: float | None
-    """As the team gave it. Null if the cost of any answer is unknown."""
+    """The cost as the team gave it. Null if the cost of any answer is unknown."""
 
 
 class Review(Shape):
@@ -146,11 +146,12 @@ class Submission(Shape):
     review_note: str | None
     """From the operator, to the team."""
     decisions: list[ReviewRecord] = Field(default_factory=list)
-    """Oldest first. Only the team and the operator see them."""
+    """The operator's decisions, oldest first. Only the team and the operator see them."""
     replaces: str | None = None
-    """The newest older submission that is published under this name for this suite. It stands unless this one does."""
+    """The published submission that this one replaces once it is published: the last one sent before it, under the same
+    name and for the same suite."""
     replaced_by: str | None = None
-    """The newest such submission, if that was sent after this one. It stands whether or not this one is published."""
+    """The newest published submission under the same name and for the same suite, if it was sent after this one."""
     created_at: AwareDatetime
     published_at: AwareDatetime | None
     page: str = Field(examples=["/submissions/sub_5f1c0de2a9b34c7788aa"])
@@ -158,7 +159,7 @@ class Submission(Shape):
 
     @property
     def is_on_trust(self) -> bool:
-        """Wholly or in part. Such an entry is listed beside a leaderboard's rows, and never ranked with them."""
+        """Whether any of its score is taken on trust. Such an entry is listed beside a leaderboard, never ranked."""
         return self.provenance == "reported" or bool(self.totals and self.totals.reported_parts)
 
 
@@ -188,7 +189,7 @@ class Receipt(Shape):
     fingerprint: str
     provenance: SentProvenance
     input_sha256: str
-    """Of the bytes that were sent, before any unpacking."""
+    """The hash of the bytes that were sent, before any unpacking."""
     input_bytes: int
     scorer: str
     """The version of the track's rules."""
@@ -198,7 +199,7 @@ class Receipt(Shape):
     tasks: list[TaskResult] | None
     """Empty if only a total was reported. Null for a private suite, except to an `admin` key."""
     tasks_sha256: str | None
-    """Of `tasks` as canonical JSON, without `detail`."""
+    """The hash of `tasks` as canonical JSON, without `detail`."""
 
 
 class Verification(Shape):
@@ -232,7 +233,7 @@ class SubmittedSamples(Message):
     model: str
     suite: str
     revision: int
-    """The job with the highest stands."""
+    """Of several such jobs, the one with the highest revision decides."""
     samples: list[SampleFinished]
     """Empty once the entrant's last published submission is withdrawn."""
 

@@ -10,7 +10,7 @@ from werkzeug.test import Client
 
 from cubemark.summarising import update_summaries
 from cubemark_schema.samples import SampleFinished
-from cubemark_scoring.store import Store
+from cubemark_scoring.store import ResultStore
 from tests.support.back_ends import on_back_ends
 from tests.support.grid_labs import run_models, write_grid_suite
 from tests.support.teams import work
@@ -111,7 +111,7 @@ def test_after_a_start_lists_read_no_sample_and_make_no_more_queries_for_more_en
 
 
 def add_entrant(platform, model):
-    store = Store(platform.runtime.database)
+    store = ResultStore(platform.runtime.database)
     [conditions] = store.conditions_of("mock/copy")
     for result in store.of_entrant(conditions, next(e for e in store.revisions(conditions) if e.model == "mock/copy")):
         fields = {name: getattr(result, name) for name in ("task_hash", "repeat", "outcome", "cost_usd", "result")}

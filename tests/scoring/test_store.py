@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from itertools import permutations
 
 from cubemark_schema.samples import SampleFinished
-from cubemark_scoring.store import EntrantName, Store
+from cubemark_scoring.store import EntrantName, ResultStore
 
 
 def a_sample(second, **changes):
@@ -25,7 +25,7 @@ def a_sample(second, **changes):
 
 
 def test_the_latest_sample_stands_in_whatever_order_they_arrive(runtime):
-    store = Store(runtime.database)
+    store = ResultStore(runtime.database)
     for seconds in permutations([1, 2, 3]):
         for second in seconds:
             store.enter(a_sample(second, task_hash=str(seconds)))
@@ -34,7 +34,7 @@ def test_the_latest_sample_stands_in_whatever_order_they_arrive(runtime):
 
 
 def test_a_job_delivered_again_changes_nothing(runtime):
-    store = Store(runtime.database)
+    store = ResultStore(runtime.database)
     for second in (1, 2, 2, 1):
         store.enter(a_sample(second))
 
@@ -42,7 +42,7 @@ def test_a_job_delivered_again_changes_nothing(runtime):
 
 
 def test_other_provenances_and_conditions_replace_nothing(runtime):
-    store = Store(runtime.database)
+    store = ResultStore(runtime.database)
 
     store.enter(a_sample(1))
     store.enter(a_sample(2, provenance="reported"))

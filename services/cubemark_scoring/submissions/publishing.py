@@ -20,7 +20,7 @@ from cubemark_schema.submissions import (
     SubmittedSamples,
 )
 from cubemark_schema.tracks import track_named
-from cubemark_scoring.store import Store
+from cubemark_scoring.store import ResultStore
 from cubemark_scoring.submissions.files import ScoredTasks, SubmissionFiles
 from cubemark_scoring.submissions.names import refuse_official
 from cubemark_scoring.submissions.store import find_row, published_rows
@@ -107,7 +107,7 @@ def update_boards(runtime: Runtime, submission_id: str) -> None:
             samples=samples,
         )
         if track.score:
-            Store(runtime.database).replace(session.connection(), submitted)
+            ResultStore(runtime.database).replace(session.connection(), submitted)
         if track.rated:
             runtime.queue.enqueue(session.connection(), SAMPLES_SUBMITTED, submitted)
 

@@ -112,10 +112,10 @@ class PairToJudge(Shape):
     prompt: str
     left_id: int
     right_id: int
-    """With `left_id`, the ids of two contenders, the lower first."""
+    """`left_id` and `right_id` are the ids of two contenders, the lower first."""
     left: str
     right: str
-    """With `left`, the ids of their builds or scenes."""
+    """`left` and `right` are the ids of their builds or scenes."""
 
 
 class PairsRequest(Shape):
@@ -133,7 +133,7 @@ class PairsToJudge(Shape):
     judged: int
     likely: int
     remaining: int
-    """With `likely`, how many more pairs could be asked about, and how many probably will be."""
+    """How many more pairs could be asked about. `likely` is how many probably will be."""
     longest_prompt: str
 
 
@@ -215,9 +215,9 @@ class JudgeTrust(Shape):
     same_maker: list[str]
     """The entrants that seem to have the judge's maker."""
     agrees_with_people: Proportion
-    """Of people's votes on the pairs that it judged."""
+    """The share of people's votes, on the pairs that it judged, that agree with the judge."""
     agrees_with_blind_pass: Proportion
     people_agree: Proportion
-    """Of all twos of people who voted on one of those pairs."""
+    """How often two people who voted on the same one of those pairs agree with each other."""
     forfeits: int
     """The comparisons that a failed sample or two equal ones decided, with no call."""

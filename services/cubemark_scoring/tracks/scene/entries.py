@@ -6,7 +6,7 @@ from cubemark_schema.scene.boards import SceneEntry, SceneEntryDetail
 from cubemark_schema.scene.runs import SceneResult
 from cubemark_schema.scene.scores import SceneScore
 from cubemark_scoring.store import StoredResult
-from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask, Scored
+from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask, StoredScore
 from cubemark_tracks.scene.rules import cap_reason, has_layout, layout_of
 
 
@@ -17,7 +17,7 @@ class ScoredScene:
     built: SceneResult | None
     structural: SceneScore | None
     """None, like `built`, if nothing was saved."""
-    judged: Scored | None
+    judged: StoredScore | None
 
     @classmethod
     def of(cls, scores: SceneScores, task: SceneTask, sample: StoredResult, judge_id: str | None) -> "ScoredScene":

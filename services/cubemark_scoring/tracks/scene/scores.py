@@ -45,7 +45,7 @@ class SceneTask:
         return cls(task.id, task.hash, SceneReference.model_validate(task.reference).case)
 
 
-class Scored(NamedTuple):
+class StoredScore(NamedTuple):
     score: SceneScore
     judge_cost_usd: float | None
 
@@ -61,7 +61,7 @@ class SceneScores:
         self._runtime = runtime
         self._database = runtime.database
 
-    def find(self, task: SceneTask, scene_id: str, judge_id: str) -> Scored | None:
+    def find(self, task: SceneTask, scene_id: str, judge_id: str) -> StoredScore | None:
         query = select(col(SceneScoreRow.score), col(SceneScoreRow.judge_cost_usd)).where(
             col(SceneScoreRow.task_hash) == task.hash,
             col(SceneScoreRow.scene_id) == scene_id,
@@ -70,9 +70,9 @@ class SceneScores:
         )
         with self._database.connect() as connection:
             row = connection.execute(query).first()
-        return Scored(SceneScore.model_validate(row.score), row.judge_cost_usd) if row else None
+        return StoredScore(SceneScore.model_validate(row.score), row.judge_cost_usd) if row else None
 
-    def judged(self, task: SceneTask, scene_id: str) -> Scored | None:
+    def judged(self, task: SceneTask, scene_id: str) -> StoredScore | None:
         """The scene's score by the judge that is now set, if that judge has scored it."""
         judge = self._judge()
         return self.find(task, scene_id, judge.id) if judge else None
