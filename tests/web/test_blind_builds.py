@@ -1,4 +1,4 @@
-"""A build that awaits its blind votes is described as that, and never with its model."""
+"""A build or a scene that awaits its blind votes is described as that, and never with its model."""
 
 import pytest
 from werkzeug.test import Client
@@ -36,3 +36,21 @@ def test_its_page_does_not_call_it_an_import_nor_confirm_a_guess_at_its_model(bl
     [text] = {text_of(site.get(f"/builds/{build_id}?model={guess}")) for guess in ("", "mock/good", "mock/plain")}
 
     assert ("kept blind" in text, "imported" in text, "mock" in text) == (True, False, False)
+
+
+def test_no_page_or_route_shows_a_scene_with_its_model_before_its_vote(home):
+    with Platform({"CUBEMARK_HOME": str(home), "CUBEMARK_BLIND_VOTES": "1"}) as platform:
+        run, _ = run_models(platform, "scene-quick", "mock/good", "mock/rows", limit=1)
+        site, operator = Client(platform), Team(platform, "operator", "admin")
+        entries = operator.get("/api/v1/results/scene?suite=scene-quick").json["entries"]
+        scenes, case = [entry["scene_id"] for entry in entries], f"suite=scene-quick&task={entries[0]['task_id']}"
+        routes = [f"/api/v1/results/scene{part}?{case}" for part in ("", "/best", "/case")] + [f"/api/v1/runs/{run.id}"]
+        pages = [f"/scene/case?{case}", "/scene?suite=scene-quick", "/models/mock/good"]
+
+        before = {path: site.get(path).text for path in [*routes, *pages, "/"]}
+        token = site.get("/api/v1/arena/matchup?suite=scene-quick").json["token"]
+        site.post("/api/v1/arena/votes", json={"token": token, "choice": "tie"})
+
+        assert [path for path, text in before.items() if any(scene in text for scene in scenes)] == []
+        assert [path for path in pages if "kept blind" not in before[path].lower()] == []
+        assert [path for path in before if not any(scene in site.get(path).text for scene in scenes)] == []

@@ -1,4 +1,4 @@
-"""Keeping a run from naming the author of a build that the arena still wants blind."""
+"""Keeping a run from naming the author of a build or a scene that the arena still wants blind."""
 
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.runtime import Runtime
@@ -7,12 +7,9 @@ from cubemark_schema.tracks import track_named
 
 
 def without_blind_builds(runtime: Runtime, detail: RunDetail) -> RunDetail:
-    """Remove each such build's whole result, since a block count or a size identifies it as well as its id does.
-
-    A track with a scored leaderboard shows its results there by name, so they cannot be kept blind.
-    """
+    """Remove each such build's whole result, since a block count or a size identifies it as well as its id does."""
     track = track_named(detail.run.track)
-    if not (runtime.settings.blind_votes and track.rated and not track.score and detail.samples):
+    if not (runtime.settings.blind_votes and track.rated and detail.samples):
         return detail
     named = set(runtime.client(VotingClient).named_builds(detail.run.suite, detail.run.model))
     samples = [

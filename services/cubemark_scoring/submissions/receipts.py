@@ -37,7 +37,7 @@ def without_tasks(receipt: Receipt) -> Receipt:
 
 
 def in_public(receipt: Receipt, *, blind: bool) -> Receipt:
-    """`blind` leaves out the builds' ids, which would tell a voter whose build is whose."""
-    hidden = {"detail": None} | ({"build_id": None} if blind else {})
+    """`blind` leaves out the ids of builds and scenes, which would tell a voter who made each."""
+    hidden = {"detail": None} | ({"build_id": None, "scene_id": None} if blind else {})
     tasks = [task.model_copy(update=hidden) for task in receipt.tasks or ()]
     return receipt.model_copy(update={"tasks": tasks, "tasks_sha256": tasks_hash(tasks)})

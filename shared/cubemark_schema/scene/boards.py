@@ -116,13 +116,15 @@ class SceneEntry(SubScores):
     repeat: int
     outcome: Outcome
     scene_id: str | None
-    """Null if nothing was saved."""
+    """Null if nothing was saved, or if the scene is `withheld`."""
     partial: bool
     score: float
     """While it is partial, all that a judge would decide counts 0."""
     cost_usd: float | None
     ending: Ending | None
     abilities: Abilities | None
+    withheld: bool = False
+    """The arena keeps this scene blind until more people have voted on it. Only its scores are shown."""
 
 
 class SceneEntryDetail(SceneEntry):

@@ -1,9 +1,12 @@
 """The routes of the scenes behind a leaderboard, and judging for other services."""
 
+from typing import TypeVar
+
 from flask import Response, current_app
 from pydantic import BaseModel, Field
 
 from cubemark_runtime.auth.access import is_operator
+from cubemark_runtime.clients.voting import VotingClient
 from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import (
     OPTIONAL_KEY,
@@ -14,8 +17,9 @@ from cubemark_runtime.http.service import (
 )
 from cubemark_schema.errors import BadInput
 from cubemark_schema.paging import MAX_LONG_LIMIT, LongPaging
-from cubemark_schema.scene.boards import BestScene, BestScenes, SceneCaseResults, SceneResults
+from cubemark_schema.scene.boards import BestScene, BestScenes, SceneCaseResults, SceneEntry, SceneResults
 from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
+from cubemark_schema.suites import Suite
 from cubemark_schema.tracks import SCENE
 from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules, scene_task
@@ -26,6 +30,8 @@ from cubemark_tracks.scene.rules import RULE_SET
 
 api = public_api("scene results", __name__)
 internal = internal_api(__name__)
+
+EntryT = TypeVar("EntryT", bound=SceneEntry)
 
 
 class SceneSuiteQuery(BaseModel):
@@ -62,7 +68,7 @@ def list_scene_results(query: SceneResultsQuery) -> Response:
     guard_tasks(suite)
     judge = boards.judge(suite, query.judge)
     results, more = boards.page_of_results(suite, query.model, query)
-    entries = [scene.summary() for scene in _rules().scenes(boards.tasks(suite), results, judge)]
+    entries = _blinded(suite, [scene.summary() for scene in _rules().scenes(boards.tasks(suite), results, judge)])
     following = next_url(query, more=more)
     return respond(SceneResults(suite=suite.name, rule_set=RULE_SET, judge=judge, entries=entries, next=following))
 
@@ -78,10 +84,10 @@ def list_best_scenes(query: BestScenesQuery) -> Response:
     guard_tasks(suite)
     judge = boards.judge(suite, query.judge)
     found = summarise_cases(boards, suite, judge)
+    best = [case.best for placed in boards.tasks(suite).values() if (case := found.get(placed.task.id)) and case.best]
     cases = [
-        BestScene(task_id=placed.task.id, scene_count=case.scene_count, best=case.best)
-        for placed in boards.tasks(suite).values()
-        if (case := found.get(placed.task.id)) and case.best
+        BestScene(task_id=entry.task_id, scene_count=found[entry.task_id].scene_count, best=entry)
+        for entry in _blinded(suite, best)
     ]
     return respond_with_page(BestScenes(suite=suite.name, judge=judge, cases=cases), "cases", query)
 
@@ -107,7 +113,7 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
             description=scene_task(task).case.description,
             rule_set=RULE_SET,
             judge=judge,
-            entries=[scene.detail(operator=operator) for scene in scenes],
+            entries=_blinded(suite, [scene.detail(operator=operator) for scene in scenes]),
             total=len(ordered),
         )
     )
@@ -140,6 +146,22 @@ def _requests() -> JudgeRequests:
         "judge_requests", JudgeRequests(current_runtime(), _rules().scores)
     )
     return requests
+
+
+def _blinded(suite: Suite, entries: list[EntryT]) -> list[EntryT]:
+    """Unless the caller is the operator, remove all that would show a scene which has had too few votes."""
+    runtime = current_runtime()
+    if not runtime.settings.blind_votes or is_operator():
+        return entries
+    voting = runtime.client(VotingClient)
+    named = {model: voting.named_builds(suite.name, model) for model in {entry.model for entry in entries}}
+    hidden = {"withheld": True, "scene_id": None, "steps": [], "measurement": None}
+    return [
+        entry.model_copy(update={name: value for name, value in hidden.items() if hasattr(entry, name)})
+        if entry.scene_id and entry.scene_id not in named[entry.model]
+        else entry
+        for entry in entries
+    ]
 
 
 def _rules() -> SceneBoardRules:
