@@ -13,9 +13,9 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema import formats
 from cubemark_schema.tracks import TRACKS
 from cubemark_web.assets import asset_url, send_asset
-from cubemark_web.boards import chosen_provenance
 from cubemark_web.charts import cost
 from cubemark_web.charts.tables import cost_points, headline_scale, tick_format
+from cubemark_web.choices import address_at, chosen_provenance
 from cubemark_web.navigation import site_links
 from cubemark_web.pages import (
     api_docs,
@@ -33,7 +33,7 @@ from cubemark_web.pages import (
 )
 from cubemark_web.security import add_security_headers, refuse_foreign_forms
 from cubemark_web.tracks import web_part
-from cubemark_web.visitor import remembered_key
+from cubemark_web.visitor import sign_in_token
 
 PAGES = (
     home,
@@ -72,15 +72,16 @@ def create_app(runtime: Runtime) -> Flask:
     app.jinja_env.filters.update({name: getattr(formats, name) for name in _FORMATS}, json=_json_for_reading)
     app.jinja_env.globals.update(
         TRACKS=TRACKS,
+        address_at=address_at,
         asset_url=asset_url,
         cost_points=cost_points,
         formats=formats,
         has_task_pages=mistakes.has_task_pages,
-        mistake_steps=mistakes.steps,
+        place_among_mistakes=mistakes.place_among_mistakes,
         headline_scale=headline_scale,
         tick_format=tick_format,
         chosen_provenance=chosen_provenance,
-        has_signed_in=lambda: remembered_key() is not None,
+        has_signed_in=lambda: sign_in_token() is not None,
         lay_out_cost_chart=cost.lay_out,
         site_links=site_links,
     )

@@ -1,7 +1,6 @@
 """Fetching leaderboards for any track, and finding a model on them."""
 
 from dataclasses import dataclass
-from typing import get_args
 
 from flask import request
 
@@ -9,15 +8,15 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.leaderboards import RatedLeaderboard, RatedRow
-from cubemark_schema.base import Provenance
 from cubemark_schema.boards import BoardPart, ScoredBoard, ScoredRow
 from cubemark_schema.display.boards import BoardView, Leaderboard, describe
 from cubemark_schema.errors import NotFound
 from cubemark_schema.suites import Suite
 from cubemark_schema.tables import Row
 from cubemark_schema.tracks import Track
+from cubemark_web.choices import chosen_judge
 from cubemark_web.tracks import web_part
-from cubemark_web.visitor import api
+from cubemark_web.visitor import api, is_operator
 
 LEADERS = 3
 
@@ -35,22 +34,23 @@ class Standing:
     """From its track's `model_details`."""
 
 
-def chosen_provenance() -> Provenance | None:
-    return next((kind for kind in get_args(Provenance) if kind == request.args.get("provenance")), None)
-
-
-def chosen_judge(track: Track) -> str | None:
-    return request.args.get("judge") or None if track.judged else None
-
-
 def suites_of(track: Track) -> list[Suite]:
     return [suite for suite in api(GenerationClient).suites() if suite.track == track.name]
 
 
-def default_board(track: Track) -> Leaderboard:
-    """The arena's default suite for a rated track. For a scored one, the main suite unless the quick one shows more.
+def visible_suite(track: Track, name: str) -> tuple[Suite, list[str]]:
+    """Return the suite of this name, and the names of all the track's suites whose tasks the visitor may see."""
+    suites = {suite.name: suite for suite in suites_of(track) if is_operator() or not suite.private}
+    if name not in suites:
+        raise NotFound(f"There is no public {track.name} suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
+    return suites[name], list(suites)
 
-    A scored board has only its first few ranked rows, or its first rows if none has a rank.
+
+def default_board(track: Track) -> Leaderboard:
+    """Fetch the leaderboard that a track shows when no suite is chosen.
+
+    For a rated track, that is the arena's default suite. For a scored track it is the main suite, unless the quick
+    suite has more to show, and only the first few rows are fetched.
     """
     if not track.score:
         return api(VotingClient).leaderboard()
@@ -59,15 +59,15 @@ def default_board(track: Track) -> Leaderboard:
         board = api(ScoringClient).leaderboard(track, suite, part=BoardPart(ranked=True, limit=LEADERS))
         return board if board.rows else api(ScoringClient).leaderboard(track, suite, part=BoardPart(limit=LEADERS))
 
-    def interest(board: ScoredBoard) -> tuple[bool, bool, bool]:
+    def fullness(board: ScoredBoard) -> tuple[bool, bool, bool]:
         return any(row.rank for row in board.rows), any(row.coverage == 1 for row in board.rows), bool(board.rows)
 
     main = leaders(track.main_suite)
-    return main if all(interest(main)) else max(main, leaders(track.quick_suite), key=interest)
+    return main if all(fullness(main)) else max(main, leaders(track.quick_suite), key=fullness)
 
 
 def standings(track: Track, model: str) -> list[Standing]:
-    """Where a model stands in a track, most telling first."""
+    """Find a model on each of a track's leaderboards. The first is the one to sum the model up by."""
     found = _scored_rows(track, model) if track.score else _rated_rows(track, model)
     result = []
     for board, row in found:
@@ -80,7 +80,7 @@ def standings(track: Track, model: str) -> list[Standing]:
 
 
 def arena_records(track: Track, model: str) -> list[tuple[RatedLeaderboard, RatedRow]]:
-    """A model's ratings that its standings leave out: each model judge's, and people's in a track that has scores."""
+    """Find the ratings that `standings` leaves out: those of model judges and, in a scored track, those of people."""
     if not track.rated:
         return []
     voting = api(VotingClient)
@@ -92,7 +92,7 @@ def arena_records(track: Track, model: str) -> list[tuple[RatedLeaderboard, Rate
 
 
 def _scored_rows(track: Track, model: str) -> list[tuple[ScoredBoard, ScoredRow]]:
-    """Suites share tasks, so this takes those that the model has finished, or else the one that it is furthest in."""
+    """Suites share tasks, so take only the suites that the model has finished, or else its most complete suite."""
     boards = [
         _own_rows(track, suite, model) for suite in api(ScoringClient).suites_of(model) if suite.track == track.name
     ]

@@ -7,7 +7,7 @@ from flask import g, request, url_for
 
 from cubemark_schema.tracks import TRACKS, Track
 from cubemark_web.tracks import web_part
-from cubemark_web.visitor import remembered_key
+from cubemark_web.visitor import sign_in_token
 
 _MORE = {
     "Method": "method.show",
@@ -30,7 +30,7 @@ def site_links() -> tuple[list[Link], list[Link]]:
 
     A page that several tracks share, such as the leaderboard, names its track in `g.track`.
     """
-    more = _MORE | ({"Review": "submissions.queue"} if remembered_key() else {})
+    more = _MORE | ({"Review": "submissions.queue"} if sign_in_token() else {})
     sections = {name: _pages(track) for name, track in TRACKS.items()} | {"more": more}
     present = g.get("track") or next((name for name, pages in sections.items() if _current(pages)), None)
     first_row = [
@@ -59,7 +59,7 @@ def _kept_choices(section: str) -> dict[str, str | None]:
 
 def _pages(track: Track) -> dict[str, str]:
     pages = {"Leaderboard": "leaderboard.show"} | ({"Arena": "arena.show"} if track.rated else {})
-    return pages | dict(web_part(track).links) | ({"Voters": "voters.show"} if track.rated and remembered_key() else {})
+    return pages | dict(web_part(track).links) | ({"Voters": "voters.show"} if track.rated and sign_in_token() else {})
 
 
 def _address(endpoint: str, section: str, suite: str | None = None, judge: str | None = None) -> str:

@@ -16,21 +16,31 @@ _PURPOSE = "sign-in token"
 
 def api(kind: type[ClientT]) -> ClientT:
     """A client with the visitor's rights and no more."""
-    return presenting(kind, remembered_key() if is_operator() else None)
+    return api_with_key(kind, sign_in_token() if is_operator() else None)
 
 
 def is_operator() -> bool:
     """Asks the API once in each request, so a sign-in that has ended leaves a plain visitor at once."""
     if "is_operator" not in g:
         g.is_operator = False
-        if token := remembered_key():
+        if token := sign_in_token():
             with suppress(Unauthorized, Forbidden):
-                presenting(GenerationClient, token).whoami()
+                api_with_key(GenerationClient, token).whoami()
                 g.is_operator = True
     return bool(g.is_operator)
 
 
-def remembered_key() -> str | None:
+def require_operator(refusal: str) -> None:
+    if not is_operator():
+        raise Unauthorized(f"{refusal} Sign in with an admin key.")
+
+
+def could_be_key(text: str) -> bool:
+    """Whether text from a form is safe to send as a key, in a header."""
+    return text.isascii() and text.isprintable() and 0 < len(text) <= 256
+
+
+def sign_in_token() -> str | None:
     """The sign-in token in the visitor's cookie. The sign-in may have ended since."""
     sealed = request.cookies.get(COOKIE)
     content = current_runtime().web_sealer.open(_PURPOSE, sealed) if sealed else None
@@ -38,11 +48,11 @@ def remembered_key() -> str | None:
 
 
 def sign_in(response: Response, key: str) -> bool:
-    """False, with nothing changed, unless it is an `admin` key. The cookie holds a token, and never the key."""
-    if not (key.isascii() and key.isprintable() and 0 < len(key) <= 256):
+    """Exchange an `admin` key for a token in a cookie. For any other key, change nothing and return False."""
+    if not could_be_key(key):
         return False
     try:
-        token = presenting(GenerationClient, key).sign_in().token
+        token = api_with_key(GenerationClient, key).sign_in().token
     except (Unauthorized, Forbidden):
         return False
     _end_sign_in()
@@ -57,7 +67,7 @@ def sign_out(response: Response) -> None:
     response.delete_cookie(COOKIE, secure=_uses_tls(), httponly=True, samesite="Strict")
 
 
-def presenting(kind: type[ClientT], key: str | None) -> ClientT:
+def api_with_key(kind: type[ClientT], key: str | None) -> ClientT:
     return current_runtime().client(kind).as_visitor({"Authorization": f"Bearer {key}"} if key else {})
 
 
@@ -67,6 +77,6 @@ def _uses_tls() -> bool:
 
 
 def _end_sign_in() -> None:
-    if token := remembered_key():
+    if token := sign_in_token():
         with suppress(Unauthorized):
-            presenting(GenerationClient, token).sign_out()
+            api_with_key(GenerationClient, token).sign_out()

@@ -63,6 +63,12 @@ def test_a_row_shows_rank_range_interval_failures_and_cost(canned, visitor):
     assert "90% 20% 3 invalid, 2 cut off, 1 refused $0.012 frontier" in text
 
 
+def test_backticks_in_a_leaders_name_stay_text(canned, visitor):
+    canned.show_board([a_row("a`b`c", 1100), a_row("other", 900)])
+
+    assert "a`b`c leads" in text_of(visitor.get("/leaderboard"))
+
+
 @pytest.mark.parametrize("costs", [(0, 0), (1, None), (None, None)])
 def test_a_cost_chart_with_nothing_to_show_is_hidden(canned, visitor, costs):
     canned.show_board([a_row(f"model-{at}", 1100 - at, cost_per_task_usd=cost) for at, cost in enumerate(costs)])

@@ -161,7 +161,7 @@ def test_markup_in_a_description_stays_text(site, path):
 def test_the_scene_page_lists_cases_by_the_page_and_pictures_the_catalog(site):
     page = site.get("/scene?suite=scene-full&offset=120")
 
-    assert "121 to 160 of 160" in text_of(page)
+    assert "121–160 of 160 cases" in text_of(page)
     assets = re.findall(r'src="(/api/v1/scenes/catalog/\w+\.png)"', page.text)
     assert len(assets) >= 120
     assert site.get(assets[0]).data.startswith(b"\x89PNG")

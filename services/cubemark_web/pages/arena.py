@@ -8,7 +8,7 @@ from cubemark_schema.arena.judging import VerdictQuery
 from cubemark_schema.arena.votes import BLIND_PASS_PAGE
 from cubemark_schema.base import checked
 from cubemark_schema.tracks import TRACKS
-from cubemark_web.suite_choice import choose_suite
+from cubemark_web.choices import chosen_arena_suite, chosen_values
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("arena", __name__)
@@ -23,7 +23,7 @@ def show() -> str:
     suites = voting.arena_suites("all")
     if not request.args.get("suite"):
         suites = suites.model_copy(update={"default": voting.arena_suites(request.args.get("track") or None).default})
-    suite, offered = choose_suite(suites, lambda other: other.pair_count > 0)
+    suite, offered = chosen_arena_suite(suites, lambda other: other.pair_count > 0)
     g.track = suite.track if suite else None
     if suite is None or not suite.pair_count:
         return render_template("no_builds.html", heading="Arena", suite=suite, names=offered)
@@ -34,7 +34,7 @@ def show() -> str:
 
 @blueprint.get("/arena/verdicts")
 def show_verdicts() -> str:
-    given = {name: value for name in ("suite", "judge", "model", "task", "offset") if (value := request.args.get(name))}
+    given = chosen_values("suite", "judge", "model", "task", "offset")
     query = checked(VerdictQuery, **given, limit=VERDICTS_PER_PAGE)
     page = api(VotingClient).verdicts(query)
     g.track = api(GenerationClient).describe(page.suite).track

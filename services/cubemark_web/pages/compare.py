@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.entries import BuiltPrompt, EntryQuery, NamedEntry
 from cubemark_schema.errors import BadInput, NotFound
-from cubemark_web.suite_choice import choose_suite
+from cubemark_web.choices import chosen_arena_suite
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("compare", __name__)
@@ -16,7 +16,7 @@ MOST_MODELS = 4
 @blueprint.get("/compare")
 def show() -> str:
     voting = api(VotingClient)
-    suite, names = choose_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
+    suite, names = chosen_arena_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
     prompts = voting.prompts(suite.name) if suite else []
     if suite is None or not prompts:
         return render_template("no_builds.html", heading="Compare builds", suite=suite, names=names)

@@ -8,7 +8,7 @@ from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.entries import EntryPage, EntryQuery
 from cubemark_schema.base import checked
-from cubemark_web.suite_choice import choose_suite
+from cubemark_web.choices import chosen_arena_suite, chosen_values
 from cubemark_web.visitor import api
 
 blueprint = Blueprint("gallery", __name__)
@@ -19,12 +19,12 @@ ENTRIES_PER_PAGE = 48
 @blueprint.get("/gallery")
 def show() -> str:
     voting = api(VotingClient)
-    suite, names = choose_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
+    suite, names = chosen_arena_suite(voting.arena_suites(), lambda other: other.entrant_count > 0)
     if suite is None or not suite.entrant_count:
         return render_template("no_builds.html", heading="Gallery", suite=suite, names=names)
-    query = checked(EntryQuery, **_given("task", "model", "search", "order", "offset"), limit=ENTRIES_PER_PAGE)
+    query = checked(EntryQuery, **chosen_values("task", "model", "search", "order", "offset"), limit=ENTRIES_PER_PAGE)
     page = voting.entries(query.model_copy(update={"suite": suite.name}))
-    filters = {"suite": suite.name, **_given("task", "model", "search", "order")}
+    filters = {"suite": suite.name, **chosen_values("task", "model", "search", "order")}
     return render_template("gallery.html", suite=suite, names=names, query=query, page=page, filters=filters)
 
 
@@ -44,11 +44,7 @@ def _entries_of(build_id: str) -> Iterator[EntryPage]:
     voting = api(VotingClient)
     for suite in voting.arena_suites().suites:
         if suite.entrant_count and request.args.get("suite", suite.name) == suite.name:
-            query = checked(EntryQuery, **_given("task", "model"), suite=suite.name, build=build_id, limit=1)
+            query = checked(EntryQuery, **chosen_values("task", "model"), suite=suite.name, build=build_id, limit=1)
             yield (page := voting.entries(query))
             if page.entries:
                 return
-
-
-def _given(*names: str) -> dict[str, str]:
-    return {name: request.args[name] for name in names if request.args.get(name)}

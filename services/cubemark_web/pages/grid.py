@@ -7,7 +7,6 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.clients.simulation import SimulationClient
 from cubemark_schema.base import checked
@@ -23,8 +22,11 @@ from cubemark_schema.grid.play import (
     Replay,
     ReplayEntry,
 )
+from cubemark_schema.tracks import GRID
 from cubemark_tracks.grid.worlds import compact_json
-from cubemark_web.paging import chosen_offset
+from cubemark_web.boards import suites_of
+from cubemark_web.choices import chosen_offset, chosen_values
+from cubemark_web.navigation import Link
 from cubemark_web.replay_menus import FIRST_DIMENSION, FIRST_LENGTH, menu, nearest_entry
 from cubemark_web.visitor import api
 
@@ -32,12 +34,8 @@ blueprint = Blueprint("grid", __name__)
 blueprint.add_app_template_filter(compact_json)
 blueprint.add_app_template_filter(family_title)
 
-DEFAULT_SUITE = "grid-main"
 ANSWERS_PER_PAGE = 20
 _ANSWERS = "/api/v1/results/grid/answers"
-
-Link = tuple[str, str, bool]
-"""A text, an address, and whether it is the present choice."""
 
 
 @blueprint.get("/grid")
@@ -47,7 +45,7 @@ def show() -> str:
 
 @blueprint.get("/grid/replay")
 def replay() -> str:
-    suite, model = request.args.get("suite") or DEFAULT_SUITE, request.args.get("model") or None
+    suite, model = request.args.get("suite") or GRID.main_suite, request.args.get("model") or None
     entries = api(SimulationClient).replays(suite).entries
     task = request.args.get("task") or _default_entry(entries, suite, model).task_id
     current = next((entry for entry in entries if entry.task_id == task), None)
@@ -55,16 +53,16 @@ def replay() -> str:
         raise NotFound(f"{suite} has no task {task[:120]!r}. Leave `task` out of the address to browse its tasks.")
 
     def link(text: str, entry: ReplayEntry) -> Link:
-        return text, url_for(".replay", suite=suite, task=entry.task_id, model=model), entry.task_id == task
+        return Link(text, url_for(".replay", suite=suite, task=entry.task_id, model=model), entry.task_id == task)
 
     cards = _cards()
-    kin = [entry for entry in entries if entry.family == current.family]
-    alike = [entry for entry in kin if entry.dimension == current.dimension]
-    prefixes = [entry for entry in alike if entry.trajectory == current.trajectory]
+    same_family = [entry for entry in entries if entry.family == current.family]
+    same_dimension = [entry for entry in same_family if entry.dimension == current.dimension]
+    prefixes = [entry for entry in same_dimension if entry.trajectory == current.trajectory]
     families = menu(entries, current, lambda entry: entry.family)
-    dimensions = menu(kin, current, lambda entry: entry.dimension)
+    dimensions = menu(same_family, current, lambda entry: entry.dimension)
     lengths = menu(prefixes, current, lambda entry: entry.history_length)
-    worlds = [entry for _, entry in sorted(menu(alike, current, lambda entry: entry.trajectory).items())]
+    worlds = [entry for _, entry in sorted(menu(same_dimension, current, lambda entry: entry.trajectory).items())]
     place = [entry.trajectory for entry in worlds].index(current.trajectory)
     scoring, offset = api(ScoringClient), chosen_offset()
     page = scoring.fetch(GridAnswers, _ANSWERS, suite=suite, task=task, offset=offset, limit=ANSWERS_PER_PAGE)
@@ -72,11 +70,12 @@ def replay() -> str:
     shown = next(filter(_is_asked_for, own), None)
     return render_template(
         "grid_replay.html",
+        track=GRID,
         suite=suite,
         task=task,
         entry=current,
         model=model,
-        suites=[other.name for other in api(GenerationClient).suites() if other.track == "grid" and not other.private],
+        suites=[other.name for other in suites_of(GRID) if not other.private],
         card=cards[current.family],
         replay=api(SimulationClient).replay(suite, task),
         answers=[shown, *page.answers] if shown and shown not in page.answers else page.answers,
@@ -91,14 +90,14 @@ def replay() -> str:
         },
         world_number=place + 1,
         world_count=len(worlds),
-        previous_world=link("", worlds[place - 1])[1],
-        next_world=link("", worlds[(place + 1) % len(worlds)])[1],
+        previous_world=link("", worlds[place - 1]).address,
+        next_world=link("", worlds[(place + 1) % len(worlds)]).address,
     )
 
 
 @blueprint.get("/grid/practice")
 def practice() -> str | Response:
-    given = {name: request.args[name] for name in PracticeChoice.model_fields if request.args.get(name)}
+    given = chosen_values(*PracticeChoice.model_fields)
     choice = checked(PracticeChoice, **given)
     # The suite means nothing to a practice world, but the section's other links keep it.
     settings: dict[str, Any] = choice.model_dump(exclude={"seed"}) | {"suite": request.args.get("suite") or None}
@@ -108,7 +107,7 @@ def practice() -> str | Response:
 
     def links(name: str, texts: Mapping[Any, str]) -> list[Link]:
         return [
-            (text, url_for(".practice", **settings | {name: value}), settings[name] == value)
+            Link(text, url_for(".practice", **settings | {name: value}), settings[name] == value)
             for value, text in texts.items()
         ]
 

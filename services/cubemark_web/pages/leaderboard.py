@@ -21,9 +21,9 @@ from cubemark_schema.errors import NotFound, Unavailable
 from cubemark_schema.formats import counted
 from cubemark_schema.submissions import Submission
 from cubemark_schema.tracks import TRACKS, Track, track_named
-from cubemark_web.boards import chosen_judge, chosen_provenance, default_board, suites_of
-from cubemark_web.paging import chosen_offset
-from cubemark_web.visitor import api, remembered_key
+from cubemark_web.boards import default_board, suites_of
+from cubemark_web.choices import chosen_judge, chosen_offset, chosen_provenance
+from cubemark_web.visitor import api, sign_in_token
 
 blueprint = Blueprint("leaderboard", __name__)
 
@@ -32,8 +32,8 @@ ROWS_PER_PAGE = 50
 
 
 @dataclass(frozen=True)
-class _Page:
-    """Two are equal if they would render alike."""
+class _Rendering:
+    """What a page is rendered from. The cache compares only `key`, which holds the address and all the data."""
 
     key: bytes
     track: Track = field(compare=False)
@@ -48,8 +48,8 @@ def show() -> str:
     is_rated = track.rated and (not track.score or request.args.get("by") == "votes")
     context = _rated(track, name) if is_rated else _scored(track, name)
     g.is_private = not context["is_public"] if is_rated else context["board"].private
-    page = _Page(to_json([request.url, context]), track, context | {"is_rated": is_rated})
-    return _render(page) if remembered_key() else _render_for_anyone(page)
+    page = _Rendering(to_json([request.url, context]), track, context | {"is_rated": is_rated})
+    return _render(page) if sign_in_token() else _render_for_anyone(page)
 
 
 def _track_of(suite: str | None) -> str:
@@ -91,7 +91,7 @@ def _rated(track: Track, name: str | None) -> dict[str, Any]:
 
 
 def _submitted(suite: str) -> Sequence[Submission]:
-    """Another service lists them, and the ratings do not wait on it."""
+    """Another service lists the submissions. If it is down, the ratings are still shown."""
     try:
         return api(SubmissionsClient).entries(suite).submissions
     except (NotFound, Unavailable):
@@ -107,7 +107,7 @@ def _at_equal_size(board: RatedLeaderboard) -> RatedLeaderboard:
     return board.model_copy(update={"rows": sorted(rows, key=lambda row: (row.group, -(row.rating or 0)))})
 
 
-def _render(page: _Page) -> str:
+def _render(page: _Rendering) -> str:
     return render_template("leaderboard.html", track=page.track, view=describe(page.context["board"]), **page.context)
 
 

@@ -9,7 +9,7 @@ from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.boards import Mistake, Mistakes
 from cubemark_schema.errors import NotFound
 from cubemark_schema.tracks import Track, track_named
-from cubemark_web.paging import chosen_offset
+from cubemark_web.choices import chosen_offset
 from cubemark_web.tracks import web_part
 from cubemark_web.visitor import api
 
@@ -18,7 +18,7 @@ blueprint = Blueprint("mistakes", __name__)
 PER_PAGE = 100
 
 
-class Steps(NamedTuple):
+class PlaceAmongMistakes(NamedTuple):
     """Where a task stands among a model's wrong answers, with the addresses of its neighbours."""
 
     number: int | None
@@ -47,14 +47,14 @@ def has_task_pages(track: Track) -> bool:
     return web_part(track).task_page is not None
 
 
-def steps(track: Track, suite: str, model: str, task: str) -> Steps | None:
-    """For a task's own page. None if the model has no wrong answer in the suite."""
+def place_among_mistakes(track: Track, suite: str, model: str, task: str) -> PlaceAmongMistakes | None:
+    """Return None if the model has no wrong answer in the suite."""
     try:
         found = _mistakes(suite, model, task=task, repeat=max(0, request.args.get("repeat", 0, int)), limit=1)
     except NotFound:
         return None
     previous, following = (_address(track, found, each) if each else None for each in (found.previous, found.following))
-    return Steps(found.number, found.wrong, previous, following) if found.wrong else None
+    return PlaceAmongMistakes(found.number, found.wrong, previous, following) if found.wrong else None
 
 
 def _mistakes(suite: str, model: str, **query: str | int) -> Mistakes:

@@ -1,11 +1,11 @@
 """Runs, their samples and, for the operator, each sample's prompts and replies."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 
 from cubemark_runtime.clients.generation import GenerationClient
-from cubemark_schema.errors import NotFound, Unauthorized
-from cubemark_web.paging import chosen_offset
-from cubemark_web.visitor import api, is_operator
+from cubemark_schema.errors import NotFound
+from cubemark_web.choices import chosen_offset, chosen_values
+from cubemark_web.visitor import api, is_operator, require_operator
 
 blueprint = Blueprint("runs", __name__)
 
@@ -14,7 +14,7 @@ SAMPLES_PER_PAGE = 200
 
 @blueprint.get("/runs")
 def index() -> str:
-    filters = {name: request.args[name] for name in ("suite", "model") if request.args.get(name)}
+    filters = chosen_values("suite", "model")
     offset = chosen_offset()
     page = api(GenerationClient).runs(offset=offset, **filters)
     return render_template("runs.html", page=page, filters=filters, offset=offset)
@@ -30,8 +30,7 @@ def show(run_id: str) -> str:
 
 @blueprint.get("/runs/<run_id>/samples/<sample_id>")
 def show_sample(run_id: str, sample_id: str) -> str:
-    if not is_operator():
-        raise Unauthorized("Prompts and raw replies are for the operator. Sign in with an admin key to read them.")
+    require_operator("Prompts and raw replies are for the operator.")
     generation = api(GenerationClient)
     detail = generation.run(run_id)
     sample = next((sample for sample in detail.samples or () if sample.id == sample_id), None)

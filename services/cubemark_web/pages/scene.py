@@ -12,9 +12,9 @@ from cubemark_schema.formats import counted
 from cubemark_schema.paging import MAX_LONG_LIMIT
 from cubemark_schema.scene.boards import BestScenes, SceneEntryDetail
 from cubemark_schema.tracks import SCENE
-from cubemark_web.boards import chosen_judge, default_board, suites_of
-from cubemark_web.paging import chosen_offset
-from cubemark_web.visitor import api, is_operator
+from cubemark_web.boards import default_board, visible_suite
+from cubemark_web.choices import chosen_judge, chosen_offset
+from cubemark_web.visitor import api
 
 blueprint = Blueprint("scene", __name__)
 
@@ -24,20 +24,17 @@ SCENES_PER_PAGE = 12
 
 @blueprint.get("/scene")
 def show() -> str:
-    suites = {suite.name: suite for suite in suites_of(SCENE) if is_operator() or not suite.private}
-    name = request.args.get("suite") or default_board(SCENE).suite
-    if name not in suites:
-        raise NotFound(f"There is no public scene suite named {name[:80]!r}. Choose from {', '.join(suites)}.")
-    offset = chosen_offset(suites[name].task_count - 1)
+    suite, names = visible_suite(SCENE, request.args.get("suite") or default_board(SCENE).suite)
+    offset = chosen_offset(suite.task_count - 1)
     path = "/api/v1/results/scene/best"
     best = api(ScoringClient).fetch_whole(
-        BestScenes, "cases", path, MAX_LONG_LIMIT, suite=name, judge=chosen_judge(SCENE)
+        BestScenes, "cases", path, MAX_LONG_LIMIT, suite=suite.name, judge=chosen_judge(SCENE)
     )
     return render_template(
         "scene.html",
-        suite=suites[name],
-        names=list(suites),
-        page=api(GenerationClient).tasks(name, offset, CASES_PER_PAGE),
+        suite=suite,
+        names=names,
+        page=api(GenerationClient).tasks(suite.name, offset, CASES_PER_PAGE),
         offset=offset,
         page_size=CASES_PER_PAGE,
         built={case.task_id: case for case in best.cases},

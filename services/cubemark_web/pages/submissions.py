@@ -11,13 +11,14 @@ from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound, Unauthorized, Unavailable
 from cubemark_schema.submissions import Review, Submission
-from cubemark_web.paging import chosen_offset
-from cubemark_web.visitor import api, is_operator, presenting
+from cubemark_web.choices import chosen_offset
+from cubemark_web.visitor import api, api_with_key, could_be_key, is_operator, require_operator
 
 blueprint = Blueprint("submissions", __name__)
 
 TASKS_PER_PAGE = 100
 PICTURE_TRIES = 20
+_OPERATOR_ONLY = "Reviewing submissions is for the operator."
 
 
 @blueprint.get("/submissions")
@@ -31,7 +32,7 @@ def index() -> str:
 @blueprint.get("/submissions/review")
 def queue() -> str:
     """Oldest first. `decided` names the submission whose review led here, to confirm what became of it."""
-    _require_operator()
+    require_operator(_OPERATOR_ONLY)
     client, decided = api(SubmissionsClient), request.args.get("decided")
     return render_template(
         "submissions_review.html",
@@ -44,9 +45,7 @@ def queue() -> str:
 def show(submission_id: str) -> ResponseReturnValue:
     """A team opens its private submission by posting its key, which is used once and never kept."""
     key = request.form.get("key", "").strip()
-    client = (
-        presenting(SubmissionsClient, key) if key.isascii() and key.isprintable() and key else api(SubmissionsClient)
-    )
+    client = api_with_key(SubmissionsClient, key) if could_be_key(key) else api(SubmissionsClient)
     try:
         submission = client.submission(submission_id)
     except (NotFound, Unauthorized):
@@ -69,7 +68,7 @@ def show(submission_id: str) -> ResponseReturnValue:
 def review(submission_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         return redirect(url_for(".show", submission_id=submission_id))
-    _require_operator()
+    require_operator(_OPERATOR_ONLY)
     decision = checked(Review, decision=request.form.get("decision"), note=request.form.get("note", "").strip() or None)
     api(SubmissionsClient).review(submission_id, decision)
     return redirect(url_for(".queue", decided=submission_id), HTTPStatus.SEE_OTHER)
@@ -78,7 +77,7 @@ def review(submission_id: str) -> ResponseReturnValue:
 @blueprint.get("/submissions/pictures/<any(builds, scenes):kind>/<content_id>.png")
 def picture(kind: str, content_id: str) -> Response:
     """The operator's cookie means nothing to the API, so pictures of what is unpublished come through here."""
-    _require_operator()
+    require_operator(_OPERATOR_ONLY)
     for _ in range(PICTURE_TRIES):
         if data := api(ExportClient).picture(kind, content_id):
             return Response(data, mimetype="image/png")
@@ -95,8 +94,3 @@ def _on_other_suites(submission: Submission) -> list[Submission]:
         and each.suite != submission.suite
         and not each.replaced_by
     ]
-
-
-def _require_operator() -> None:
-    if not is_operator():
-        raise Unauthorized("Reviewing submissions is for the operator. Sign in with an admin key.")

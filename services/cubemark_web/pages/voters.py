@@ -7,8 +7,7 @@ from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.voting import VotingClient
 from cubemark_schema.arena.rulings import RulingRequest
 from cubemark_schema.base import checked
-from cubemark_schema.errors import Unauthorized
-from cubemark_web.visitor import api, is_operator
+from cubemark_web.visitor import api, require_operator
 
 blueprint = Blueprint("voters", __name__)
 
@@ -21,9 +20,8 @@ _CONFIRMATIONS = {
 
 
 @blueprint.before_request
-def require_operator() -> None:
-    if not is_operator():
-        raise Unauthorized("This page is for the operator. Sign in with an admin key to see it.")
+def refuse_visitors() -> None:
+    require_operator("This page is for the operator.")
 
 
 @blueprint.get("/voters")

@@ -144,7 +144,9 @@ def _scored_lead(board: ScoredBoard, score: Column) -> str:
     second = ranked[1]
     if second.rank == first.rank:
         return f"{first.model} and {second.model} share the lead, at {figure}."
-    if first.lower is not None and second.upper is not None and first.lower > second.upper:
+    if first.lower is None or second.upper is None:
+        return f"{first.model} leads at {figure}, but there are too few tasks to say how surely."
+    if first.lower > second.upper:
         return f"{first.model} leads at {figure}, clearly ahead of {second.model}."
     return f"{first.model} leads at {figure}, but its interval overlaps that of {second.model}."
 

@@ -126,6 +126,13 @@ def test_models_whose_names_shorten_alike_each_keep_their_curve():
     assert len(figure.axes[0].lines) == 2
 
 
+def test_a_lead_with_no_interval_is_not_said_to_overlap():
+    board = simulated_board(["last", "first"])
+    rows = [row.model_copy(update={"lower": None, "upper": None}) for row in board.rows]
+
+    assert describe(board.model_copy(update={"rows": rows})).lead.endswith("too few tasks to say how surely.")
+
+
 def test_a_board_that_is_narrowed_does_not_say_that_its_first_row_leads():
     board = simulated_board(["last", "middle", "first"])
 

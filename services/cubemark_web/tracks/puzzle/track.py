@@ -14,11 +14,11 @@ from cubemark_tracks.puzzle import prompts
 from cubemark_tracks.puzzle.checking import check_boxes
 from cubemark_tracks.puzzle.families import FAMILIES
 from cubemark_tracks.puzzle.generator import generate
-from cubemark_web.boards import suites_of
-from cubemark_web.paging import chosen_offset
+from cubemark_web.boards import visible_suite
+from cubemark_web.choices import chosen_offset
 from cubemark_web.tracks import HomeExample, WebPart
 from cubemark_web.tracks.puzzle.figures import Figure, answer_figure, puzzle_figure
-from cubemark_web.visitor import api, is_operator
+from cubemark_web.visitor import api
 
 blueprint = Blueprint("puzzle", __name__)
 
@@ -30,11 +30,8 @@ _PICTURED = {"suite": "puzzle-pictures", "task": "copy-3-1"}
 
 @blueprint.get("/puzzle")
 def show() -> str:
-    names = [suite.name for suite in suites_of(PUZZLE) if is_operator() or not suite.private]
-    name = request.args.get("suite") or PUZZLE.main_suite
-    if name not in names:
-        raise NotFound(f"There is no public puzzle suite named {name[:80]!r}. Choose from {', '.join(names)}.")
-    listed = api(ScoringClient).fetch_whole(PuzzleTallies, "puzzles", _RESULTS, MAX_LONG_LIMIT, suite=name)
+    suite, names = visible_suite(PUZZLE, request.args.get("suite") or PUZZLE.main_suite)
+    listed = api(ScoringClient).fetch_whole(PuzzleTallies, "puzzles", _RESULTS, MAX_LONG_LIMIT, suite=suite.name)
     groups: dict[tuple[FamilyName, int], list[PuzzleTally]] = {}
     for tally in listed.puzzles:
         groups.setdefault((tally.family, tally.level or 0), []).append(tally)
@@ -44,7 +41,7 @@ def show() -> str:
         levels=SUITE_LEVELS,
         examples={"pack": _example("pack"), "pipes": _example("pipes")},
         pictured=_PICTURED | {"figure": puzzle_figure(_answers(_PICTURED["suite"], _PICTURED["task"], 1).puzzle)},
-        suite=name,
+        suite=suite.name,
         names=names,
         groups=sorted(groups.items()),
     )
@@ -59,6 +56,7 @@ def show_answers() -> str:
     found = _answers(suite, task, ANSWERS_PER_PAGE, offset, model)
     return render_template(
         "tracks/puzzle/answers.html",
+        track=PUZZLE,
         found=found,
         model=model,
         family=FAMILIES[found.puzzle.family],
