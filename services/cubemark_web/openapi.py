@@ -34,7 +34,7 @@ _TAGS = {
     "suites": "What is asked of a model.",
     "generate": "For the operator: making a private suite on the server.",
     "submissions": "Results from elsewhere, sent in to be scored.",
-    "arena": "The voxel track: blind votes, and the leaderboard that they make.",
+    "arena": "Blind votes on builds and scenes, and the ratings that they make.",
     "leaderboards": "The leaderboards of the tracks that are scored by a rule.",
     "results": "Where a model stands, sample by sample and against another.",
     "grid results": "The answers behind a grid leaderboard.",

@@ -128,7 +128,7 @@ SCENE = Track(
         Column("layout", "Layout", formats.decimal),
         Column("overview", "Overview", formats.decimal),
         Column("detailed", "Detailed", formats.decimal),
-        Column("physical_safety", "Safety", formats.decimal),
+        Column("physical_safety", "Physical Safety", formats.decimal),
         Column("identity_environment", "Identity", formats.decimal, minor=True),
         Column("content_quantity", "Content", formats.decimal, minor=True),
         Column("attributes_materials", "Attributes", formats.decimal, minor=True),

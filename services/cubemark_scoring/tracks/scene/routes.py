@@ -155,7 +155,7 @@ def _blinded(suite: Suite, entries: list[EntryT]) -> list[EntryT]:
         return entries
     voting = runtime.client(VotingClient)
     named = {model: voting.named_builds(suite.name, model) for model in {entry.model for entry in entries}}
-    hidden = {"withheld": True, "scene_id": None, "steps": [], "measurement": None}
+    hidden: dict[str, object] = {"withheld": True, "scene_id": None, "steps": [], "measurement": None}
     return [
         entry.model_copy(update={name: value for name, value in hidden.items() if hasattr(entry, name)})
         if entry.scene_id and entry.scene_id not in named[entry.model]

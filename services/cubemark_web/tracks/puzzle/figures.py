@@ -107,7 +107,7 @@ def _laid_out(puzzle: PackPuzzle) -> Figure:
     parts = [
         Part(label, colours[label], [(x - left, y, z - back) for x, y, z in placed[label]], 0.94) for label in labels
     ]
-    width, height, depth = extent([cell for part in parts for cell in part.cells])
+    width, height, depth = extent(tuple(cell for part in parts for cell in part.cells))
     return Figure((width, height + 2, depth), parts, [(part.label, _above(part.cells)) for part in parts], boxed=False)
 
 
