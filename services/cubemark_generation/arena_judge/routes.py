@@ -6,7 +6,7 @@ from flask import Response
 from pydantic import BaseModel
 
 from cubemark_generation.arena_judge.judging import ArenaJudging, load_report, save_report
-from cubemark_generation.routes import refuse_secrets
+from cubemark_generation.runs.routes import refuse_secrets
 from cubemark_models.errors import ModelUnusable
 from cubemark_runtime.auth.access import require_key
 from cubemark_runtime.http.service import NEEDS_ADMIN_KEY, current_runtime, public_api, respond

@@ -1,11 +1,9 @@
-"""The generation service's routes."""
+"""The routes that start, show and cancel runs."""
 
-import base64
 import secrets
-from typing import Any
 
-from flask import Response, url_for
-from pydantic import BaseModel, Field
+from flask import Response
+from pydantic import BaseModel
 
 from cubemark_generation.jobs import plan_request
 from cubemark_generation.runs.blinding import without_blind_builds
@@ -16,12 +14,9 @@ from cubemark_generation.runs.plans import enrol
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.run_states import cancel
 from cubemark_generation.runs.tool_results import tool_results
-from cubemark_generation.suites.catalog import SuiteCatalog
-from cubemark_generation.tracks import generation_part
 from cubemark_models.errors import ModelUnusable
 from cubemark_models.providers import HEADER_VARIABLE
-from cubemark_runtime.auth.access import is_operator, presented_key, require_key
-from cubemark_runtime.auth.keys import check_allowed, is_allowed
+from cubemark_runtime.auth.access import is_operator, require_key
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import (
@@ -32,7 +27,7 @@ from cubemark_runtime.http.service import (
     public_api,
     respond,
 )
-from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.errors import BadInput
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.paging import Paging
 from cubemark_schema.runs import (
@@ -49,41 +44,13 @@ from cubemark_schema.runs import (
     ToolResultList,
 )
 from cubemark_schema.submissions import OfficialNames
-from cubemark_schema.suites import (
-    BriefedTask,
-    PictureLink,
-    PublicTask,
-    Suite,
-    SuiteList,
-    SuiteWithTasks,
-    Task,
-    TaskPage,
-)
 
-suites = public_api("suites", __name__)
-runs = public_api("runs", __name__)
+api = public_api("runs", __name__)
 internal = internal_api(__name__)
-
-_PICTURE_RESPONSE: dict[Any, Any] = {
-    200: {"description": "The picture.", "content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}
-}
-
-
-class SuitePath(BaseModel):
-    name: str
 
 
 class IdPath(BaseModel):
     id: str
-
-
-class TaskQuery(Paging):
-    briefs: bool | None = Field(default=None, description="Add to each task the first message that a run sends.")
-
-
-class PictureQuery(BaseModel):
-    task: str = Field(description="The task's id.")
-    number: int = Field(ge=1, description="Which of its pictures, from 1.")
 
 
 class RunQuery(Paging):
@@ -91,72 +58,7 @@ class RunQuery(Paging):
     model: str | None = None
 
 
-@suites.get("/suites", responses={200: SuiteList})
-def list_suites(query: Paging) -> Response:
-    """List the suites"""
-    return respond_with_page(SuiteList(suites=[suite.in_public() for suite in _catalog().all()]), "suites", query)
-
-
-@suites.get("/suites/<name>", responses={200: Suite}, security=OPTIONAL_KEY)
-def show_suite(path: SuitePath) -> Response:
-    """Show a suite
-
-    A private suite's conditions need a key that it allows.
-    """
-    suite = _catalog().describe(path.name)
-    key = presented_key() if suite.private else None
-    return respond(suite if is_allowed(key, suite) else suite.in_public())
-
-
-@suites.get("/suites/<name>/tasks", responses={200: TaskPage}, security=OPTIONAL_KEY)
-def list_tasks(path: SuitePath, query: TaskQuery) -> Response:
-    """List a suite's tasks
-
-    A private suite's need a key that it allows.
-    """
-    found = _allowed_suite(path.name)
-    tasks = [
-        _briefed(found.suite, task) if query.briefs else PublicTask(id=task.id, prompt=task.prompt)
-        for task in found.tasks[query.offset : query.end]
-    ]
-    following = next_url(query, more=query.end < len(found.tasks))
-    return respond(TaskPage(fingerprint=found.suite.fingerprint, tasks=tasks, next=following))
-
-
-@suites.get("/suites/<name>/picture", responses=_PICTURE_RESPONSE, security=OPTIONAL_KEY)
-def show_picture(path: SuitePath, query: PictureQuery) -> Response:
-    """Get one of a task's pictures
-
-    Listing the tasks with `briefs` gives their addresses. A private suite's need a key that it allows.
-    """
-    found = _allowed_suite(path.name)
-    task = next((task for task in found.tasks if task.id == query.task), None)
-    pictures = generation_part(found.suite.track).first_prompt(found.suite.conditions, task).pictures if task else ()
-    if query.number > len(pictures):
-        raise NotFound(
-            f"{path.name} has no picture {query.number} for a task {query.task[:80]!r}. "
-            "List its tasks with `briefs` for their pictures."
-        )
-    picture = pictures[query.number - 1]
-    return Response(base64.b64decode(picture.base64), mimetype=picture.media_type)
-
-
-@internal.get("/suites/<name>")
-def show_suite_with_tasks(path: SuitePath) -> Response:
-    return respond(_catalog().get(path.name))
-
-
-@internal.get("/suites/<name>/heading")
-def show_suite_heading(path: SuitePath) -> Response:
-    return respond(_catalog().describe(path.name))
-
-
-@internal.get("/official-names")
-def list_official_names() -> Response:
-    return respond(OfficialNames(names=official_names(current_runtime())))
-
-
-@runs.post("/runs", responses={200: Estimate, 202: RunPage, 404: None, 409: None}, security=NEEDS_ADMIN_KEY)
+@api.post("/runs", responses={200: Estimate, 202: RunPage, 404: None, 409: None}, security=NEEDS_ADMIN_KEY)
 def start_runs(body: RunRequest) -> Response:
     """Start or continue runs
 
@@ -188,14 +90,14 @@ def start_runs(body: RunRequest) -> Response:
     return respond(RunPage(runs=_reports().of_plan(plan), next=None), 202)
 
 
-@runs.get("/runs", responses={200: RunPage}, security=OPTIONAL_KEY)
+@api.get("/runs", responses={200: RunPage}, security=OPTIONAL_KEY)
 def list_runs(query: RunQuery) -> Response:
     """List runs, newest first"""
     found = _reports().runs(query.suite, query.model, query.offset, query.limit + 1)
     return respond(RunPage(runs=found[: query.limit], next=next_url(query, more=len(found) > query.limit)))
 
 
-@runs.get("/runs/<id>", responses={200: RunDetail}, security=OPTIONAL_KEY)
+@api.get("/runs/<id>", responses={200: RunDetail}, security=OPTIONAL_KEY)
 def show_run(path: IdPath) -> Response:
     """Show a run with its samples
 
@@ -205,7 +107,7 @@ def show_run(path: IdPath) -> Response:
     return respond(detail if is_operator() else without_blind_builds(current_runtime(), detail))
 
 
-@runs.post("/runs/<id>/cancel", responses={200: Run, 404: None}, security=NEEDS_ADMIN_KEY)
+@api.post("/runs/<id>/cancel", responses={200: Run, 404: None}, security=NEEDS_ADMIN_KEY)
 def cancel_run(path: IdPath) -> Response:
     """Cancel a run
 
@@ -221,7 +123,7 @@ def cancel_run(path: IdPath) -> Response:
     return respond(run)
 
 
-@runs.get("/samples/<id>/attempts", responses={200: AttemptList}, security=NEEDS_ADMIN_KEY)
+@api.get("/samples/<id>/attempts", responses={200: AttemptList}, security=NEEDS_ADMIN_KEY)
 def list_attempts(path: IdPath, query: Paging) -> Response:
     """List a sample's prompts and raw replies
 
@@ -232,7 +134,7 @@ def list_attempts(path: IdPath, query: Paging) -> Response:
     return respond_with_page(found, "attempts", query)
 
 
-@runs.get("/samples/<id>/tool-results", responses={200: ToolResultList, 404: None}, security=NEEDS_ADMIN_KEY)
+@api.get("/samples/<id>/tool-results", responses={200: ToolResultList, 404: None}, security=NEEDS_ADMIN_KEY)
 def list_tool_results(path: IdPath, query: Paging) -> Response:
     """List what an agent's tools told it, with their pictures
 
@@ -242,24 +144,9 @@ def list_tool_results(path: IdPath, query: Paging) -> Response:
     return respond_with_page(ToolResultList(results=tool_results(current_runtime(), path.id)), "results", query)
 
 
-def _catalog() -> SuiteCatalog:
-    return SuiteCatalog(current_runtime().database)
-
-
-def _allowed_suite(name: str) -> SuiteWithTasks:
-    if (suite := _catalog().describe(name)).private:
-        check_allowed(require_key("submit"), suite)
-    return _catalog().get(name)
-
-
-def _briefed(suite: Suite, task: Task) -> BriefedTask:
-    part = generation_part(suite.track)
-    pictures = [
-        PictureLink(caption=caption, url=url_for(".show_picture", name=suite.name, task=task.id, number=number))
-        for number, caption in enumerate(part.captions(task), 1)
-    ]
-    brief = task.prompt if pictures else part.first_prompt(suite.conditions, task).user
-    return BriefedTask(id=task.id, prompt=task.prompt, brief=brief, pictures=pictures)
+@internal.get("/official-names")
+def list_official_names() -> Response:
+    return respond(OfficialNames(names=official_names(current_runtime())))
 
 
 def _reports() -> Reports:
