@@ -6,7 +6,9 @@ VIEWER_SOURCES := $(shell find services/cubemark_web/frontend shared/cubemark_tr
 .NOTPARALLEL:
 .PHONY: setup run test check fuzz bench load format lock deploy console
 
+# Where PYTHONDONTWRITEBYTECODE is set, every process that a test starts would otherwise compile the source again.
 setup: .venv/.installed .venv/.bundled
+	@$(BIN)/python -m compileall -q cli services shared
 
 run: .venv/.runnable .venv/.bundled
 	@$(BIN)/cubemark serve $(ARGS)
