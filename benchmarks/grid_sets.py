@@ -43,6 +43,6 @@ def _generating(folder: Path) -> list[Result]:
     whole, one, ten = (measure([*command, "--trajectories", count], repeats=1) for count in ("8", "1", "10"))
     detail = f"{whole.seconds:.1f} s, {whole.mebibytes:.0f} MiB"
     return [
-        Result("generate the whole set", whole.seconds / numpy_import_seconds(), 300, UNIT, detail),
+        Result("generate the whole set", whole.seconds / numpy_import_seconds(), 50, UNIT, detail),
         Result("generate ten times the rows", ten.seconds / one.seconds, 12, "× the time"),
     ]

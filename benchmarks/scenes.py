@@ -26,6 +26,7 @@ PROGRAMS = {
     "a town": "const place = (n) => [n % 15 * 13 - 91, Math.floor(n / 15) * 13 - 88], reach = 7;" + _PLOTS,
     "a heap": "const place = () => [12 * rng(), 12 * rng()], reach = 2;" + _PLOTS,
 }
+LIMITS = {"a town": 20, "a heap": 100}
 _SQUARE = """
 const kinds = ["cottage", "market_stall", "cherry_tree", "fountain", "bench", "street_lamp", "townhouse"];
 for (let plot = 0; plot < 20; plot++) {
@@ -53,7 +54,7 @@ def _bundle(scene: str, folder: Path) -> Iterator[Result]:
     made = measure(
         [CUBEMARK, "scene", "build", str(program), "--size", "200", "--seed", "1", "-o", str(folder / scene)]
     )
-    yield _against_numpy(f"{scene} of 1,000 actors, built, measured and in four views", made.seconds, 100)
+    yield _against_numpy(f"{scene} of 1,000 actors, built, measured and in four views", made.seconds, LIMITS[scene])
     yield Result(f"{scene} of 1,000 actors, memory", made.mebibytes, 1024, "MiB")
 
 

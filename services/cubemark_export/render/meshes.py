@@ -16,7 +16,9 @@ MAX_TRIANGLES = 4_000_000
 Floats = NDArray[np.float32]
 
 
-def render(scene: MeshScene, cameras: Sequence[Camera], width: int = 1280, height: int = 720) -> list[Image.Image]:
+def render(
+    scene: MeshScene, cameras: Sequence[Camera], width: int = 1280, height: int = 720, processes: int = 1
+) -> list[Image.Image]:
     """An RGB picture from each camera, with soft shadows, occlusion and smooth edges.
 
     Ask for all the views of a scene at once, since they share their set-up:
@@ -32,7 +34,8 @@ def render(scene: MeshScene, cameras: Sequence[Camera], width: int = 1280, heigh
     if not any(sun.direction):
         raise BadInput("The sun's direction is (0, 0, 0). Give one that points towards it, such as (1, 1, 2).")
     subject = {"kind": "meshes", "sun": asdict(sun), "sky": asdict(sky), "ground": asdict(ground) if ground else None}
-    return [picture.convert("RGB") for picture in draw(subject, _flatten(scene.instances), cameras, width, height)]
+    pictures = draw(subject, _flatten(scene.instances), cameras, width, height, processes)
+    return [picture.convert("RGB") for picture in pictures]
 
 
 def _flatten(instances: Sequence[PlacedMesh]) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
@@ -33,8 +34,9 @@ def render_views(
     views: Sequence[int | Viewpoint] = OVERVIEWS,
     width: int = WIDTH,
     height: int = HEIGHT,
+    processes: int = 1,
 ) -> list[bytes]:
-    """A PNG for each view: the number of an overview, or a viewpoint."""
+    """A PNG for each view: the number of an overview, or a viewpoint. So many `processes` may draw at once."""
     placed = place(scene, catalog)
     meshes = {
         (asset, tint): drawn.ColouredMesh(asset.mesh.vertices, asset.mesh.faces, asset.mesh.painted(from_hex(tint)))
@@ -48,7 +50,8 @@ def render_views(
         for view in views
     ]
     subject = drawn.MeshScene(instances, drawn.Ground(GROUNDS[scene.ground]), *_LIGHTS[scene.light])
-    return [_png(picture) for picture in render(subject, cameras, width, height)]
+    with ThreadPoolExecutor(processes) as pool:
+        return list(pool.map(_png, render(subject, cameras, width, height, processes)))
 
 
 def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect: float) -> Camera:

@@ -68,12 +68,12 @@ def place(scene: Scene, catalog: Catalog) -> list[Placed]:
 
 def _matrix(actor: Actor) -> Floats:
     (cx, sx), (cy, sy), (cz, sz) = ((cos(radians(angle)), sin(radians(angle))) for angle in actor.rotation)
-    matrix = np.eye(4)
-    matrix[:3, :3] = [
-        [cz * cy, cz * sy * sx - sz * cx, cz * sy * cx + sz * sx],
-        [sz * cy, sz * sy * sx + cz * cx, sz * sy * cx - cz * sx],
-        [-sy, cy * sx, cy * cx],
-    ]
-    matrix[:3, :3] *= actor.scale
-    matrix[:3, 3] = actor.position
-    return matrix
+    (wide, deep, tall), (x, y, z) = actor.scale, actor.position
+    return np.array(
+        [
+            [cz * cy * wide, (cz * sy * sx - sz * cx) * deep, (cz * sy * cx + sz * sx) * tall, x],
+            [sz * cy * wide, (sz * sy * sx + cz * cx) * deep, (sz * sy * cx - cz * sx) * tall, y],
+            [-sy * wide, cy * sx * deep, cy * cx * tall, z],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )

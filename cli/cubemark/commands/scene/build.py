@@ -1,5 +1,7 @@
 """`cubemark scene build`."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 _FILE_KINDS = (".json", ".glb", ".png")
 _FREE_SIZE = 100
+_DRAWING_PROCESSES = min(2, os.cpu_count() or 1)
 
 
 def build(
@@ -63,10 +66,15 @@ def build(
     logged = ""
     if saved is not file:
         scene, logged, seed = _edited(scene, catalog, file, seed)
-    result = rules.score(scene, catalog, given.case)
+    with ThreadPoolExecutor(1) as pool:
+        # A bundle's views are drawn in other processes, while this one measures the scene.
+        bundled = any(path.suffix.lower() not in _FILE_KINDS for path in outputs)
+        drawing = pool.submit(export.render_views, scene, catalog, processes=_DRAWING_PROCESSES) if bundled else None
+        result = rules.score(scene, catalog, given.case)
+    overviews = drawing.result() if drawing else []
     layout = rules.layout_of(given.case, result)
     for path in outputs:
-        _save(path, scene, catalog, given, result, view, model)
+        _save(path, scene, catalog, given, result, view, overviews, model)
         note(f"Saved {path}")
 
     if as_json:
@@ -156,6 +164,7 @@ def _save(
     given: "scoring.GivenTask",
     result: "SceneScore",
     view: int,
+    overviews: list[bytes],
     model: str | None,
 ) -> None:
     from cubemark_tracks.scene.evidence import bundle_files
@@ -168,9 +177,8 @@ def _save(
         case ".png":
             write(path, export.render_views(scene, catalog, [view])[0])
         case _:
-            views, requirements = export.render_views(scene, catalog), given.requirements
             bundle = bundle_files(
-                scene, catalog, given.case, given.task, result, views, requirements=requirements, model=model
+                scene, catalog, given.case, given.task, result, overviews, requirements=given.requirements, model=model
             )
             write_folder(path, bundle)
 

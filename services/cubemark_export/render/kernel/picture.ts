@@ -82,10 +82,19 @@ export class Painter {
   }
 
   #paintRow(pixels: Uint8ClampedArray, row: number, bandRow: number): void {
-    const sum = this.#sum, count = this.subject.samples ** 2;
+    const { samples } = this.subject, count = samples ** 2;
+    const sum = this.#sum, solid = this.#layers[0], { colour } = this.#fragment;
     this.#fragment.row = row;
     for (let column = 0, at = 4 * row * this.width; column < this.width; column++, at += 4) {
       this.#fragment.column = column;
+      if (this.#layers.length === 1 && isUniform(solid, column * samples, bandRow * samples, samples)) {
+        // Most pixels show one surface, and have nothing to blend.
+        this.#shade(solid, column * samples, bandRow * samples, 0);
+        if (colour[3] > 0) {
+          for (let channel = 0; channel < 4; channel++) pixels[at + channel] = 255 * colour[channel];
+        }
+        continue;
+      }
       this.#sumSamples(column, bandRow);
       if (sum[3] === 0) continue;
       for (let channel = 0; channel < 3; channel++) pixels[at + channel] = 255 * sum[channel] / sum[3];
@@ -135,4 +144,12 @@ export class Painter {
     this.subject.shade(fragment);
     for (let channel = 0; channel < 4; channel++) this.#colours[4 * slot + channel] = fragment.colour[channel];
   }
+}
+
+function isUniform({ ids, width }: Raster, x: number, y: number, side: number): boolean {
+  const first = y * width + x;
+  for (let start = first; start < first + side * width; start += width) {
+    for (let at = start; at < start + side; at++) if (ids[at] !== ids[first]) return false;
+  }
+  return true;
 }

@@ -12,11 +12,15 @@ const WIDEST_BLUR = 6;
 const LIFT = 1.1;
 const RIM = WIDEST_BLUR + 3;
 const TAPS = spiral(12);
+/** A tile is 16 texels wide, so a point's taps lie in at most two by two tiles. */
+const TILE_BITS = 4;
 
 export class ShadowMap {
   readonly #raster: Raster;
   /** The point in hand: its column, row and nearness, and how its surface's nearness changes by column and by row. */
   readonly #point = new Float64Array(5);
+  /** The greatest nearness in each tile, found when it is first needed. */
+  #peaks: Float32Array | undefined;
 
   constructor(readonly side: number) {
     this.#raster = new Raster(side, side, false);
@@ -26,6 +30,7 @@ export class ShadowMap {
   aim(sun: Vector, centre: Vector, radius: number): Raster {
     const margin = this.side / (this.side - 4 * RIM);
     this.#raster.reset(parallel(centre, scaled(sun, -1), radius * margin, this.side));
+    this.#peaks = undefined;
     return this.#raster;
   }
 
@@ -34,6 +39,7 @@ export class ShadowMap {
     if (!this.#locate(fragment)) return -1;
     const { side } = this, { nearness, lens: { scale } } = this.#raster, point = this.#point;
     const x = point[0], y = point[1], near = point[2], perColumn = point[3], perRow = point[4];
+    if (this.#peakAround(x, y) <= near) return 1;
 
     let blockers = 0, gaps = 0;
     for (let i = 0; i < TAPS.length; i += 2) {
@@ -59,6 +65,25 @@ export class ShadowMap {
       if (nearness[at + side + 1] <= limit) lit += u * v;
     }
     return 2 * lit / TAPS.length;
+  }
+
+  #peakAround(x: number, y: number): number {
+    const peaks = this.#peaks ??= this.#findPeaks(), tiles = (this.side >> TILE_BITS) + 1;
+    const left = (x - WIDEST_BLUR) >> TILE_BITS, right = (x + WIDEST_BLUR) >> TILE_BITS;
+    const top = ((y - WIDEST_BLUR) >> TILE_BITS) * tiles, bottom = ((y + WIDEST_BLUR) >> TILE_BITS) * tiles;
+    return Math.max(peaks[top + left], peaks[top + right], peaks[bottom + left], peaks[bottom + right]);
+  }
+
+  #findPeaks(): Float32Array {
+    const { side } = this, { nearness } = this.#raster, tiles = (side >> TILE_BITS) + 1;
+    const peaks = new Float32Array(tiles * tiles).fill(-Infinity);
+    for (let row = 0; row < side; row++) {
+      for (let column = 0, at = row * side, first = (row >> TILE_BITS) * tiles; column < side; column++, at++) {
+        const tile = first + (column >> TILE_BITS);
+        if (nearness[at] > peaks[tile]) peaks[tile] = nearness[at];
+      }
+    }
+    return peaks;
   }
 
   #locate({ place, normal }: Fragment): boolean {

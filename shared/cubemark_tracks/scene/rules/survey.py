@@ -8,7 +8,7 @@ import numpy as np
 
 from cubemark_schema.scene.scenes import Scene
 from cubemark_schema.scene.scores import Collision, Floating, Measurement, Safety
-from cubemark_tracks.scene.box_index import Indices, Mask
+from cubemark_tracks.scene.box_index import BoxIndex, Floats, Indices, Mask
 from cubemark_tracks.scene.catalog import Catalog
 from cubemark_tracks.scene.formulas import r4
 from cubemark_tracks.scene.placement import Placed, place
@@ -84,12 +84,14 @@ class Survey:
         """For each duplicate, the earlier actor of the same asset whose place it shares."""
         found: dict[int, int] = {}
         distinct: dict[str, list[int]] = {}
+        suspects = self._near_an_earlier_twin()
         for index, body in enumerate(self.bodies):
             earlier = distinct.setdefault(body.asset.id, [])
+            if not suspects[index]:
+                earlier.append(index)
+                continue
             offsets = abs((self.centres[earlier] - body.centre) @ body.inverse.T * body.actor.scale)
-            spans = np.minimum(self._spans[earlier], body.spans)
-            # A quarter of each span; but across something thin, such as a fence, almost any overlap.
-            limits = np.clip(0.05 * spans.max(axis=1, keepdims=True), 0.25 * spans, 0.9 * spans)
+            limits = _same_place_within(np.minimum(self._spans[earlier], body.spans))
             same = (offsets <= limits + 1e-6)[:, : 2 if self.ground[index] else 3].all(axis=1)
             if same.any():
                 found[index] = earlier[same.argmax()]
@@ -177,7 +179,8 @@ class Survey:
         low, high = self.low[index] - margin, self.high[index] + margin
         near = among & ((self._sides[0] <= high[:, None]) & (self._sides[1] >= low[:, None])).all(axis=0)
         near[index] = False
-        others = np.flatnonzero(near)
+        if len(others := np.flatnonzero(near)) < 2:
+            return others
         shared = (np.minimum(self.high[others], high) - np.maximum(self.low[others], low)).prod(axis=1)
         return others[np.argsort(-shared.round(6), kind="stable")[:MOST_NEIGHBOURS]]
 
@@ -212,6 +215,17 @@ class Survey:
             out_of_bounds=[ids[index] for index in np.flatnonzero(self.out_of_bounds)],
             out_of_scale=[ids[index] for index in np.flatnonzero(self.out_of_scale)],
         )
+
+    def _near_an_earlier_twin(self) -> Mask:
+        """The actors that may be duplicates. Ground cover always may, since its height does not count."""
+        _, assets = np.unique([body.asset.id for body in self.bodies], return_inverse=True)
+        reach = np.linalg.norm(_same_place_within(self._spans), axis=1, keepdims=True) + 1e-3
+        twins = BoxIndex(self.centres, self.centres).first(
+            self.centres - reach,
+            self.centres + reach,
+            lambda own, other: (other < own) & (assets[other] == assets[own]),
+        )
+        return self.ground | (twins >= 0)
 
     def _collisions(self) -> Iterator[tuple[int, int | None, str]]:
         for index, others in enumerate(self.overlaps):
@@ -252,6 +266,11 @@ class Survey:
 
     def _among(self, indices: Iterable[int]) -> Mask:
         return np.isin(np.arange(len(self.bodies)), list(indices))
+
+
+def _same_place_within(spans: Floats) -> Floats:
+    """A quarter of each span; but across something thin, such as a fence, almost any overlap."""
+    return np.asarray(np.clip(0.05 * spans.max(axis=1, keepdims=True), 0.25 * spans, 0.9 * spans))
 
 
 def _in_scale(body: Placed) -> bool:
