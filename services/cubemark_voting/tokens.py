@@ -1,15 +1,16 @@
 """Voter cookies and matchup tokens. Both are sealed, so handing one out needs no write."""
 
-import secrets
 import struct
 from typing import NamedTuple
 
 from cubemark_runtime.auth.sealing import Sealer
+from cubemark_voting.secure_random import SecureRandom
 from cubemark_runtime.runtime import Runtime
 
 ID_BITS = 60
 """The size of a voter's id and of an address's hash: 15 hexadecimal digits, which fit a database's integer."""
 
+_RANDOM = SecureRandom()
 _VOTER_PURPOSE = "voter"
 _MATCHUP_PURPOSE = "matchup"
 # Every field has a fixed size, so that a token's length tells nothing.
@@ -34,7 +35,7 @@ class MatchupToken(NamedTuple):
 
 
 def new_id() -> int:
-    return secrets.randbits(ID_BITS)
+    return _RANDOM.getrandbits(ID_BITS)
 
 
 def hashed_id(runtime: Runtime, text: str) -> int:
