@@ -91,7 +91,7 @@ class SuiteCatalog:
             return
         if stored and stored.suite.private and not found.suite.private:
             _refuse_to_expose(stored, found)
-        tasks = [task.model_dump(include={"hash", "prompt", "reference"}) for task in found.tasks]
+        tasks = [{"hash": task.hash, "prompt": task.prompt, "reference": task.reference} for task in found.tasks]
         members = [
             {"suite": name, "position": position, "task_id": task.id, "task_hash": task.hash, "stratum": task.stratum}
             for position, task in enumerate(found.tasks)

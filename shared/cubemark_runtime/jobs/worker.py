@@ -75,23 +75,25 @@ class Worker:
             self._work(job)
         return job is not None
 
-    def _work(self, job: Job) -> None:
+    def _work(self, job: Job) -> int:
+        """Returns how many jobs were handled: this one, and any that could join it."""
         if self._stopping.is_set():
             # It arrived during a long poll.
             self._queue.release(job)
-            return
+            return 0
         jobs = self._in_hand[job.lease] = [job]
         try:
             if isinstance(handler := self._handlers[job.kind], GroupHandler):
                 jobs += self._queue.claim_more(job, LARGEST_GROUP - 1)
                 if len(jobs) > 1 and self._handle_together(handler, jobs):
-                    return
+                    return len(jobs)
             for each in jobs:
                 started = time.perf_counter()
                 with _logging_about(each):
                     _record(each, self._handle(each), time.perf_counter() - started)
         finally:
             del self._in_hand[job.lease]
+        return len(jobs)
 
     def _handle_together(self, handler: GroupHandler, jobs: list[Job]) -> bool:
         """Returns False if that failed. Handling each job alone then shows which is at fault.
@@ -127,8 +129,9 @@ class Worker:
     def _serve(self) -> None:
         while not self._stopping.is_set():
             try:
-                if job := self._await_job():
-                    self._work(job)
+                if (job := self._await_job()) and 1 < self._work(job) < LARGEST_GROUP:
+                    # A flood is under way, and the worker is keeping up. Larger groups take fewer commits.
+                    self._stopping.wait(POLL_SECONDS)
             except Exception as error:
                 log.error("could not reach the queue", reason=str(error), exc_info=not isinstance(error, Unavailable))
                 self._stopping.wait(OUTAGE_PAUSE_SECONDS)

@@ -63,8 +63,9 @@ class Gate:
     def step_out(self, place: int) -> None:
         """Give up a place, if it is still held."""
         with self._changed:
-            self._waiting.discard(place)
-            self._changed.notify_all()
+            if place in self._waiting:
+                self._waiting.remove(place)
+                self._changed.notify_all()
 
     def enter(self, call: Call) -> None:
         """Wait for the call's turn, take a slot, and reserve the worst case of its first try."""
