@@ -61,6 +61,8 @@ def main() -> None:
     """Exit 0 on success, 2 on wrong usage or bad input, and 1 on any other failure, always with a message."""
     # The matrices here are small, and NumPy's idle threads would spin on the cores that requests and programs need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Cubemark uses none, and looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal's encoding has × or a model's name.

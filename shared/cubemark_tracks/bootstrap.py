@@ -50,14 +50,22 @@ def bootstrap_interval(observations: Iterable[Observation]) -> BootstrapInterval
     totals = np.array([sum(values) for values in clusters], dtype=float)
     counts = np.array([len(values) for values in clusters], dtype=float)
     first_of_stratum = np.repeat(np.cumsum(sizes) - sizes, sizes)
-    means = []
+    means, even = [], counts.min() == counts.max()
     for block in np.array_split(_draws(sizes), 1 + RESAMPLES * len(clusters) // _BLOCK):
         drawn = block + first_of_stratum
-        means.append(totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1))
-    lower, upper = np.quantile(np.concatenate(means), [0.025, 0.975]).tolist()
+        means.append(totals.take(drawn).sum(axis=1) / (counts.sum() if even else counts.take(drawn).sum(axis=1)))
+    ranked = np.sort(np.concatenate(means)).tolist()
+    lower, upper = _quantile(ranked, 0.025), _quantile(ranked, 0.975)
     if math.isclose(lower, upper, rel_tol=1e-12):
         return BootstrapInterval(None, None, "degenerate_bootstrap_not_certainty")
     return BootstrapInterval(lower, upper)
+
+
+def _quantile(ranked: list[float], share: float) -> float:
+    """As `np.quantile`, to the last digit. That takes longer than the resampling, and imports `numpy.ma`."""
+    place, part = divmod((len(ranked) - 1) * share, 1)
+    below, above = ranked[int(place) : int(place) + 2]
+    return below + (above - below) * part if part < 0.5 else above - (above - below) * (1 - part)
 
 
 @functools.lru_cache(maxsize=16)

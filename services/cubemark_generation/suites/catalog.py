@@ -111,8 +111,10 @@ class SuiteCatalog:
                 return None
             members = select(SuiteTaskRow, TaskRow).join(TaskRow).where(SuiteTaskRow.suite == name)
             tasks = [
-                Task(id=member.task_id, stratum=member.stratum, **task.model_dump())
-                for member, task in session.exec(members.order_by(col(SuiteTaskRow.position)))
+                Task(
+                    id=each.task_id, stratum=each.stratum, hash=each.hash, prompt=each.prompt, reference=each.reference
+                )
+                for each in session.connection().execute(members.order_by(col(SuiteTaskRow.position)))
             ]
         return SuiteWithTasks(suite=Suite.model_validate(row, from_attributes=True), tasks=tasks)
 

@@ -168,8 +168,6 @@ def _released_row(record: _Released) -> DatasetRow:
         in_main=record.in_main,
         in_workload=record.in_workload,
     )
-    # Python's own writer spells the metadata, since writers disagree on how to spell a float.
-    metadata = json.dumps(instance.metadata, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     actual = {
         "instance_id": instance.id,
         "family": row.family,
@@ -177,9 +175,16 @@ def _released_row(record: _Released) -> DatasetRow:
         "history_length": len(row.events),
         "shape": list(row.world.shape),
         "prompt_sha256": hashlib.sha256(record.prompt.encode()).hexdigest(),
-        "instance_sha256": _checksum(instance, initial=_state_text(row.world, row.initial), metadata=metadata),
-        "gold_sha256": _checksum(reference, final_state=_state_text(row.world, row.reference)),
+        "instance_sha256": _checksum(instance),
+        "gold_sha256": _checksum(reference),
     }
+    # A checksum is of the canonical spelling, which a file has unless another program has written it out again.
+    if record.instance_sha256 not in (None, actual["instance_sha256"]):
+        # Python's own writer spells the metadata, since writers disagree on how to spell a float.
+        metadata = json.dumps(instance.metadata, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        actual["instance_sha256"] = _checksum(instance, initial=row.world.state_text(row.initial), metadata=metadata)
+    if record.gold_sha256 not in (None, actual["gold_sha256"]):
+        actual["gold_sha256"] = _checksum(reference, final_state=row.world.state_text(row.reference))
     for column, value in actual.items():
         if getattr(record, column) not in (None, value):
             raise BadInput(f"{column} does not match the row's content. If the file was edited, get it again.")
@@ -212,7 +217,6 @@ def _row(instance: _Instance, reference: _Reference, public_id: str, trajectory_
 
 # Cached because the prefixes of a trajectory all repeat its initial state.
 _state = functools.lru_cache(maxsize=8)(state_from_text)
-_state_text = functools.lru_cache(maxsize=8)(World.state_text)
 
 
 def _checksum(record: msgspec.Struct, **canonical_texts: str) -> str:

@@ -32,7 +32,7 @@ def grid_bench_summary(scores: Scores, view: View, n_ignored_outside_view: int) 
     """Grid-Bench's `summary.json`."""
 
     def summary(group: Scores) -> dict[str, Any]:
-        return figures(group).model_dump(include=_SUMMARY_KEYS)
+        return figures(group, with_interval=False).model_dump(include=_SUMMARY_KEYS)
 
     def by(key: str) -> list[dict[str, Any]]:
         return [{key: value} | summary(group) for value, group in grouped(scores, lambda score: getattr(score, key))]

@@ -95,19 +95,19 @@ def grouped(scores: Scores, key: Callable[[GridScore], Key]) -> list[tuple[Key, 
     return sorted(groups.items(), key=lambda item: item[0])
 
 
-def rate(scores: Scores) -> Rate:
+def rate(scores: Scores, *, with_interval: bool = True) -> Rate:
     exact = [score.em for score in scores]
-    interval = _interval(scores, exact)
+    interval = _interval(scores, exact) if with_interval else BootstrapInterval(None, None)
     return Rate(n_instances=len(exact), n_exact=sum(exact), em=sum(exact) / len(exact), **interval._asdict())
 
 
-def figures(scores: Scores) -> Figures:
+def figures(scores: Scores, *, with_interval: bool = True) -> Figures:
     statuses = Counter(score.answer_status for score in scores)
     valid = [score for score in scores if score.valid_state]
     wrong = [score for score in valid if not score.em]
     distances = [score.wrong_cells or 0 for score in wrong]
     return Figures(
-        **dict(rate(scores)),
+        **dict(rate(scores, with_interval=with_interval)),
         n_trajectories=len({score.public_trajectory_id for score in scores}),
         n_submitted=len(scores) - statuses["missing"],
         n_missing=statuses["missing"],
