@@ -1,8 +1,9 @@
 """Which trajectories make up a set. The defaults are Grid-Bench's design."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_simulation.generator import MAX_EVENTS, Condition, Split, generate
@@ -12,6 +13,9 @@ from cubemark_tracks.grid.instances import HISTORY_LENGTHS
 from cubemark_tracks.grid.trajectories import Trajectory
 
 MAX_REPEATS = 10_000
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""`map`, or one that works in other processes and keeps the order."""
 
 
 class Group(NamedTuple):
@@ -52,18 +56,18 @@ class Design:
     def trajectory_count(self) -> int:
         return len(self.groups()) * self.repeats
 
-    def trajectories(self, view: str = "all") -> Iterator[tuple[Trajectory, list[str]]]:
+    def trajectories(self, view: str = "all", mapper: Mapper = map) -> Iterator[tuple[Trajectory, list[str]]]:
         """Each trajectory, with the filters that even its best try failed, as can happen in a tiny or thin world.
 
         Each has its own random stream, so it is the same whichever others the design asks for.
         """
-        length = max(self.history_lengths)
-        for condition, views in self.groups(view):
-            source = "main" if "main" in views else "rq2"
-            for number in range(self.repeats):
-                world, initial, events, faults = generate(condition, self.split, self.seed, number, length)
-                name = f"{source}:{condition.name}/{self.split}/{number:04}"
-                yield Trajectory(name, condition.family, world, initial, events, condition.workload, views), faults
+        return mapper(self._trajectory, product(self.groups(view), range(self.repeats)))
+
+    def _trajectory(self, which: tuple[Group, int]) -> tuple[Trajectory, list[str]]:
+        (condition, views), number = which
+        world, initial, events, faults = generate(condition, self.split, self.seed, number, max(self.history_lengths))
+        name = f"{'main' if 'main' in views else 'rq2'}:{condition.name}/{self.split}/{number:04}"
+        return Trajectory(name, condition.family, world, initial, events, condition.workload, views), faults
 
 
 def families_named(given: Iterable[str]) -> tuple[str, ...]:

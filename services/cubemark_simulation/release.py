@@ -13,7 +13,7 @@ import msgspec
 
 from cubemark_runtime.storage.drafts import whole_files
 from cubemark_schema.errors import Conflict
-from cubemark_simulation.design import Design
+from cubemark_simulation.design import Design, Mapper
 from cubemark_simulation.training import chat_example
 from cubemark_tracks.grid.instances import Instance, instances
 from cubemark_tracks.grid.prompts import PROMPT_VERSION
@@ -61,6 +61,7 @@ def write_set(
     intermediate_states: bool = False,
     replace: bool = False,
     advance: Callable[[], object] = lambda: None,
+    mapper: Mapper = map,
 ) -> dict[str, Any]:
     """Generate a set into a folder, and return its manifest. `advance` is called after each trajectory.
 
@@ -74,7 +75,7 @@ def write_set(
     if not replace and any((folder / name).exists() for name in _FILES) and not _made_by(folder, recipe):
         raise Conflict(f"{folder} already holds another set. Choose another folder, or pass --force to replace it.")
     with whole_files(folder) as draft:
-        manifest = recipe | _write_lines(design, draft, intermediate_states, advance)
+        manifest = recipe | _write_lines(design, draft, intermediate_states, advance, mapper)
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", newline="\n")
     if CHAT not in manifest["sha256"]:
         (folder / CHAT).unlink(missing_ok=True)
@@ -90,7 +91,7 @@ def _made_by(folder: Path, recipe: dict[str, Any]) -> bool:
 
 
 def _write_lines(
-    design: Design, folder: Path, intermediate_states: bool, advance: Callable[[], object]
+    design: Design, folder: Path, intermediate_states: bool, advance: Callable[[], object], mapper: Mapper
 ) -> dict[str, Any]:
     digests = {name: hashlib.sha256() for name in (ROWS, TRAJECTORIES, *[CHAT] * (design.split == "train"))}
     trajectories: Counter[str] = Counter()
@@ -104,7 +105,7 @@ def _write_lines(
             files[name].write(line)
             digests[name].update(line)
 
-        for trajectory, faults in design.trajectories():
+        for trajectory, faults in design.trajectories(mapper=mapper):
             write(TRAJECTORIES, trajectory.to_json())
             for instance in instances(trajectory, design.history_lengths):
                 write(ROWS, row(instance))

@@ -4,8 +4,8 @@ import struct
 from typing import NamedTuple
 
 from cubemark_runtime.auth.sealing import Sealer
-from cubemark_voting.secure_random import SecureRandom
 from cubemark_runtime.runtime import Runtime
+from cubemark_voting.secure_random import SecureRandom
 
 ID_BITS = 60
 """The size of a voter's id and of an address's hash: 15 hexadecimal digits, which fit a database's integer."""

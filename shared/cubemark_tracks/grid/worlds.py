@@ -52,6 +52,10 @@ class World:
             raise BadInput(f"A world has the keys shape and values, unlike {quoted(document)}.")
         return cls.of(document["shape"], document["values"])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process is sent the fields alone, and makes its own tables."""
+        return World, (self.shape, self.values)
+
     def to_json(self) -> dict[str, Any]:
         return {"shape": list(self.shape), "values": list(self.values)}
 

@@ -47,6 +47,7 @@ def generate(
 
     Example, for training: `cubemark grid generate --out lessons --split train --intermediate-states`
     """
+    from cubemark.all_cores import parallel_map
 
     if intermediate_states and split != "train":
         raise BadInput("--intermediate-states is for training examples. Add --split train.")
@@ -62,9 +63,9 @@ def generate(
         else simulation.doubling_lengths(lengths[0]),
         repeats=trajectories,
     )
-    with counting(design.trajectory_count, "trajectories") as advance:
+    with parallel_map(design.trajectory_count) as mapper, counting(design.trajectory_count, "trajectories") as advance:
         manifest = simulation.write_set(
-            design, out, intermediate_states=intermediate_states, replace=force, advance=advance
+            design, out, intermediate_states=intermediate_states, replace=force, advance=advance, mapper=mapper
         )
     if failed := manifest["failed_filters"]:
         name, faults = next(iter(failed.items()))

@@ -3,7 +3,10 @@ import json
 
 import pytest
 
+from cubemark.all_cores import LEAST_ITEMS_EACH
 from cubemark.commands.grid.simulate import simulate
+from cubemark_simulation.design import Design
+from cubemark_simulation.release import write_set
 from cubemark_tracks.grid.dataset import parse_dataset
 from tests.support.needs import ROOT
 from tests.support.processes import cubemark
@@ -56,6 +59,16 @@ def test_generate_gives_the_same_bytes_in_every_process(home, tmp_path):
     assert manifest["views"]["all"] == {"trajectories": 2, "instances": 8}
     assert "2/2 trajectories" in first.stderr
     assert not home.exists()
+
+
+@pytest.mark.slow
+def test_a_set_that_is_spread_over_the_cores_has_the_bytes_of_one_made_in_order(home, tmp_path):
+    families, count = ("metric_paint", "obstructed_motion"), LEAST_ITEMS_EACH
+    design = Design(families=families, shapes=((3, 4),), history_lengths=(0, 1, 8, 10), repeats=count)
+
+    spread = cubemark(home, "grid", "generate", "--out", "a", *SMALL, "--trajectories", count)
+
+    assert json.loads(spread.stdout) == write_set(design, tmp_path / "b")
 
 
 @pytest.mark.parametrize(
