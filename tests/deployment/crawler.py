@@ -9,7 +9,10 @@ OF_EACH_KIND = 2
 
 
 class Crawler:
-    def __init__(self, site, routes):
+    """It tells `suites` apart, and takes all others for one kind. It opens no page of a `private` suite."""
+
+    def __init__(self, site, routes, suites, private):
+        self._suites, self._private = set(suites), private
         self._site = site
         self._pages = routes.bind("localhost")
         self._opened = defaultdict(set)
@@ -24,7 +27,7 @@ class Crawler:
         while addresses:
             address = addresses.popleft()
             alike = self._opened[self._kind_of(address)]
-            if address in alike or len(alike) == OF_EACH_KIND:
+            if address in alike or len(alike) == OF_EACH_KIND or f"suite={self._private}" in address:
                 continue
             alike.add(address)
             response = self._site.send("GET", address)
@@ -36,4 +39,9 @@ class Crawler:
         _, _, path, query, _ = urlsplit(address)
         given = parse_qs(query)
         endpoint = self._pages.match(path)[0] if self._pages.test(path) else path.rpartition("/")[0]
-        return endpoint, path.partition(".")[2], *given.get("suite", ()), *given.get("track", ())
+        return (
+            endpoint,
+            path.partition(".")[2],
+            *self._suites.intersection(given.get("suite", ())),
+            *given.get("track", ()),
+        )

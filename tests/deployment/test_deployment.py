@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import nullcontext
 from copy import deepcopy
-from pathlib import Path
 
 import httpx
 import pytest
@@ -97,9 +96,10 @@ class TestUndisturbed:
         unlinked = ("arena.show_verdicts", "arena.show_blind_pass", "submissions.review")
         pages = [rule for rule in pages if rule.endpoint not in unlinked]
         site.send("POST", "/sign-in", data={"key": site.admin_key})
-        crawler = Crawler(site, routes)
+        suites = ("shapes", "small", "yards")
+        crawler = Crawler(site, routes, suites, private="held-out")
 
-        crawler.follow(*(f"/leaderboard?suite={suite}" for suite in ("shapes", "small", "yards")))
+        crawler.follow(*(f"/leaderboard?suite={suite}" for suite in suites))
         crawler.follow(*(rule.rule for rule in pages if not rule.arguments and rule.endpoint not in crawler.endpoints))
 
         assert {rule.endpoint for rule in pages} | {"static"} <= crawler.endpoints
@@ -157,7 +157,6 @@ class TestUnderFaults:
         assert doubled >= worked > set()
 
     def test_the_results_equal_those_of_the_undisturbed_tour_but_for_a_lost_call(self, disturbed, undisturbed):
-        Path("/tmp/services_outcomes.json").write_text(json.dumps([disturbed.results, undisturbed.results]))
         results, expected = deepcopy(disturbed.results), undisturbed.results
         tall, calm = results["runs"]["tall"], expected["runs"]["tall"]
 

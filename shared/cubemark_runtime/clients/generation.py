@@ -16,7 +16,7 @@ from cubemark_schema.suites import SUITE_NAME_PATTERN, Suite, SuiteList, SuiteWi
 
 class GenerationClient(ServiceClient):
     service = "generation"
-    # The largest generated suite takes some 20 s of CPU to store, and a small server has a quarter of a core.
+    # The largest generated suite takes some 15 s of CPU to store, and a small server has a quarter of a core.
     slow_paths: ClassVar[Mapping[str, float]] = {"/internal/private-suites": 600}
 
     def suites(self) -> list[Suite]:
