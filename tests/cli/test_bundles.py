@@ -184,6 +184,8 @@ def test_a_malformed_bundle_stores_nothing(origin, platform, tmp_path):
         ("replies/sub_", b'"id":"main', b'"id":"other', "no such task"),
         ("cubemark", b'"demo": false', b'"demo": false, "provenance": "official"', "unknown field"),
         ("cubemark", b'"name": "small"', b'"name": "../small"', "cannot be read"),
+        ("cubemark", b'"settings": {', b'"settings": {"seed": NaN,', "cannot be read"),
+        ("cubemark", b'"settings": {', b'"settings": {"seed": 1e999,', "cannot be read"),
         ("replies", b'"cost_usd":0', b'"cost_usd":-1', "cost_usd"),
         ("results", b"{", b"[", "Line 1 of results.jsonl"),
     ]:

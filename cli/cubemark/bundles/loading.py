@@ -166,7 +166,8 @@ def _checked_suites(platform: Platform, bundle: RunBundle) -> _Suites:
 
 def _checked_replies_hash(bundle: RunBundle, suites: _Suites) -> str:
     """What tells this bundle's entrants from another's. It stays if the bundle is zipped again, or gains verdicts."""
-    digest = hashlib.sha256(to_json([bundle.entrants, [found.suite.fingerprint for found in suites.values()]]))
+    entrants = [each.model_dump(exclude={"started_at"}) for each in bundle.entrants]
+    digest = hashlib.sha256(to_json([entrants, [found.suite.fingerprint for found in suites.values()]]))
     for run in bundle.manifest.runs:
         tasks, seen = {task.id for task in suites[run.suite].tasks}, set()
         for sample in bundle.lines(run.file, BundledSample):

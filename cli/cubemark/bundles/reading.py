@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import from_json
 
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput
@@ -68,9 +69,11 @@ def _root(names: Collection[str]) -> str | None:
 
 def _parse(text: str, shape: type[ModelT], place: str) -> ModelT:
     try:
-        return shape.model_validate_json(text)
-    except ValidationError as error:
+        # Validating the text itself would let NaN into free-form settings, which could then never be read back.
+        return shape.model_validate(from_json(text, allow_inf_nan=False))
+    except ValueError as error:
+        cause = explain(error, 3) if isinstance(error, ValidationError) else str(error)
         raise BadInput(
-            f"{place} in the bundle cannot be read: {explain(error, 3)[:500]}. "
+            f"{place} in the bundle cannot be read: {cause[:500]}. "
             "Ask for the bundle again, or upgrade Cubemark if a newer version wrote it."
         ) from None

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, get_args
 import typer
 
 from cubemark.commands.options import out_option
-from cubemark.display.counting import counted
+from cubemark.display.counting import with_progress
 from cubemark.outputs import check_writable
 from cubemark.terminal import JsonFlag, command_app, print_json, printable
 from cubemark_generation import local as generation
@@ -93,7 +93,7 @@ def generate(
         raise BadInput(f"Cannot write a suite to {output}. End its name with .yaml, or add --split train for examples.")
     check_writable(output)
     total = len(families) * len(levels) * count
-    puzzles = counted(numbered_puzzles(seed, families, levels, count, training=training), total, "puzzles")
+    puzzles = with_progress(numbered_puzzles(seed, families, levels, count, training=training), total, "puzzles")
     lines = (
         generation.puzzle_training_lines(puzzles)
         if training

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cubemark.platform import LEADERBOARD_SERVICES, Platform
+from cubemark.platform import Platform
 from cubemark.server import Server
 from cubemark.summarising import update_summaries
 from cubemark.terminal import command_app
@@ -30,6 +30,6 @@ def serve(
     with Platform() as platform:
         if demo:
             add_demo(platform.runtime)
-        platform.worker(*LEADERBOARD_SERVICES).drain()
+        platform.update_leaderboards()
         update_summaries(platform.runtime)
     Server(listener, on_ready=lambda: print(f"Cubemark is at {address} (Ctrl-C stops it)", flush=True)).run()

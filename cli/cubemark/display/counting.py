@@ -29,7 +29,7 @@ def counting(total: int, things: str) -> Iterator[Callable[[], None]]:
         yield advance
 
 
-def counted(items: Iterable[Item], total: int, things: str) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], total: int, things: str) -> Iterator[Item]:
     with counting(total, things) as advance:
         for item in items:
             yield item

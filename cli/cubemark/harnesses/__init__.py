@@ -1,6 +1,6 @@
 """Adapters for Inspect and lm-eval. Each is a thin layer over `load_suite`, and needs an extra."""
 
-import re
+import mmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,16 +9,14 @@ from cubemark.extras import require_extra
 if TYPE_CHECKING:
     from inspect_ai.tool import ToolSource
 
-_START_BYTES = 4096
-
 
 def is_inspect_log(path: Path) -> bool:
     """A `.eval` file, or what `--log-format json` writes. Telling needs no extra."""
-    if path.suffix.lower() != ".json" or not path.is_file():
+    if path.suffix.lower() != ".json" or not path.stat().st_size:
         return path.suffix.lower() == ".eval"
-    with path.open("rb") as file:
-        start = file.read(_START_BYTES).replace(b"\0", b"")  # UTF-16 has a zero beside each of these letters.
-    return bool(re.search(rb'"eval"\s*:\s*{', start))
+    # An answer that mentions this key does not match, since its quotes are escaped.
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return any(data.find('"eval_id"'.encode(encoding)) >= 0 for encoding in ("utf-8", "utf-16-le"))
 
 
 def inspect_tools() -> "ToolSource":

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.options import out_option
-from cubemark.display.counting import counted
+from cubemark.display.counting import with_progress
 from cubemark.gc_tuning import gc_paused
 from cubemark.outputs import check_writable, write_folder
 from cubemark.terminal import JsonFlag, note, print_json, warn
@@ -50,7 +50,7 @@ def evaluate(
         against=against,
         verify=verify_references,
         diagnose_all=diagnose,
-        counted=counted,
+        counted=with_progress,
     )
     files = evaluation.files() | {"report.html": grid_report(evaluation)}
     for name in files:
