@@ -14,6 +14,7 @@ from cubemark_generation.arena_judge.judging import ArenaJudging
 from cubemark_schema.arena.judging import ArenaJudgeRequest, ViewSheet
 from cubemark_schema.errors import BadInput
 from cubemark_scoring.local import import_answers
+from cubemark_voting.entrant_changes import rename_entrant
 from cubemark_voting.judged import schedule
 from tests.cli.test_bundles import altered, export
 from tests.support.duels import add_suite, enter_towers
@@ -123,3 +124,16 @@ def test_a_verdict_on_what_the_bundle_did_not_make_is_left_out_and_a_malformed_o
 
     assert (fewer.verdicts + 1, fewer.ids) == (whole.verdicts, whole.ids)
     assert figures(platform, JUDGE) == figures(origin[0], "mock/larger")
+
+
+def test_renaming_an_entrant_keeps_its_judged_rating(platform, tmp_path):
+    found = add_suite(platform.runtime, tmp_path, TASKS)
+    for model, heights in HEIGHTS.items():
+        enter_towers(platform.runtime, found, model, heights)
+    judge(platform)
+    before = figures(platform, "mock/larger")
+
+    with platform.runtime.database.begin() as transaction:
+        rename_entrant(transaction, "low", "low #2")
+
+    assert figures(platform, "mock/larger") == before
