@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import event, update
@@ -14,11 +15,13 @@ from cubemark.running import plan_runs, raise_if_failed
 from cubemark_generation.runs.ledger import LAPSED_SIGHTINGS, Ledger
 from cubemark_generation.runs.runner import Runner
 from cubemark_generation.tables import SampleRow
+from cubemark_generation.tracks.base import Verdict
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.spending.scheduler import HELD_POLL_SECONDS
 from cubemark_schema.errors import CubemarkError, Unavailable
 from cubemark_schema.models import ModelSpec
 from cubemark_schema.runs import RunOptions
+from cubemark_schema.samples import OVERFLOW
 from tests.support.back_ends import Postgres
 from tests.support.billing_server import MODEL, SUITE, right
 from tests.support.labs import GOOD, write_suite
@@ -123,3 +126,18 @@ def test_a_full_database_stops_the_buying_and_says_that_a_reply_was_lost(run, ru
     assert (len(fake.requests), report.runs[0].cost_usd) == (1, 1)
     with pytest.raises(CubemarkError, match=r"is full.*could not be stored: 1"):
         raise_if_failed(report)
+
+
+def test_only_free_samples_are_claimed_ahead_and_only_at_the_pace_of_the_work(runtime, tmp_path, monkeypatch):
+    monkeypatch.setattr("cubemark_generation.runs.ledger.time", SimpleNamespace(time=time.time, monotonic=lambda: 0))
+    plan = Runner(runtime, plan_runs(runtime, [write_suite(tmp_path, 6)], ["mock/good"], RunOptions())).plan
+    done, theirs, first, ahead, beyond, last = (sample.id for sample in plan.pending)
+    ledger, other = Ledger(runtime), Ledger(runtime)
+    assert (ledger.claim(done, [theirs]), other.claim(theirs)) == ("claimed", "claimed")
+    for sample_id in (done, last):
+        ledger.finish(sample_id, "voxel", Verdict(OVERFLOW), 1, redo=False)
+
+    ledger.claim(first, [theirs, ahead, beyond])
+
+    assert [other.claim(sample_id) for sample_id in (ahead, beyond)] == ["held", "claimed"]
+    assert [ledger.claim(sample_id) for sample_id in (theirs, ahead)] == ["held", "claimed"]
