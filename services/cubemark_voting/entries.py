@@ -65,6 +65,12 @@ class Contender(NamedTuple):
     side: RevealedSide
 
 
+_ENTRY_COLUMNS = [
+    *(getattr(EntryRow, name) for name in ("source", "finished_at", *Slot._fields)),
+    *(getattr(EntryRow if hasattr(EntryRow, name) else ContenderRow, name) for name in ArenaEntry._fields[1:]),
+]
+
+
 class EntryStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -97,32 +103,25 @@ class EntryStore:
         Each model's entries come from its runs, or else from one submission.
         """
         query = (
-            select(EntryRow, col(ContenderRow.build_id), col(ContenderRow.block_count))
+            select(*_ENTRY_COLUMNS)
+            .select_from(EntryRow)
             .outerjoin(ContenderRow)
             .where(col(EntryRow.conditions_hash) == suite.suite.conditions_hash)
             .order_by(col(EntryRow.task_hash), col(EntryRow.model), col(EntryRow.repeat))
         )
+        tasks, on_tasks, found = {task.hash for task in suite.tasks}, defaultdict(list), []
         with self._database.connect() as connection:
-            rows = connection.execute(query).all()
-        tasks, on_tasks = {task.hash for task in suite.tasks}, defaultdict(list)
-        for row in rows:
-            if row.task_hash in tasks:
-                on_tasks[row.model].append((row.source, row.finished_at))
+            # Unpacked, because reading thousands of rows' fields by name takes several times as long.
+            for source, finished_at, task_hash, model, repeat, *rest in connection.execute(query).all():
+                found.append((source, ArenaEntry(Slot(task_hash, model, repeat), *rest)))
+                if task_hash in tasks:
+                    on_tasks[model].append((source, finished_at))
         sources = {model: choose_source(suite.suite.name, samples) for model, samples in on_tasks.items()}
         return [
-            ArenaEntry(
-                Slot(row.task_hash, row.model, row.repeat),
-                row.provenance,
-                row.outcome,
-                row.attempts,
-                row.cost_usd,
-                row.contender_id,
-                row.build_id,
-                row.block_count,
-            )
-            for row in rows
-            if row.source == sources.get(row.model, RUNS)
-            and source_of(row.model, row.provenance) not in withdrawn_archives
+            entry
+            for source, entry in found
+            if source == sources.get(entry.slot.model, RUNS)
+            and source_of(entry.slot.model, entry.provenance) not in withdrawn_archives
         ]
 
     def contender(self, contender_id: int) -> Contender:

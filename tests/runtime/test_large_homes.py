@@ -8,7 +8,9 @@ import pytest
 from sqlalchemy import event, text
 from werkzeug.test import Client
 
+from cubemark.platform import Platform
 from cubemark.summarising import update_summaries
+from cubemark_runtime.storage.backups import back_up, restore
 from cubemark_schema.samples import SampleFinished
 from cubemark_scoring.store import ResultStore
 from tests.support.back_ends import on_back_ends
@@ -108,6 +110,14 @@ def test_after_a_start_lists_read_no_sample_and_make_no_more_queries_for_more_en
 
     assert len(many) == len(few), [each[:90] for each in many if many.count(each) != few.count(each)]
     assert not [each for each in many if re.search(r"\b(samples|run_samples|attempts|scored_results)\b", each)]
+
+
+def test_a_restored_backup_keeps_its_summaries(platform, site, tmp_path):
+    contents = back_up(platform.runtime, tmp_path / "backup.zip")
+    with Platform({"CUBEMARK_HOME": str(tmp_path / "other")}) as other:
+        assert restore(other.runtime, tmp_path / "backup.zip") == contents
+        with other.runtime.database.connect() as connection:
+            assert connection.scalar(text("SELECT count(*) FROM summaries")) == contents.rows["summaries"] > 0
 
 
 def add_entrant(platform, model):

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 
 from cubemark_runtime.clients.base import ServiceClient
-from cubemark_schema.boards import BoardPart, ScoredBoard, ScoredSamples
+from cubemark_schema.boards import BoardPart, ScoredBoard
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import MAX_LONG_LIMIT
@@ -29,11 +29,6 @@ class ScoringClient(ServiceClient):
         shape: type[ScoredBoard] = resolve_name(track.board_shape)
         query = {"provenance": provenance} | (part.model_dump(exclude_defaults=True) if part else {})
         return self.fetch(shape, track.board_path, suite=suite, judge=judge, **query)
-
-    def samples(self, suite: str, model: str | None = None, judge: str | None = None) -> ScoredSamples:
-        """Every sample's score, or one model's. A private suite's need an `admin` key."""
-        path = "/api/v1/results/samples"
-        return self.fetch_whole(ScoredSamples, "samples", path, MAX_LONG_LIMIT, suite=suite, model=model, judge=judge)
 
     def compare(self, a: str, b: str, suite: str | None = None, judge: str | None = None) -> Comparison:
         return self.fetch(Comparison, "/api/v1/results/comparison", a=a, b=b, suite=suite, judge=judge)

@@ -39,10 +39,11 @@ def occupied_tables(connection: Connection) -> list[str]:
 
 
 def _tables(connection: Connection) -> list[Table]:
-    """Each after those that it refers to."""
+    """Each after those that it refers to. Summaries come last, since adding other rows deletes them."""
     metadata = MetaData()
     metadata.reflect(connection)
-    return [each for each in metadata.sorted_tables if each.name != "alembic_version"]
+    tables = [each for each in metadata.sorted_tables if each.name != "alembic_version"]
+    return sorted(tables, key=lambda each: each.name == "summaries")
 
 
 def _rows(connection: Connection, source: Table) -> Iterator[Sequence[Row[Any]]]:
