@@ -147,7 +147,10 @@ def test_only_the_operator_sees_requirements_and_private_cases(site, filled):
     site.post("/sign-in", data={"key": Keys(filled.runtime.database).create("me", "admin")[0]})
 
     assert SECRET in site.get(CASE).text
-    assert SECRET in site.get(private).text
+    page = site.get(private).text
+    assert SECRET in page
+    links = re.findall(r'href="([^"]*suite=vault[^"]*)"', page)
+    assert {site.get(link.replace("&amp;", "&")).status_code for link in links} == {200}
 
 
 @pytest.mark.parametrize("path", PUBLIC_PAGES[:2])

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, g, render_template, request
 
 from cubemark_runtime.clients.export import ExportClient
 from cubemark_runtime.clients.generation import GenerationClient
@@ -25,6 +25,7 @@ SCENES_PER_PAGE = 12
 @blueprint.get("/scene")
 def show() -> str:
     suite, names = visible_suite(SCENE, request.args.get("suite") or default_board(SCENE).suite)
+    g.is_private = suite.private
     offset = chosen_offset(suite.task_count - 1)
     path = "/api/v1/results/scene/best"
     best = api(ScoringClient).fetch_whole(
@@ -49,6 +50,7 @@ def show_case() -> str:
         raise NotFound("This address names no case. The scene page lists them.")
     offset = chosen_offset()
     case = api(ScoringClient).scene_case(suite, task, chosen_judge(SCENE), offset, SCENES_PER_PAGE)
+    g.is_private = api(GenerationClient).describe(case.suite).private
     return render_template(
         "scene_case.html", case=case, offset=offset, page_size=SCENES_PER_PAGE, frames_of=_frames, faults_of=_faults
     )
