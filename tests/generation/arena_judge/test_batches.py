@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 from werkzeug.test import Client
 
-from cubemark.commands import arena
+from cubemark.commands import arena, runs
 from cubemark_export import view_sheets
 from cubemark_generation.arena_judge.judging import ArenaJudging
 from cubemark_generation.arena_judge.replies import waiting_judge_batches
@@ -182,11 +182,12 @@ def test_the_command_shows_both_prices_and_cancels_and_keeps_what_was_finished(
 
     quote = command("--dry-run")
     leave_waiting(runtime, fake)
-    [waiting] = waiting_judge_batches(runtime)
+    listed = CliRunner().invoke(runs.app, ["list"], catch_exceptions=False).stdout
+    [waiting] = json.loads(CliRunner().invoke(runs.app, ["list", "--json"]).stdout)["judge_batches"]
     command("--cancel")
     fake.holding = False
 
-    assert (waiting.suite, waiting.judge, waiting.calls, waiting.most_usd) == ("shapes", "openai/eye", 4, 0.2)
+    assert f"openai/eye has 4 requests on shapes waiting in {waiting['id']}, cost up to $0.20." in listed
     assert waiting_judge_batches(runtime) == []
     assert re.search(r"\$0\.20.*Without --batch.*\$0\.40", quote, re.DOTALL)
     assert (json.loads(command("--json"))["state"], sizes(fake)) == ("settled", [4, 3])

@@ -15,7 +15,7 @@ from cubemark.display.submissions import submissions_table
 from cubemark.outputs import check_in_folder, text_output
 from cubemark.platform import Platform
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
-from cubemark_generation.local import Reports, tool_results, write_predictions
+from cubemark_generation.local import Reports, tool_results, waiting_judge_batches, write_predictions
 from cubemark_generation.local import rescore as rescore_run
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import BadInput, NotFound
@@ -48,22 +48,36 @@ def list_runs(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """List runs, and the answers that were imported or published, newest first.
+    """List runs, and the answers that were imported or published, newest first. Judges' waiting batches follow.
 
     Example: `cubemark runs list --suite voxel-256`
     """
     with Platform() as platform:
         found = _reports_of(platform).runs(suite, model, limit=None if as_json or every else MOST_LISTED + 1)
         answers = scoring.Submissions(platform.runtime.database).published(suite, model)
+        batches = [
+            batch
+            for batch in waiting_judge_batches(platform.runtime)
+            if suite in (None, batch.suite) and model in (None, batch.judge)
+        ]
     if as_json:
-        print_json({"runs": found, "answers": answers})
-    elif found or answers:
+        print_json({"runs": found, "answers": answers, "judge_batches": batches})
+        return
+    if found or answers:
         shown = found if every else found[:MOST_LISTED]
         console().print(*[runs_table(shown)] * bool(found), *[submissions_table(answers)] * bool(answers))
         if len(shown) < len(found):
             note(f"These are the newest {MOST_LISTED} runs. `cubemark runs list --all` lists the rest.")
-    else:
+    elif not batches:
         note("There are no such runs yet. Try `cubemark run voxel-64 --model mock/good`.")
+    for batch in batches:
+        print(
+            printable(
+                f"The judge {batch.judge} has {counted(batch.calls, 'request')} on {batch.suite} waiting in "
+                f"{batch.id or 'a batch that is not yet confirmed'}, cost up to {usd(batch.most_usd)}. "
+                "Repeat its `cubemark arena judge` command to collect them, or add --cancel."
+            )
+        )
 
 
 @app.command()
