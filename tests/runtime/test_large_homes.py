@@ -153,4 +153,4 @@ def test_a_long_leaderboard_is_shown_a_page_at_a_time(platform, site, monkeypatc
 
     assert ("mock/good" in first.text, "mock/copy" in first.text, "offset=1" in first.text) == (True, False, True)
     assert ("mock/copy" in second.text, "2–2 of 2 entrants" in second.text) == (True, True)
-    assert beyond.status_code == 404
+    assert ("No model is ranked" in second.text, beyond.status_code) == (False, 404)
