@@ -83,6 +83,7 @@ def test_after_each_kind_of_change_what_is_stored_equals_what_is_worked_out_afre
         before = stored
 
 
+@pytest.mark.slow
 def test_a_request_whose_process_died_joins_a_listed_runs_bill_when_its_hold_lapses(platform, site, monkeypatch):
     later = time.time() + 1000
     execute(platform, LOST_REQUEST.format(until=later))
@@ -112,6 +113,7 @@ def test_after_a_start_lists_read_no_sample_and_make_no_more_queries_for_more_en
     assert not [each for each in many if re.search(r"\b(samples|run_samples|attempts|scored_results)\b", each)]
 
 
+@pytest.mark.slow
 def test_a_restored_backup_keeps_its_summaries(platform, site, tmp_path):
     contents = back_up(platform.runtime, tmp_path / "backup.zip")
     with Platform({"CUBEMARK_HOME": str(tmp_path / "other")}) as other:
@@ -147,6 +149,7 @@ def test_pages_of_a_list_or_a_board_add_up_to_the_whole(platform, site, tmp_path
     assert own == [row for row in whole if row["model"] == "test/1"]
 
 
+@pytest.mark.slow
 def test_a_long_leaderboard_is_shown_a_page_at_a_time(platform, site, monkeypatch):
     monkeypatch.setattr("cubemark_web.pages.leaderboard.ROWS_PER_PAGE", 1)
     first, second, beyond = (site.get(f"/leaderboard?suite=small&offset={offset}") for offset in range(3))
