@@ -21,7 +21,16 @@ BALLOTS = [(0, "tall"), (1, "tall"), (0, "short"), (1, "tie"), (0, "tall"), (1, 
 _DAWDLE = "let sum = 0; for (let i = 0; i < 15e6; i++) sum += Math.sin(i); console.log(sum);"
 _BUILDER = agent(calling(BARN), calling(("screenshot", {})), calling(COWS, FINISH))
 _JUDGE = scripted_judge(0.5)
-_VOLATILE = {"seconds", "started_at", "finished_at", "fitted_at", "created_at", "published_at", "requested_at"}
+_VOLATILE = {
+    "seconds",
+    "started_at",
+    "finished_at",
+    "fitted_at",
+    "created_at",
+    "published_at",
+    "requested_at",
+    "made_at",
+}
 
 
 def is_repair(request):
