@@ -17,7 +17,7 @@ from cubemark_schema.errors import CubemarkError
 _GROUPS = {
     "Evaluate models": {
         "run": "Evaluate models on suites.",
-        "runs": "List, show, import, export and cancel runs.",
+        "runs": "List, show, import, export, cancel and withdraw runs.",
         "suites": "List, show and add suites.",
         "mcp": "Let a coding agent build a suite's scenes, over MCP.",
         "doctor": "Check the sandbox, storage, keys and judge.",
@@ -43,8 +43,8 @@ _GROUPS = {
     },
     "Run a server": {
         "serve": "Serve the arena, the leaderboards and the API.",
-        "keys": "Create, list and revoke API keys.",
-        "jobs": "Show the job queue, and redrive its dead letters.",
+        "keys": "Create, list, limit and revoke API keys.",
+        "jobs": "Show the job queue, and retry the jobs that failed.",
         "migrate": "Bring the database's tables up to date.",
         "backup": "Write the whole installation to one file.",
         "restore": "Fill an empty installation from a backup.",

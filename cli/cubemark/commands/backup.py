@@ -33,4 +33,4 @@ def backup(file: Annotated[Path, typer.Argument(help="A new zip file.")], as_jso
     if as_json:
         print_json(asdict(contents))
     else:
-        note(f"Wrote and checked {file} ({contents}). It holds the secret and private suites, so keep it private.")
+        note(f"Wrote and checked {file} ({contents}). Keep it safe: it holds a signing secret and any private suites.")

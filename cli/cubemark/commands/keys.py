@@ -63,6 +63,8 @@ def create(
         secret, key = Keys(platform.runtime.database).create(name, scope, terms)
     print(secret)
     note(f"Key {key.id} ({key.scope}) is for {key.name}. Copy it now: it cannot be shown again.")
+    if key.scope == "submit":
+        note(f"Its terms: {_in_words(key)}.")
 
 
 @app.command("list")

@@ -13,6 +13,7 @@ from cubemark.running import save_suite
 from cubemark.terminal import JsonFlag, command_app, console, note, print_json, printable, table
 from cubemark_generation.local import SuiteCatalog, read_suite_file, stratified
 from cubemark_schema.errors import CubemarkError
+from cubemark_schema.formats import counted
 
 app = command_app()
 
@@ -104,7 +105,7 @@ def add(file: Annotated[Path, typer.Argument(help="A suite file.")]) -> None:
     with Platform() as platform:
         save_suite(platform.runtime, found)
     name = found.suite.name
-    note(f"{name} has {found.suite.task_count} tasks. Try `cubemark run {name} --model mock/good`.")
+    note(f"{name} has {counted(found.suite.task_count, 'task')}. Try `cubemark run {name} --model mock/good`.")
 
 
 @app.command("lm-eval")

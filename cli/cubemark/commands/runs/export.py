@@ -55,3 +55,5 @@ def export(
             generation.WRITERS[chosen](
                 file, exporting.scored_results(platform.runtime, selection, judge=judge, replies=replies)
             )
+    if out:
+        note(f"Wrote {out}.")
