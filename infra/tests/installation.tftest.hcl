@@ -24,7 +24,7 @@ run "the_stores_are_private" {
     condition = toset([
       for rule in aws_vpc_security_group_ingress_rule.link : rule.referenced_security_group_id
       if rule.security_group_id == aws_security_group.this["database"].id
-    ]) == toset([for name in ["generation", "scoring", "export", "voting", "cli"] : aws_security_group.this[name].id])
+    ]) == toset([for name in ["generation", "simulation", "scoring", "export", "voting", "cli"] : aws_security_group.this[name].id])
     error_message = "Only the containers that have tables may reach the database."
   }
 
