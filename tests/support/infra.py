@@ -7,9 +7,10 @@ import os
 import runpy
 import shutil
 import socket
+import ssl
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
@@ -69,7 +70,15 @@ def tls_proxy(address):
     """Caddy as an operator puts it before a public site, with a certificate of its own. Yields its address."""
     [port] = free_ports(1)
     with _caddy(Path(__file__).with_name("tls.Caddyfile"), port, {"PORT": str(port), "UPSTREAM": address}):
+        # It listens before it has made its certificate.
+        wait_for(lambda: _has_a_certificate(port))
         yield f"https://127.0.0.1:{port}"
+
+
+def _has_a_certificate(port):
+    with suppress(OSError):
+        return ssl.get_server_certificate(("127.0.0.1", port), timeout=5)
+    return False
 
 
 @contextmanager
