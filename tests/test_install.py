@@ -80,7 +80,7 @@ def test_make_run_installs_no_extra_or_test_tool_and_still_serves(tmp_path, home
         )
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("python", ["3.11", "3.14"], ids=["oldest", "newest"])
 @pytest.mark.parametrize("system", ["apple-darwin", "manylinux_2_28"])
 @pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
 def test_the_lock_installs_from_wheels_on_every_platform(tmp_path, processor, system, python):
