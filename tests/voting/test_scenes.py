@@ -45,6 +45,7 @@ def test_a_client_that_names_no_track_is_offered_only_builds(platform):
     assert client.get("/api/v1/leaderboards/voxel?suite=scene-quick").status_code == 404
 
 
+@pytest.mark.sqlite
 def test_the_scenes_of_a_released_home_are_in_the_arena(tmp_path):
     shutil.unpack_archive(FOLDER / "0.1.0.zip", tmp_path)
 
