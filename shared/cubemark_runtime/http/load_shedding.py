@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
+from types import FrameType
 from typing import ParamSpec, TypeVar
 
+from gunicorn.workers.base import Worker
 from gunicorn.workers.gthread import ThreadWorker
 
 from cubemark_schema.errors import Unavailable
@@ -58,3 +60,13 @@ class TimedWorker(ThreadWorker):  # type: ignore[misc]
 
     def get_thread_pool(self) -> ThreadPoolExecutor:
         return TimedPool(self.cfg.threads)
+
+    def run(self) -> None:
+        try:
+            super().run()
+        finally:
+            self.tpool.shutdown(wait=False)
+
+    def handle_quit(self, sig: int, frame: FrameType | None) -> None:
+        """Leaves the pool to `run`. Shutting it down here would deadlock if the signal had interrupted `submit`."""
+        Worker.handle_quit(self, sig, frame)
