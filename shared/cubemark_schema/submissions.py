@@ -50,9 +50,12 @@ class Fault(Shape):
     line: int | None = None
     task_id: str | None = None
 
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.file, f"line {self.line}" if self.line else None, self.task_id)))
+
     def __str__(self) -> str:
-        place = ", ".join(filter(None, (self.file, f"line {self.line}" if self.line else None, self.task_id)))
-        return f"{place}: {self.message}" if place else self.message
+        return f"{self.place}: {self.message}" if self.place else self.message
 
 
 class Validation(Shape):

@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
+from cubemark.display.submissions import score_text
 from cubemark.submissions import verifying
 from cubemark.terminal import JsonFlag, command_app, print_json, printable
 from cubemark_schema.errors import CubemarkError
+from cubemark_schema.text.problem_lists import short_list
+from cubemark_scoring import local as scoring
 
 app = command_app()
-
-_MOST_LISTED = 20
 
 
 @app.command()
@@ -32,7 +33,8 @@ def verify(
     if as_json:
         print_json(found)
     if not found.verified:
-        raise CubemarkError("\n  ".join([f"{receipt} does not hold:", *found.faults[:_MOST_LISTED]]))
+        raise CubemarkError(short_list(f"{receipt} does not hold:", found.faults))
     if not as_json:
-        score = [] if found.score is None else [f"Score: {found.score:.4f}"]
-        print(printable("\n".join([*score, *found.checked])))
+        given = scoring.read_receipt(receipt)
+        score = score_text(given.track, found.score, partial=given.totals.partial)
+        print(printable("\n".join([f"Score: {score}", *found.checked])))

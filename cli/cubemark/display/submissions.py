@@ -5,25 +5,19 @@ from collections.abc import Sequence
 from rich.table import Table
 
 from cubemark.terminal import printable, table
-from cubemark_schema.formats import counted, usd
+from cubemark_schema.formats import counted, decimal, usd
 from cubemark_schema.submissions import Submission, Validation
+from cubemark_schema.text.problem_lists import problem_list, short_list
 from cubemark_schema.tracks import TRACKS
-
-MOST_NAMED = 20
 
 
 def problems_text(name: object, found: Submission | Validation) -> str:
-    unlisted = found.problem_count - len(found.problems)
-    lines = [*map(str, found.problems), *[f"and {unlisted:,} more"] * bool(unlisted)]
-    return "\n  ".join([f"{name} has {counted(found.problem_count, 'problem')}:", *lines])
+    return problem_list(name, [(each.place, each.message) for each in found.problems], found.problem_count)
 
 
 def missing_text(found: Validation) -> str:
-    named = found.missing_tasks[:MOST_NAMED]
-    more = [f"and {found.missing - len(named):,} more"] * (found.missing > len(named))
-    return "\n  ".join(
-        [f"No answer for {counted(found.missing, 'task')}. A missing answer is a failure:", *named, *more]
-    )
+    heading = f"No answer for {counted(found.missing, 'task')}. A missing answer is a failure:"
+    return short_list(heading, found.missing_tasks, found.missing)
 
 
 def result_text(submission: Submission) -> str:
@@ -35,12 +29,16 @@ def result_text(submission: Submission) -> str:
     return "\n".join(lines)
 
 
+def score_text(track: str, score: float | None, *, partial: bool) -> str:
+    """A score as its leaderboard shows it. Another server may have a track that this version lacks."""
+    if score is None:
+        return "by votes"
+    column = TRACKS[track].score if track in TRACKS else None
+    return (column.format if column else decimal)(score) + " (partial)" * partial
+
+
 def _score(submission: Submission) -> str:
-    """Another server may have a track that this version lacks."""
-    column = TRACKS[submission.track].score if submission.track in TRACKS else None
-    if submission.score is None or column is None:
-        return "by votes" if submission.score is None else f"{submission.score:g}"
-    return column.format(submission.score) + " (partial)" * bool(submission.totals and submission.totals.partial)
+    return score_text(submission.track, submission.score, partial=bool(submission.totals and submission.totals.partial))
 
 
 def submissions_table(submissions: Sequence[Submission]) -> Table:

@@ -123,7 +123,7 @@ class AnswerReader:
         if name is None:
             return "`id` is missing, or is not a string. Give the task's id."
         if name not in self._tasks:
-            return "The suite has no such task. Copy its id exactly."
+            return "The suite has no such task. If the answers are for another suite, name it. If not, correct the id."
         if name in self.seen:
             return f"This task was answered {self.seen[name]} too. Keep one of them."
         self.seen[name] = f"on line {record.line}" if record.line else f"in {record.file}"

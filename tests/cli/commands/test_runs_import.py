@@ -5,8 +5,10 @@ import json
 from statistics import fmean
 
 import pytest
+from typer.testing import CliRunner
 
 from cubemark import exporting
+from cubemark.commands import runs
 from cubemark.submissions.submitting import packed
 from cubemark_schema.errors import BadInput
 from cubemark_scoring.submissions.local_imports import import_answers, withdraw
@@ -38,6 +40,16 @@ def bring(platform, small, tmp_path):
         return imported
 
     return bring
+
+
+@pytest.fixture
+def import_command(small, home, tmp_path):
+    def command(answers, *flags):
+        (path := tmp_path / "answers.jsonl").write_bytes(lines(answers))
+        arguments = ["import", str(path), "--suite", small.suite.name, *flags]
+        return CliRunner(env={"CUBEMARK_HOME": str(home)}).invoke(runs.app, arguments, catch_exceptions=False)
+
+    return command
 
 
 def scores(platform):
@@ -77,6 +89,18 @@ def test_a_file_with_an_unknown_task_or_a_runs_name_stores_nothing(platform, bri
     assert [problem.task_id for problem in refused.validation.problems] == ["elsewhere"]
     assert (refused.submission, refused.validation.missing_tasks) == (None, [RIGHT[0]["id"]])
     assert platform.runtime.blobs.keys("submissions/") == []
+
+
+@pytest.mark.parametrize("shared", [[], RIGHT])
+def test_answers_for_another_suite_get_their_cause_and_cure_once(import_command, shared):
+    others = [{"id": f"other-{n}", "response": ""} for n in range(1200)]
+
+    with pytest.raises(BadInput, match="has 1,200 problems") as refused:
+        import_command(others + shared, "--model", "mine")
+
+    _, cause, rest, _ = str(refused.value).splitlines()
+    assert cause.startswith("  line 1, other-0 (and 999 like it): The suite has no such task. If the answers are for")
+    assert rest == "  and 200 more"
 
 
 def test_a_folder_may_spread_an_id_over_its_subfolders(bring, tmp_path):

@@ -2,8 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import cubemark
+from cubemark.commands import verify
 from cubemark.platform import Platform
 from cubemark.submissions.submitting import packed
 from cubemark_scoring.tracks.scene.files.bundles import read_bundle
@@ -67,6 +69,7 @@ def test_verify_finds_a_receipt_or_a_file_that_was_changed(acme, small, right, t
 
     assert faults(receipt, file=file) == ""
     assert cubemark.verify(path).score == pytest.approx(2 / 3)
+    assert CliRunner().invoke(verify.app, [str(path)]).stdout.startswith("Score: 66.7%\n")
     assert "its tasks give" in faults(receipt | {"totals": perfect["totals"]})
     assert "hash" in faults(receipt | {"totals": perfect["totals"], "tasks": perfect["tasks"]})
     assert "another result" in faults(perfect | {"input_sha256": receipt["input_sha256"]}, file=file)

@@ -18,7 +18,9 @@ from cubemark_runtime.runtime import Runtime
 from cubemark_schema.arena.archives import SOURCE_PATTERN, ArchiveReport, Remark
 from cubemark_schema.base import explain
 from cubemark_schema.errors import BadInput, NotFound
+from cubemark_schema.formats import counted
 from cubemark_schema.suites import SUITE_NAME_PATTERN, SuiteWithTasks
+from cubemark_schema.text.problem_lists import MOST_LISTED
 from cubemark_schema.tracks import VOXEL
 from cubemark_voting.local import PROMPT_FILE, ArchiveImport, PromptFolder, prompt_folders, read_names
 
@@ -118,8 +120,10 @@ def _print_report(report: ArchiveReport) -> None:
         console().print(listing)
         print()
     for kind, remarks in (("warning", report.warnings), ("problem", report.problems)):
-        for remark in remarks:
+        for remark in remarks[:MOST_LISTED]:
             print(printable(f"{kind}: {_place(remark)}: {remark.message}"))
+        if rest := len(remarks[MOST_LISTED:]):
+            print(f"and {counted(rest, f'more {kind}')}, which --json lists")
     print(f"Stored. `cubemark leaderboard {report.suite}` shows them." if report.stored else "Nothing was stored.")
 
 

@@ -9,7 +9,7 @@ import typer
 from cubemark import exporting
 from cubemark.bundles.loading import load_bundle
 from cubemark.bundles.reading import is_bundle
-from cubemark.display.submissions import MOST_NAMED, missing_text, problems_text, result_text
+from cubemark.display.submissions import missing_text, problems_text, result_text
 from cubemark.entrant_changes import withdraw_run
 from cubemark.extras import require_extra
 from cubemark.harnesses import is_inspect_log
@@ -21,6 +21,7 @@ from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.formats import counted
 from cubemark_schema.run_bundles import ImportedBundle
 from cubemark_schema.submissions import ImportedAnswers, Submission
+from cubemark_schema.text.problem_lists import short_list
 from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
 
@@ -149,10 +150,10 @@ def _import_bundle(file: Path, as_json: bool) -> None:
     if not imported.agrees:
         lines = [
             f"{each.model} on {each.suite}, {each.task_id}: {'; '.join(each.differences)}"
-            for each in imported.disagreements[:MOST_NAMED]
+            for each in imported.disagreements
         ]
         heading = f"The bundle's numbers do not agree for {counted(len(imported.disagreements), 'sample')}."
-        raise CubemarkError("\n  ".join([f"{heading} The leaderboards here show what was recomputed.", *lines]))
+        raise CubemarkError(short_list(f"{heading} The leaderboards here show what was recomputed.", lines))
 
 
 def _print_bundle(imported: ImportedBundle) -> None:

@@ -82,6 +82,16 @@ def test_importing_again_in_any_form_adds_only_what_is_new(archive, runtime):
     assert board(runtime).vote_count == 10
 
 
+def test_the_terminal_lists_only_the_first_problems(archive):
+    (archive / "votes.csv").write_text(VOTES + "".join(f"tall,stranger-{n},A,ship\n" for n in range(30)))
+
+    done = CliRunner().invoke(
+        arena.app, ["import", "classic", "--create", "--source", "old", "--builds", "uploads", "--votes", "votes.csv"]
+    )
+
+    assert (done.stdout.count("problem: "), "and 10 more problems, which --json lists" in done.stdout) == (20, True)
+
+
 def test_a_file_with_only_a_header_is_a_problem(archive):
     (archive / "votes.csv").write_text(VOTES.splitlines()[0])
 

@@ -38,6 +38,14 @@ def evaluate(out, *options, predictions=PREDICTIONS):
     return grid("evaluate", "--data", DATA, "--predictions", predictions, "--out", out, *options)
 
 
+def test_predictions_for_another_set_get_one_line(tmp_path):
+    other = tmp_path / "other.jsonl"
+    other.write_text("".join(f'{{"public_id": "other-{n}", "response": ""}}\n' for n in range(500)))
+
+    with pytest.raises(BadInput, match=r"500 problems:\n.*other-0.*and 499 like it.*another set.*$"):
+        evaluate(tmp_path, predictions=other)
+
+
 @pytest.mark.parametrize("view", ["main", "workload", "all"])
 def test_the_summary_is_grid_benchs_with_one_more_key(tmp_path, view):
     printed = rounded(evaluate(tmp_path, "--view", view, "--json"))
@@ -116,7 +124,7 @@ def test_a_quick_search_says_what_it_left_and_diagnose_does_the_rest(tmp_path, m
 def test_bad_predictions_stop_the_run_before_anything_is_written(tmp_path, case):
     (tmp_path / "bad.jsonl").write_text("\n".join(map(json.dumps, case["records"])))
 
-    with pytest.raises(BadInput, match=f"line {len(case['records'])}: "):
+    with pytest.raises(BadInput, match=f"line {len(case['records'])}[,:] "):
         evaluate(tmp_path / "out", predictions=tmp_path / "bad.jsonl")
     assert not (tmp_path / "out").exists()
 
@@ -128,7 +136,7 @@ def test_every_problem_is_listed_with_its_line_and_the_exit_is_2(home, tmp_path)
 
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("error: bad.jsonl has 2 problems:\n  line 1: not a JSON object")
-    assert "line 3: " in done.stderr
+    assert "line 3, " in done.stderr
 
 
 def test_an_input_is_never_overwritten(tmp_path):
