@@ -1,14 +1,18 @@
 """Files that commands write: a bad place is refused before any work, and each is written whole or not at all."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from cubemark_runtime.storage.drafts import whole_file, whole_files
 from cubemark_schema.errors import BadInput
+
+_TASK_START = re.compile(rb'  - id: |\{"id": ')
+"""Starts the first line of each task in a generated suite, and each line of training examples."""
 
 
 def check_writable(path: Path | None, *sources: Path | None) -> None:
@@ -40,6 +44,26 @@ def check_folder(folder: Path) -> None:
 def write(path: Path, content: str | bytes) -> None:
     with whole_file(path) as draft:
         draft.write_bytes(_encoded(content))
+
+
+def write_generated(path: Path, pieces: Iterable[str], task_count: int, *, force: bool) -> None:
+    """Write tasks as they are generated. Without `force`, a file that is there is only checked to hold the same.
+
+    A file with another number of tasks is refused before any is generated, and one from another seed at its first.
+    """
+    if force or not path.is_file():
+        with text_output(path) as file:
+            file.writelines(pieces)
+    elif not _holds(path, pieces, task_count):
+        raise BadInput(f"{path} holds something else. Name another file with -o, or replace it with --force.")
+
+
+def _holds(path: Path, pieces: Iterable[str], task_count: int) -> bool:
+    with path.open("rb") as file:
+        if sum(bool(_TASK_START.match(line)) for line in file) != task_count:
+            return False
+        file.seek(0)
+        return all(file.read(len(piece)) == piece for piece in map(_encoded, pieces)) and not file.read(1)
 
 
 def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines, puzzle_training_lines
     from cubemark_generation.tracks.puzzle.suites import puzzle_task
     from cubemark_generation.tracks.scene.episodes import Episode
-    from cubemark_generation.tracks.scene.generator import generate_cases, private_suite_text
+    from cubemark_generation.tracks.scene.generator import generate_cases, scene_suite_lines
     from cubemark_generation.tracks.scene.suites import PUBLIC_SEED, built_in_cases
     from cubemark_generation.tracks.scene.tools import SceneBackend
     from cubemark_generation.tracks.voxel.suites import read_suite as read_voxel_suite

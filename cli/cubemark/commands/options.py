@@ -17,4 +17,5 @@ JudgeOption = Annotated[
     typer.Option(metavar="NAME", help="A judge's name or id, or `none`. By default, the one that has scored most."),
 ]
 BudgetOption = Annotated[float | None, typer.Option(metavar="USD", help="The most that this command may spend.")]
+ForceFlag = Annotated[bool, typer.Option("--force", help="Replace what is there, even if other options made it.")]
 QuoteFlag = Annotated[bool, typer.Option("--dry-run", help="Print the calls and their cost; call nothing.")]

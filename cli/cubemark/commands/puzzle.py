@@ -1,20 +1,19 @@
 """`cubemark puzzle`."""
 
-import filecmp
 import re
 import shlex
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import typer
 
-from cubemark.commands.options import out_option
+from cubemark.commands.options import ForceFlag, out_option
 from cubemark.display.counting import with_progress
-from cubemark.outputs import check_writable
+from cubemark.outputs import check_writable, write_generated
 from cubemark.terminal import JsonFlag, command_app, print_json, printable
 from cubemark_generation import local as generation
-from cubemark_runtime.storage.drafts import whole_file
 from cubemark_schema.errors import BadInput
 from cubemark_schema.puzzle.puzzles import SUITE_LEVELS, FamilyName
 
@@ -73,7 +72,7 @@ def generate(
     public: Annotated[
         bool, typer.Option("--public", help="Let the site show the suite's puzzles and answers.")
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that holds something else.")] = False,
+    force: ForceFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write a private suite of new puzzles, or training examples. The same options always give the same bytes.
@@ -99,7 +98,8 @@ def generate(
         if training
         else generation.puzzle_suite_lines(puzzles, private=not public)
     )
-    _save(lines, output, force)
+    with closing(puzzles):
+        write_generated(output, lines, total, force=force)
     if as_json:
         print_json({"path": str(output), "puzzles": total, "families": families, "levels": levels, "split": split})
     elif training:
@@ -125,11 +125,3 @@ def _levels(given: Iterable[str]) -> list[int]:
             raise BadInput(f"--level takes a number from 1 up, or a range such as 9-12, not {text[:40]!r}.")
         levels.update(range(int(span[1]), int(span[2] or span[1]) + 1))
     return sorted(levels or SUITE_LEVELS)
-
-
-def _save(lines: Iterable[str], output: Path, force: bool) -> None:
-    with whole_file(output) as draft:
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(lines)
-        if output.is_file() and not force and not filecmp.cmp(draft, output, shallow=False):
-            raise BadInput(f"{output} holds something else. Name another file with -o, or replace it with --force.")

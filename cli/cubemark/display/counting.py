@@ -1,6 +1,6 @@
 """Progress through a known number of things: a bar on a terminal, and a few plain lines elsewhere."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -29,7 +29,7 @@ def counting(total: int, things: str) -> Iterator[Callable[[], None]]:
         yield advance
 
 
-def with_progress(items: Iterable[Item], total: int, things: str) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], total: int, things: str) -> Generator[Item, None, None]:
     with counting(total, things) as advance:
         for item in items:
             yield item

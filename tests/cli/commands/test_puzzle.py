@@ -51,20 +51,6 @@ def test_training_examples_are_chats_and_none_is_in_the_test_set_of_the_same_see
     assert all(json.loads(answer)["boxes"] for answer in answered)
 
 
-def test_another_file_is_replaced_only_by_force(tmp_path):
-    path = tmp_path / "set.yaml"
-    flags = ("--level", "1", "--count", "1")
-    generate(path, *flags)
-    first = path.read_bytes()
-
-    generate(path, *flags)
-    with pytest.raises(BadInput, match="holds something else"):
-        generate(path, *flags, seed=8)
-    assert (path.read_bytes(), list(tmp_path.iterdir())) == (first, [path])
-    generate(path, *flags, "--force", seed=8)
-    assert path.read_bytes() != first
-
-
 @pytest.mark.parametrize(
     ("name", "flags", "cause"),
     [

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from cubemark.commands.options import out_option
+from cubemark.commands.options import ForceFlag, out_option
 from cubemark.display.counting import counting
 from cubemark.terminal import JsonFlag, note, print_json, warn
 from cubemark_schema.errors import BadInput
@@ -38,7 +38,7 @@ def generate(
     intermediate_states: Annotated[
         bool, typer.Option("--intermediate-states", help="Training replies show the state after every event.")
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace another set in the folder.")] = False,
+    force: ForceFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Generate a set in Grid-Bench's design and layout. The same options always give the same bytes.

@@ -22,7 +22,7 @@ def assert_solved(case, solution):
 
 
 def test_a_seed_gives_the_same_cases_everywhere_each_with_its_solution():
-    generated = generate_cases(PUBLIC_SEED, 3)
+    generated = list(generate_cases(PUBLIC_SEED, 3))
 
     assert [each.case for each in generated] == STORED[:3]
     for each in generated:
@@ -31,7 +31,7 @@ def test_a_seed_gives_the_same_cases_everywhere_each_with_its_solution():
 
 @pytest.mark.slow
 def test_every_case_of_scene_full_2_has_a_solution_whose_actors_earn_little_in_rows_or_scattered():
-    generated = generate_cases(PUBLIC_SEED, len(STORED))
+    generated = list(generate_cases(PUBLIC_SEED, len(STORED)))
 
     assert [each.case for each in generated] == STORED
     for number, (case, solution) in enumerate(generated):
@@ -86,6 +86,7 @@ def test_generate_writes_a_private_suite_that_shares_no_task_with_the_public_one
 
     found = read_suite_file(path)
     assert (found.suite.name, found.suite.private, found.suite.task_count) == ("held-out", True, 5)
+    assert found.suite.description == "Generated scene cases."
     assert [task.prompt for task in found.tasks] == [each.case.description for each in generate_cases(7, 5)]
     assert not {task.hash for task in found.tasks} & {task.hash for task in load_suite("scene-full-2").tasks}
 

@@ -4,6 +4,6 @@ A case grows one feature at a time. A feature is placed relative to earlier ones
 only once it has been planted in the solution.
 """
 
-from cubemark_generation.tracks.scene.generator.growing import ProvedCase, generate_cases, private_suite_text
+from cubemark_generation.tracks.scene.generator.growing import ProvedCase, generate_cases, scene_suite_lines
 
-__all__ = ["ProvedCase", "generate_cases", "private_suite_text"]
+__all__ = ["ProvedCase", "generate_cases", "scene_suite_lines"]

@@ -1,7 +1,7 @@
 """Choosing a case's features, and writing the requirements that follow from each."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -37,20 +37,20 @@ class _AddedThing(NamedTuple):
     """The length of the longest chain of relations that leads to it."""
 
 
-def generate_cases(seed: int, how_many: int) -> list[ProvedCase]:
+def generate_cases(seed: int, how_many: int) -> Iterator[ProvedCase]:
     """The settings take turns. A case depends only on the seed and its number, so asking for more only adds cases."""
-    return [_proved(seed, number, name) for number, name in zip(range(1, how_many + 1), cycle(settings()))]
+    return (_proved(seed, number, name) for number, name in zip(range(1, how_many + 1), cycle(settings())))
 
 
-def private_suite_text(cases: Sequence[SceneCase]) -> str:
-    """A suite file. Its values are JSON, whose layout depends on no library's version."""
-    lines = ["description: ProvedCase scene cases.", "private: true", "cases:"]
+def scene_suite_lines(cases: Iterable[SceneCase]) -> Iterator[str]:
+    """A private suite's file. Its values are JSON, whose layout depends on no library's version."""
+    yield "description: Generated scene cases.\nprivate: true\ncases:\n"
     for case in cases:
         keys = case.model_dump(mode="json", exclude_defaults=True)
         requirements = keys.pop("requirements")
-        lines += [f"  {'-' if key == 'id' else ' '} {key}: {json.dumps(value)}" for key, value in keys.items()]
-        lines += ["    requirements:", *(f"      - {json.dumps(each)}" for each in requirements)]
-    return "\n".join(lines) + "\n"
+        yield from (f"  {'-' if key == 'id' else ' '} {key}: {json.dumps(value)}\n" for key, value in keys.items())
+        yield "    requirements:\n"
+        yield from (f"      - {json.dumps(each)}\n" for each in requirements)
 
 
 def _proved(seed: int, number: int, setting: str) -> ProvedCase:
