@@ -4,6 +4,7 @@ YAML goes through `cubemark_schema.text.yaml_text`.
 """
 
 import codecs
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,7 +58,11 @@ def decode_text(data: bytes, source: str) -> str:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank. Only LF ends one: JSON strings may hold Unicode's other line breaks."""
-    for number, line in enumerate(text.split("\n"), 1):
+    number = start = 0
+    # Splitting the text would take as much memory again, and longer.
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        number, line, start = number + 1, text[start:end], end
         # Joining files that each start with a byte-order mark leaves marks in the middle.
         if content := line.removeprefix("\ufeff").strip():
             yield number, content
@@ -68,7 +73,9 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     chunks, size = [], 0
     try:
         with path.open("rb") as file:
-            while chunk := file.read(4 * MEGABYTE):
+            # A file is read in one piece, which needs no joining. A pipe does not know its size.
+            piece = max(min(os.fstat(file.fileno()).st_size, max_bytes), 4 * MEGABYTE)
+            while chunk := file.read(piece):
                 chunks.append(chunk)
                 if (size := size + len(chunk)) > max_bytes:
                     raise TooLarge(f"{path} is larger than the limit of {max_bytes / MEGABYTE:g} MB for such a file.")
