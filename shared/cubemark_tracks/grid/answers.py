@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from cubemark_schema.grid.scores import ExtractionMethod
+from cubemark_tracks.grid.bulk_states import Listing
 
 _FENCE = re.compile(r"```[A-Za-z0-9_-]*+[ \t]*+\r?\n(.*)```", re.DOTALL)
 # A lone quote is a string that never closes. Passing over the text before a token in the same match is much quicker.
@@ -21,17 +23,21 @@ _UNFINISHED = re.compile(r"[\[\],\s\d]*+")
 
 class Extraction(NamedTuple):
     method: ExtractionMethod
-    answer: dict[str, Any] | None = None
+    answer: Listing | dict[str, Any] | None = None
 
 
-def extract(response: str) -> Extraction:
-    """The official reading. It never repairs text, and never goes back to an earlier object."""
+def extract(response: str, read_quickly: Callable[[str], Listing | None] = lambda _text: None) -> Extraction:
+    """The official reading. It never repairs text, and never goes back to an earlier object.
+
+    An object that `read_quickly` can read is not parsed as JSON.
+    """
     text = response.strip()
     if fence := _FENCE.fullmatch(text):
         text = fence[1].strip()
-    if (answer := json_object(text)) is not None:
+    if (answer := read_quickly(text) or json_object(text)) is not None:
         return Extraction("fence" if fence else "none", answer)
-    if (answer := json_object(_last_braces(text))) is not None:
+    last = _last_braces(text)
+    if (answer := read_quickly(last) or json_object(last)) is not None:
         return Extraction("last_object", answer)
     return Extraction("failed")
 

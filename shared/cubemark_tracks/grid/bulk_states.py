@@ -1,40 +1,54 @@
-"""Reading states by the thousand. msgspec checks a sound one quickly; `World.state_from_json` explains any other."""
+"""Reading states by the thousand.
+
+Nearly every state is valid, and is spelt as a JSON library writes it. Its cells can then be looked up by their text,
+which is several times quicker than parsing. `World.state_from_json` reads every other state, and explains its faults.
+"""
 
 import functools
-from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
 from cubemark_tracks.grid.worlds import State, World
 
+_MOST_ENTRIES = 2**13
+"""A world with more combinations of a cell and a value gets no look-up table."""
 
-class _Listing(msgspec.Struct, forbid_unknown_fields=True):
-    cells: list[tuple[tuple[int, ...], int]]
 
+class Listing(NamedTuple):
+    """A valid list of cells."""
 
-def state_from_object(world: World, document: object) -> State:
-    with suppress(msgspec.ValidationError, UnicodeError):
-        if state := _sound_state(world, msgspec.convert(document, _Listing)):
-            return state
-    return world.state_from_json(document)
+    state: State
+    in_order: bool
 
 
 def state_from_text(world: World, text: bytes) -> State:
-    with suppress(msgspec.ValidationError):
-        if state := _sound_state(world, msgspec.json.decode(text, type=_Listing)):
-            return state
+    if listing := usual_listing(world, text.decode()):
+        return listing.state
     return world.state_from_json(msgspec.json.decode(text))
 
 
-def _sound_state(world: World, listing: _Listing) -> State | None:
-    grid = _empty_grid(world).copy()
-    grid.update(listing.cells)
-    state = tuple(grid.values())
-    # A coordinate from outside adds a key. A zero or a repeat leaves fewer nonzero cells than were listed.
-    sound = len(state) == world.size and len(listing.cells) == world.size - state.count(0)
-    return state if sound and world.allowed.issuperset(state) else None
+def usual_listing(world: World, text: str) -> Listing | None:
+    """Read a valid state that has no white space, or one space after each comma and colon. Gives None for any other."""
+    space = " " if text.startswith('{"cells": ') else ""
+    start, end = f'{{"cells":{space}[[[', "]]}"
+    if world.size * len(world.values) > _MOST_ENTRIES or not (text.startswith(start) and text.endswith(end)):
+        return None
+    entries, cells, places = _entries(world, space), [0] * world.size, []
+    try:
+        # A text with more entries than the world has cells is refused at the piece that holds the rest of them.
+        for entry in text[len(start) : -len(end)].split(f"],{space}[[", world.size):
+            place, value = entries[entry]
+            cells[place] = value
+            places.append(place)
+    except KeyError:
+        return None
+    has_repeats = len(places) > world.size - cells.count(0)
+    return None if has_repeats else Listing(tuple(cells), places == sorted(places))
 
 
-@functools.lru_cache(maxsize=8)
-def _empty_grid(world: World) -> dict[tuple[int, ...], int]:
-    return dict.fromkeys(world.geometry.coordinates, 0)
+@functools.lru_cache(maxsize=64)
+def _entries(world: World, space: str) -> dict[str, tuple[int, int]]:
+    """The place and the value that each entry stands for, by its text without the outer brackets, such as `0,3],1`."""
+    starts = [start.removeprefix("[[").replace(",", f",{space}") for start in world.geometry.entry_starts]
+    return {f"{start}{value}": (place, value) for place, start in enumerate(starts) for value in world.values if value}

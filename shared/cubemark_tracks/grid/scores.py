@@ -1,13 +1,14 @@
 """Scoring one response against its reference."""
 
 import operator
+from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
 from cubemark_schema.errors import BadInput
 from cubemark_schema.grid.scores import AnswerScore, AnswerStatus
 from cubemark_tracks.grid.answers import Extraction, ends_inside_cells, extract, forgiven_cells
-from cubemark_tracks.grid.bulk_states import state_from_object
+from cubemark_tracks.grid.bulk_states import Listing, usual_listing
 from cubemark_tracks.grid.worlds import State, World
 
 _JSON_WHITESPACE = " \t\r\n"
@@ -24,7 +25,7 @@ def score_answer(
 ) -> ScoredAnswer:
     """Any text can be scored. A response of None is a missing answer."""
     text = response or ""
-    found = extract(text)
+    found = extract(text, partial(usual_listing, world))
     state, error = _read(world, found)
     changed = bytes(map(operator.ne, initial, reference))
     size, changed_cells = world.size, changed.count(1)
@@ -57,7 +58,7 @@ def score_answer(
 
 def answered_state(world: World, response: str) -> State | None:
     """The state that the official reader finds, if it is valid."""
-    return _read(world, extract(response))[0]
+    return _read(world, extract(response, partial(usual_listing, world)))[0]
 
 
 def forgiven_state(world: World, response: str) -> State | None:
@@ -70,8 +71,10 @@ def forgiven_state(world: World, response: str) -> State | None:
 def _read(world: World, found: Extraction) -> tuple[State | None, str | None]:
     if found.answer is None:
         return None, "The response does not end with a complete JSON object."
+    if isinstance(found.answer, Listing):
+        return found.answer.state, None
     try:
-        return state_from_object(world, found.answer), None
+        return world.state_from_json(found.answer), None
     except BadInput as error:
         return None, str(error)
     except RecursionError:  # JSON that could just be read can be too deep to quote.
@@ -79,6 +82,8 @@ def _read(world: World, found: Extraction) -> tuple[State | None, str | None]:
 
 
 def _in_order(found: Extraction) -> bool:
+    if isinstance(found.answer, Listing):
+        return found.answer.in_order
     return found.answer is not None and found.answer["cells"] == sorted(found.answer["cells"])
 
 

@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from cubemark_schema.errors import BadInput
@@ -44,7 +44,7 @@ class World:
             raise BadInput(f"A world may have {MAX_AXES} axes and {MAX_CELLS:,} cells; {quoted(shape)} has more.")
         if not alphabet or 0 not in alphabet or any(a >= b for a, b in itertools.pairwise(alphabet)):
             raise BadInput(f"values must list integers in increasing order, 0 among them, not {quoted(values)}.")
-        return cls(sides, alphabet)
+        return _shared_world(sides, alphabet)
 
     @classmethod
     def from_json(cls, document: object) -> "World":
@@ -124,6 +124,10 @@ class World:
         ends = {value: f"{value}]" for value in set(values)}
         cells = ",".join(map(operator.add, starts, map(ends.__getitem__, values)))
         return f'{{"cells":[{cells}]}}'
+
+
+# Equal worlds are mostly one object, so that its cached properties are worked out once.
+_shared_world = lru_cache(64)(World)
 
 
 def _integers(given: object) -> tuple[int, ...] | None:

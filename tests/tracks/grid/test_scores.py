@@ -103,3 +103,19 @@ def test_extraction_agrees_with_a_walk_over_single_characters(text):
         expected = None if depth else json.loads(last)
 
     assert extract(text).answer == expected
+
+
+@given(
+    st.lists(st.tuples(st.tuples(st.integers(0, 2), st.integers(0, 2)), st.sampled_from([-1, 1, 12])), max_size=4),
+    st.lists(st.sampled_from([((0, 3), 1), ((0,), 1), ((0, 0), 0), ((0, 0), 3), ((0, 0), 1.0), ((0, 0), True)])),
+    st.sampled_from([(",", ":"), (", ", ": "), (",", ": "), (", ", ":")]),
+    st.sampled_from(["{}", "So {}", "```json\n{}\n```", "{}]}}", '{{"a": {}}}']),
+)
+def test_a_score_does_not_depend_on_the_spaces_in_an_answer(cells, faults, separators, surroundings):
+    world, reference = World((3, 3), (-1, 0, 1, 12)), (1, 0, 0, 0, 12, 0, 0, 0, 0)
+
+    def scored(cells, **spelling):
+        return score_answer(world, (0,) * 9, reference, surroundings.format(json.dumps({"cells": cells}, **spelling)))
+
+    for some in (cells, sorted(cells), cells * 5, cells + faults[:1]):
+        assert scored(some, separators=separators) == scored(some, indent=1)
