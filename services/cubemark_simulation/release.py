@@ -17,13 +17,12 @@ from cubemark_simulation.design import Design, Mapper
 from cubemark_simulation.training import chat_example
 from cubemark_tracks.grid.instances import Instance, instances
 from cubemark_tracks.grid.prompts import PROMPT_VERSION
-from cubemark_tracks.grid.worlds import compact_json
 
 FORMAT = "cubemark-grid-set/1"
 ROWS, TRAJECTORIES, CHAT, MANIFEST = "data/benchmark.jsonl", "trajectories.jsonl", "chat.jsonl", "manifest.json"
 _FILES = (ROWS, TRAJECTORIES, CHAT, MANIFEST)
 
-# An instance holds only integers and ASCII, which msgspec spells as Python's own writer does, and much sooner.
+# A set holds only integers and ASCII, which msgspec spells as Python's own writer does, and much sooner.
 _compact = msgspec.json.Encoder().encode
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
@@ -101,7 +100,7 @@ def _write_lines(
         files = {name: stack.enter_context((folder / name).open("wb")) for name in digests}
 
         def write(name: str, document: object) -> None:
-            line = f"{compact_json(document)}\n".encode()
+            line = _compact(document) + b"\n"
             files[name].write(line)
             digests[name].update(line)
 

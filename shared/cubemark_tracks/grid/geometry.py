@@ -16,6 +16,7 @@ class Geometry:
         self.size = math.prod(shape)
         self.strides = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
         self.ball = lru_cache(_CACHED_CELLS // self.size)(self._ball)
+        self._rows = lru_cache(_CACHED_CELLS // self.size)(self._rows_within)
         self.box = lru_cache(_CACHED_CELLS // self.size)(self._box)
 
     @cached_property
@@ -51,21 +52,28 @@ class Geometry:
 
     def _ball(self, centre: int, radius: int) -> list[int]:
         """The cells within a Manhattan distance of `centre`, in order."""
-        *leading, (last, length, _) = zip(self.coordinates[centre], self.shape, self.strides, strict=True)
-        rows = [(0, radius)]
-        for at, side, stride in leading:
-            steps = [(x * stride, abs(x - at)) for x in range(max(0, at - radius), min(side, at + radius + 1))]
-            rows = [(row + offset, left - cost) for row, left in rows for offset, cost in steps if cost <= left]
+        coordinate, length = self.coordinates[centre], self.shape[-1]
+        before, after = coordinate[-1], length - 1 - coordinate[-1]
         cells: list[int] = []
-        for row, left in rows:
-            cells += range(row + last - left if left < last else row, row + min(length, last + left + 1))
+        for row, left in self._rows(coordinate[:-1], radius):
+            middle = row + before
+            cells += range(middle - left if left < before else row, middle + left + 1 if left < after else row + length)
         return cells
 
-    def _box(self, *sides: int) -> list[int]:
-        """The cells of a box at the origin, in order. Adding a cell to each moves the box's corner there."""
+    def _rows_within(self, leading: tuple[int, ...], radius: int) -> list[tuple[int, int]]:
+        """The first cell of each row within a distance of the row at `leading`, and how much distance is left."""
+        rows = [(0, radius)]
+        for at, side, stride in zip(leading, self.shape, self.strides, strict=False):
+            steps = [(x * stride, abs(x - at)) for x in range(max(0, at - radius), min(side, at + radius + 1))]
+            rows = [(row + offset, left - cost) for row, left in rows for offset, cost in steps if cost <= left]
+        return rows
+
+    def _box(self, *corner: int) -> list[int]:
+        """The cells from the origin to a far corner, in order. Adding a cell to each moves the box there."""
         cells = [0]
-        for side, stride in zip(sides, self.strides, strict=True):
-            cells = [cell + step * stride for cell in cells for step in range(side)]
+        for last, stride in zip(corner, self.strides, strict=True):
+            if last:
+                cells = [cell + step * stride for cell in cells for step in range(last + 1)]
         return cells
 
     def component(self, cells: Sequence[int], start: int) -> tuple[list[int], list[int]]:

@@ -32,31 +32,35 @@ class Action:
     rule: Callable[..., Outcome]
     arguments: list[int]
 
-    def outcome(self, cells: Sequence[int]) -> Outcome:
+    def apply(self, cells: list[int]) -> Outcome:
+        """Change the cells in place."""
         try:
-            return self.rule(self.world, cells, *self.arguments)
+            outcome = self.rule(self.world, cells, *self.arguments)
         except BadInput as error:
             raise BadInput(f"Event {self.number}: {error}") from None
+        for cell, value in outcome[0].items():
+            cells[cell] = value
+        return outcome
 
     def after(self, state: State) -> State:
         cells = list(state)
-        for cell, value in self.outcome(state)[0].items():
-            cells[cell] = value
+        self.apply(cells)
         return tuple(cells)
 
 
 def simulate(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> State:
     """The state after all the events, or `BadInput` naming the first that is not valid."""
     cells = list(initial)
-    for _ in _apply(family, world, cells, events):
-        pass
+    for action in actions(family, world, events):
+        action.apply(cells)
     return tuple(cells)
 
 
 def steps(family: str, world: World, initial: Sequence[int], events: Iterable[Event]) -> Iterator[SimulationStep]:
     """As `simulate`, one event at a time."""
     cells = list(initial)
-    for changes, scan in _apply(family, world, cells, events):
+    for action in actions(family, world, events):
+        changes, scan = action.apply(cells)
         yield SimulationStep(tuple(cells), changes, scan)
 
 
@@ -73,11 +77,3 @@ def actions(family: str, world: World, events: Iterable[Event], first_number: in
         except BadInput as error:
             raise BadInput(f"Event {number}: {error}") from None
         yield Action(number, world, operation.rule, arguments)
-
-
-def _apply(family: str, world: World, cells: list[int], events: Iterable[Event]) -> Iterator[Outcome]:
-    for action in actions(family, world, events):
-        outcome = action.outcome(cells)
-        for cell, value in outcome[0].items():
-            cells[cell] = value
-        yield outcome

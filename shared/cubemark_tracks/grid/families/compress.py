@@ -12,9 +12,8 @@ from cubemark_tracks.grid.worlds import World
 def compress(world: World, cells: Sequence[int], axis: int, direction: int) -> Outcome:
     changes, state = {}, tuple(cells)
     for line in world.geometry.lines[axis]:
-        if any(old := state[line]):
-            for position, value in _packed(old, direction):
-                changes[line.start + position * line.step] = value
+        for position, value in _packed(state[line], direction):
+            changes[line.start + position * line.step] = value
     if not world.allowed.issuperset(changes.values()):
         raise BadInput(f"COMPRESS makes {min(set(changes.values()) - world.allowed)}, which is not in values.")
     return changes, world.size

@@ -10,21 +10,20 @@ from cubemark_tracks.grid.worlds import World
 
 
 def reflect(world: World, cells: Sequence[int], axis: int, hi: int, lo: int) -> Outcome:
-    low, high = world.coordinate(lo), world.coordinate(hi)
+    geometry = world.geometry
+    low, high = geometry.coordinates[lo], geometry.coordinates[hi]
     spans = list(map(sub, high, low))
     if min(spans) < 0:
         raise BadInput(f"REFLECT's lo {list(low)} exceeds its hi {list(high)} on an axis.")
-    sides = [span + 1 for span in spans]
-    depth, sides[axis] = sides[axis], 1
-    face, stride = world.geometry.box(*sides), world.geometry.strides[axis]
+    depth, spans[axis] = spans[axis] + 1, 0
+    face, stride = geometry.box(*spans), geometry.strides[axis]
     changes = {}
     for layer in range(depth // 2):
         near, far = lo + layer * stride, lo + (depth - 1 - layer) * stride
         for offset in face:
-            cell, mirror = near + offset, far + offset
-            if cells[cell] != cells[mirror]:
-                changes[cell] = cells[mirror]
-                changes[mirror] = cells[cell]
+            if (value := cells[near + offset]) != (mirrored := cells[far + offset]):
+                changes[near + offset] = mirrored
+                changes[far + offset] = value
     return changes, len(face) * depth
 
 

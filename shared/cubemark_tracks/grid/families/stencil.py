@@ -16,11 +16,12 @@ def add_neighbours(world: World, cells: Sequence[int], region: Sequence[int], lo
     neighbours, modulus = world.geometry.neighbours, len(world.values) - lowest
     changes, scan = {}, len(region)
     for cell in region:
-        total = cells[cell]
-        for other in neighbours[cell]:
+        total = old = cells[cell]
+        around = neighbours[cell]
+        for other in around:
             total += cells[other]
-        scan += len(neighbours[cell])
-        if (value := lowest + total % modulus) != cells[cell]:
+        scan += len(around)
+        if (value := lowest + total % modulus) != old:
             changes[cell] = value
     return changes, scan
 
