@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from cubemark_generation.suites.files import is_suite_file, read_suite_file
     from cubemark_generation.suites.making import make_suite, stratified
     from cubemark_generation.tracks import generation_part
-    from cubemark_generation.tracks.base import ENDING_ERRORS, Verdict
+    from cubemark_generation.tracks.base import ENDING_ERRORS, SampleVerdict
     from cubemark_generation.tracks.grid.suites import dataset_suite
     from cubemark_generation.tracks.grid.tasks import instance_task
     from cubemark_generation.tracks.puzzle.sets import puzzle_suite_lines, puzzle_training_lines

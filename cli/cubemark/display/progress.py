@@ -10,7 +10,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from cubemark.terminal import console, note, printable
-from cubemark_generation.local import Plan, PlannedSample, Verdict, Watcher
+from cubemark_generation.local import Plan, PlannedSample, SampleVerdict, Watcher
 from cubemark_schema.formats import duration, usd
 from cubemark_schema.totals import total_usd
 
@@ -45,7 +45,7 @@ class Progress(Watcher):
         with self._counting:
             self._spent_usd = total_usd([self._spent_usd, cost_usd])
 
-    def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
+    def finished(self, sample: PlannedSample, verdict: SampleVerdict | None) -> None:
         failed = verdict is not None and verdict.outcome != "succeeded"
         ending = (
             "done by another process"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from cubemark_generation.runs.ledger import Ledger
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.tracks.base import SampleVerdict
 from cubemark_runtime.storage.blobs import BlobStore
 from cubemark_schema.models import Prompt, Reply, ToolOutput
 from cubemark_schema.scene.runs import Abilities
@@ -25,7 +25,7 @@ class StoredConversation:
         self.seed = int(sample_id[:7], 16)
         self.replies: list[Reply] = []
         """The replies that the track has been given so far."""
-        self.standing: Verdict | None = None
+        self.standing: SampleVerdict | None = None
         """The verdict on the last reply that was rejected."""
         self._ledger = ledger
         self._sample_id = sample_id
@@ -48,7 +48,7 @@ class StoredConversation:
         self.replies.append(self._paid[asked] if asked < len(self._paid) else self._buy(prompt, asked + 1))
         return self.replies[-1]
 
-    def reject(self, verdict: Verdict, error: str) -> None:
+    def reject(self, verdict: SampleVerdict, error: str) -> None:
         self.standing = verdict
         error = f"{error} {explanation(self.replies[-1])}".strip()
         self._ledger.mark(self._sample_id, len(self.replies), verdict.failure, error)
@@ -64,7 +64,7 @@ class StoredConversation:
             self._blobs.put(key, result)
         return result
 
-    def finish(self, track: str, verdict: Verdict) -> bool:
+    def finish(self, track: str, verdict: SampleVerdict) -> bool:
         """Returns False if another process had finished the sample."""
         attempts = len(self.replies)
         if verdict.outcome == "succeeded" and attempts <= len(self._paid):

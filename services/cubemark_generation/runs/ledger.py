@@ -14,7 +14,7 @@ from sqlmodel import col, func, select, update
 
 from cubemark_generation.runs.probe_records import abilities_of, findings, probes_of
 from cubemark_generation.tables import AttemptRow, ModelRow, SampleRow
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.tracks.base import SampleVerdict
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.runtime import Runtime
 from cubemark_runtime.spending.budgets import record_failure
@@ -157,7 +157,7 @@ class Ledger:
         attempt = update(AttemptRow).where(col(AttemptRow.sample_id) == sample_id, col(AttemptRow.number) == number)
         self._database.in_group(lambda transaction: transaction.execute(attempt.values(failure=failure, error=error)))
 
-    def finish(self, sample_id: str, track: str, verdict: Verdict, attempts: int, *, redo: bool) -> bool:
+    def finish(self, sample_id: str, track: str, verdict: SampleVerdict, attempts: int, *, redo: bool) -> bool:
         """Store a verdict and, in the same transaction, the job that tells the track's leaderboard.
 
         Returns False if another process got there first. To `redo` is to replace the verdict that is there.
@@ -176,7 +176,7 @@ class Ledger:
         return "claimed", transaction.scalars(_CHANGE_FREE, {"samples": following, **hold}).all() if following else []
 
     def _finish(
-        self, sample_id: str, track: str, verdict: Verdict, attempts: int, redo: bool, transaction: Connection
+        self, sample_id: str, track: str, verdict: SampleVerdict, attempts: int, redo: bool, transaction: Connection
     ) -> bool:
         row = transaction.execute(_SAMPLE, {"sample": sample_id}).one()
         if row.outcome is not None and not redo:

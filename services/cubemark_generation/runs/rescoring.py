@@ -11,7 +11,7 @@ from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.run_states import find_run
 from cubemark_generation.tables import RunSampleRow, SampleRow, TaskRow
 from cubemark_generation.tracks import generation_part
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.tracks.base import SampleVerdict
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import Conflict
@@ -50,7 +50,7 @@ def finish_answered(runtime: Runtime, run_id: str) -> None:
 
 def replayed_verdict(
     runtime: Runtime, track: str, conditions: JsonObject, task: Task, conversation: StoredConversation
-) -> Verdict | None:
+) -> SampleVerdict | None:
     """None if the conversation ran out of replies."""
     try:
         return generation_part(track).solve(runtime, conditions, task, conversation)
@@ -60,7 +60,7 @@ def replayed_verdict(
 
 def _replay(
     runtime: Runtime, run_id: str, *, finished: bool
-) -> Iterator[tuple[SampleRow, StoredConversation, Verdict | None, str]]:
+) -> Iterator[tuple[SampleRow, StoredConversation, SampleVerdict | None, str]]:
     """Each sample with its conversation, its verdict unless its replies ran out, and its track."""
     with runtime.database.read() as session:
         run = find_run(session, run_id)

@@ -18,7 +18,7 @@ from cubemark_generation.runs.probes import Prober
 from cubemark_generation.runs.reports import Reports
 from cubemark_generation.runs.run_states import CANCELLED, RunStates
 from cubemark_generation.tracks import generation_part
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.tracks.base import SampleVerdict
 from cubemark_models.errors import ModelUnusable, ProviderDown
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
@@ -40,7 +40,7 @@ SPARE_THREADS = 32
 class Watcher(SpendingWatcher):
     """Is told of the runs' progress, from any thread. This base class ignores it."""
 
-    def finished(self, sample: PlannedSample, verdict: Verdict | None) -> None:
+    def finished(self, sample: PlannedSample, verdict: SampleVerdict | None) -> None:
         """`verdict` is None if another process did the work."""
 
 
@@ -73,7 +73,7 @@ class Runner:
         self._judging = SceneJudging(runtime, self.plan, self._scheduler) if judged and plan.judged else None
         self._watcher = Watcher()
         self._outages: Counter[str] = Counter()
-        self._turned_away: list[tuple[PlannedSample, StoredConversation, Verdict]] = []
+        self._turned_away: list[tuple[PlannedSample, StoredConversation, SampleVerdict]] = []
         self._samples = {sample.id: sample for sample in self.plan.pending}
         self._not_started = OrderedDict.fromkeys(self._samples)
         batch_api = partial(self._clients.batch_api, scheduler=self._scheduler)
@@ -177,7 +177,7 @@ class Runner:
             self._ledger.let_go(sample.id)
         self._first.ended(sample, conversation.replies[-1])
 
-    def _finish(self, sample: PlannedSample, conversation: StoredConversation, verdict: Verdict) -> None:
+    def _finish(self, sample: PlannedSample, conversation: StoredConversation, verdict: SampleVerdict) -> None:
         is_new = conversation.finish(sample.run.suite.track, verdict)
         self._watcher.finished(sample, verdict if is_new else None)
         if verdict.outcome != "succeeded" and (words := explanation(conversation.replies[-1])):

@@ -8,7 +8,7 @@ from cubemark_generation.runs.conversations import StoredConversation
 from cubemark_generation.runs.ledger import Ledger
 from cubemark_generation.runs.rescoring import out_of_replies, replayed_verdict
 from cubemark_generation.tables import RunRow, RunSampleRow, SampleRow, TaskRow
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.tracks.base import SampleVerdict
 from cubemark_runtime.runtime import Runtime
 from cubemark_schema.errors import NotFound
 from cubemark_schema.models import ToolOutput
@@ -42,7 +42,7 @@ class _ReadOnlyConversation(StoredConversation):
     def told(self, outputs: Sequence[ToolOutput]) -> None:
         self.results += [ToolResult(attempt=len(self.replies), **dict(output)) for output in outputs]
 
-    def reject(self, verdict: Verdict, error: str) -> None:
+    def reject(self, verdict: SampleVerdict, error: str) -> None:
         pass
 
     def remember(self, work: Callable[[], bytes]) -> bytes:

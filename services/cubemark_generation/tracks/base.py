@@ -35,7 +35,7 @@ class BadInputAt(BadInput):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SampleVerdict:
     outcome: Outcome
     failure: str | None = None
     result: Shape | None = None
@@ -58,7 +58,7 @@ class Conversation(Protocol):
     def ask(self, prompt: Prompt) -> Reply:
         """The next reply, stored before it is returned."""
 
-    def reject(self, verdict: Verdict, error: str) -> None:
+    def reject(self, verdict: SampleVerdict, error: str) -> None:
         """Record what was wrong with the latest reply, and the verdict that stands if no other follows."""
 
     def told(self, outputs: Sequence[ToolOutput]) -> None:
@@ -104,7 +104,7 @@ class GenerationPart:
     read_suite: Callable[[JsonObject, Path], tuple[JsonObject, list[Task]]]
     """The conditions and tasks that a suite file's own keys describe. Their paths start from the given folder."""
     first_prompt: Callable[[JsonObject, Task], Prompt]
-    solve: Callable[[Runtime, JsonObject, Task, Conversation], Verdict]
+    solve: Callable[[Runtime, JsonObject, Task, Conversation], SampleVerdict]
     """For a track that has a scoring rule and is answered in one reply, this is `ask_once`."""
     mock_names: Callable[[Suite], list[str]]
     """The mock models that can answer a suite. `good` is always among them."""
@@ -130,19 +130,19 @@ class GenerationPart:
 
 def ask_once(
     rule: ScoringRule, first_prompt: Callable[[JsonObject, Task], Prompt]
-) -> Callable[[Runtime, JsonObject, Task, Conversation], Verdict]:
+) -> Callable[[Runtime, JsonObject, Task, Conversation], SampleVerdict]:
     """One question and one answer, with no tools and no repair."""
 
-    def solve(_runtime: Runtime, conditions: JsonObject, task: Task, conversation: Conversation) -> Verdict:
+    def solve(_runtime: Runtime, conditions: JsonObject, task: Task, conversation: Conversation) -> SampleVerdict:
         # The text is scored however the reply ended, so that a run agrees with a submission of the same text.
         reply = conversation.ask(first_prompt(conditions, task))
         checked = rule.check(task, reply.text, reply.ending == "cut_off")
         if checked.failure is None:
-            return Verdict("succeeded", result=checked.result)
+            return SampleVerdict("succeeded", result=checked.result)
         if reply.ending == "complete":
-            verdict = Verdict("invalid", checked.failure, checked.result)
+            verdict = SampleVerdict("invalid", checked.failure, checked.result)
         else:
-            verdict = Verdict(reply.ending, reply.ending, checked.result)
+            verdict = SampleVerdict(reply.ending, reply.ending, checked.result)
         conversation.reject(verdict, ENDING_ERRORS.get(reply.ending) or checked.reason or "")
         return verdict
 

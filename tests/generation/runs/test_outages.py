@@ -15,7 +15,7 @@ from cubemark.running import plan_runs, raise_if_failed
 from cubemark_generation.runs.ledger import LAPSED_SIGHTINGS, Ledger
 from cubemark_generation.runs.runner import Runner
 from cubemark_generation.tables import SampleRow
-from cubemark_generation.tracks.base import Verdict
+from cubemark_generation.tracks.base import SampleVerdict
 from cubemark_runtime.jobs.queue import LEASE_SECONDS
 from cubemark_runtime.spending.scheduler import HELD_POLL_SECONDS
 from cubemark_schema.errors import CubemarkError, Unavailable
@@ -135,7 +135,7 @@ def test_only_free_samples_are_claimed_ahead_and_only_at_the_pace_of_the_work(ru
     ledger, other = Ledger(runtime), Ledger(runtime)
     assert (ledger.claim(done, [theirs]), other.claim(theirs)) == ("claimed", "claimed")
     for sample_id in (done, last):
-        ledger.finish(sample_id, "voxel", Verdict(OVERFLOW), 1, redo=False)
+        ledger.finish(sample_id, "voxel", SampleVerdict(OVERFLOW), 1, redo=False)
 
     ledger.claim(first, [theirs, ahead, beyond])
 

@@ -1,6 +1,6 @@
 """The built-in agent: it asks a model and passes its calls to an episode, until the episode ends."""
 
-from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, Verdict
+from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, SampleVerdict
 from cubemark_generation.tracks.scene.episodes import Briefing, Episode
 from cubemark_generation.tracks.scene.fences import fence_instructions, fenced_calls
 from cubemark_generation.tracks.scene.history import AgentHistory
@@ -15,7 +15,7 @@ def opening_prompt(briefing: Briefing, *, tool_calling: bool = True) -> Prompt:
     return Prompt(system=system, user=briefing.request, turns=())
 
 
-def run_agent(episode: Episode, conversation: Conversation) -> Verdict:
+def run_agent(episode: Episode, conversation: Conversation) -> SampleVerdict:
     abilities = conversation.abilities
     history, silent = AgentHistory(opening_prompt(episode.briefing, tool_calling=abilities.tool_calling)), True
 
@@ -25,7 +25,7 @@ def run_agent(episode: Episode, conversation: Conversation) -> Verdict:
     while True:
         reply = conversation.ask(history.prompt)
         if reply.ending != "complete" and reply.ending != "empty":
-            verdict = Verdict(reply.ending, reply.ending, result(reply.ending))
+            verdict = SampleVerdict(reply.ending, reply.ending, result(reply.ending))
             conversation.reject(verdict, ENDING_ERRORS[reply.ending])
             return verdict
         silent = silent and reply.ending == "empty"
@@ -41,7 +41,9 @@ def run_agent(episode: Episode, conversation: Conversation) -> Verdict:
         history.add(Turn(reply=reply, outputs=tuple(outputs)), episode.editor.summary())
 
     if episode.editor.scene.actors:
-        return Verdict("succeeded", result=result(episode.ending))
-    verdict = Verdict("empty" if silent else "invalid", "empty" if silent else "empty_scene", result(episode.ending))
+        return SampleVerdict("succeeded", result=result(episode.ending))
+    verdict = SampleVerdict(
+        "empty" if silent else "invalid", "empty" if silent else "empty_scene", result(episode.ending)
+    )
     conversation.reject(verdict, "Nothing was placed.")
     return verdict

@@ -3,7 +3,7 @@
 import json
 import re
 
-from cubemark_generation.tracks.base import Conversation, GenerationPart, Verdict
+from cubemark_generation.tracks.base import Conversation, GenerationPart, SampleVerdict
 from cubemark_generation.tracks.scene.agent import opening_prompt, run_agent
 from cubemark_generation.tracks.scene.baseline import rows_program
 from cubemark_generation.tracks.scene.demo import DEMO_ENTRANTS, demo_programs
@@ -25,7 +25,7 @@ from cubemark_tracks.scene.storage import store_catalog
 _MOCK_ASSETS = 12
 
 
-def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Conversation) -> Verdict:
+def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Conversation) -> SampleVerdict:
     backend = SceneBackend(
         runtime.blobs, runtime.client(SandboxClient).edit_scene, runtime.client(ExportClient).render_scene
     )

@@ -2,7 +2,7 @@
 
 import json
 
-from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, GenerationPart, Verdict
+from cubemark_generation.tracks.base import ENDING_ERRORS, Conversation, GenerationPart, SampleVerdict
 from cubemark_generation.tracks.voxel.suites import DATA, built_in_suites, read_suite
 from cubemark_runtime.clients.sandbox import SandboxClient
 from cubemark_runtime.runtime import Runtime
@@ -25,19 +25,19 @@ _FINAL_ENDINGS = ("cut_off", "refused", "context_overflow")
 """Asking again would cost as much and end the same way."""
 
 
-def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Conversation) -> Verdict:
+def solve(runtime: Runtime, given: JsonObject, task: Task, conversation: Conversation) -> SampleVerdict:
     conditions = VoxelConditions.model_validate(given)
     prompt = first_prompt(given, task)
     for _ in range(conditions.attempts):
         reply = conversation.ask(prompt)
         if reply.ending != "complete":
-            verdict = Verdict(reply.ending, reply.ending)
+            verdict = SampleVerdict(reply.ending, reply.ending)
             error = ENDING_ERRORS[reply.ending]
         else:
             try:
-                return Verdict("succeeded", result=_build(runtime, conditions, reply.text, conversation.seed))
+                return SampleVerdict("succeeded", result=_build(runtime, conditions, reply.text, conversation.seed))
             except ProgramFailed as failed:
-                verdict, error = Verdict("invalid", failed.name), str(failed)
+                verdict, error = SampleVerdict("invalid", failed.name), str(failed)
         conversation.reject(verdict, error)
         if reply.ending in _FINAL_ENDINGS:
             break
