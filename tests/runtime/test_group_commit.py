@@ -65,3 +65,29 @@ def test_a_stalled_write_holds_one_thread_and_service_resumes_after_it():
 
     assert (stalled.result(), commit.submit(3)) == (-1, -3)
     assert disk.batches == [[1], [3]]
+
+
+def test_a_write_that_is_cut_short_leaves_no_other_thread_waiting():
+    disk, ended = Disk(), []
+
+    def write(items):
+        if len(items) > 1:
+            raise KeyboardInterrupt
+        return disk.write(items)
+
+    def submit(item):
+        try:
+            ended.append(commit.submit(item))
+        except BaseException as error:
+            ended.append(type(error))
+
+    commit = GroupCommit(write, 30)
+    threading.Thread(target=submit, args=[100], daemon=True).start()
+    wait_for(lambda: disk.batches)
+    for item in (1, 2):
+        threading.Thread(target=submit, args=[item], daemon=True).start()
+    wait_for(lambda: len(commit._gathered) == 2)
+    disk.free.set()
+
+    wait_for(lambda: len(ended) == 3, 5)
+    assert set(ended) == {-100, KeyboardInterrupt, Unavailable}

@@ -53,12 +53,17 @@ class GroupCommit(Generic[ItemT, ResultT]):
 
     def _write_for_all(self, batch: dict[Future[ResultT], ItemT]) -> None:
         try:
-            for result, value in zip(batch, self._write(list(batch.values())), strict=True):
+            stored = list(zip(batch, self._write(list(batch.values())), strict=True))
+            for result, value in stored:
                 result.set_result(value)
         except Exception as error:
             for result in batch:
                 result.set_exception(error)
         finally:
+            # Ctrl-C or an exit may have ended this thread's write, and the other threads must not wait for ever.
+            for result in batch:
+                if not result.done():
+                    result.set_exception(Unavailable("The write was interrupted. Send the same request again."))
             with self._turn:
                 self._writing_since = None
                 self._turn.notify_all()
