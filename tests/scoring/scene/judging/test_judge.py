@@ -1,6 +1,8 @@
 import base64
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -20,6 +22,16 @@ from tests.support.scenes import BUNDLE, TASK, copy_bundle, scripted_judge
 
 VIEWS = read_bundle(BUNDLE).views
 BARN = [Claim(id="barn", text="a barn")]
+JUDGE_IN_A_THREAD_UNTIL_THE_INPUT_ENDS = """
+import sys, threading
+from cubemark_scoring.tracks.scene.judging.judge import Judge
+from cubemark_scoring.tracks.scene.judging.settings import judge_settings
+
+judge = Judge(judge_settings({"CUBEMARK_JUDGE_BASE_URL": sys.argv[1], "CUBEMARK_JUDGE_MODEL": "seer"}), {})
+views = [open(sys.argv[2], "rb").read()] * 4
+threading.Thread(target=judge.judge, args=["A yard.", views, []], daemon=True).start()
+sys.stdin.read()
+"""
 PRICED = json.dumps({"price": {"input": 1, "output": 10}})
 
 
@@ -262,3 +274,28 @@ def test_a_bundle_is_judged_by_the_first_protocol_with_no_word_of_close_ups(fake
 
     assert judgement.protocol == "cubemark-judge.v1"
     assert not re.search("close.up", json.dumps([each.body for each in fake.requests]), re.IGNORECASE)
+
+
+@pytest.mark.slow
+def test_a_call_in_flight_does_not_keep_a_process_from_ending(fake, tmp_path):
+    """A second Ctrl-C drops a run's calls in flight, and the judge's are among them."""
+    fake.default = Fault(delay=600)
+    (tmp_path / "view.png").write_bytes(VIEWS[0])
+    command = [sys.executable, "-c", JUDGE_IN_A_THREAD_UNTIL_THE_INPUT_ENDS, fake.url, tmp_path / "view.png"]
+
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        try:
+            fake.wait_for_requests(2, 60)
+            process.stdin.close()
+            assert process.wait(15) == 0
+        finally:
+            process.kill()
+
+
+def test_an_answer_that_a_later_release_cached_is_not_bought_again(fake, make_judge, tmp_path):
+    make_judge().judge("A yard.", VIEWS, [])
+    for path in (tmp_path / "cache").rglob("*.json"):
+        [reply] = json.loads(path.read_text())["replies"]
+        path.write_text(json.dumps({"replies": [reply | {"added_later": 1}]}))
+
+    assert [call.cached for call in make_judge().judge("A yard.", VIEWS, []).calls] == [True, True]

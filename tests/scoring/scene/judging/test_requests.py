@@ -124,6 +124,15 @@ def test_a_dead_letter_is_an_outage_and_not_an_endless_wait(runtime, scoring):
     assert (scoring.judging("first").state, scoring.judging("first").outage) == ("failed", True)
 
 
+def test_a_worker_whose_settings_are_wrong_says_so_in_the_report(platform, runtime, scoring, monkeypatch):
+    scoring.start_judging(probe())
+    monkeypatch.setattr(runtime, "environ", {**runtime.environ, "CUBEMARK_JUDGE_MAX_CONCURRENCY": "many"})
+
+    work(platform)
+
+    assert "MAX_CONCURRENCY must be a whole number" in scoring.judging("first").detail
+
+
 def test_two_requests_for_one_subject_buy_one_answer(platform, scoring, judge):
     second_has_started = threading.Event()
     judge.default = lambda request: second_has_started.wait() and scripted_judge()(request)

@@ -4,9 +4,12 @@ import hashlib
 import json
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from contextlib import closing, suppress
+from contextvars import copy_context
+from functools import partial
 from itertools import permutations
 from typing import Any, Protocol
 
@@ -47,6 +50,9 @@ _REFUSES_CODE4SCENE = re.compile(r"temperature|\bseed\b|chat_template_kwargs", r
 _ORDERS = sorted(permutations(range(VIEW_COUNT)), key=lambda order: [(view - order[0]) % VIEW_COUNT for view in order])
 MAX_REPEATS = len(_ORDERS)
 
+_Answer = tuple[Any, JudgeCall]
+"""A question's filled-in form, and what it cost."""
+
 
 class Cache(Protocol):
     """`cubemark_runtime.storage.blobs.Blobs` is one."""
@@ -75,18 +81,18 @@ class JudgeFailed(CubemarkError):
 
 
 class _Replies(BaseModel):
-    """All that was paid for on one question. Only the last can be a valid answer."""
+    """Every reply that was bought for one question. Only the last can be a valid answer."""
 
     replies: list[Reply] = []
 
 
 class Judge:
-    """With no `payer` it keeps no bill, and needs no database."""
+    """Asks a vision model about scenes, and caches its answers. With no `payer` it keeps no bill."""
 
     def __init__(self, settings: JudgeSettings, cache: Cache, payer: Payer | None = None) -> None:
         self.name = settings.name
         self.id = content_hash([settings.identity, PROTOCOL])[:12]
-        """Scores are stored under it, so those of another version of the judging stay on another board."""
+        """Scores are stored under this id, so each version of the judging has a leaderboard of its own."""
         self._payer = payer
         self._settings = settings
         self._cache = cache
@@ -108,33 +114,11 @@ class Judge:
         order = _ORDERS[repeat]
         pictures = tuple(picture_of(views[view], f"view_{place}") for place, view in enumerate(order, 1))
         hashes = [hashlib.sha256(view).hexdigest() for view in views]
-        scene = content_hash([self._settings.identity, [*hashes], repeat])
+        cache_scope = content_hash([self._settings.identity, [*hashes], repeat])
         stop = self._stop_signal()
-
-        def answer(question: Question[Any]) -> tuple[Any, JudgeCall] | CubemarkError | None:
-            try:
-                return self._answer(question, pictures, scene, stop)
-            except Interrupted:
-                return None
-            except CubemarkError as error:
-                stop.set()
-                return error
-            except Exception:
-                stop.set()
-                raise
-
         questions = _questions(description, claims, close_ups or CloseUps((), {}))
-        distinct = list(dict.fromkeys(questions))
-        with ThreadPoolExecutor(self._settings.concurrency) as pool:
-            try:
-                outcomes = dict(zip(distinct, pool.map(answer, distinct), strict=True))
-            finally:
-                stop.set()
-        if errors := [each for each in outcomes.values() if isinstance(each, CubemarkError)]:
-            raise errors[0] if isinstance(errors[0], BadInput | Unavailable) else JudgeFailed(str(errors[0]))
-        if None in outcomes.values():
-            raise Interrupted
-        answers = {question: outcome for question, outcome in outcomes.items() if isinstance(outcome, tuple)}
+        answer = partial(self._answer, pictures=pictures, cache_scope=cache_scope, stop=stop)
+        answers = _answer_all(answer, questions, self._settings.concurrency, stop)
         overview, structure, *verdicts = (answers[question][0] for question in questions)
         return Judgement(
             judge=self.name,
@@ -146,16 +130,13 @@ class Judge:
         )
 
     def probe(self, occasion: str) -> None:
-        """One question on four small pictures, unless this occasion's is in the cache. Raises JudgeFailed."""
+        """Check that the judge works, by asking one small question for each `occasion`. Raises JudgeFailed."""
         question = claim_question("A green field.", Claim(id="probe", text="The ground is green."))
+        cache_scope = content_hash([self._settings.identity, occasion])
         try:
-            self._answer(
-                question, plain_pictures(), content_hash([self._settings.identity, occasion]), self._stop_signal()
-            )
-        except (BadInput, Unavailable):
-            raise
+            self._answer(question, plain_pictures(), cache_scope, self._stop_signal())
         except CubemarkError as error:
-            raise JudgeFailed(str(error)) from None
+            raise _reported(error) from None
 
     @property
     def is_priced(self) -> bool:
@@ -174,21 +155,22 @@ class Judge:
         return self._payer.stopping if self._payer else threading.Event()
 
     def _answer(
-        self, question: Question[Form], pictures: tuple[Picture, ...], scene: str, stop: threading.Event
+        self, question: Question[Form], pictures: tuple[Picture, ...], cache_scope: str, stop: threading.Event
     ) -> tuple[Form, JudgeCall]:
+        """Answer from the cache, or else ask. A cached answer is reused only within the same `cache_scope`."""
         hashes = (hashlib.sha256(each).hexdigest() for each in question.close_ups)
-        key = content_hash([scene, question.instructions, question.text, question.tool.model_dump(), *hashes])
+        key = content_hash([cache_scope, question.instructions, question.text, question.tool.model_dump(), *hashes])
         pictures += tuple(picture_of(each, f"close_up_{number}") for number, each in enumerate(question.close_ups, 1))
-        place = f"judge/{key[:2]}/{key}.json"
+        path = f"judge/{key[:2]}/{key}.json"
         kept = _Replies()
         with suppress(ValidationError):
-            kept = _Replies.model_validate_json(self._cache.get(place) or b"{}")
+            kept = _Replies.model_validate_json(self._cache.get(path) or b"{}", extra="ignore")
 
         def save(reply: Reply) -> None:
             # It may be called again for the same reply, if a store was down.
             if not kept.replies or kept.replies[-1] is not reply:
                 kept.replies.append(reply)
-            self._cache.put(place, kept.model_dump_json().encode())
+            self._cache.put(path, kept.model_dump_json().encode())
 
         fault = None
         # Tries that a budget or a stop cut short count towards the same round.
@@ -197,7 +179,7 @@ class Judge:
             if kept.replies:
                 if tries and kept.replies[-1].ending == "context_overflow":
                     raise JudgeFailed(f"{self.name} needs a larger context ({kept.replies[-1].detail}).")
-                form = _filled(question, kept.replies[-1])
+                form = _read_form(question, kept.replies[-1])
                 if not isinstance(form, str):
                     return form, _call(key, kept.replies, cached=tries == 0)
                 fault = form
@@ -255,6 +237,47 @@ class Judge:
         return settings.spec.model_copy(update={"max_tokens": settings.spec.max_tokens or question.max_tokens}), prompt
 
 
+def _answer_all(
+    answer: Callable[[Question[Any]], _Answer], questions: Sequence[Question[Any]], threads: int, stop: threading.Event
+) -> dict[Question[Any], _Answer]:
+    """Answer each distinct question. The first error sets `stop`, and is raised once the calls in flight have ended.
+
+    Python joins a `ThreadPoolExecutor`'s threads at exit, so with one a slow judge could keep a process from ending.
+    """
+    answers: dict[Question[Any], Future[_Answer]] = {question: Future() for question in questions}
+    unasked = deque(answers.items())
+
+    def work() -> None:
+        with suppress(IndexError):
+            while True:
+                question, future = unasked.popleft()
+                try:
+                    future.set_result(answer(question))
+                except Exception as error:
+                    stop.set()
+                    future.set_exception(error)
+
+    for _ in range(min(threads, len(answers))):
+        threading.Thread(target=copy_context().run, args=[work], name="judge", daemon=True).start()
+    try:
+        wait(answers.values())
+    except KeyboardInterrupt:
+        # The calls in flight are paid for, so they may finish, unless Ctrl-C is pressed again.
+        stop.set()
+        wait(answers.values())
+        raise
+    if errors := [error for future in answers.values() if (error := future.exception())]:
+        # The budget's end, or a bug, counts before the judge's failure. `Interrupted` only follows from those.
+        raise _reported(min(errors, key=lambda each: (isinstance(each, Interrupted), isinstance(each, CubemarkError))))
+    return {question: future.result() for question, future in answers.items()}
+
+
+def _reported(error: BaseException) -> BaseException:
+    """A model's error becomes `JudgeFailed`. Bad input and an outage of our own stay as they are."""
+    is_the_judges = isinstance(error, CubemarkError) and not isinstance(error, BadInput | Unavailable)
+    return JudgeFailed(str(error)) if is_the_judges else error
+
+
 def _was_cut_off_thinking(reply: Reply) -> bool:
     return reply.ending == "cut_off" and bool(reply.reasoning or (reply.usage and reply.usage.reasoning))
 
@@ -264,8 +287,8 @@ def _questions(description: str, claims: Sequence[Claim], close_ups: CloseUps) -
     return [overview_question(description, close_ups.general), structure_question(), *asked]
 
 
-def _filled(question: Question[Form], reply: Reply) -> Form | str:
-    """The form, or what is wrong with the reply, in words that are ours and not the model's."""
+def _read_form(question: Question[Form], reply: Reply) -> Form | str:
+    """Return the filled-in form, or else say what is wrong with the reply, without quoting the model."""
     if reply.ending != "complete":
         return f"its ending was {reply.ending}"
     if reply.tool_calls and [call.name for call in reply.tool_calls] != [question.name]:

@@ -52,7 +52,8 @@ class StructureForm(BaseModel):
 
     @field_validator("evidence_view_indices")
     @classmethod
-    def _from_zero(cls, indices: list[int]) -> list[int]:
+    def _count_from_zero(cls, indices: list[int]) -> list[int]:
+        """A model that names view 4 has counted from 1."""
         shifted = [index - 1 for index in indices] if 4 in indices else indices
         if not set(shifted) <= {0, 1, 2, 3}:
             raise ValueError("views are numbered from 0 to 3")
@@ -146,8 +147,6 @@ def structure_question() -> Question[StructureForm]:
 def claim_question(description: str, claim: Claim, close_ups: Sequence[bytes] = ()) -> Question[ClaimForm]:
     requirement = {"words": claim.text, "meaning": claim.meaning or claim.text, "must_be_absent": claim.negated}
     text = json.dumps({"description": description, "requirement": requirement}, ensure_ascii=False)
-    form, instructions = (
-        CloseUpClaimForm if close_ups else ClaimForm,
-        _GROUND_RULES + _CLAIM + _CLOSE_UPS * bool(close_ups),
-    )
+    form = CloseUpClaimForm if close_ups else ClaimForm
+    instructions = _GROUND_RULES + _CLAIM + _CLOSE_UPS * bool(close_ups)
     return Question("record_stage3_unknown_verdict", form, instructions, text, 1000, tuple(close_ups))

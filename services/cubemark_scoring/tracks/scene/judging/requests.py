@@ -85,8 +85,13 @@ class JudgeRequests:
 
     def carry_out(self, request: JudgeRequest) -> JudgeReport:
         """Do the work in this process. Doing it again, as after a crash, buys only the answers that are missing."""
-        settings = judge_settings(self._runtime.environ)
-        if final := self._report_without_calls(request, settings):
+        try:
+            settings = judge_settings(self._runtime.environ)
+            final = self._report_without_calls(request, settings)
+        except BadInput as error:
+            self._end(request.id, JudgeReport(state="failed", detail=str(error), outage=True))
+            raise
+        if final:
             self._end(request.id, final)
             return final.model_copy(update={"charges": self._charges(request.id)})
         assert settings
