@@ -36,7 +36,7 @@ ShapeT = TypeVar("ShapeT", bound=Shape)
 
 
 class Message(Shape):
-    """A job or a result that one of our processes writes for another, which may be of an earlier release.
+    """A job, request or result that one of our processes writes for another, which may be of an earlier release.
 
     Unknown fields are ignored, at any depth. Never use it for input from outside.
     """
@@ -47,6 +47,11 @@ class Message(Shape):
     def model_validate(cls, obj: Any, **options: Any) -> Self:
         options.setdefault("extra", "ignore")
         return super().model_validate(obj, **options)
+
+    @classmethod
+    def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
+        options.setdefault("extra", "ignore")
+        return super().model_validate_json(json_data, **options)
 
 
 class Problem(Shape):

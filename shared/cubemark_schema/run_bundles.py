@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, field_validator
 
 from cubemark_schema.arena.judging import Opinion
 from cubemark_schema.base import JsonObject, Shape
 from cubemark_schema.boards import JudgeName
-from cubemark_schema.models import Reply
+from cubemark_schema.models import Reply, Usage
 from cubemark_schema.scene.judging import Judgement
 from cubemark_schema.scene.runs import Abilities
 from cubemark_schema.submissions import SUBMISSION_ID_PATTERN, Usd
@@ -19,6 +19,7 @@ FROM_BUNDLE = "bundle-"
 """Starts the id of each model and judge that came from a bundle, so that none can be taken for a home's own."""
 BUNDLED_JUDGE_MARK = " (from a bundle)"
 """Ends the name of each judge that came from a bundle."""
+MAX_REPLY_TOKENS = 10**12
 
 SuiteName = Annotated[str, Field(pattern=SUITE_NAME_PATTERN)]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -67,6 +68,13 @@ class BundledReply(Reply):
 
     cost_usd: Usd | None
     seconds: float = Field(ge=0, le=1e9)
+
+    @field_validator("usage")
+    @classmethod
+    def _check_counts(cls, usage: Usage | None) -> Usage | None:
+        if usage and not all(0 <= count <= MAX_REPLY_TOKENS for _, count in usage):
+            raise ValueError(f"a count of tokens must be from 0 to {MAX_REPLY_TOKENS:,}")
+        return usage
 
 
 class BundledSample(Shape):

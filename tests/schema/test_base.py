@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from cubemark_schema.base import JsonObject, Shape
+from cubemark_schema.base import JsonObject, Message, Shape
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=8)
@@ -59,3 +59,13 @@ def test_a_field_is_described_by_its_own_or_its_inherited_docstring():
     described = {name: field.get("description") for name, field in Heir.model_json_schema()["properties"].items()}
 
     assert described == {"document": "Any object.", "count": None, "told": "Said outright."}
+
+
+def test_a_message_ignores_new_fields_at_any_depth_however_it_is_read():
+    class News(Message):
+        holders: list[Holder]
+
+    later = {"holders": [{"document": {}, "added_later": 1}], "added_later": 1}
+
+    assert News.model_validate(later) == News.model_validate_json(json.dumps(later))
+    assert News.model_validate(later).holders == [Holder(document={})]

@@ -90,7 +90,7 @@ class WaitingJudgeBatch(Shape):
     most_usd: float | None
 
 
-class ViewSheetRequest(Shape):
+class ViewSheetRequest(Message):
     """Several views of a build or a scene, in one picture."""
 
     kind: Kind
@@ -118,7 +118,7 @@ class PairToJudge(Shape):
     """`left` and `right` are the ids of their builds or scenes."""
 
 
-class PairsRequest(Shape):
+class PairsRequest(Message):
     suite: str
     judge: ArenaJudge
     count: int
@@ -168,7 +168,7 @@ class PairOpinions(Shape):
         return first if first == second else "tie"
 
 
-class NewVerdict(PairOpinions):
+class NewVerdict(PairOpinions, Message):
     judge_id: str
     left_id: int
     right_id: int

@@ -104,7 +104,7 @@ class JudgeReport(Message):
     """Every call that was made for the request, by whichever process."""
 
 
-class JudgeQuoteRequest(Shape):
+class JudgeQuoteRequest(Message):
     tasks: list[Task]
     scene_ids: list[str | None]
     """For each task. Null for a scene that is yet to be built."""
