@@ -8,7 +8,7 @@ from cubemark_schema.base import JsonObject, Message, Provenance, Shape
 from cubemark_schema.models import ModelSpec, Prompt, Reply, ToolOutput, Usage
 from cubemark_schema.paging import Page
 from cubemark_schema.samples import Outcome
-from cubemark_schema.scene.runs import JudgeQuote
+from cubemark_schema.scene.runs import JudgeBill, JudgeQuote
 
 DEFAULT_CONCURRENCY = 8
 
@@ -163,6 +163,9 @@ class RunDetail(Shape):
     conditions: JsonObject
     samples: list[Sample] | None
     """Null for a private suite, except for the operator."""
+    judge_bill: JudgeBill | None = None
+    """It is not part of the run's `cost_usd`, and grows until the last scene is judged. Null if the run has paid no
+    judge, or the scoring service is down."""
 
 
 class Attempt(Shape):
@@ -219,7 +222,7 @@ class SuiteNames(Message):
 
 
 class ScoreVersions(Shape):
-    """What the scores of runs rest on, besides their samples. While it stays the same, a stored score holds."""
+    """All that runs' scores depend on, besides their samples. A stored score is valid until its version changes."""
 
     suites: dict[str, str] = Field(default_factory=dict)
     """For each suite, a hash of its tasks, its judge and the rules."""

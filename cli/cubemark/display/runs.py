@@ -7,6 +7,7 @@ from rich.table import Table
 from cubemark.terminal import note, printable, table
 from cubemark_schema.formats import BLANK, counted, duration, span, usd
 from cubemark_schema.runs import Estimate, JudgeSpending, Run, RunReport, Sample, Spending
+from cubemark_schema.scene.runs import JudgeBill
 from cubemark_schema.tracks import track_named
 
 NO_JUDGE = (
@@ -57,7 +58,7 @@ def state_of(run: Run) -> str:
     return "queued" if run.queued else "cancelled" if run.stop_reason == "cancelled" else run.state
 
 
-def cost_of(spending: Spending) -> str:
+def cost_of(spending: Spending | JudgeBill) -> str:
     return f"{'up to ' if spending.possibly_billed_usd and spending.cost_usd else ''}{usd(spending.cost_usd)}"
 
 

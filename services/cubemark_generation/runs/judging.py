@@ -40,7 +40,9 @@ class SceneJudging:
         if not self._name:
             return
         if self._plan.runs_to_probe:
-            report = self._ask(probe=content_hash([*sorted(run.id for run in self._plan.runs if run.track.judged)]))
+            run_ids = [run.id for run in self._plan.runs if run.track.judged]
+            # One probe serves all the runs, and the first pays for it.
+            report = self._ask(run_ids[0], probe=content_hash([*sorted(run_ids)]))
             if report.outage:
                 raise Unavailable(str(report.detail))
             if report.state == "failed":
@@ -54,7 +56,8 @@ class SceneJudging:
 
     def judge(self, sample: PlannedSample) -> None:
         """With no judge set, scoring still works out the structural parts."""
-        report = self._ask(task=sample.task, scene_id=scene_id_of(Ledger(self._runtime).result(sample.id)))
+        scene_id = scene_id_of(Ledger(self._runtime).result(sample.id))
+        report = self._ask(sample.run.id, task=sample.task, scene_id=scene_id)
         if report.outage:
             self.outage = report.detail
         if report.state == "failed":
@@ -76,12 +79,13 @@ class SceneJudging:
             detail=self._failures[-1] if self._failures else None,
         )
 
-    def _ask(self, **subject: Any) -> JudgeReport:
+    def _ask(self, run_id: str, **subject: Any) -> JudgeReport:
         """Wait for the final report. Raises `Interrupted` if the run is stopping, or the budget is used up."""
         scheduler, budget = self._scheduler, self._scheduler.budget
         if scheduler.stopping.is_set():
             raise Interrupted
-        request = JudgeRequest(id=secrets.token_hex(12), budget_id=budget.id, budget_usd=budget.limit_usd, **subject)
+        request_id = run_id + secrets.token_hex(6)
+        request = JudgeRequest(id=request_id, budget_id=budget.id, budget_usd=budget.limit_usd, **subject)
         try:
             report = self._follow(request)
         except Unavailable as error:

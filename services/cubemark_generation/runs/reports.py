@@ -87,7 +87,12 @@ class Reports:
         if self._scorer and (scores := self._scorer.with_samples(run)).samples:
             run = _with_score(run, scores)
             samples = [sample.model_copy(update={"score": scores.samples.get(sample.id)}) for sample in samples]
-        return RunDetail(run=run, conditions={} if hidden else row.conditions, samples=None if hidden else samples)
+        return RunDetail(
+            run=run,
+            conditions={} if hidden else row.conditions,
+            samples=None if hidden else samples,
+            judge_bill=self._scorer.judge_bill(run) if self._scorer else None,
+        )
 
     def of_plan(self, plan: Plan) -> list[Run]:
         """The plan's runs, counting only the samples that it asks for."""

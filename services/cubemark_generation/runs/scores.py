@@ -4,6 +4,7 @@ If the scores cannot be had, a run is still worth showing without them.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 from sqlalchemy import select
 from sqlmodel import col
@@ -16,6 +17,7 @@ from cubemark_runtime.storage.summaries import DoNotStore, Summaries
 from cubemark_schema.errors import CubemarkError
 from cubemark_schema.runs import Run, RunScores, RunToScore, SampleToScore, ScoreVersions, SuiteNames
 from cubemark_schema.samples import OVERFLOW
+from cubemark_schema.scene.runs import JudgeBill
 from cubemark_schema.tracks import track_named
 
 _SCORED = [getattr(SampleRow, name) for name in SampleToScore.model_fields]
@@ -32,6 +34,14 @@ class RunScorer:
             return self._ask(run, only)
         except CubemarkError:
             return RunScores()
+
+    def judge_bill(self, run: Run) -> JudgeBill | None:
+        """None if the run has paid no judge."""
+        if track_named(run.track).judged:
+            with suppress(CubemarkError):
+                bill = self._scoring.judge_bill(run.id)
+                return bill if bill.calls or bill.lost_calls else None
+        return None
 
     def stored(self, runs: Sequence[Run], model_ids: Mapping[str, str]) -> dict[str, RunScores]:
         """Each run's score alone. Both mappings are by the run's id."""

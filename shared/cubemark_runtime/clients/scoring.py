@@ -9,7 +9,7 @@ from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import MAX_LONG_LIMIT
 from cubemark_schema.runs import RunScores, RunToScore, ScoreVersions, SuiteNames
 from cubemark_schema.scene.boards import SceneCaseResults, SceneResults
-from cubemark_schema.scene.runs import JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
+from cubemark_schema.scene.runs import JudgeBill, JudgeQuote, JudgeQuoteRequest, JudgeReport, JudgeRequest
 from cubemark_schema.suites import Suite, SuiteList
 from cubemark_schema.tracks import Track
 
@@ -88,6 +88,10 @@ class ScoringClient(ServiceClient):
     def stop_judging(self, request_id: str) -> JudgeReport:
         """Internal. No new call is made, and the request is `waiting` until its calls in flight are stored."""
         return self.post(JudgeReport, f"/internal/scene/judgings/{request_id}/stop")
+
+    def judge_bill(self, run_id: str) -> JudgeBill:
+        """Internal."""
+        return self.fetch(JudgeBill, f"/internal/scene/judge-bills/{run_id}")
 
     def quote_judging(self, request: JudgeQuoteRequest) -> JudgeQuote:
         """Internal. It calls no model."""

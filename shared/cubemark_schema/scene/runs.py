@@ -81,7 +81,7 @@ class JudgeRequest(Message):
     """Score a task's saved scene, or check that the judge works."""
 
     id: str
-    """Chosen by the caller, who follows the request by it."""
+    """24 hexadecimal digits, chosen by the caller. A run's request starts with the run's id, and is on its bill."""
     task: Task | None = None
     scene_id: str | None = None
     probe: str | None = None
@@ -102,6 +102,18 @@ class JudgeReport(Message):
     """With `failed`: the judge is not at fault, since one of Cubemark's own services or stores was down."""
     charges: list[Charge] = Field(default_factory=list)
     """Every call that was made for the request, by whichever process."""
+
+
+class JudgeBill(Shape):
+    """What a run has paid its judge, in all the commands and requests that worked on it."""
+
+    calls: int
+    cost_usd: float | None
+    """Null when any call's cost is unknown. It includes `possibly_billed_usd`."""
+    lost_calls: int = 0
+    """Requests, not counted in `calls`, that may have been billed and left no usable reply."""
+    possibly_billed_usd: float = 0
+    """What those would add if each ran to its longest reply."""
 
 
 class JudgeQuoteRequest(Message):

@@ -174,6 +174,21 @@ def test_the_judge_is_inside_the_budget(judging, judge, board, tmp_path):
     assert board().rows[0].unjudged == 0
 
 
+def test_a_runs_record_has_all_that_it_paid_its_judge_and_nothing_that_another_paid(judging, judge, site, tmp_path):
+    """The probe is answered, the next call breaks off, and a second command judges the scene."""
+    suite, dear_reply = write_scene_suite(tmp_path), '{"price": {"input": 0, "output": 1000}, "max_tokens": 1000}'
+    judge.script(scripted_judge(), Answer(breaks="drop"))
+
+    [paying] = run(judging(settings=dear_reply), suite, budget_usd=1.5).runs
+    run(judging(settings=dear_reply), suite)
+    [twin] = run(judging(settings=dear_reply), suite, MODEL.model_copy(update={"model": "openai/twin"})).runs
+
+    paid, probed = (site.get(f"/api/v1/runs/{each.id}").json["judge_bill"] for each in (paying, twin))
+    assert paid == {"calls": 1 + QUESTIONS, "cost_usd": 1.4, "lost_calls": 1, "possibly_billed_usd": 1}
+    assert (probed["calls"], len(judge.requests)) == (1, 3 + QUESTIONS), "the same scene is not judged twice"
+    assert "$1.40" in site.get(f"/runs/{paying.id}").text
+
+
 def test_a_budget_needs_the_price_of_the_judge(judging, tmp_path):
     with pytest.raises(BadInput, match="price of the judge, eye, is unknown"):
         run(judging(settings="{}"), write_scene_suite(tmp_path), budget_usd=1)

@@ -210,6 +210,7 @@ def _print_detail(detail: RunDetail) -> None:
         run.score_name or "Score": "" if run.score is None else score_text(run, run.score),
         "Cost": cost_of(run),
         "Possibly billed": f"{usd(run.possibly_billed_usd)} of that, for {lost}" if run.possibly_billed_usd else "",
+        "Judge's cost": f"{cost_of(bill)}, for {counted(bill.calls, 'call')}" if (bill := detail.judge_bill) else "",
         "Waiting": f"{waiting}, cost up to {usd(run.waiting_usd)}" if run.waiting else "",
         "Warnings": "\n".join(run.warnings),
     }.items():

@@ -53,7 +53,7 @@ class BestScenesQuery(SceneSuiteQuery, LongPaging):
     pass
 
 
-class JudgingPath(BaseModel):
+class IdPath(BaseModel):
     id: str
 
 
@@ -127,13 +127,18 @@ def start_judging(body: JudgeRequest) -> Response:
 
 
 @internal.get("/scene/judgings/<id>")
-def show_judging(path: JudgingPath) -> Response:
+def show_judging(path: IdPath) -> Response:
     return respond(_requests().report(path.id))
 
 
 @internal.post("/scene/judgings/<id>/stop")
-def stop_judging(path: JudgingPath) -> Response:
+def stop_judging(path: IdPath) -> Response:
     return respond(_requests().stop(path.id))
+
+
+@internal.get("/scene/judge-bills/<id>")
+def show_judge_bill(path: IdPath) -> Response:
+    return respond(_requests().bill_of_run(path.id))
 
 
 @internal.post("/scene/quotes")

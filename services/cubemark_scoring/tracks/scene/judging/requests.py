@@ -20,13 +20,14 @@ from sqlmodel import col
 from cubemark_models.client import CostMeter
 from cubemark_runtime.jobs.queue import LEASE_SECONDS, HandBack, Handler
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.spending.budgets import lost_charges
+from cubemark_runtime.spending.budgets import lost_charges, unanswered
 from cubemark_runtime.spending.gate import Call
 from cubemark_runtime.spending.scheduler import Claim, Scheduler
 from cubemark_schema.base import JsonObject
 from cubemark_schema.errors import BadInput, CubemarkError, Interrupted, NotFound
 from cubemark_schema.models import Charge, Reply
-from cubemark_schema.scene.runs import SCENE_JUDGE_REQUESTED, JudgeReport, JudgeRequest
+from cubemark_schema.scene.runs import SCENE_JUDGE_REQUESTED, JudgeBill, JudgeReport, JudgeRequest
+from cubemark_schema.totals import total_usd
 from cubemark_scoring.tables import SceneJudgingRow
 from cubemark_scoring.tracks.scene.judging.judge import Judge, JudgeFailed
 from cubemark_scoring.tracks.scene.judging.settings import JudgeSettings, judge_settings
@@ -34,6 +35,7 @@ from cubemark_scoring.tracks.scene.scores import SceneScores, SceneTask
 
 log = structlog.get_logger()
 
+_ID_DIGITS = 24
 _GIVEN_UP = "The judge's work was given up. The scoring service's log says why, or `cubemark jobs list` does."
 
 
@@ -82,6 +84,21 @@ class JudgeRequests:
         with self._database.begin() as transaction:
             _update(transaction, request_id, stopped=True)
         return self.report(request_id)
+
+    def bill_of_run(self, run_id: str) -> JudgeBill:
+        """Add up the requests whose ids start with the run's. Calls that are still in flight are left out."""
+        of_run = col(SceneJudgingRow.id).between(run_id.ljust(_ID_DIGITS, "0"), run_id.ljust(_ID_DIGITS, "f"))
+        with self._database.connect() as connection:
+            answered = connection.scalars(select(col(SceneJudgingRow.charges)).where(of_run)).all()
+            failed = unanswered(connection, select(col(SceneJudgingRow.id)).where(of_run))
+        charges = [Charge.model_validate(each, extra="ignore") for own in answered for each in own.values()]
+        lost = [each for own in failed.values() for each in own if each.billed]
+        return JudgeBill(
+            calls=len(charges),
+            cost_usd=total_usd([*(each.cost_usd for each in charges), *(each.cost_usd for each in lost)]),
+            lost_calls=len(lost),
+            possibly_billed_usd=total_usd(each.possibly_billed_usd for each in lost),
+        )
 
     def carry_out(self, request: JudgeRequest) -> JudgeReport:
         """Do the work in this process. Doing it again, as after a crash, buys only the answers that are missing."""
