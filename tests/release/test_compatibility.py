@@ -12,7 +12,7 @@ from werkzeug.test import Client
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_schema.catalog import FOLDER
-from cubemark_schema.runs import RunRequested
+from cubemark_schema.runs import RUN_REQUESTED, RunRequested
 from tests.release.compatibility import breaks, merged
 from tests.support.grid_labs import run_models
 
@@ -106,3 +106,11 @@ def test_a_worker_never_drops_a_models_setting_that_it_does_not_know():
 
     with pytest.raises(ValidationError, match="added_later"):
         RunRequested.model_validate(job)
+
+
+def test_runs_are_listed_while_a_later_releases_job_waits(platform):
+    job = {"batch_id": "b", "request": {"suites": ["s"], "models": ["a/b"], "added_later": 1}}
+    with platform.runtime.database.begin() as transaction:
+        platform.runtime.queue.enqueue(transaction, RUN_REQUESTED, RootModel[dict](job))
+
+    assert platform.runtime.client(GenerationClient).runs().runs == []

@@ -168,9 +168,9 @@ class Reports:
         return runs
 
     def _queued(self) -> set[str]:
-        """The runs that a job has yet to finish with."""
-        jobs = map(RunRequested.model_validate, Queue(self._database).payloads(RUN_REQUESTED))
-        return {run_id for job in jobs for run_id in job.run_ids}
+        """The runs that a job has yet to finish with. A later release's job may have options that this one lacks."""
+        payloads = Queue(self._database).payloads(RUN_REQUESTED)
+        return {run_id for job in payloads for run_id in RunRequested.model_validate(job, extra="ignore").run_ids}
 
     def _samples(self, session: Session, run_id: str) -> list[Sample]:
         calls, uncalled = calls_by_sample(session.connection(), run_id), SampleRequests(total_spending([]), None, None)
