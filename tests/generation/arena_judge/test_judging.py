@@ -184,6 +184,19 @@ def test_a_request_whose_worker_lacks_the_key_says_so_instead_of_running_for_eve
     assert (report.state, "EYE_API_KEY is not set" in report.stop_detail) == ("stopped", True)
 
 
+def test_a_dry_run_says_why_it_would_make_no_call(runtime, suite, home):
+    def dry_run(name, *flags):
+        arguments = ["judge", name, "--judge", "mock/larger", "--dry-run", *flags]
+        return CliRunner(env={"CUBEMARK_HOME": str(home)}).invoke(arena.app, arguments, catch_exceptions=False)
+
+    empty, waiting = dry_run("voxel-64", "--json"), dry_run("shapes")
+    judge(runtime, "mock/larger").run()
+
+    assert (json.loads(empty.stdout)["calls"], "needs two models" in empty.stderr) == (0, True)
+    assert "should take about" in waiting.stdout
+    assert "has judged 2 pairs, and no other pair is needed" in dry_run("shapes").stdout
+
+
 @pytest.mark.slow
 def test_the_command_judges_scenes_from_real_pictures(platform, home, monkeypatch):
     monkeypatch.setenv("CUBEMARK_HOME", str(home))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cubemark.commands.options import BudgetOption, QuoteFlag, SuiteArgument
-from cubemark.terminal import JsonFlag, json_text, note, print_json, printable
+from cubemark.terminal import JsonFlag, note, print_json, printable
 from cubemark_generation import local as generation
 from cubemark_schema.arena.judging import ArenaJudgeEstimate, ArenaJudgeReport, ArenaJudgeRequest
 from cubemark_schema.base import checked
@@ -70,10 +70,14 @@ def judge(
             return
         estimate = judging.estimate()
         quote = "\n".join(_quote(estimate, batch=batch, both_prices=dry_run))
-        if dry_run:
-            print(json_text(estimate) if as_json else printable(quote) + "\n", end="")
+        if dry_run and not as_json:
+            print(printable(quote))
             return
-        note(quote)
+        if not dry_run or not estimate.calls:
+            note(quote)
+        if dry_run:
+            print_json(estimate)
+            return
         report = judging.run(Notices(), _note_progress, stop_cleanly(platform.runtime))
         if as_json:
             print_json(report)
@@ -90,6 +94,9 @@ def judge(
 
 
 def _quote(estimate: ArenaJudgeEstimate, *, batch: bool, both_prices: bool) -> Iterator[str]:
+    if not estimate.calls:
+        yield _why_no_calls(estimate)
+        return
     direct, batched = (estimate.usd, estimate.most_usd), (estimate.batch_usd, estimate.batch_most_usd)
     (likely, most), other = (batched, direct) if batch else (direct, batched)
     yield (
@@ -101,6 +108,18 @@ def _quote(estimate: ArenaJudgeEstimate, *, batch: bool, both_prices: bool) -> I
         yield f"{'Without' if batch else 'With'} --batch: about {usd(other[0])}, and up to {usd(other[1])}."
     if batch:
         yield "The first batch holds most of those calls. A few smaller ones may follow, where ranks are in doubt."
+
+
+def _why_no_calls(estimate: ArenaJudgeEstimate) -> str:
+    if estimate.judged_pairs or estimate.most_calls:
+        return (
+            f"{estimate.judge.name} has judged {counted(estimate.judged_pairs, 'pair')}, and no other pair is needed "
+            "to settle the ranks. There will be more to judge once another model or task has run."
+        )
+    return (
+        f"{estimate.suite} has no pairs to judge. A pair needs two models that are not retired, each with a build or "
+        f"scene for the same task. Add some with `cubemark run {estimate.suite} --model A --model B`."
+    )
 
 
 def _note_progress(report: ArenaJudgeReport) -> None:
