@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from cubemark_scoring.entrant_changes import remove_samples, rename_entrant
     from cubemark_scoring.exports import with_scores
     from cubemark_scoring.submissions.exports import submitted_results
-    from cubemark_scoring.submissions.local_imports import check_answers, free_name, import_answers, withdraw
+    from cubemark_scoring.submissions.local_imports import (
+        check_answers,
+        free_name,
+        import_answers,
+        imported_revisions,
+        withdraw,
+    )
     from cubemark_scoring.submissions.store import Submissions
     from cubemark_scoring.submissions.verifying import check_totals, read_receipt, score_again
     from cubemark_scoring.tracks.grid.evaluation import Evaluation, evaluate_files

@@ -41,7 +41,9 @@ _FINISH = Reply(
 """Hands in the scene of an agent that stopped without doing so."""
 
 
-def load_log(platform: Platform, path: Path, suite: str | None, label: str | None) -> tuple[Run, int]:
+def load_log(
+    platform: Platform, path: Path, suite: str | None, label: str | None, revision: str | None = None
+) -> tuple[Run, int]:
     """Returns the run, and how many samples were left out for ending in an error. Loading it twice changes nothing.
 
     Logs with the same model, settings and solver are one entrant. Where two answer one task, the last import stands.
@@ -65,7 +67,8 @@ def load_log(platform: Platform, path: Path, suite: str | None, label: str | Non
         raise BadInput(f"{path} answers {min(unknown)[:120]!r}, which is no task of {found.suite.name}.")
     if not samples:
         raise BadInput(f"{path} has no finished sample. Complete it with `inspect eval-retry`, and import the new log.")
-    run = _run(log, found, label, Abilities(vision=bool(about.get("vision")), tool_calling=True) if is_agent else None)
+    abilities = Abilities(vision=bool(about.get("vision")), tool_calling=True) if is_agent else None
+    run = _run(log, found, label, revision, abilities)
     source = content_hash(["inspect", run.settings, run.abilities is not None and not run.abilities.vision])
     save_suite(runtime, found)
     taken = {row.model for row in comparing.leaderboard(platform, found.suite.name).rows}
@@ -107,16 +110,20 @@ def _suite_of(platform: Platform, name: str, fingerprint: object) -> SuiteWithTa
     return found
 
 
-def _run(log: EvalLog, found: SuiteWithTasks, label: str | None, abilities: Abilities | None) -> BundledRun:
+def _run(
+    log: EvalLog, found: SuiteWithTasks, label: str | None, revision: str | None, abilities: Abilities | None
+) -> BundledRun:
     solvers = [step.solver for step in log.plan.steps if step.solver not in _OWN_SOLVERS]
     config = log.eval.model_generate_config.merge(log.plan.config).model_dump(include=_SETTINGS, exclude_none=True)
     settings: JsonObject = {"model": log.eval.model, "harness": "Inspect", **config}
+    details = [revision] if label else [revision, "Inspect", *solvers]
+    shown = ", ".join(filter(None, details))
     return checked(
         BundledRun,
         id=content_hash(log.eval.eval_id)[:12],
         suite=found.suite.name,
-        model=name_here(label or f"{log.eval.model} ({', '.join(['Inspect', *solvers])})"),
-        settings=settings | ({"solvers": [*solvers]} if solvers else {}),
+        model=name_here((label or log.eval.model) + f" ({shown})" * bool(shown)),
+        settings=settings | ({"solvers": [*solvers]} if solvers else {}) | ({"revision": revision} if revision else {}),
         demo=log.eval.model.startswith("mockllm/"),
         draw=0,
         abilities=abilities,

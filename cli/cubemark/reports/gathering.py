@@ -41,6 +41,7 @@ def gather(platform: Platform, name: str, judge: str | None) -> SuiteResults:
         suite=suite,
         boards=boards,
         runs=[run for run in every_run if run.conditions_hash == suite.conditions_hash],
+        imported_revisions=scoring.imported_revisions(platform.runtime, suite.name),
         comparisons=list(_comparisons(platform, boards[0], judge)),
         examples=list(_examples(platform, suite, boards[0])) if track.rated and not suite.private else [],
     )

@@ -16,6 +16,7 @@ from cubemark.reports import figures
 from cubemark.reports.rendering import render
 from cubemark_schema import formats
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
+from cubemark_schema.base import JsonObject
 from cubemark_schema.boards import ScoredBoard
 from cubemark_schema.comparisons import Comparison
 from cubemark_schema.display.boards import MODEL, BoardView, Leaderboard, describe
@@ -46,6 +47,8 @@ class SuiteResults(NamedTuple):
     suite: Suite
     boards: Sequence[Leaderboard]
     runs: Sequence[Run]
+    imported_revisions: Mapping[str, JsonObject]
+    """The model and revision of imported answers, by label."""
     comparisons: Sequence[Comparison]
     examples: Sequence[ShownExample]
 
@@ -102,13 +105,14 @@ def leaders_in_pairs(board: Leaderboard) -> list[tuple[str, str]]:
 
 def _exhibits(folder: _Folder, found: SuiteResults) -> list[Exhibit]:
     name, exhibits = found.suite.name, []
+    settings = {**found.imported_revisions, **{run.model: run.settings for run in found.runs}}
     for number, board in enumerate(found.boards):
         view = describe(board)
         # Only a suite that is both scored and rated has more than one board.
         way = "" if not number else "judge" if board.judge else "votes"
         title, figure = f"Leaderboard by {way}" if way else "Leaderboard", figures.scores_figure(view.table)
         exhibits += folder.add(name, title, view.lead, view.table, figure)
-        exhibits += _breakdowns(folder, f"{name}-{way}" if way else name, view, found.runs)
+        exhibits += _breakdowns(folder, f"{name}-{way}" if way else name, view, settings)
     text = "Each model against the next one down, on the tasks that both have. Many comparisons make a fluke likelier."
     exhibits += folder.add(name, "Paired comparisons", text, comparisons_table(found.comparisons))
     text = "Samples that gave no usable answer. They count against the model. Faults of the set-up are never scored."
@@ -116,12 +120,12 @@ def _exhibits(folder: _Folder, found: SuiteResults) -> list[Exhibit]:
     return exhibits + folder.add(name, "Settings", table=_settings_table(found))
 
 
-def _breakdowns(folder: _Folder, prefix: str, view: BoardView, runs: Sequence[Run]) -> list[Exhibit]:
+def _breakdowns(folder: _Folder, prefix: str, view: BoardView, settings: Mapping[str, JsonObject]) -> list[Exhibit]:
     table, score = view.table, view.table.headline_column
     if score is None:
         return []
     exhibits = []
-    if series := _revisions(table, runs):
+    if series := _revisions(table, settings):
         order = sorted({revision for cells in series.values() for revision in cells}, key=_natural_order)
         rows = [
             Row({"model": Cell(model), "revision": Cell(revision), score.key: cells[revision]})
@@ -139,9 +143,8 @@ def _breakdowns(folder: _Folder, prefix: str, view: BoardView, runs: Sequence[Ru
     return exhibits
 
 
-def _revisions(table: Table, runs: Sequence[Run]) -> dict[str, dict[str, Cell]]:
+def _revisions(table: Table, settings: Mapping[str, JsonObject]) -> dict[str, dict[str, Cell]]:
     """The headline cells, by revision, of each set of entrants whose settings differ in nothing else."""
-    settings = {run.model: run.settings for run in runs}
     series: dict[str, dict[str, Cell]] = defaultdict(dict)
     for row in table.rows:
         own, cell = dict(settings.get(str(row.cells["model"].value), {})), row.cells[table.headline or ""]

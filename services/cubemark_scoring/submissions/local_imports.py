@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
-from cubemark_schema.base import checked, content_hash
+from cubemark_schema.base import JsonObject, checked, content_hash
 from cubemark_schema.errors import BadInput
 from cubemark_schema.submissions import (
     LOCAL_TEAM,
@@ -21,7 +21,7 @@ from cubemark_schema.submissions import (
 )
 from cubemark_schema.suites import Suite, SuiteWithTasks, Task
 from cubemark_schema.text.names import tidy
-from cubemark_scoring.submissions import publishing
+from cubemark_scoring.submissions import names, publishing
 from cubemark_scoring.submissions.files import SubmissionFiles
 from cubemark_scoring.submissions.intake import new_row, read_cover, sha256_of
 from cubemark_scoring.submissions.rules import ScoringContext
@@ -38,17 +38,21 @@ OPERATOR = "the command line"
 
 
 def import_answers(
-    runtime: Runtime, file: BinaryIO, suite: Suite, model: str, cost_usd: float | None = None
+    runtime: Runtime,
+    file: BinaryIO,
+    suite: Suite,
+    model: str,
+    cost_usd: float | None = None,
+    revision: str | None = None,
 ) -> ImportedAnswers:
-    """Score a file and publish it under the plain name `model`. No judge is called, so it costs nothing.
+    """Score a file and publish it as `model`, or as `model (revision)`. No judge is called, so it costs nothing.
 
     The row is stored last, already scored and published, so an import that is cut short leaves nothing behind.
     """
     cover = _cover(file, suite, model, cost_usd)
-    if _is_official(runtime, cover.model):
-        raise BadInput(
-            f"{cover.model} is the name of a model that was run here. Give these answers another with --model."
-        )
+    label = tidy(f"{cover.model} ({revision})") if revision else cover.model
+    if _is_official(runtime, label):
+        raise BadInput(f"{label} is the name of a model that was run here. Give these answers another with --model.")
     suite, tasks = TaskCache(runtime).load(cover.suite, cover.fingerprint)
     validation = validate(Upload(file), cover, submission_rules(suite.track), tasks)
     if not validation.valid:
@@ -56,9 +60,7 @@ def import_answers(
 
     input_sha256 = sha256_of(file)
     request_hash = content_hash([input_sha256, cover.model_dump()])
-    row = new_row(
-        file, input_sha256, cover, suite, team=LOCAL_TEAM, key_id="", label=cover.model, request_hash=request_hash
-    )
+    row = new_row(file, input_sha256, cover, suite, team=LOCAL_TEAM, key_id="", label=label, request_hash=request_hash)
     with runtime.database.read() as session:
         same_id = _id_of_same_import(session, row)
     same_id = same_id or _score_and_publish(
@@ -67,6 +69,15 @@ def import_answers(
     return ImportedAnswers(
         validation=validation, submission=Submissions(runtime.database).get(same_id), is_new=same_id == row.id
     )
+
+
+def imported_revisions(runtime: Runtime, suite: str) -> dict[str, JsonObject]:
+    """The model and revision of each import that was given one, by label. Its label is where the revision is kept."""
+    return {
+        each.label: {"model": each.model, "revision": each.label[len(f"{each.model} (") : -1]}
+        for each in Submissions(runtime.database).published(suite)
+        if each.team == LOCAL_TEAM and each.label not in (each.model, names.label(each.model, each.team))
+    }
 
 
 def check_answers(file: BinaryIO, found: SuiteWithTasks, model: str) -> Validation:

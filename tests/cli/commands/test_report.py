@@ -2,19 +2,27 @@ import csv
 import json
 import re
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from typer.testing import CliRunner
 
 import cubemark
+from cubemark import comparing
+from cubemark.commands import runs
 from cubemark.commands.report import app
+from cubemark.platform import Platform
 from cubemark.reports import figures
+from cubemark_generation.local import ArenaJudging
+from cubemark_schema.arena.judging import ArenaJudgeRequest
 from cubemark_schema.display.boards import describe
 from tests.support.boards import simulated_board
 from tests.support.fake_providers import Answer, FakeProvider
-from tests.support.grid_labs import small_instances, write_grid_suite
+from tests.support.grid_labs import run_models, small_instances, write_grid_suite
 from tests.support.processes import cubemark as command
+from tests.support.scene_labs import BUILDER, JUDGE_PRICE, write_scene_suite
+from tests.support.scenes import scripted_judge
 
 ODD_NAME = r"_$x^2$ <b>&\ 100%"
 
@@ -27,6 +35,10 @@ def _at_home(home, tmp_path, monkeypatch):
 
 def report(*arguments):
     return CliRunner().invoke(app, [*arguments, "-o", "out"], catch_exceptions=False)
+
+
+def table(name):
+    return list(csv.DictReader(Path(f"out/tables/{name}.csv").read_text().splitlines()))
 
 
 def checkpoint(solves_up_to):
@@ -66,6 +78,46 @@ def test_checkpoints_become_a_curve_in_a_folder_that_stands_alone(tmp_path):
     everything = b"".join((folder / name).read_bytes() for name in files)
     assert fake.url.encode() not in everything
     assert b"secret/" not in everything, "a private suite's tasks"
+
+
+@pytest.mark.slow
+def test_imported_checkpoints_become_a_curve(tmp_path):
+    suite, instances = write_grid_suite(tmp_path), small_instances()
+    for step, solved in ((10, 9), (2, 3)):
+        answers = [{"id": each.id, "response": each.answer * (n < solved)} for n, each in enumerate(instances)]
+        (tmp_path / "answers.json").write_text(json.dumps(answers))
+        arguments = ["import", "answers.json", "--suite", str(suite), "--model", "policy", "--revision", f"step-{step}"]
+        CliRunner().invoke(runs.app, arguments, catch_exceptions=False)
+
+    report("small")
+
+    assert [(row["revision"], float(row["score"])) for row in table("small-exact-match-by-revision")] == [
+        ("step-2", pytest.approx(1 / 3)),
+        ("step-10", 1),
+    ]
+
+
+@pytest.mark.slow
+def test_a_scene_report_has_the_scores_of_the_judge_that_is_named(home, tmp_path):
+    with FakeProvider(scripted_judge(rating=0.75)) as judge:
+        judging = {"CUBEMARK_JUDGE_BASE_URL": judge.url, "CUBEMARK_JUDGE_SETTINGS": JUDGE_PRICE}
+        with FakeProvider(BUILDER) as fake, Platform({"CUBEMARK_HOME": str(home), **judging}) as platform:
+            models = [cubemark.ModelSpec(model=f"openai/{name}", base_url=fake.url) for name in "ab"]
+            run_models(platform, write_scene_suite(tmp_path), *models)
+            ArenaJudging(platform.runtime, ArenaJudgeRequest(suite="yards", judge="mock/larger")).run()
+            board = comparing.leaderboard(platform, "yards")
+
+    # The layout is perfect, and the judge's overview is 0.75. An arena's judge gives ratings instead.
+    for name, column, expected, method in (
+        (board.judge.name, "overview", 0.75, f"as judged by {board.judge.name}"),
+        ("none", "score", 1, "the mean score (layout)"),
+        ("mock/larger", "votes", 1, "by the model judge mock/larger"),
+    ):
+        report("yards", "--judge", name)
+        assert [float(row[column]) for row in table("yards-leaderboard")] == [expected] * 2
+        assert method in " ".join((tmp_path / "out/methods.txt").read_text().split())
+    with pytest.raises(cubemark.BadInput, match=f"Those that have: {board.judge.name}"):
+        report("yards", "--judge", "nobody")
 
 
 @pytest.mark.slow

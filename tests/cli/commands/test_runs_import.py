@@ -11,7 +11,7 @@ from cubemark import exporting
 from cubemark.commands import runs
 from cubemark.submissions.submitting import packed
 from cubemark_schema.errors import BadInput
-from cubemark_scoring.submissions.local_imports import import_answers, withdraw
+from cubemark_scoring.submissions.local_imports import import_answers, imported_revisions, withdraw
 from tests.support.fake_providers import FakeProvider
 from tests.support.grid_labs import run_models, small_instances, write_grid_suite
 from tests.support.labs import PROGRAM, write_suite
@@ -101,6 +101,24 @@ def test_answers_for_another_suite_get_their_cause_and_cure_once(import_command,
     _, cause, rest, _ = str(refused.value).splitlines()
     assert cause.startswith("  line 1, other-0 (and 999 like it): The suite has no such task. If the answers are for")
     assert rest == "  and 200 more"
+
+
+def test_each_revision_is_an_entrant_of_its_own(platform, import_command):
+    import_command(RIGHT[:3], "--model", "policy", "--revision", "step-1")
+    import_command(RIGHT, "--model", "policy", "--revision", " step (2) ")
+    import_command(RIGHT, "--model", "policy (high)")
+    with pytest.raises(BadInput, match=r"--revision: U\+001B"):
+        import_command(RIGHT, "--model", "policy", "--revision", "step\x1b")
+
+    assert {model: score for (model, _), score in scores(platform).items()} == {
+        "policy (step-1)": 1,
+        "policy (step (2))": 3,
+        "policy (high)": 3,
+    }
+    assert imported_revisions(platform.runtime, "small") == {
+        "policy (step-1)": {"model": "policy", "revision": "step-1"},
+        "policy (step (2))": {"model": "policy", "revision": "step (2)"},
+    }
 
 
 def test_a_folder_may_spread_an_id_over_its_subfolders(bring, tmp_path):

@@ -21,6 +21,7 @@ from cubemark_schema.errors import BadInput, CubemarkError
 from cubemark_schema.formats import counted
 from cubemark_schema.run_bundles import ImportedBundle
 from cubemark_schema.submissions import ImportedAnswers, Submission
+from cubemark_schema.text.names import tidy
 from cubemark_schema.text.problem_lists import short_list
 from cubemark_schema.tracks import track_named
 from cubemark_scoring import local as scoring
@@ -30,6 +31,7 @@ def import_results(
     file: Annotated[Path, typer.Argument(help="Answers as `cubemark submit` takes them, a bundle or a log.")],
     suite: Annotated[str | None, typer.Option(help="A suite's name, or its file. A log names its own.")] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The name to list the results under.")] = None,
+    revision: Annotated[str | None, typer.Option(help="Tells apart checkpoints of one model, as in a run.")] = None,
     cost_usd: Annotated[float | None, typer.Option(help="For answers: what they all cost you.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -41,19 +43,20 @@ def import_results(
 
     Given a log from `inspect eval cubemark/suite`, it rescores the replies, and keeps their tokens and cost.
 
-    Example: `cubemark runs import answers.jsonl --suite grid-quick --model step-1000`
+    Example: `cubemark runs import answers.jsonl --suite grid-quick --model policy --revision step-1000`
     """
+    revision = _checked_revision(revision) if revision else None
     with packed(file) as path:
         if is_inspect_log(path):
             if cost_usd is not None:
                 raise BadInput("A log has its own costs. To set prices, give `inspect eval` a --model-cost-config.")
-            _import_log(path, suite, model, as_json)
+            _import_log(path, suite, model, revision, as_json)
         elif is_bundle(path):
-            if suite or model or cost_usd is not None:
+            if suite or model or revision or cost_usd is not None:
                 raise BadInput(f"{file} is a bundle, which names its own suites and models. Give only the file.")
             _import_bundle(path, as_json)
         elif suite and model:
-            _import_answers(path, file, suite, model, cost_usd, as_json)
+            _import_answers(path, file, suite, model, revision, cost_usd, as_json)
         else:
             raise BadInput(
                 f"{file} is neither a whole bundle nor an Inspect log. "
@@ -90,12 +93,22 @@ def withdraw(
         print(printable(f"Withdrew {each.id}, {each.label} on {each.suite}.{restored}"))
 
 
-def _import_answers(path: Path, given: Path, suite: str, model: str, cost_usd: float | None, as_json: bool) -> None:
+def _checked_revision(revision: str) -> str:
+    """It becomes part of a name on the leaderboards, so it has to meet the same rules."""
+    try:
+        return tidy(revision)
+    except BadInput as error:
+        raise BadInput(f"--revision:{str(error).removeprefix('model:')}") from None
+
+
+def _import_answers(
+    path: Path, given: Path, suite: str, model: str, revision: str | None, cost_usd: float | None, as_json: bool
+) -> None:
     """`path` is the file that was given, or a zip of the folder."""
     with path.open("rb") as answers, Platform() as platform:
         found = find_suite(platform.runtime, suite)
         save_suite(platform.runtime, found)
-        imported = scoring.import_answers(platform.runtime, answers, found.suite, model, cost_usd)
+        imported = scoring.import_answers(platform.runtime, answers, found.suite, model, cost_usd, revision)
         platform.update_leaderboards()
     if as_json:
         print_json(imported)
@@ -123,12 +136,12 @@ def _print_import(imported: ImportedAnswers, submission: Submission) -> None:
     note(f"To undo it: cubemark runs withdraw {submission.id}")
 
 
-def _import_log(file: Path, suite: str | None, model: str | None, as_json: bool) -> None:
+def _import_log(file: Path, suite: str | None, model: str | None, revision: str | None, as_json: bool) -> None:
     require_extra("inspect", "inspect_ai", "Reading an Inspect log")
     from cubemark.harnesses.inspect_logs import load_log
 
     with Platform() as platform:
-        run, errors = load_log(platform, file, suite, model)
+        run, errors = load_log(platform, file, suite, model, revision)
     if errors:
         warn(f"Left out {counted(errors, 'sample')} that ended in an error. `inspect eval-retry` asks for them again.")
     if as_json:
