@@ -154,6 +154,8 @@ class ImportedBundle(Shape):
     """For each label in the bundle, the label that it has here."""
     ids: list[str]
     """The ids that its runs and answers have here, by which they can be withdrawn."""
+    already_here: list[str] = Field(default_factory=list)
+    """The ids of those that this home had already. They were not added or rescored, and are not in `ids`."""
     samples: int
     verdicts: int
     """The judges' verdicts. They cannot be recomputed, so they are taken on trust, like tokens and costs."""

@@ -85,6 +85,30 @@ def test_another_home_gets_the_same_board_never_as_official_and_only_once(origin
     assert [row.provenance for row in comparing.leaderboard(platform, "small").rows] == ["rescored"] * 2
 
 
+def test_the_home_that_it_came_from_gains_nothing_and_still_checks_its_numbers(origin, tmp_path):
+    source, path, _ = origin
+    before = rows(source, "small")
+
+    imported = load_bundle(source, path)
+    changed = load_bundle(source, altered(path, tmp_path, "results", b'"score":0.0,', b'"score":1.0,'))
+
+    assert (imported.agrees, imported.samples, imported.ids, len(imported.already_here)) == (True, 28, [], 3)
+    assert (len(changed.disagreements), rows(source, "small")) == (1, before)
+
+
+@pytest.mark.slow
+def test_a_run_that_has_grown_is_recognised_but_other_replies_under_its_id_are_not(platform, tmp_path):
+    run_models(platform, write_grid_suite(tmp_path, private=False), "mock/copy", limit=2)
+    export(platform, tmp_path / "paper.zip")
+    run_models(platform, "small", "mock/copy")
+
+    same = load_bundle(platform, tmp_path / "paper.zip")
+    other = load_bundle(platform, altered(tmp_path / "paper.zip", tmp_path, "replies", b"cells", b"calls"))
+
+    assert (same.agrees, same.samples, same.models) == (True, 2, {"mock/copy": "mock/copy"})
+    assert (other.agrees, other.models) == (False, {"mock/copy": "mock/copy #2"})
+
+
 @pytest.mark.slow
 def test_a_withdrawn_run_gives_way_to_what_it_replaced_until_it_is_imported_again(origin, platform):
     source, path, _ = origin
@@ -230,7 +254,9 @@ def test_builds_scenes_and_verdicts_travel_by_the_command(home, tmp_path):
     cubemark(tmp_path / "origin", "runs", "export", "-o", "paper.zip").check_returncode()
 
     done = cubemark(home, "runs", "import", "paper.zip")
+    back = cubemark(tmp_path / "origin", "runs", "import", "paper.zip")
 
+    assert (back.returncode, "already has all" in back.stdout, "verdict" in back.stdout) == (0, True, False), back
     files = contents(tmp_path / "paper.zip")
     assert {name.split("/")[0] for name in files} >= {"builds", "scenes", "packs"}
     assert judge.url.split("/")[2].encode() not in b"".join(files.values())

@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from cubemark import comparing, exporting
 from cubemark.bundles.reading import ClaimedResult, RunBundle
+from cubemark.bundles.recognising import already_here, has_pairs, has_verdicts
 from cubemark.display.submissions import problems_text
 from cubemark.platform import Platform
 from cubemark.running import save_suite
@@ -61,7 +62,8 @@ class _Loader:
         self._claims = {(row.run_id, row.task_id, row.repeat): row for row in bundle.lines(RESULTS_FILE, ClaimedResult)}
         self._verdicts = list(bundle.lines(VERDICTS_FILE, BundledVerdict))
         self._pairs = list(bundle.lines(PAIRS_FILE, BundledPair))
-        self._ids: dict[str, str] = {}
+        self._already_here = already_here(self._runtime, bundle)
+        self._ids = {own: own for own in self._already_here}
         """The id that each run and each file of answers has here, by its id in the bundle."""
 
     def load(self) -> ImportedBundle:
@@ -73,8 +75,9 @@ class _Loader:
         labels: dict[str, str] = {}
         verdicts, arena_judges = 0, {}
         for suite in self._bundle.manifest.suites:
-            verdicts += self._add_verdicts(suite)
-            own_results = self._results(suite, self._judge_here(suite))
+            added = self._add_verdicts(suite)
+            verdicts += added
+            own_results = self._results(suite, self._judge_here(suite, is_own=self._is_own(suite) and not added))
             there = {each.id: each.model for each in self._bundle.entrants}
             own_labels = {there[source_id]: result.model for (source_id, _, _), result in own_results.items()}
             if kept := dict(self._add_pairs(suite, own_labels)):
@@ -86,7 +89,8 @@ class _Loader:
             agrees=not disagreements,
             suites=list(self._suites),
             models=labels,
-            ids=list(self._ids.values()),
+            ids=[here for there, here in self._ids.items() if there not in self._already_here],
+            already_here=sorted(self._already_here),
             samples=len(results),
             verdicts=verdicts,
             arena_judges=arena_judges,
@@ -99,17 +103,25 @@ class _Loader:
         imported = {each.label for each in scoring.Submissions(runtime.database).published()}
         # On a leaderboard the latest sample stands, so a fresh draw has to follow the one that it replaced.
         for run in sorted(bundle.manifest.runs, key=lambda run: run.draw):
+            if run.id in self._already_here:
+                continue
             renamed = run.model_copy(update={"model": name_here(run.model)})
             samples = bundle.lines(run.file, BundledSample)
             self._ids[run.id] = generation.add_bundled_run(
                 runtime, self._hash, renamed, self._suites[run.suite], samples, taken | imported
             )
         for answers in bundle.manifest.answers:
+            if answers.id in self._already_here:
+                continue
             file, suite = io.BytesIO(bundle.read(answers.file)), self._suites[answers.suite].suite
             name = scoring.free_name(runtime, file, suite, name_here(answers.model), taken - imported)
             submission = scoring.import_answers(runtime, file, suite, name, answers.cost_usd).submission
             assert submission, "its file has been checked"
             self._ids[answers.id] = submission.id
+
+    def _is_own(self, suite: BundledSuite) -> bool:
+        """Whether this home had all of the suite's entrants already. It may then have their verdicts too."""
+        return all(each.id in self._already_here for each in self._bundle.entrants if each.suite == suite.name)
 
     def _add_verdicts(self, suite: BundledSuite) -> int:
         """Keep the scene judges' verdicts on what the bundle's own replies have just made, and count them."""
@@ -121,6 +133,8 @@ class _Loader:
             for result in self._results(suite, NO_JUDGE).values()
         }
         fitting = [verdict for verdict in self._verdicts if (verdict.task_hash, verdict.scene_id) in made]
+        if self._is_own(suite) and has_verdicts(self._runtime, fitting):
+            return 0
         for verdict in fitting:
             scoring.add_bundled_verdict(self._runtime, made[verdict.task_hash, verdict.scene_id], verdict)
         return len(fitting)
@@ -130,14 +144,16 @@ class _Loader:
         found = self._suites[suite.name]
         for judge in suite.arena_judges if track_named(found.suite.track).rated else ():
             pairs = [pair for pair in self._pairs if (pair.suite, pair.judge_id) == (suite.name, judge.id)]
+            if self._is_own(suite) and has_pairs(self._runtime, found, labels.values(), pairs):
+                continue
             here, kept = voting.add_bundled_pairs(self._runtime, self._hash, found, judge, pairs, labels)
             if kept:
                 yield here.name, kept
 
-    def _judge_here(self, suite: BundledSuite) -> str:
+    def _judge_here(self, suite: BundledSuite, *, is_own: bool) -> str:
         with suppress(NotFound, BadInput):
             if suite.judge:
-                judge_id = scoring.imported_judge_id(suite.judge.id)
+                judge_id = suite.judge.id if is_own else scoring.imported_judge_id(suite.judge.id)
                 scoring.Boards(self._runtime).judge(self._suites[suite.name].suite, judge_id)
                 return judge_id
         return NO_JUDGE
@@ -148,7 +164,13 @@ class _Loader:
             return {}
         selection = exporting.select(self._runtime, list(source_ids), None, None)
         results = exporting.scored_results(self._runtime, selection, judge=judge)
-        return {(source_ids[result.run_id], result.task_id, result.repeat): result for result in results}
+        # A run that was already here may have gained samples since the export.
+        claimed = {claim.id for claim in self._claims.values()}
+        return {
+            (source_ids[result.run_id], result.task_id, result.repeat): result
+            for result in results
+            if result.run_id not in self._already_here or result.id in claimed
+        }
 
 
 def _checked_suites(platform: Platform, bundle: RunBundle) -> _Suites:

@@ -24,6 +24,7 @@ class ClaimedResult(BaseModel):
 
     model_config = ConfigDict(extra="allow")
 
+    id: str
     run_id: str
     suite: str
     model: str

@@ -132,18 +132,8 @@ class _Writer:
         results = list(scored_results(self._runtime, ExportSelection([], [sent]), judge=judge_id, replies=True))
         cost_usd = sent.totals.cost_usd if sent.totals else None
         self._answers.append(BundledAnswers(id=sent.id, suite=sent.suite, model=sent.label, cost_usd=cost_usd))
-        answers = (
-            {"id": each.task_id, "response": self._response(each)} for each in results if each.failure != "missing"
-        )
-        self._write(self._answers[-1].file, _lines(answers))
+        self._write(self._answers[-1].file, answer_lines(self._runtime, results))
         return [each.model_copy(update={"attempts": None}) for each in results]
-
-    def _response(self, result: Result) -> str:
-        """A scene that was sent as files has no text of its own, so the saved scene stands for it."""
-        if result.attempts:
-            return result.attempts[0].reply.text
-        scene = find_scene(self._runtime.blobs, str((result.result or {}).get("scene_id")))
-        return scene.model_dump_json() if scene else ""
 
     def _add_made(self, task_hash: str, result: Result) -> None:
         """A sample's build or scene, for people to look at. An import makes its own from the replies."""
@@ -160,6 +150,20 @@ class _Writer:
             entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
             with self._zipped.open(entry, "w") as file:
                 file.writelines(parts)
+
+
+def answer_lines(runtime: Runtime, results: Iterable[Result]) -> Iterator[bytes]:
+    """A submission's answers, in the form that `cubemark submit` takes."""
+    answered = (each for each in results if each.failure != "missing")
+    return _lines({"id": each.task_id, "response": _response(runtime, each)} for each in answered)
+
+
+def _response(runtime: Runtime, result: Result) -> str:
+    """A scene that was sent as files has no text of its own, so the saved scene stands for it."""
+    if result.attempts:
+        return result.attempts[0].reply.text
+    scene = find_scene(runtime.blobs, str((result.result or {}).get("scene_id")))
+    return scene.model_dump_json() if scene else ""
 
 
 def _lines(values: Iterable[object]) -> Iterator[bytes]:

@@ -171,15 +171,22 @@ def _import_bundle(file: Path, as_json: bool) -> None:
 
 def _print_bundle(imported: ImportedBundle) -> None:
     counts = f"{counted(imported.samples, 'sample')} by {counted(len(imported.models), 'model')}"
-    print(f"Rescored {counts}, on {', '.join(imported.suites)}.")
+    print(f"{'Checked' if imported.already_here else 'Rescored'} {counts}, on {', '.join(imported.suites)}.")
+    if imported.already_here:
+        which = ", ".join(imported.already_here) if imported.ids else "all of its replies"
+        print(f"This home already has {which}. They were not added again, and their stored scores were used.")
     for there, here in imported.models.items():
         if there != here:
             print(printable(f"{there} is listed here as {here}."))
     if imported.agrees:
         print("Every number agrees with the bundle's.")
     verdicts = f", and so are a judge's {counted(imported.verdicts, 'verdict')}" if imported.verdicts else ""
-    print(f"Tokens and costs are taken on trust{verdicts}.")
+    if imported.ids or imported.verdicts:
+        print(f"Tokens and costs are taken on trust{verdicts}.")
     for suite, judges in imported.arena_judges.items():
         for judge in judges:
             note(f"For its judge's ratings: cubemark leaderboard {suite} --rated --judge {shlex.quote(judge)}")
-    note(f"To undo it: cubemark runs withdraw {' '.join(imported.ids)}")
+    if imported.already_here:
+        note("To score every reply again, import the bundle with CUBEMARK_HOME set to a new folder.")
+    if imported.ids:
+        note(f"To undo it: cubemark runs withdraw {' '.join(imported.ids)}")
