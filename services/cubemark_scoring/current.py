@@ -6,7 +6,9 @@ from flask import current_app
 from pydantic import Field
 
 from cubemark_runtime.auth.access import require_key
+from cubemark_schema.boards import JudgeName
 from cubemark_schema.suites import Suite
+from cubemark_schema.tracks import Track
 from cubemark_scoring.boards import Boards
 
 JUDGE_FIELD: Any = Field(
@@ -19,7 +21,15 @@ def current_boards() -> Boards:
     return boards
 
 
-def guard_tasks(suite: Suite) -> None:
-    """Call before showing anything finer than an aggregate, or even whether a task exists."""
+def guarded_suite(
+    name: str, track: Track | None = None, judge: str | None = None
+) -> tuple[Boards, Suite, JudgeName | None]:
+    """Find a suite and its judge, for a route that shows anything finer than an aggregate, even whether a task exists.
+
+    A private suite needs an `admin` key, which is checked before the judge is looked for.
+    """
+    boards = current_boards()
+    suite = boards.suite(name, track)
     if suite.private:
         require_key("admin")
+    return boards, suite, boards.judge(suite, judge)

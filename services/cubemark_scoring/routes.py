@@ -18,7 +18,7 @@ from cubemark_schema.paging import LongPaging, Paging
 from cubemark_schema.suites import SuiteList
 from cubemark_schema.tracks import Track
 from cubemark_scoring import comparisons
-from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
+from cubemark_scoring.current import JUDGE_FIELD, current_boards, guarded_suite
 from cubemark_scoring.mistakes import find_mistakes
 
 MOST_SUITES_COMPARED = 50
@@ -67,10 +67,7 @@ def list_scored_samples(query: SamplesQuery) -> Response:
 
     Every scored track's have the same shape. A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite)
-    guard_tasks(suite)
-    judge = boards.judge(suite, query.judge)
+    boards, suite, judge = guarded_suite(query.suite, judge=query.judge)
     results, more = boards.page_of_results(suite, query.model, query)
     # One at a time, so that a sample which waits for the judge does not hide the scores of the others.
     samples = [sample for result in results for sample in boards.samples(suite, [result], judge)]
@@ -83,9 +80,7 @@ def list_mistakes(query: MistakesQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite)
-    guard_tasks(suite)
+    boards, suite, _ = guarded_suite(query.suite)
     found = find_mistakes(boards, suite, query)
     return respond(found.model_copy(update={"next": next_url(query, more=query.end < found.wrong)}))
 

@@ -8,7 +8,7 @@ from cubemark_runtime.http.service import OPTIONAL_KEY, public_api, respond
 from cubemark_schema.grid.boards import GridAnswers, GridTaskResults
 from cubemark_schema.paging import LongPaging, Paging
 from cubemark_schema.tracks import GRID
-from cubemark_scoring.current import current_boards, guard_tasks
+from cubemark_scoring.current import guarded_suite
 from cubemark_scoring.tracks.grid.answers import diagnosed_answers, task_results
 
 api = public_api("grid results", __name__)
@@ -33,9 +33,7 @@ def list_grid_results(query: GridResultsQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite, GRID)
-    guard_tasks(suite)
+    boards, suite, _ = guarded_suite(query.suite, GRID)
     results = boards.results_of_model(suite, query.model)
     whole = GridTaskResults(suite=suite.name, model=query.model, results=task_results(boards.tasks(suite), results))
     return respond_with_page(whole, "results", query)
@@ -47,9 +45,7 @@ def list_grid_answers(query: GridAnswersQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite, GRID)
-    guard_tasks(suite)
+    boards, suite, _ = guarded_suite(query.suite, GRID)
     task = boards.task(suite, query.task)
     wanted = [result for result in boards.results_of_task(suite, task) if query.model in (None, result.entrant.model)]
     page = diagnosed_answers(suite.name, task, wanted[query.offset : query.end])

@@ -13,7 +13,7 @@ from cubemark_schema.puzzle.results import PuzzleResult
 from cubemark_schema.suites import Suite
 from cubemark_schema.tracks import PUZZLE
 from cubemark_scoring.boards import Boards
-from cubemark_scoring.current import current_boards, guard_tasks
+from cubemark_scoring.current import guarded_suite
 from cubemark_scoring.store import EntrantName
 from cubemark_scoring.track_parts import ScoringPart
 from cubemark_scoring.tracks.puzzle.boards import PuzzleBoardRules
@@ -42,9 +42,7 @@ def list_puzzles(query: PuzzlesQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite, PUZZLE)
-    guard_tasks(suite)
+    boards, suite, _ = guarded_suite(query.suite, PUZZLE)
     answered, solved = _stored_counts(boards, suite)
     puzzles = [
         PuzzleTally.model_validate(
@@ -62,9 +60,7 @@ def list_puzzle_answers(query: PuzzleAnswersQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite, PUZZLE)
-    guard_tasks(suite)
+    boards, suite, _ = guarded_suite(query.suite, PUZZLE)
     placed = boards.task(suite, query.task)
     answers = [
         PuzzleAnswer(

@@ -21,7 +21,7 @@ from cubemark_schema.scene.boards import BestScene, BestScenes, SceneCaseResults
 from cubemark_schema.scene.runs import JudgeQuoteRequest, JudgeRequest
 from cubemark_schema.suites import Suite
 from cubemark_schema.tracks import SCENE
-from cubemark_scoring.current import JUDGE_FIELD, current_boards, guard_tasks
+from cubemark_scoring.current import JUDGE_FIELD, current_boards, guarded_suite
 from cubemark_scoring.tracks.scene.boards import SceneBoardRules, scene_task
 from cubemark_scoring.tracks.scene.cases import scene_rules, summarise_cases
 from cubemark_scoring.tracks.scene.judging.requests import JudgeRequests
@@ -63,10 +63,7 @@ def list_scene_results(query: SceneResultsQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
-    guard_tasks(suite)
-    judge = boards.judge(suite, query.judge)
+    boards, suite, judge = guarded_suite(query.suite or SCENE.main_suite, SCENE, judge=query.judge)
     results, more = boards.page_of_results(suite, query.model, query)
     entries = _blinded(suite, [scene.summary() for scene in _rules().scenes(boards.tasks(suite), results, judge)])
     following = next_url(query, more=more)
@@ -79,10 +76,7 @@ def list_best_scenes(query: BestScenesQuery) -> Response:
 
     A private suite's need an `admin` key.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
-    guard_tasks(suite)
-    judge = boards.judge(suite, query.judge)
+    boards, suite, judge = guarded_suite(query.suite or SCENE.main_suite, SCENE, judge=query.judge)
     found = summarise_cases(boards, suite, judge)
     best = [case.best for placed in boards.tasks(suite).values() if (case := found.get(placed.task.id)) and case.best]
     cases = [
@@ -98,10 +92,8 @@ def show_scene_case(query: SceneCaseQuery) -> Response:
 
     Requirements are shown only to an `admin` key, which a private suite's cases need.
     """
-    boards = current_boards()
-    suite = boards.suite(query.suite or SCENE.main_suite, SCENE)
-    guard_tasks(suite)
-    task, judge, operator = boards.task(suite, query.task), boards.judge(suite, query.judge), is_operator()
+    boards, suite, judge = guarded_suite(query.suite or SCENE.main_suite, SCENE, judge=query.judge)
+    task, operator = boards.task(suite, query.task), is_operator()
     case = summarise_cases(boards, suite, judge).get(task.task.id)
     results = {(*each.entrant, each.repeat): each for each in boards.results_of_task(suite, task)}
     ordered = [results[key] for key in (case.order if case else []) if key in results]
