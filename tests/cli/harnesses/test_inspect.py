@@ -47,11 +47,11 @@ def rows(*keys):
     return exported("official", *keys), exported("rescored", *keys)
 
 
-def load(path, suite=None, label=None):
+def load(path, suite=None, label=None, revision=None):
     from cubemark.harnesses.inspect_logs import load_log
 
     with Platform() as platform:
-        return load_log(platform, path, suite, label)
+        return load_log(platform, path, suite, label, revision)
 
 
 def evaluation(suite, *more):
@@ -114,6 +114,8 @@ def test_an_inspect_agent_builds_with_the_tools_and_its_scene_is_imported_unfini
     assert values(log) == {"yard-0": expected}
     assert (run.model, run.usage.input) == (f"{MODEL} (Inspect, react)", 300)
     assert rows("layout")[1] == {"yard-0": [expected]}
+    later, _ = load(log_path, revision="step-2")
+    assert (later.model, later.settings["revision"]) == (f"{MODEL} (step-2, Inspect, react)", "step-2")
 
 
 def test_a_build_is_repaired_pictured_and_joins_the_arena(home, tmp_path, monkeypatch):
