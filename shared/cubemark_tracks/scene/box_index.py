@@ -19,7 +19,11 @@ _FAR = 1e30
 class _Node:
     low: Floats
     high: Floats
+    """Each of shape (3, 1)."""
     members: Indices
+    member_lows: Floats
+    member_highs: Floats
+    """Each of shape (3, 1, members)."""
     children: "tuple[_Node, ...]"
 
 
@@ -58,23 +62,29 @@ class BoxIndex:
             half = _LEAF_SIZE * (math.ceil(len(members) / _LEAF_SIZE) // 2)
             ordered = members[np.argpartition(centres[:, np.ptp(centres, axis=0).argmax()], half)]
             children = (self._grow(ordered[:half]), self._grow(ordered[half:]))
-        return _Node(low.min(axis=0), high.max(axis=0), members, children)
+        lows, highs = low.T[:, None].copy(), high.T[:, None].copy()
+        return _Node(lows.min(axis=2), highs.max(axis=2), members, lows, highs, children)
 
     def _descend(self, low: Floats, high: Floats, searching: Mask) -> Iterator[tuple[Indices, Indices]]:
-        low, high = low.clip(-_FAR, _FAR), high.clip(-_FAR, _FAR)
         pending = [(root, np.arange(len(low))) for root in self._roots]
+        # NumPy is far quicker along a long last axis, so the queries go there.
+        low, high = (np.ascontiguousarray(corners.T).clip(-_FAR, _FAR) for corners in (low, high))
         while pending:
             node, queries = pending.pop()
             queries = queries[searching[queries]]
-            queries = queries[((low[queries] <= node.high) & (high[queries] >= node.low)).all(axis=1)]
+            queries = queries[_meet(low.take(queries, axis=1), high.take(queries, axis=1), node.low, node.high)]
             if not len(queries):
                 continue
             if node.children:
                 pending += [(child, queries) for child in node.children]
                 continue
-            meets = np.ones((len(queries), len(node.members)), dtype=bool)
-            for axis in range(3):
-                meets &= low[queries, axis, None] <= self._high[node.members, axis]
-                meets &= high[queries, axis, None] >= self._low[node.members, axis]
-            rows, columns = meets.nonzero()
+            asked = low.take(queries, axis=1)[..., None], high.take(queries, axis=1)[..., None]
+            rows, columns = _meet(*asked, node.member_lows, node.member_highs).nonzero()
             yield queries[rows], node.members[columns]
+
+
+def _meet(low: Floats, high: Floats, other_low: Floats, other_high: Floats) -> Mask:
+    """The first axis of each array runs over x, y and z."""
+    along = (low <= other_high) & (high >= other_low)
+    met: Mask = along[0] & along[1] & along[2]
+    return met

@@ -153,7 +153,8 @@ class _Sight:
 def _on_show(placed: Sequence[Placed], size_m: float) -> list[Placed]:
     """Ground cover is framed only when there is nothing else, since a sea or a road may run on out of sight."""
     half = size_m / 2
-    there = [each for each in placed if abs(each.centre[:2]).max() <= half and each.high[2] > 0 and each.low[2] < half]
+    on_plate = (each for each in placed if abs(each.centre[0]) <= half and abs(each.centre[1]) <= half)
+    there = [each for each in on_plate if each.high[2] > 0 and each.low[2] < half]
     return [each for each in there if not each.asset.has("ground_cover")] or there
 
 

@@ -67,27 +67,29 @@ class _Solid:
         for lines, parts in self.index.pairs(low, high):
             batches = -(-len(lines) // _PAIRS_AT_ONCE)
             for batch in range(batches):
-                yield start[lines[batch::batches]], end[lines[batch::batches]], parts[batch::batches]
+                some = lines[batch::batches]
+                yield start.take(some, axis=0), end.take(some, axis=0), parts[batch::batches]
 
     def entries(self, start: Floats, end: Floats, parts: Indices, shifts: Floats) -> Floats:
         """For each shift: the least share of its length at which a segment enters its part, or inf."""
         counts = self.counts[parts]
         firsts = counts.cumsum() - counts
-        planes = self.planes[np.arange(counts.sum()) + (self.starts[parts] - firsts).repeat(counts)]
+        planes = self.planes.take(np.arange(counts.sum()) + (self.starts[parts] - firsts).repeat(counts), axis=0)
         normals = planes[:, :3]
         height = np.einsum("pk,pk->p", normals, start.repeat(counts, axis=0)) - planes[:, 3] - TOUCH
         climb = np.einsum("pk,pk->p", normals, (end - start).repeat(counts, axis=0))
 
         # Most segments lie wholly outside one plane of the part, however they are shifted.
-        least = height + np.minimum(climb, 0) - np.linalg.norm(shifts, axis=1).max()
+        least = height + np.minimum(climb, 0) - np.sqrt((shifts * shifts).sum(axis=1).max())
         possible = np.maximum.reduceat(least, firsts) <= 0
         if not possible.any():
             return np.full(len(shifts), np.inf)
         rows, counts = possible.repeat(counts), counts[possible]
-        firsts, climb = counts.cumsum() - counts, np.where(abs(climb[rows]) < 1e-12, 1e-12, climb[rows])
+        firsts, climb = counts.cumsum() - counts, climb[rows]
+        climb[abs(climb) < 1e-12] = 1e-12
         crossing = (shifts @ normals[rows].T + height[rows]) / -climb
-        enter = np.maximum.reduceat(np.where(climb < 0, crossing, 0), firsts, axis=1).clip(min=0)
-        leave = np.minimum.reduceat(np.where(climb > 0, crossing, 1), firsts, axis=1).clip(max=1)
+        enter = np.maximum(np.maximum.reduceat(np.where(climb < 0, crossing, 0), firsts, axis=1), 0)
+        leave = np.minimum(np.minimum.reduceat(np.where(climb > 0, crossing, 1), firsts, axis=1), 1)
         return np.asarray(np.where(enter <= leave, enter, np.inf).min(axis=1))
 
     def encloses(self, point: Floats) -> bool:
