@@ -33,6 +33,8 @@ export class Meshes implements Subject {
   readonly #shadows = new ShadowMap(SHADOW_MAP_SIDE);
   /** Finer shadows around a camera that sees only a small part of the scene up close. */
   #nearShadows: ShadowMap | undefined;
+  /** One sample for each pixel. All the views of a scene are of one size. */
+  #coarse: Raster | undefined;
   #openness: Float32Array = new Float32Array();
   #width = 0;
   #clearDistance = 0;
@@ -56,7 +58,7 @@ export class Meshes implements Subject {
   }
 
   prepare(lens: Lens, width: number, height: number): void {
-    const raster = new Raster(width, height);
+    const raster = this.#coarse ??= new Raster(width, height);
     raster.reset(lens);
     this.drawSolid(raster);
     this.#openness = measureOpenness(raster, (id, normal) => this.#findNormal(id, normal));
@@ -93,14 +95,15 @@ export class Meshes implements Subject {
     const direct = facing > 0 ? facing * this.#sunlit(fragment) * mix(openness, 1, 0.6) : 0;
     // The sky is brighter on one side, so that walls out of the sun still differ.
     const ambient = openness * (1 + 0.1 * normal[0] - 0.05 * normal[1]), skyward = 0.55 + 0.45 * normal[2];
-    // Haze starts beyond the scene, so it fades only the empty ground.
-    const beyond = Math.max(fragment.distance / this.#clearDistance - 1, 0),
-      haze = smoothstep(0, 1, beyond / (beyond + 4));
     for (let i = 0; i < 3; i++) {
       const light = mix(this.#bounce[i], this.#skylight[i], skyward) * ambient + this.#sunlight[i] * direct;
-      const surface = id === GROUND ? this.#groundColour[i] : this.colours[3 * id + i];
-      colour[i] = mix(display(surface * light), horizon[i] / 255, haze);
+      colour[i] = display(light * (id === GROUND ? this.#groundColour[i] : this.colours[3 * id + i]));
     }
+    // Haze starts beyond the scene, so it fades only the empty ground.
+    const beyond = fragment.distance / this.#clearDistance - 1;
+    if (beyond <= 0) return;
+    const haze = smoothstep(0, 1, beyond / (beyond + 4));
+    for (let i = 0; i < 3; i++) colour[i] = mix(colour[i], horizon[i] / 255, haze);
   }
 
   #sunlit(fragment: Fragment): number {

@@ -17,27 +17,80 @@ type FindNormal = (id: number, normal: Float64Array) => void;
 export function measureOpenness(raster: Raster, findNormal: FindNormal): Float32Array {
   const { width, height, ids, nearness } = raster;
   const openness = new Float32Array(ids.length).fill(1), depths = new Float32Array(ids.length);
-  for (let at = 0; at < depths.length; at++) depths[at] = 1 / nearness[at];
-  for (let row = 0; row < height; row++) measureRow(raster, depths, row, findNormal, openness);
-  const across = new Float32Array(ids.length);
-  for (let row = 0; row < height; row++) {
-    for (let column = 0, at = row * width; column < width; column++, at++) {
-      across[at] = blurred(openness, nearness, at, 1, column, width - 1 - column);
-    }
-  }
-  for (let row = 0; row < height; row++) {
-    for (let at = row * width; at < (row + 1) * width; at++) {
-      openness[at] = blurred(across, nearness, at, width, row, height - 1 - row);
-    }
-  }
+  const across = new Float32Array(ids.length).fill(1);
+  for (let row = 0; row < height; row++) invert(nearness, depths, row * width, (row + 1) * width);
+  const spans = findBusySpans(raster);
+  for (const span of spans) measureSpan(raster, depths, span, findNormal, openness);
+  for (const span of spans) blurAcross(raster, span, openness, across);
+  for (const span of spans) blurDown(raster, span, across, openness);
   return openness;
 }
 
-function measureRow(raster: Raster, depths: Float32Array, row: number, findNormal: FindNormal, openness: Float32Array) {
+function invert(values: Float32Array, inverses: Float32Array, start: number, end: number): void {
+  for (let at = start; at < end; at++) inverses[at] = 1 / values[at];
+}
+
+/** The pixels of a row from the column `first` to just before `end`. */
+interface Span {
+  row: number;
+  first: number;
+  end: number;
+}
+
+/**
+ * The part of each row that may be shaded. Much of a picture is often bare ground or sky, which is fully open,
+ * since all the taps of its pixels fall on their own polygon.
+ */
+function findBusySpans({ width, height, ids, nearness, lens: { scale } }: Raster): Span[] {
+  const spans = Array.from({ length: height }, (_, row) => ({ row, first: width, end: 0 }));
+  let nearest = 0;
+  for (let row = 0; row < height; row++) nearest = Math.max(nearest, greatest(nearness, row * width, width));
+  // The blur spreads a pixel's shade by two more pixels. The other two allow for rounding.
+  const reach = Math.ceil(clamp(REACH * scale * nearest, LEAST_REACH * height, MOST_REACH * height)) + 4;
+  for (let row = 0; row < height; row++) {
+    let first = 0, last = width - 1;
+    while (first <= last && !isEdge(ids, width, row, first)) first++;
+    while (first <= last && !isEdge(ids, width, row, last)) last--;
+    if (first > last) continue;
+    for (const span of spans.slice(Math.max(row - reach, 0), row + reach + 1)) {
+      span.first = Math.min(span.first, Math.max(first - reach, 0));
+      span.end = Math.max(span.end, Math.min(last + reach + 1, width));
+    }
+  }
+  return spans;
+}
+
+/** Whether a pixel shows another polygon than the pixel on its left, or the pixel above it. */
+function isEdge(ids: Int32Array, width: number, row: number, column: number): boolean {
+  const at = row * width + column;
+  return (column > 0 && ids[at - 1] !== ids[at]) || (row > 0 && ids[at - width] !== ids[at]);
+}
+
+function greatest(values: Float32Array, start: number, count: number): number {
+  let most = 0;
+  for (let at = start; at < start + count; at++) if (values[at] > most) most = values[at];
+  return most;
+}
+
+function blurAcross({ width, nearness }: Raster, { row, first, end }: Span, from: Float32Array, to: Float32Array) {
+  for (let column = first, at = row * width + first; column < end; column++, at++) {
+    to[at] = blurred(from, nearness, at, 1, column, width - 1 - column);
+  }
+}
+
+function blurDown({ width, height, nearness }: Raster, span: Span, from: Float32Array, to: Float32Array) {
+  const { row, first, end } = span;
+  for (let at = row * width + first; at < row * width + end; at++) {
+    to[at] = blurred(from, nearness, at, width, row, height - 1 - row);
+  }
+}
+
+function measureSpan(raster: Raster, depths: Float32Array, span: Span, findNormal: FindNormal, openness: Float32Array) {
+  const { row, first, end } = span;
   const { width, height, ids, lens: { right, up, forward, scale, centreX, centreY } } = raster;
   const perPixel = 1 / scale, normal = new Float64Array(3);
   let known = NOTHING, nx = 0, ny = 0, nz = 0;
-  for (let column = 0, at = row * width; column < width; column++, at++) {
+  for (let column = first, at = row * width + first; column < end; column++, at++) {
     const id = ids[at], depth = depths[at];
     if (id === NOTHING) continue;
     if (id !== known) {

@@ -89,7 +89,7 @@ export class Painter {
       this.#fragment.column = column;
       if (this.#layers.length === 1 && isUniform(solid, column * samples, bandRow * samples, samples)) {
         // Most pixels show one surface, and have nothing to blend.
-        this.#shade(solid, column * samples, bandRow * samples, 0);
+        this.#shade(solid, column * samples, bandRow * samples);
         if (colour[3] > 0) {
           for (let channel = 0; channel < 4; channel++) pixels[at + channel] = 255 * colour[channel];
         }
@@ -104,7 +104,7 @@ export class Painter {
 
   #sumSamples(column: number, row: number): void {
     const { samples } = this.subject;
-    const layers = this.#layers, ids = this.#ids, colours = this.#colours, sum = this.#sum;
+    const layers = this.#layers, ids = this.#ids, colours = this.#colours, sum = this.#sum, { colour } = this.#fragment;
     let sumRed = 0, sumGreen = 0, sumBlue = 0, sumAlpha = 0, known = 0;
     for (let y = row * samples; y < (row + 1) * samples; y++) {
       for (let x = column * samples; x < (column + 1) * samples; x++) {
@@ -114,7 +114,11 @@ export class Painter {
           if (depth > 0 && id === NOTHING) continue;
           let slot = 0;
           while (slot < known && ids[slot] !== id) slot++;
-          if (slot === known) this.#shade(layer, x, y, known++);
+          if (slot === known) {
+            this.#shade(layer, x, y);
+            ids[known++] = id;
+            for (let channel = 0; channel < 4; channel++) colours[4 * slot + channel] = colour[channel];
+          }
           const opacity = colours[4 * slot + 3];
           red += (colours[4 * slot] - red) * opacity;
           green += (colours[4 * slot + 1] - green) * opacity;
@@ -127,22 +131,22 @@ export class Painter {
     sum[0] = sumRed, sum[1] = sumGreen, sum[2] = sumBlue, sum[3] = sumAlpha;
   }
 
-  #shade(layer: Raster, x: number, y: number, slot: number): void {
+  #shade(layer: Raster, x: number, y: number): void {
     const { eye, right, up, forward, scale, centreX, centreY } = layer.lens;
     const fragment = this.#fragment, sample = y * layer.width + x;
     const across = (x + 0.5 - centreX) / scale, above = (centreY - y - 0.5) / scale;
     const stretch = Math.sqrt(1 + across * across + above * above), shrink = 1 / stretch;
     const depth = layer.ids[sample] === NOTHING ? 0 : 1 / layer.nearness[sample];
-    for (let axis = 0; axis < 3; axis++) {
-      const step = forward[axis] + across * right[axis] + above * up[axis];
-      fragment.ray[axis] = step * shrink;
-      fragment.place[axis] = eye[axis] + step * depth;
-    }
-    fragment.id = this.#ids[slot] = layer.ids[sample];
+    const { ray, place } = fragment;
+    const dx = forward[0] + across * right[0] + above * up[0];
+    const dy = forward[1] + across * right[1] + above * up[1];
+    const dz = forward[2] + across * right[2] + above * up[2];
+    ray[0] = dx * shrink, ray[1] = dy * shrink, ray[2] = dz * shrink;
+    place[0] = eye[0] + dx * depth, place[1] = eye[1] + dy * depth, place[2] = eye[2] + dz * depth;
+    fragment.id = layer.ids[sample];
     fragment.distance = depth * stretch;
     fragment.footprint = depth * this.subject.samples / scale;
     this.subject.shade(fragment);
-    for (let channel = 0; channel < 4; channel++) this.#colours[4 * slot + channel] = fragment.colour[channel];
   }
 }
 

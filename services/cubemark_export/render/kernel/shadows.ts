@@ -17,8 +17,8 @@ const TILE_BITS = 4;
 
 export class ShadowMap {
   readonly #raster: Raster;
-  /** The point in hand: its column, row and nearness, and how its surface's nearness changes by column and by row. */
-  readonly #point = new Float64Array(5);
+  /** The point in hand: its column, row and nearness. */
+  readonly #point = new Float64Array(3);
   /** The greatest nearness in each tile, found when it is first needed. */
   #peaks: Float32Array | undefined;
 
@@ -37,9 +37,18 @@ export class ShadowMap {
   /** How much of the sun a fragment that faces it sees, from 0 to 1, or -1 if it lies beyond this map. */
   sunlit(fragment: Fragment): number {
     if (!this.#locate(fragment)) return -1;
-    const { side } = this, { nearness, lens: { scale } } = this.#raster, point = this.#point;
-    const x = point[0], y = point[1], near = point[2], perColumn = point[3], perRow = point[4];
-    if (this.#peakAround(x, y) <= near) return 1;
+    return this.#peakAround() <= this.#point[2] ? 1 : this.#pastBlockers(fragment);
+  }
+
+  /** `sunlit`, for a point with something nearer to the sun close by. */
+  #pastBlockers(fragment: Fragment): number {
+    const { side } = this, { nearness, lens: { right, up, forward, scale } } = this.#raster;
+    const point = this.#point, x = point[0], y = point[1], near = point[2];
+    const { normal } = fragment, nx = normal[0], ny = normal[1], nz = normal[2];
+    // How the nearness of the point's own surface changes by column and by row.
+    const steepness = 1 / (Math.max(-(nx * forward[0] + ny * forward[1] + nz * forward[2]), 0.02) * scale);
+    const perColumn = -(nx * right[0] + ny * right[1] + nz * right[2]) * steepness;
+    const perRow = (nx * up[0] + ny * up[1] + nz * up[2]) * steepness;
 
     let blockers = 0, gaps = 0;
     for (let i = 0; i < TAPS.length; i += 2) {
@@ -67,7 +76,8 @@ export class ShadowMap {
     return 2 * lit / TAPS.length;
   }
 
-  #peakAround(x: number, y: number): number {
+  #peakAround(): number {
+    const x = this.#point[0], y = this.#point[1];
     const peaks = this.#peaks ??= this.#findPeaks(), tiles = (this.side >> TILE_BITS) + 1;
     const left = (x - WIDEST_BLUR) >> TILE_BITS, right = (x + WIDEST_BLUR) >> TILE_BITS;
     const top = ((y - WIDEST_BLUR) >> TILE_BITS) * tiles, bottom = ((y + WIDEST_BLUR) >> TILE_BITS) * tiles;
@@ -78,10 +88,7 @@ export class ShadowMap {
     const { side } = this, { nearness } = this.#raster, tiles = (side >> TILE_BITS) + 1;
     const peaks = new Float32Array(tiles * tiles).fill(-Infinity);
     for (let row = 0; row < side; row++) {
-      for (let column = 0, at = row * side, first = (row >> TILE_BITS) * tiles; column < side; column++, at++) {
-        const tile = first + (column >> TILE_BITS);
-        if (nearness[at] > peaks[tile]) peaks[tile] = nearness[at];
-      }
+      raisePeaks(peaks, (row >> TILE_BITS) * tiles, nearness, row * side, (row + 1) * side);
     }
     return peaks;
   }
@@ -90,17 +97,22 @@ export class ShadowMap {
     const { eye, right, up, forward, scale, centreX, centreY } = this.#raster.lens;
     // The point is lifted off its surface, which would otherwise shade itself.
     const lift = 1.42 * LIFT / scale;
-    let across = 0, above = 0, depth = 0, normalAcross = 0, normalAbove = 0, facing = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const offset = place[axis] + normal[axis] * lift - eye[axis];
-      across += offset * right[axis], above += offset * up[axis], depth += offset * forward[axis];
-      normalAcross += normal[axis] * right[axis], normalAbove += normal[axis] * up[axis];
-      facing -= normal[axis] * forward[axis];
-    }
-    const x = centreX + across * scale, y = centreY - above * scale, point = this.#point;
-    const steepness = 1 / (Math.max(facing, 0.02) * scale);
-    point[0] = x, point[1] = y, point[2] = -depth;
-    point[3] = -normalAcross * steepness, point[4] = normalAbove * steepness;
+    const dx = place[0] + normal[0] * lift - eye[0], dy = place[1] + normal[1] * lift - eye[1];
+    const dz = place[2] + normal[2] * lift - eye[2], point = this.#point;
+    const x = point[0] = centreX + (dx * right[0] + dy * right[1] + dz * right[2]) * scale;
+    const y = point[1] = centreY - (dx * up[0] + dy * up[1] + dz * up[2]) * scale;
+    point[2] = -(dx * forward[0] + dy * forward[1] + dz * forward[2]);
     return x > RIM && y > RIM && x < this.side - RIM && y < this.side - RIM;
+  }
+}
+
+/** Take one row of texels, from `start` to `end`, into the peaks of its tiles. The first of those is `tile`. */
+function raisePeaks(peaks: Float32Array, tile: number, nearness: Float32Array, start: number, end: number): void {
+  for (let at = start; at < end; tile++) {
+    let peak = peaks[tile];
+    for (const stop = Math.min(at + (1 << TILE_BITS), end); at < stop; at++) {
+      if (nearness[at] > peak) peak = nearness[at];
+    }
+    peaks[tile] = peak;
   }
 }
