@@ -5,12 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import cache
-from typing import Any
 
 from flask import Response, current_app, request
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from cubemark_runtime.http.blueprints import FrequentQuery
 from cubemark_runtime.http.downloads import CSV_RESPONSE, download_leaderboard
 from cubemark_runtime.http.load_shedding import shed_after
 from cubemark_runtime.http.paging import next_url, respond_with_page
@@ -50,14 +49,8 @@ _COOKIES = re.compile(rf"(?:^|;)\s*({VOTER_COOKIE}|{LAST_VOTE_COOKIE})=([\w-]{{1
 _reading_whole_log = threading.Lock()
 
 
-class SuiteQuery(BaseModel):
+class SuiteQuery(FrequentQuery):
     suite: str | None = Field(default=None, description="A rated suite's name. The arena's default if left out.")
-
-    @classmethod
-    @cache
-    def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:  # type: ignore[override]
-        """flask-openapi asks for this on every request, and making it takes longer than drawing a matchup."""
-        return super().model_json_schema(*args, **options)
 
 
 class TrackQuery(Paging):

@@ -93,7 +93,7 @@ def submit() -> Response:
     return response
 
 
-describe_submit(api.paths["/api/v1/submissions"].post)
+api.amend_description(lambda paths: describe_submit(paths["/api/v1/submissions"].post))
 
 
 @api.get("/submissions", responses={200: SubmissionPage}, security=OPTIONAL_KEY)

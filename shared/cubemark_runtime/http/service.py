@@ -16,6 +16,7 @@ from pydantic_core import from_json
 
 from cubemark_runtime.clients.base import INTERNAL_PREFIX, OPENAPI_PATH, REQUEST_ID_HEADER, SERVICE_TOKEN_HEADER
 from cubemark_runtime.http.addresses import BehindProxies, subscriber
+from cubemark_runtime.http.blueprints import PublicBlueprint, openapi_document
 from cubemark_runtime.http.metrics import render_metrics
 from cubemark_runtime.http.problems import invalid_request_response, problem_response
 from cubemark_runtime.runtime import Runtime
@@ -38,12 +39,12 @@ _REQUEST_ID_KEY = "HTTP_" + REQUEST_ID_HEADER.upper().replace("-", "_")
 _REQUEST_SECONDS = Histogram("cubemark_request_seconds", "Time to answer a request.", ["service", "route", "status"])
 
 
-def public_api(tag: str, import_name: str) -> APIBlueprint:
+def public_api(tag: str, import_name: str) -> PublicBlueprint:
     """A blueprint under /api/v1 whose routes appear in the OpenAPI document.
 
     The document gives each route the errors that its parameters and keys imply. It lists any other as `409: None`.
     """
-    return APIBlueprint(
+    return PublicBlueprint(
         tag,
         import_name,
         url_prefix="/api/v1",
@@ -83,9 +84,9 @@ def create_service(
     app.add_url_rule("/readyz", "readyz", lambda: _check_ready(ready))
     app.add_url_rule("/metrics", "metrics", lambda: Response(render_metrics(runtime), content_type=CONTENT_TYPE_LATEST))
     if blueprints:
-        app.add_url_rule(OPENAPI_PATH, "own_openapi", lambda: app.api_doc)
+        app.add_url_rule(OPENAPI_PATH, "own_openapi", lambda: openapi_document(app, blueprints))
     for blueprint in blueprints:
-        app.register_api(blueprint)
+        app.register_blueprint(blueprint)
     return app
 
 
