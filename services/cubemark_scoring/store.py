@@ -1,6 +1,7 @@
 """Reading and writing results, for any track."""
 
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, delete, func, insert, or_, select, tuple_, update
@@ -66,10 +67,10 @@ class ResultStore:
         """Put each sample in its slot, unless it or a later one is already there. They appear together."""
         # Two transactions of many rows could each wait for a row that the other holds.
         with self._database.begin(alone=len(samples) > 1) as transaction:
-            for sample in samples:
-                values = _row_of(sample, RUNS)
-                if transaction.execute(self._put_result, values).all():
-                    transaction.execute(self._revise, {name: values[name] for name in _ENTRANT} | {"revision": 1})
+            rows = (_row_of(sample, RUNS) for sample in samples)
+            entered = [row for row in rows if transaction.execute(self._put_result, row).all()]
+            for entrant in dict.fromkeys(map(itemgetter(*_ENTRANT), entered)):
+                transaction.execute(self._revise, dict(zip(_ENTRANT, entrant, strict=True), revision=1))
 
     def replace(self, transaction: Connection, submitted: SubmittedSamples) -> None:
         """Put these in place of all that their entrant has submitted for their suite."""

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from functools import cache, partial
 
 from sqlalchemy import ColumnElement, func, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import Select
 
 from cubemark_runtime.storage.database import Database
 from cubemark_schema.base import JsonObject
@@ -79,12 +80,9 @@ class Submissions:
         offset: int = 0,
         limit: int | None = None,
     ) -> list[Submission]:
-        other = aliased(SubmissionRow)
-        count = select(func.count()).where(other.team == SubmissionRow.team, other.suite == SubmissionRow.suite)
-        query = select(SubmissionRow, count.correlate(SubmissionRow).scalar_subquery()).where(*filters)
-        page = query.order_by(col(SubmissionRow.created_at).desc(), SubmissionRow.id).offset(offset).limit(limit)
         with self._database.read() as session:
-            rows = session.exec(page).all()
+            if not (rows := session.exec(_newest_first().where(*filters).offset(offset).limit(limit)).all()):
+                return []
             published = published_rows(session, {row.label for row, _ in rows})
             decisions = _decisions(session, [row.id for row, _ in rows if sees_all_of(row.team)])
             return [
@@ -125,6 +123,15 @@ class Submissions:
         change = update(SubmissionRow).where(col(SubmissionRow.id) == submission_id, unfinished).values(**values)
         with self._database.begin(alone=False) as transaction:
             return transaction.execute(change).rowcount > 0
+
+
+@cache
+def _newest_first() -> "Select[SubmissionRow, int]":
+    """Each submission, with how many its team has sent for its suite. Building this takes longer than running it."""
+    other = aliased(SubmissionRow)
+    count = select(func.count()).where(other.team == SubmissionRow.team, other.suite == SubmissionRow.suite)
+    query = select(SubmissionRow, count.correlate(SubmissionRow).scalar_subquery())
+    return query.order_by(col(SubmissionRow.created_at).desc(), SubmissionRow.id)
 
 
 def _decisions(session: Session, submission_ids: Collection[str]) -> Mapping[str, list[ReviewRecord]]:
