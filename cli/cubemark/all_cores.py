@@ -13,6 +13,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
+from cubemark.gc_tuning import collect_rarely
 from cubemark_schema.errors import CubemarkError
 
 MOST_PROCESSES = 8
@@ -78,6 +79,7 @@ def _worker() -> Iterator[Connection]:
 
 
 def _work(pipe: Connection) -> None:
+    collect_rarely()
     with suppress(EOFError, ConnectionError):  # The command itself was killed.
         function, items = pipe.recv()
         try:
