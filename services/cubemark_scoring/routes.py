@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, create_model
 
 from cubemark_runtime.auth.access import is_operator
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.http.blueprints import FrequentQuery
 from cubemark_runtime.http.downloads import CSV_RESPONSE, download_leaderboard
 from cubemark_runtime.http.paging import next_url, respond_with_page
 from cubemark_runtime.http.service import OPTIONAL_KEY, current_runtime, public_api, respond
@@ -45,7 +46,7 @@ class ComparisonQuery(BaseModel):
     judge: str | None = JUDGE_FIELD
 
 
-class BoardQuery(BoardPart):
+class BoardQuery(BoardPart, FrequentQuery):
     suite: str
 
 
