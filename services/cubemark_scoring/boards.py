@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar, get_args
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.storage.summaries import Summaries, Summary
+from cubemark_runtime.storage.summaries import Summaries, SummaryId
 from cubemark_schema.base import content_hash
 from cubemark_schema.boards import NO_JUDGE, BoardPart, Facets, JudgeName, ScoredBoard, ScoredRow, ScoredSample
 from cubemark_schema.errors import BadInput, NotFound, Unavailable
@@ -54,7 +54,6 @@ class Boards:
             lambda track: scoring_part(track).boards(runtime, track_named(track))
         )
         self._generation = runtime.client(GenerationClient)
-        self._cache: Callable[[Suite], _SuiteCache] = lambda suite: self._caches(suite.name, suite.fingerprint)
         self._caches = lru_cache(CACHED_SUITES)(lambda _name, _fingerprint: _SuiteCache())
 
     def suite(self, name: str, track: Track | None = None) -> Suite:
@@ -137,7 +136,7 @@ class Boards:
     ) -> dict[EntrantName, ValueT]:
         """A stored summary for each of these entrants. Read `revisions` first: a later result is then never missed."""
         wanted = {
-            entrant: Summary(
+            entrant: SummaryId(
                 f"{suite.conditions_hash}/{entrant.provenance}/{entrant.model}",
                 f"{suite.name} {name}",
                 f"{suite.fingerprint} {revision}",
@@ -154,7 +153,7 @@ class Boards:
         known = self.store.revisions(suite.conditions_hash) if revisions is None else revisions
         version = content_hash([suite.fingerprint, repr(sorted((*entrant, at) for entrant, at in known.items()))])
         with self._cache(suite).lock:
-            return self.summaries.get(Summary(suite.conditions_hash, f"{suite.name} {name}", version), shape, compute)
+            return self.summaries.get(SummaryId(suite.conditions_hash, f"{suite.name} {name}", version), shape, compute)
 
     def samples(self, suite: Suite, results: Sequence[StoredResult], judge: JudgeName | None) -> list[ScoredSample]:
         return scored_samples(self.rules(suite.track), self.tasks(suite), results, judge)
@@ -195,6 +194,9 @@ class Boards:
             self._ranking(suite, self.judge(suite, None), revisions)
             self._counts(suite)
             scoring_part(suite.track).summarise(self, suite)
+
+    def _cache(self, suite: Suite) -> _SuiteCache:
+        return self._caches(suite.name, suite.fingerprint)
 
     def _counts(self, suite: Suite) -> dict[str, int]:
         """How many results each task has."""

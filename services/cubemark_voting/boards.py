@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.runtime import Runtime
-from cubemark_runtime.storage.summaries import Summaries, Summary
+from cubemark_runtime.storage.summaries import Summaries, SummaryId
 from cubemark_schema.arena.archives import source_of
 from cubemark_schema.arena.leaderboards import RatedLeaderboard
 from cubemark_schema.arena.rulings import Ruling, VoterReport
@@ -120,7 +120,7 @@ class RatedBoards:
 
         version = self._entries_version(suite)
         entrants, pairs = (
-            self._summaries.get(_summary(suite, "counts", version), tuple[int, int], count) if version else (0, 0)
+            self._summaries.get(_summary_id(suite, "counts", version), tuple[int, int], count) if version else (0, 0)
         )
         return ArenaSuite(
             **suite.model_dump(include={"name", "track", "description", "demo", "task_count"}),
@@ -171,7 +171,7 @@ class RatedBoards:
             self._snapshots.save(suite, snapshot := make())
             self._stored_at[_key(suite)] = snapshot.fitted_at
         elif state.inputs.entry_revision:
-            snapshot = self._summaries.get(_summary(suite.suite, "snapshot", repr(state.inputs)), Snapshot, make)
+            snapshot = self._summaries.get(_summary_id(suite.suite, "snapshot", repr(state.inputs)), Snapshot, make)
         else:
             snapshot = make()
         self._latest[_key(suite)] = snapshot
@@ -222,8 +222,8 @@ def voter_report(board: Board, in_force: Sequence[Ruling]) -> VoterReport:
     )
 
 
-def _summary(suite: Suite, name: str, version: str) -> Summary:
-    return Summary(f"arena/{suite.conditions_hash}", f"{suite.name} {name}", version)
+def _summary_id(suite: Suite, name: str, version: str) -> SummaryId:
+    return SummaryId(f"arena/{suite.conditions_hash}", f"{suite.name} {name}", version)
 
 
 def _key(suite: SuiteWithTasks) -> _Key:

@@ -1,11 +1,11 @@
 from sqlalchemy import text
 
 from cubemark_runtime.storage import summaries as module
-from cubemark_runtime.storage.summaries import DoNotStore, Summaries, Summary
+from cubemark_runtime.storage.summaries import DoNotStore, Summaries, SummaryId
 from tests.support.back_ends import on_back_ends
 
 everywhere = on_back_ends("embedded", "postgres")
-WANTED = Summary("subject", "sum", "1")
+WANTED = SummaryId("subject", "sum", "1")
 
 
 def get(runtime, compute, summary=WANTED):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from sqlalchemy import select
 from sqlmodel import col
 
-from cubemark_generation.runs.totals import IN_RUN_ORDER, summary_of
+from cubemark_generation.runs.totals import IN_RUN_ORDER, run_summary_id
 from cubemark_generation.tables import RunSampleRow, SampleRow
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_runtime.storage.database import Database
@@ -59,7 +59,7 @@ class RunScorer:
                 raise DoNotStore(RunScores()) from None
 
         wanted = {
-            run.id: summary_of(run.id, model_ids[run.id], run.conditions_hash, "score", versions.of(run))
+            run.id: run_summary_id(run.id, model_ids[run.id], run.conditions_hash, "score", versions.of(run))
             for run in scored.values()
         }
         return Summaries(self._database, "cubemark_generation").get_many(wanted, RunScores, score)

@@ -11,7 +11,7 @@ from sqlmodel import col
 from cubemark_generation.tables import AttemptRow, RunRow, RunSampleRow, SampleRow
 from cubemark_runtime.spending.budgets import unanswered
 from cubemark_runtime.storage.database import Database
-from cubemark_runtime.storage.summaries import DoNotStore, Summaries, Summary
+from cubemark_runtime.storage.summaries import DoNotStore, Summaries, SummaryId
 from cubemark_runtime.tables import UnansweredRow
 from cubemark_schema.models import Usage
 from cubemark_schema.runs import Sample, Spending, Unanswered
@@ -42,8 +42,9 @@ class SampleRequests(NamedTuple):
     """Why the last request that left no reply did so."""
 
 
-def summary_of(run_id: str, model_id: str, conditions_hash: str, name: str, version: str = "") -> Summary:
-    return Summary(f"{model_id}/{conditions_hash}", f"{run_id} {name}", version)
+def run_summary_id(run_id: str, model_id: str, conditions_hash: str, name: str, version: str = "") -> SummaryId:
+    """Runs share samples, so a change to any of the entrant's samples under these conditions deletes the summary."""
+    return SummaryId(f"{model_id}/{conditions_hash}", f"{run_id} {name}", version)
 
 
 def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, Totals]:
@@ -57,7 +58,7 @@ def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, Total
             raise DoNotStore(totals)
         return totals
 
-    wanted = {run.id: summary_of(run.id, run.model_id, run.conditions_hash, "totals") for run in runs}
+    wanted = {run.id: run_summary_id(run.id, run.model_id, run.conditions_hash, "totals") for run in runs}
     return Summaries(database, "cubemark_generation").get_many(wanted, Totals, add_up)
 
 

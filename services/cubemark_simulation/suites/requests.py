@@ -26,7 +26,7 @@ from cubemark_simulation.suites.parts import SimulationPart
 from cubemark_simulation.tables import SuiteRequestRow
 
 MAX_WAITING = 20
-SAFE_SEED = 10**10
+LEAST_SAFE_SEED = 10**10
 PROGRESS_SECONDS = 1
 
 _SHORT_SEED = "The seed is short enough to guess, and it gives away every answer. Use a longer one, or leave it out."
@@ -39,7 +39,7 @@ class SuiteRequests:
         self._generation = runtime.client(GenerationClient)
 
     def start(self, track: str, request: SuiteRequest) -> GeneratedSuite:
-        """The same request again starts nothing, unless the first has failed."""
+        """Queue a request. Sending the same request again starts nothing, unless the first has failed."""
         task_count = _part(track).count_tasks(request)
         options_hash = self._runtime.keyed_hash(f"suite request {track} {request.model_dump_json()}")
         seed = secrets.randbelow(MAX_SEED) if request.seed is None else request.seed
@@ -51,12 +51,12 @@ class SuiteRequests:
             track=track,
             state="queued",
             task_count=task_count,
-            warnings=[_SHORT_SEED] * (seed < SAFE_SEED),
+            warnings=[_SHORT_SEED] * (seed < LEAST_SAFE_SEED),
             requested_at=datetime.now(UTC),
         )
         is_taken = self._is_a_suite(request.name)
         with self._database.write() as session:
-            waiting, earlier = self._waiting(), session.get(SuiteRequestRow, request.name)
+            waiting, earlier = self._live_job_ids(), session.get(SuiteRequestRow, request.name)
             if earlier and (standing := _status(earlier, waiting)).state != "failed":
                 if earlier.options_hash == options_hash:
                     return standing
@@ -71,16 +71,16 @@ class SuiteRequests:
         return status
 
     def statuses(self, name: str | None = None) -> list[GeneratedSuite]:
-        """Newest first."""
+        """How far every request has got, newest first, or only the request for one suite."""
         query = select(SuiteRequestRow).filter_by(name=name) if name else select(SuiteRequestRow)
-        # As the writer, so that no job starts or ends between the two reads and is taken for a dead one.
+        # It takes the write lock, so that no job starts or ends between the two reads and is taken for dead.
         with self._database.write() as session:
-            waiting = self._waiting()
+            waiting = self._live_job_ids()
             found = [_status(row, waiting) for row in session.exec(query)]
         return sorted(found, key=lambda status: status.requested_at, reverse=True)
 
     def carry_out(self, payload: JsonObject) -> None:
-        """The job. A second delivery makes the same tasks, and storing them again changes nothing."""
+        """Generate and store a suite. A second delivery makes the same tasks, and storing them changes nothing."""
         job = SuiteRequested.model_validate(payload)
         if not (status := self._update(job, state="running", progress=0)):
             return
@@ -117,7 +117,7 @@ class SuiteRequests:
             row.status = status.model_dump(mode="json")
             return status
 
-    def _waiting(self) -> set[object]:
+    def _live_job_ids(self) -> set[object]:
         return {job["id"] for job in self._runtime.queue.payloads(SUITE_REQUESTED)}
 
     def _is_a_suite(self, name: str) -> bool:

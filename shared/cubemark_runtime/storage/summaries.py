@@ -33,13 +33,14 @@ _SECONDS_BETWEEN_SAVES = 1
 """Long work is saved as it goes, so that a request which times out is not in vain."""
 
 
-class Summary(NamedTuple):
+class SummaryId(NamedTuple):
     """Names a summary, and says what it must have been made from."""
 
     subject: str
-    """What the triggers delete it by. The migration that made them has their forms."""
+    """The rows that it is made from. Triggers delete summaries by this, in the forms that migration 0014 lists."""
     name: str
     version: str = ""
+    """Stands for all else that it depends on. A stored summary of another version is worked out again."""
 
     @property
     def key(self) -> str:
@@ -54,11 +55,14 @@ class DoNotStore(Exception, Generic[ValueT]):
 
 
 _FIND = select(SummaryRow).where(col(SummaryRow.key).in_(bindparam("keys", expanding=True)))
-_SAVE = update(SummaryRow).where(col(SummaryRow.key) == bindparam("of"), col(SummaryRow.token) == bindparam("since"))
+_SAVE = update(SummaryRow).where(
+    col(SummaryRow.key) == bindparam("row_key"), col(SummaryRow.token) == bindparam("row_token")
+)
+"""It saves nothing if a trigger has deleted the row since its token was read, since the figures may then be stale."""
 
 
 class Summaries:
-    """`package` is the service that works them out, with the help of the shared shapes and rules."""
+    """One service's stored summaries. A change to its `package`, or to the shared shapes or rules, outdates them."""
 
     def __init__(self, database: Database, package: str) -> None:
         self._database = database
@@ -68,11 +72,11 @@ class Summaries:
     def code_version(self) -> str:
         return "".join(map(_source_hash, self._packages))
 
-    def get(self, summary: Summary, shape: Any, compute: Callable[[], ValueT]) -> ValueT:
+    def get(self, summary: SummaryId, shape: Any, compute: Callable[[], ValueT]) -> ValueT:
         return self.get_many({summary: summary}, shape, lambda _: compute())[summary]
 
     def get_many(
-        self, wanted: Mapping[ItemT, Summary], shape: Any, compute: Callable[[ItemT], ValueT]
+        self, wanted: Mapping[ItemT, SummaryId], shape: Any, compute: Callable[[ItemT], ValueT]
     ) -> dict[ItemT, ValueT]:
         """Each item's summary, of the type `shape`. Never call it inside a transaction."""
         adapter, code, values = _adapter(shape), self.code_version, {}
@@ -96,15 +100,18 @@ class Summaries:
                 continue
             if summary.key in tokens:
                 made = {"version": code + summary.version, "content": adapter.dump_json(values[item]).decode()}
-                unsaved.append({"of": summary.key, "since": tokens[summary.key], **made})
+                unsaved.append({"row_key": summary.key, "row_token": tokens[summary.key], **made})
             if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                 self._save(unsaved)
                 unsaved, saved_at = [], time.monotonic()
         self._save(unsaved)
         return {item: values[item] for item in wanted}
 
-    def _add(self, summaries: Sequence[Summary]) -> dict[str, str]:
-        """Returns their tokens by key. A database that cannot be written can still be read, so that is no error."""
+    def _add(self, summaries: Sequence[SummaryId]) -> dict[str, str]:
+        """Add an empty row for each, and return the rows' tokens by key.
+
+        If the database cannot be written there are no tokens, so the summaries are worked out and not stored.
+        """
         if summaries:
             rows = [{"key": each.key, "subject": each.subject, "token": secrets.token_hex(8)} for each in summaries]
             with suppress(Unavailable), self._database.begin() as transaction:
@@ -118,7 +125,7 @@ class Summaries:
                 transaction.execute(_SAVE, rows)
 
 
-def _find(connection: Connection, summaries: Sequence[Summary]) -> Iterator[Row[Any]]:
+def _find(connection: Connection, summaries: Sequence[SummaryId]) -> Iterator[Row[Any]]:
     for first in range(0, len(summaries), _KEYS_AT_ONCE):
         yield from connection.execute(_FIND, {"keys": [each.key for each in summaries[first : first + _KEYS_AT_ONCE]]})
 
@@ -130,6 +137,6 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
 
 @cache
 def _source_hash(package: str) -> str:
-    """A release's number would not do, since a checkout keeps its number while its rules change."""
+    """A release's number would not do as the code's version, since a checkout keeps it while its rules change."""
     files = sorted(Path(import_module(package).__path__[0]).rglob("*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:8]
