@@ -154,7 +154,7 @@ def _import_log(file: Path, suite: str | None, model: str | None, revision: str 
 
 def _import_bundle(file: Path, as_json: bool) -> None:
     with Platform() as platform:
-        note("Scoring the bundle's replies again. If you stop this, the same command goes on.")
+        note("Checking the bundle's numbers. If you stop this, the same command goes on.")
         imported = load_bundle(platform, file)
     if as_json:
         print_json(imported)
