@@ -1,5 +1,6 @@
 """The database: one engine, durable transactions, and its migrations."""
 
+import json
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import structlog
+from pydantic_core import from_json
 from sqlalchemy import URL, BigInteger, Connection, Engine, Integer, Table, create_engine, event, inspect
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import OperationalError
@@ -170,6 +172,7 @@ class Sqlite(Database):
             pool_size=16,
             max_overflow=-1,
             hide_parameters=True,
+            json_deserializer=_read_json,
         )
         event.listen(self.engine, "connect", _configure)
         # SQLite's own wait for a busy writer is a sleep and a retry. Threads queue here instead.
@@ -178,7 +181,8 @@ class Sqlite(Database):
     @contextmanager
     def connect(self) -> Iterator[Connection]:
         with self._explaining(), self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+            # This takes no lock and cannot fail, so it goes straight to the driver, which is several times quicker.
+            connection.connection.cursor().execute("BEGIN")
             yield connection
 
     @contextmanager
@@ -232,6 +236,14 @@ def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _read_json(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError:
+        # Python's own parser is slower, but it also reads half of a surrogate pair, and deep nesting.
+        return json.loads(text)
 
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
