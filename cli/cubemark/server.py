@@ -10,6 +10,7 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
+from cubemark.gc_tuning import gc_paused
 from cubemark.platform import LEADERBOARD_SERVICES, Platform
 from cubemark.terminal import note
 from cubemark_runtime.hosting.gunicorn_server import Gunicorn
@@ -38,6 +39,7 @@ class Server(Gunicorn):
         self._signalled_at: float | None = None
         super().__init__(listener, CALL_STOP_SECONDS + 2 * REQUEST_STOP_SECONDS)
 
+    @gc_paused()
     def load(self) -> Platform:
         platform = Platform()
         for service in {*ROUTES.values(), "web"}:

@@ -94,7 +94,7 @@ def submit(
         if not quiet and sent.status in ("accepted", "scoring"):
             note(f"Accepted as {sent.id}." + " Scoring; if you stop waiting, the same command goes on." * wait)
         while wait and sent.status in ("accepted", "scoring"):
-            time.sleep(pause := min(1.3 * pause, LONGEST_POLL_SECONDS))
+            time.sleep(pause := min(1.15 * pause, LONGEST_POLL_SECONDS))
             sent = remote.call(Submission, "GET", own)
         if sent.status == "scored" and receipt:
             text = remote.call(Receipt, "GET", f"{own}/receipt").model_dump_json(indent=1)
