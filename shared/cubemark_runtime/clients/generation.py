@@ -30,6 +30,11 @@ class GenerationClient(ServiceClient):
         """Only ids and prompts. A private suite's need a key that it allows."""
         return self.fetch(TaskPage, f"/api/v1/suites/{_suite_name(name)}/tasks", offset=offset, limit=limit)
 
+    def picture(self, name: str, task_id: str, number: int) -> bytes:
+        """One of a task's pictures, as a PNG. For a private suite, this needs a key that it allows."""
+        path = f"/api/v1/suites/{_suite_name(name)}/picture"
+        return self.request("GET", path, query={"task": task_id, "number": number}).content
+
     def suite(self, name: str) -> SuiteWithTasks:
         """A suite with its tasks' hashes and references. Internal: never pass it on to a visitor."""
         return self.fetch(SuiteWithTasks, f"/internal/suites/{_suite_name(name)}")

@@ -1,6 +1,8 @@
+import base64
 import csv
 import io
 import json
+import re
 
 import pytest
 from werkzeug.test import Client
@@ -79,6 +81,21 @@ def test_a_private_suite_shows_its_totals_and_no_puzzle(platform, tmp_path):
         assert visitor.get(f"{path}?suite=mine&task=step").status_code == 401
     assert visitor.get("/puzzle?suite=mine").status_code == 404
     assert operator.get("/api/v1/results/puzzle/answers?suite=mine&task=step").json["answers"][0]["result"]["solved"]
+
+
+@pytest.mark.slow
+def test_a_private_puzzle_s_page_holds_its_pictures_for_the_operator_alone(platform, tmp_path):
+    add_suite(platform, write_puzzle_suite(tmp_path, private=True))
+    browser, operator = Client(platform), Team(platform, "operator", "admin")
+    page, picture = "/puzzle/answers?suite=mine&task=step", "/api/v1/suites/mine/picture?task=step&number="
+
+    assert [browser.get(path).status_code for path in (page, f"{picture}1")] == [401, 401]
+    browser.post("/sign-in", data={"key": operator.key})
+    shown = browser.get(page)
+
+    held = [base64.b64decode(text) for text in re.findall(r'src="data:image/png;base64,([^"]+)"', shown.text)]
+    assert held == [operator.get(f"{picture}{number}").data for number in (1, 2, 3, 4)]
+    assert shown.headers["Cache-Control"] == "no-store"
 
 
 @pytest.mark.slow

@@ -1,9 +1,12 @@
 """The puzzle track's part in the site: its families and puzzles, and every model's answer to one puzzle."""
 
+from base64 import b64encode
 from functools import cache
+from urllib.parse import urlencode
 
 from flask import Blueprint, render_template, request
 
+from cubemark_runtime.clients.generation import GenerationClient
 from cubemark_runtime.clients.scoring import ScoringClient
 from cubemark_schema.errors import NotFound
 from cubemark_schema.paging import MAX_LONG_LIMIT
@@ -24,8 +27,8 @@ blueprint = Blueprint("puzzle", __name__)
 
 ANSWERS_PER_PAGE = 24
 _RESULTS = "/api/v1/results/puzzle"
-_PICTURED = {"suite": "puzzle-pictures", "task": "copy-3-1"}
-"""The example of `copy`. Its pictures come from the API, which draws those of a suite's tasks."""
+_PICTURED = ("puzzle-pictures", "copy-3-1")
+"""The suite and the task of the example of `copy`. Its pictures come from the API, which draws those of a suite's tasks."""
 
 
 @blueprint.get("/puzzle")
@@ -40,7 +43,7 @@ def show() -> str:
         families=FAMILIES,
         levels=SUITE_LEVELS,
         examples={"pack": _example("pack"), "pipes": _example("pipes")},
-        pictured=_PICTURED | {"figure": puzzle_figure(_answers(_PICTURED["suite"], _PICTURED["task"], 1).puzzle)},
+        pictured={"address": _picture_url(*_PICTURED, 1), "figure": puzzle_figure(_answers(*_PICTURED, 1).puzzle)},
         suite=suite.name,
         names=names,
         groups=sorted(groups.items()),
@@ -61,7 +64,10 @@ def show_answers() -> str:
         model=model,
         family=FAMILIES[found.puzzle.family],
         prompt=prompts.prompt(found.puzzle),
-        captions=prompts.captions(found.puzzle),
+        pictures=[
+            (_picture_source(found, number), caption)
+            for number, caption in enumerate(prompts.captions(found.puzzle), 1)
+        ],
         given=puzzle_figure(found.puzzle),
         answer_figure=answer_figure,
         offset=offset,
@@ -76,6 +82,18 @@ def _answers(suite: str, task: str, limit: int, offset: int = 0, model: str | No
     )
 
 
+def _picture_url(suite: str, task: str, number: int) -> str:
+    return f"/api/v1/suites/{suite}/picture?{urlencode({'task': task, 'number': number})}"
+
+
+def _picture_source(found: PuzzleAnswers, number: int) -> str:
+    """The operator's cookie means nothing to the API, so a private suite's picture is put in the page itself."""
+    if not found.private:
+        return _picture_url(found.suite, found.task_id, number)
+    png = api(GenerationClient).picture(found.suite, found.task_id, number)
+    return f"data:image/png;base64,{b64encode(png).decode()}"
+
+
 @cache
 def _example(family: FamilyName) -> tuple[Figure, Figure]:
     """A puzzle and its solution. It is a training example, so it gives away no puzzle of any test."""
@@ -88,5 +106,5 @@ PART = WebPart(
     links={"Puzzles": "puzzle.show"},
     invitation=("See the puzzles", "puzzle.show"),
     task_page="puzzle.show_answers",
-    example=lambda _board: HomeExample("/api/v1/suites/{suite}/picture?task={task}&number=1".format(**_PICTURED)),
+    example=lambda _board: HomeExample(_picture_url(*_PICTURED, 1)),
 )
