@@ -33,4 +33,5 @@ async function passFrames(count: number): Promise<void> {
   while (count-- > 0) await new Promise(requestAnimationFrame);
 }
 
-Object.assign(globalThis, { fetchBuild, gpu, passFrames, show, unlink: linkViewers(viewers), viewers });
+linkViewers(viewers);
+Object.assign(globalThis, { fetchBuild, gpu, passFrames, show, viewers });

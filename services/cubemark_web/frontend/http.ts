@@ -7,9 +7,9 @@ export interface Problem {
   detail: string;
 }
 
-/** Its message is fit to show. `passing` says that the same request may well succeed next time. */
+/** Its message is fit to show. `isTemporary` says that the same request may well succeed next time. */
 export class ApiError extends Error {
-  constructor(readonly problem: Problem, readonly passing: boolean) {
+  constructor(readonly problem: Problem, readonly isTemporary: boolean) {
     super(problem.detail);
   }
 }

@@ -26,12 +26,12 @@ async function download(url: string, signal: AbortSignal): Promise<Downloaded> {
     return { kind: "build", createViewer: (at) => new Viewer(at), showIn: (viewer) => (viewer as Viewer).show(build) };
   }
   // A visitor who votes only on builds never loads the code for scenes.
-  const { fetchScene, placingOf, SceneViewer } = await import("../scene/diorama.ts");
+  const { fetchScene, placementOf, SceneViewer } = await import("../scene/drawn_scene.ts");
   const scene = await fetchScene(sceneAlias, signal);
   return {
     kind: "scene",
     createViewer: (at) => new SceneViewer(at, "scene"),
-    showIn: (viewer) => (viewer as InstanceType<typeof SceneViewer>).show(scene, placingOf(scene)),
+    showIn: (viewer) => (viewer as InstanceType<typeof SceneViewer>).show(scene, placementOf(scene)),
   };
 }
 

@@ -3,20 +3,21 @@
 import { element } from "../dom.ts";
 import { Downloads } from "../panel/downloads.ts";
 import { bindShortcuts } from "../shortcuts.ts";
+import { counted } from "../wording.ts";
 import { type Choice, type Reveal, type Side, SIDES } from "./api.ts";
 
 type Phase = "loading" | "open" | "sending" | "revealed" | "stuck" | "finished";
 
 const LONG_PROMPT = 140;
 
-export class Screen {
+export class ArenaScreen {
   readonly root = element(".arena");
   readonly choices = [...this.root.querySelectorAll<HTMLButtonElement>("[data-choice]")];
   readonly skip = element<HTMLButtonElement>("#skip");
   readonly next = element<HTMLButtonElement>("#next");
   readonly retry = element<HTMLButtonElement>("#retry");
   readonly reset = element<HTMLButtonElement>("#reset");
-  readonly goOn = element<HTMLButtonElement>("#go-on");
+  readonly keepLooking = element<HTMLButtonElement>("#go-on");
   readonly #prompt = element("#prompt");
   readonly #trouble = element("#trouble");
   readonly #downloads = {
@@ -38,7 +39,9 @@ export class Screen {
         element(`#${other} [data-other]`).focus();
       };
     }
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.#enlarge(null));
+    addEventListener("keydown", ({ key, defaultPrevented }) => {
+      if (key === "Escape" && !defaultPrevented && this.root.dataset.enlarged) this.#enlarge(null);
+    });
   }
 
   /** Until the matchup has come, there is nothing to skip. */
@@ -87,7 +90,7 @@ export class Screen {
       Object.assign(element(".model", author), { textContent: model, href });
       element(".badge", author).textContent = element(".badge", author).dataset.provenance = provenance;
       if (makes !== "build") continue;
-      element(".detail", author).textContent = `${block_count.toLocaleString("en-GB")} blocks`;
+      element(".detail", author).textContent = counted(block_count, "block");
       this.#downloads[side].offer(build_id, `${model} ${this.#prompt.textContent}`);
     }
     this.next.focus();
@@ -131,8 +134,8 @@ export class Screen {
   #enlarge(enlarged: Side | null): void {
     this.root.dataset.enlarged = enlarged ?? "";
     for (const side of SIDES) {
-      element(`#${side} [data-enlarge]`).textContent = enlarged ? "Show both" : "Enlarge";
-      element(`#${side} [data-other]`).hidden = !enlarged;
+      element(`#${side} [data-enlarge]`, this.root).textContent = enlarged ? "Show both" : "Enlarge";
+      element(`#${side} [data-other]`, this.root).hidden = !enlarged;
     }
     this.root.scrollIntoView({ block: "end" });
   }

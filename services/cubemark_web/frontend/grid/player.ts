@@ -1,7 +1,8 @@
 /** The `player` macro: steps through a history, and lays an answer over it. */
 
 import { element } from "../dom.ts";
-import { countedCells, differences, pictureAfter, type Replay, worldAfter } from "./world.ts";
+import { counted } from "../wording.ts";
+import { differences, pictureAfter, type Replay, worldAfter } from "./world.ts";
 import { WorldView } from "./world_view.ts";
 
 const MS_PER_EVENT = 900;
@@ -60,12 +61,12 @@ export class Player {
     this.#view.show(answer && wrong ? { cells: answer, wrong } : pictureAfter(this.replay, at));
 
     const moment = at ? `event ${at} of ${last}` : "the start";
-    const changes = at ? `${countedCells(this.replay.steps[at - 1].changes.length)} changed` : "";
+    const changes = at ? `${counted(this.replay.steps[at - 1].changes.length, "cell")} changed` : "";
     element("[data-moment]", this.root).textContent = wrong
       ? `The answer, over the world ${at ? "after" : "at"} ${moment}`
       : [at ? `Event ${at} of ${last}` : "The start", changes].filter(Boolean).join(" · ");
     element("[data-words]", this.root).textContent = wrong
-      ? (wrong.size ? `They differ in ${countedCells(wrong.size)}.` : "They agree in every cell.")
+      ? (wrong.size ? `They differ in ${counted(wrong.size, "cell")}.` : "They agree in every cell.")
       : element(".words", this.#events[at]).textContent;
 
     this.root.toggleAttribute("data-overlaid", this.#overlaid);

@@ -58,7 +58,3 @@ export function pictureAfter(replay: Replay, eventCount: number): Picture {
   const changed = differences(cells, worldAfter(replay, eventCount - 1));
   return { cells, changed, named: replay.steps[eventCount - 1].named };
 }
-
-export function countedCells(count: number): string {
-  return `${count.toLocaleString("en-GB")} ${count === 1 ? "cell" : "cells"}`;
-}

@@ -19,7 +19,7 @@ export interface Import extends Setting {
 }
 
 /** Only a fault of the text has more than its `detail`. */
-export interface Problem {
+export interface ImportProblem {
   detail: string;
   line?: number | null;
   text_line?: number | null;
@@ -36,6 +36,6 @@ export function sendImport(request: Setting & { text: string }) {
   return ask<Import>("/api/v1/imports", request);
 }
 
-function ask<T>(url: string, body: object): Promise<T | Problem> {
+function ask<T>(url: string, body: object): Promise<T | ImportProblem> {
   return post<T>(url, body, TIMEOUT_MS).catch((error: ApiError) => error.problem);
 }

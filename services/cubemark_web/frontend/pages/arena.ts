@@ -1,9 +1,9 @@
 /** The arena: show a pair, take a vote, reveal who built what, go on. */
 
 import { castVote, type Choice } from "../arena/api.ts";
-import { type Round, Rounds } from "../arena/rounds.ts";
 import { PairView } from "../arena/pair_view.ts";
-import { Screen } from "../arena/screen.ts";
+import { type Round, Rounds } from "../arena/rounds.ts";
+import { ArenaScreen } from "../arena/screen.ts";
 import { ApiError } from "../http.ts";
 import { webglAvailable } from "../viewer/mod.ts";
 
@@ -15,12 +15,12 @@ class Arena {
   #turn = 0;
   #showsRepeats = false;
 
-  constructor(private readonly screen: Screen) {
+  constructor(private readonly screen: ArenaScreen) {
     this.#rounds = new Rounds(screen.root.dataset.suite!);
     for (const button of screen.choices) button.onclick = () => this.#vote(button.dataset.choice as Choice);
     for (const button of [screen.skip, screen.next, screen.retry]) button.onclick = () => this.advance();
     screen.reset.onclick = () => this.#view.resetView();
-    screen.goOn.onclick = () => {
+    screen.keepLooking.onclick = () => {
       this.#showsRepeats = true;
       this.advance();
     };
@@ -52,13 +52,13 @@ class Arena {
       this.screen.revealed(await castVote(this.#round!.matchup.token, choice));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (error.passing) return this.screen.unsent(error.message);
+      if (error.isTemporary) return this.screen.unsent(error.message);
       this.#rounds.dropAhead();
       this.screen.stuck("Your vote was not counted", error.message);
     }
   }
 }
 
-const screen = new Screen();
+const screen = new ArenaScreen();
 if (webglAvailable()) new Arena(screen).advance();
 else screen.withoutWebgl();

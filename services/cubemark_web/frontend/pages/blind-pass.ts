@@ -2,7 +2,7 @@
 
 import type { Choice, Matchup } from "../arena/api.ts";
 import { fetchPair, PairView } from "../arena/pair_view.ts";
-import { Screen } from "../arena/screen.ts";
+import { ArenaScreen } from "../arena/screen.ts";
 import { element } from "../dom.ts";
 import { ApiError, call, post } from "../http.ts";
 import { webglAvailable } from "../viewer/mod.ts";
@@ -24,7 +24,7 @@ class BlindPass {
   #waiting: Waiting = { total: 0, matchups: [] };
   #loading = new AbortController();
 
-  constructor(private readonly screen: Screen) {
+  constructor(private readonly screen: ArenaScreen) {
     for (const button of screen.choices) button.onclick = () => this.#vote(button.dataset.choice as Choice);
     screen.skip.onclick = screen.retry.onclick = () => {
       this.#waiting.matchups.push(...this.#waiting.matchups.splice(0, 1));
@@ -89,6 +89,6 @@ class BlindPass {
   }
 }
 
-const screen = new Screen();
+const screen = new ArenaScreen();
 if (webglAvailable()) new BlindPass(screen).advance();
 else screen.withoutWebgl();

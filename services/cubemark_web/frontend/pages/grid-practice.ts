@@ -1,12 +1,15 @@
+/** The practice page: a visitor paints the world that the events leave, and has it checked. */
+
 import { copy } from "../clipboard.ts";
 import { element } from "../dom.ts";
 import { Board } from "../grid/board.ts";
 import { Painter } from "../grid/painter.ts";
 import { Player } from "../grid/player.ts";
-import { countedCells, differences, type Replay, toneOf, worldAfter } from "../grid/world.ts";
+import { differences, type Replay, toneOf, worldAfter } from "../grid/world.ts";
 import { WorldView } from "../grid/world_view.ts";
 import { bindShortcuts } from "../shortcuts.ts";
 import { recall, remember } from "../tab_memory.ts";
+import { counted } from "../wording.ts";
 
 const replay: Replay = JSON.parse(element(".player").dataset.replay!);
 const { initial, shape, values, steps } = replay;
@@ -52,13 +55,13 @@ function startAgain(): void {
 
 function giveVerdict(cells: number[]): void {
   const wrong = [...differences(cells, truth).keys()];
-  if (!wrong.length) return say("good", `Exactly right: all ${countedCells(truth.length)}.`);
+  if (!wrong.length) return say("good", `Exactly right: all ${counted(truth.length, "cell")}.`);
   const missed = wrong.filter((cell) => truth[cell] !== initial[cell]).length;
   const changed = differences(initial, truth).size, disturbed = wrong.length - missed;
   say(
     "bad",
-    `Wrong in ${countedCells(wrong.length)}, marked ×. You have ${changed - missed} of ${changed} changes right.` +
-      (disturbed ? ` ${countedCells(disturbed)} should be as at the start.` : ""),
+    `Wrong in ${counted(wrong.length, "cell")}, marked ×. You have ${changed - missed} of ${changed} changes right.` +
+      (disturbed ? ` ${counted(disturbed, "cell")} should be as at the start.` : ""),
   );
 }
 

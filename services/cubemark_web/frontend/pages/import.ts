@@ -2,10 +2,11 @@
 
 import { copy } from "../clipboard.ts";
 import { element } from "../dom.ts";
-import { type Import, type Problem, sendImport } from "../import/api.ts";
+import { type Import, type ImportProblem, sendImport } from "../import/api.ts";
 import { SettingForm } from "../import/setting_form.ts";
 import { readText } from "../import/text_files.ts";
 import { ViewerPanel } from "../panel/mod.ts";
+import { counted } from "../wording.ts";
 
 /** A text field takes seconds to lay out more. */
 const MOST_EDITABLE_CHARACTERS = 500_000;
@@ -40,14 +41,21 @@ async function build(text: string): Promise<void> {
 }
 
 async function buildFile(file: File): Promise<void> {
-  if (file.size > maxBytes) return showFault(tooLarge);
+  if (file.size > maxBytes) return refuseFile(tooLarge);
   const text = await readText(file).catch(() => null);
-  if (text === null) return showFault({ detail: `${file.name} could not be read. Choose a file, not a folder.` });
+  if (text === null) return refuseFile({ detail: `${file.name} could not be read. Choose a file, not a folder.` });
   field.value = text.length > MOST_EDITABLE_CHARACTERS ? "" : text;
   await build(text);
 }
 
-function showFault({ detail, line, text_line, excerpt, repair_message, warnings = [] }: Problem): void {
+/** A refused file is the latest import too, so one that is still under way must not replace its message. */
+function refuseFile(problem: ImportProblem): void {
+  turn++;
+  status.textContent = "";
+  showFault(problem);
+}
+
+function showFault({ detail, line, text_line, excerpt, repair_message, warnings = [] }: ImportProblem): void {
   element("h2", fault).textContent = repair_message ? "This answer gives no build" : "The import did not go through";
   element("#fault-detail").textContent = detail;
   element("#fault-line").hidden = !line;
@@ -62,8 +70,7 @@ function showFault({ detail, line, text_line, excerpt, repair_message, warnings 
 
 function showBuild({ build_id, block_count, grid, warnings, expires_at }: Import): Promise<void> {
   const until = new Date(expires_at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-  const blocks = `${block_count.toLocaleString("en-GB")} ${block_count === 1 ? "block" : "blocks"}`;
-  element("#summary").textContent = `${blocks} on grid ${grid} · kept until ${until}`;
+  element("#summary").textContent = `${counted(block_count, "block")} on grid ${grid} · kept until ${until}`;
   element<HTMLAnchorElement>("#permalink").href = `/builds/${build_id}`;
   showWarnings("#warnings", warnings);
   reveal(result);

@@ -6,6 +6,6 @@ import { webglAvailable } from "../viewer/viewport.ts";
 const hasWebgl = webglAvailable();
 for (const root of document.querySelectorAll<HTMLElement>(".scene-panel")) {
   const panel = new ScenePanel(root, hasWebgl);
-  new IntersectionObserver((changes) => panel.awake = changes.at(-1)!.isIntersecting, { rootMargin: "50%" })
+  new IntersectionObserver((changes) => panel.setNearScreen(changes.at(-1)!.isIntersecting), { rootMargin: "50%" })
     .observe(root);
 }

@@ -18,14 +18,14 @@ export class Downloads {
       button.onclick = () => this.#download(button.dataset.format!);
     }
     menu.onkeydown = (event) => {
-      if (event.key !== "Escape") return;
+      if (event.key !== "Escape" || !menu.open) return;
+      event.preventDefault();
       menu.open = false;
       element("summary", menu).focus();
     };
-    addEventListener(
-      "pointerdown",
-      (event) => menu.open &&= menu.contains(event.target as Node),
-    );
+    addEventListener("pointerdown", (event) => {
+      if (!menu.contains(event.target as Node)) menu.open = false;
+    });
   }
 
   /** `name` is any text. The files are named after it. */

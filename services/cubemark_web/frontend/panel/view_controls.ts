@@ -9,7 +9,6 @@ export class ViewControls {
   readonly slider: HTMLInputElement;
   readonly #spin: HTMLElement;
   #viewers: Viewer[] = [];
-  #unlink = () => {};
 
   constructor(private readonly root: HTMLElement) {
     this.slider = element("input", root);
@@ -23,11 +22,10 @@ export class ViewControls {
     bindShortcuts(root);
   }
 
-  /** The first stage's point of view becomes that of all. */
+  /** Call this once. The first stage's point of view becomes that of all. */
   drive(stages: BuildStage[]): void {
-    this.#unlink();
     this.#viewers = stages.flatMap((stage) => stage.viewer ?? []);
-    this.#unlink = linkViewers(this.#viewers);
+    linkViewers(this.#viewers);
     this.root.hidden = this.#viewers.length === 0;
     this.#applySpin();
   }

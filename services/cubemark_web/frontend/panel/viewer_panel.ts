@@ -24,8 +24,8 @@ export class ViewerPanel {
     this.#controls.slice();
   }
 
-  clear(note = ""): void {
+  clear(): void {
     this.#downloads.withdraw();
-    this.#stage.clear(note);
+    this.#stage.clear();
   }
 }

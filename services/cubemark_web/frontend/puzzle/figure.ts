@@ -10,12 +10,12 @@ export interface Figure {
   size: Cell;
   /** Whether the size is the puzzle's box, which is then drawn with its axes. */
   boxed: boolean;
-  parts: Part[];
+  parts: FigurePart[];
   names: [text: string, cell: Cell][];
   faults: Cell[];
 }
 
-interface Part {
+interface FigurePart {
   colour: string;
   cells: Cell[];
   /** The side of each cube, as a share of its cell. */
@@ -63,8 +63,6 @@ export class DrawnFigure implements Subject {
     renderer.render(this.#scene, camera);
   }
 
-  forgetShadows(): void {}
-
   dispose(): void {
     for (const resource of this.#disposables) resource.dispose();
   }
@@ -74,7 +72,7 @@ export class DrawnFigure implements Subject {
     return resource;
   }
 
-  #addPart({ colour, cells, thickness, joined }: Part): void {
+  #addPart({ colour, cells, thickness, joined }: FigurePart): void {
     const present = new Set(cells.map(String));
     // A solid fills the middle of each cell, and of each pair, square or cube of cells that are all present.
     const solids = cells.flatMap((cell) =>

@@ -7,11 +7,13 @@ import { FIELD_OF_VIEW, HOME_DISTANCE, HOME_PITCH, KEYS_HELP, Orbit } from "./or
 const MAX_PIXEL_RATIO = 2;
 const FRAME_SECONDS = 1 / 60;
 
+/** What a viewport shows: a build, a scene or a puzzle. */
 export interface Subject {
   /** It starts at the origin, and y is up. */
   readonly box: THREE.Box3;
   draw(renderer: THREE.WebGLRenderer, camera: THREE.Camera): void;
-  forgetShadows(): void;
+  /** Called when the GPU has lost its memory, for a subject that keeps its shadows there between frames. */
+  forgetShadows?(): void;
   dispose(): void;
 }
 
@@ -28,9 +30,9 @@ export class Viewport<Shown extends Subject> extends EventTarget {
   #camera = new THREE.PerspectiveCamera(THREE.MathUtils.radToDeg(FIELD_OF_VIEW));
   #orbit = new Orbit(this.#canvas, () => this.#onMove());
   #resizing = new ResizeObserver(() => this.#onResize());
-  #scrolling = new IntersectionObserver((changes) => this.#onScroll(changes[changes.length - 1].isIntersecting));
+  #scrolling = new IntersectionObserver((changes) => this.#onScroll(changes.at(-1)!.isIntersecting));
   #isOnScreen = true;
-  protected stage: Shown | undefined;
+  protected subject: Shown | undefined;
   #rings: Float32Array = new Float32Array();
   #frame = { aim: 0, distance: 1 };
   #request: number | undefined;
@@ -50,7 +52,7 @@ export class Viewport<Shown extends Subject> extends EventTarget {
     Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: `A ${noun} in 3D. ${KEYS_HELP}` });
     // three.js uploads everything again by itself, but knows nothing of what the shadow map held.
     canvas.addEventListener("webglcontextrestored", () => {
-      this.stage?.forgetShadows();
+      this.subject?.forgetShadows?.();
       this.#requestFrame();
     });
     if (getComputedStyle(container).position === "static") container.style.position = "relative";
@@ -60,20 +62,20 @@ export class Viewport<Shown extends Subject> extends EventTarget {
   }
 
   /** Frame `rings`, from the present point of view. Resolves once the subject is drawn, or replaced. */
-  protected present(makeStage: () => Shown, rings: Float32Array): Promise<void> {
+  protected present(createSubject: () => Shown, rings: Float32Array): Promise<void> {
     this.clear();
-    this.stage = makeStage();
+    this.subject = createSubject();
     this.#rings = rings;
     this.#fit();
     return this.nextFrame();
   }
 
   clear(): void {
-    this.stage?.dispose();
-    this.stage = undefined;
+    this.subject?.dispose();
+    this.subject = undefined;
     this.renderer.clear();
     this.#lastDrawn = undefined;
-    this.#settle();
+    this.#resolveWaiting();
   }
 
   resetView(): void {
@@ -128,22 +130,22 @@ export class Viewport<Shown extends Subject> extends EventTarget {
     this.#camera.aspect = this.#orbit.camera.aspect = width / height;
     this.#orbit.camera.updateProjectionMatrix();
     this.onSized(width, height);
-    if (this.stage) this.#frame = fitFrame(this.#rings, HOME_PITCH, FIELD_OF_VIEW, width / height);
+    if (this.subject) this.#frame = fitFrame(this.#rings, HOME_PITCH, FIELD_OF_VIEW, width / height);
     return isResized;
   }
 
   protected nextFrame(): Promise<void> {
-    if (!this.stage) return Promise.resolve();
+    if (!this.subject) return Promise.resolve();
     this.#requestFrame();
     return new Promise((resolve) => this.#awaitingFrame.push(resolve));
   }
 
-  #settle(): void {
+  #resolveWaiting(): void {
     for (const resolve of this.#awaitingFrame.splice(0)) resolve();
   }
 
   #requestFrame(): void {
-    if (this.stage) this.#request ??= requestAnimationFrame((now) => this.#onFrame(now));
+    if (this.subject) this.#request ??= requestAnimationFrame((now) => this.#onFrame(now));
   }
 
   #onFrame(now: number): void {
@@ -156,10 +158,10 @@ export class Viewport<Shown extends Subject> extends EventTarget {
   }
 
   #draw(): void {
-    if (!this.stage || this.renderer.getContext().isContextLost()) return;
-    this.#placeCamera(this.stage.box);
-    this.stage.draw(this.renderer, this.#camera);
-    this.#settle();
+    if (!this.subject || this.renderer.getContext().isContextLost()) return;
+    this.#placeCamera(this.subject.box);
+    this.subject.draw(this.renderer, this.#camera);
+    this.#resolveWaiting();
   }
 
   #placeCamera(box: THREE.Box3): void {

@@ -16,7 +16,7 @@ const TURNS: Record<string, [number, number]> = {
   ArrowDown: [0, 1],
 };
 
-export class Solid {
+export class CubeView {
   #yaw = -0.5;
   #pitch = 0.4;
   #picture: Picture = { cells: [] };

@@ -12,9 +12,9 @@ import { NUMBERS_PER_QUAD } from "./quads.ts";
 const NO_CEILING = 1e4;
 const CLIP_TO_TEXTURE = new THREE.Matrix4().makeTranslation(0.5, 0.5, 0.5).scale(new THREE.Vector3(0.5, 0.5, 0.5));
 
-type StagedBuild = Pick<MeshedBuild, "size" | "parts" | "ambience" | "file">;
+type BuildData = Pick<MeshedBuild, "size" | "parts" | "ambience" | "file">;
 
-export class Stage {
+export class DrawnBuild {
   readonly scene = new THREE.Scene();
   readonly box: THREE.Box3;
   #ambience: THREE.Data3DTexture;
@@ -26,7 +26,7 @@ export class Stage {
   #wantedLayers: number | undefined;
   #hasShadows = false;
 
-  constructor(private build: StagedBuild, private materials: Materials) {
+  constructor(private build: BuildData, private materials: Materials) {
     this.box = new THREE.Box3(new THREE.Vector3(), new THREE.Vector3(...build.size));
     this.#ambience = createAmbience(build.ambience);
     this.#sun = createSun(this.box);
@@ -99,9 +99,9 @@ export function warmUp(renderer: THREE.WebGLRenderer, materials: Materials): voi
   const quad = new Uint16Array(NUMBERS_PER_QUAD).fill(1);
   const parts = [false, true].map((transparent) => ({ face: 0, transparent, vertices: quad }));
   const ambience: Ambience = { size: [1, 1, 1], blocksPerTexel: 1, texels: new Uint8Array(4) };
-  const stage = new Stage({ size: [1, 1, 1], parts, ambience, file: new Uint8Array() }, materials);
-  stage.draw(renderer, new THREE.PerspectiveCamera());
-  stage.dispose();
+  const speck = new DrawnBuild({ size: [1, 1, 1], parts, ambience, file: new Uint8Array() }, materials);
+  speck.draw(renderer, new THREE.PerspectiveCamera());
+  speck.dispose();
   renderer.clear();
 }
 
@@ -127,7 +127,7 @@ function createSun(box: THREE.Box3): THREE.OrthographicCamera {
 }
 
 /** A sheet just large enough for the longest shadow. */
-function createGround({ size: [width, height, depth], ambience }: StagedBuild, materials: Materials): THREE.Mesh {
+function createGround({ size: [width, height, depth], ambience }: BuildData, materials: Materials): THREE.Mesh {
   const reach = SUN.clone().multiplyScalar(-height / SUN.y);
   const rim = 2 * MARGIN * ambience.blocksPerTexel;
   const sheet = new THREE.PlaneGeometry(width + Math.abs(reach.x) + rim, depth + Math.abs(reach.z) + rim);

@@ -15,7 +15,7 @@ export interface LoadedScene {
 }
 
 /** Where a scene stands, so that every step of it is seen from the same place. */
-export interface Placing {
+export interface Placement {
   scale: number;
   offset: THREE.Vector3;
   box: THREE.Box3;
@@ -25,6 +25,8 @@ export interface Placing {
 const GROUND_NODE = "(ground)";
 /** Rings are one unit apart, so a room and a town are both drawn at this size. */
 const SPAN = 100;
+/** In metres. An actor that is no higher, such as a road or a rug, does not widen the view. */
+const MOST_FLAT_HEIGHT = 0.15;
 /** As in scene.css. */
 const FAULT_COLOURS: Record<Fault, string> = {
   floating: "#00d5ff",
@@ -47,15 +49,15 @@ export async function fetchScene(id: string, signal: AbortSignal): Promise<Loade
   return { model: scene, light: (await data.json()).light };
 }
 
-/** Frames what stands on the plate. A stray actor far away must not shrink the rest to a speck. */
-export function placingOf({ model }: LoadedScene): Placing {
+/** Frames what stands on the ground plate. A stray actor far away must not shrink the rest to a speck. */
+export function placementOf({ model }: LoadedScene): Placement {
   const boxOf = (node: THREE.Object3D) => new THREE.Box3().setFromObject(node);
-  const isGround = (node: THREE.Object3D) => node.userData.name === GROUND_NODE;
-  const plate = boxOf(model.children.find(isGround)!);
+  const ground = boxOf(model.children.find(isGround)!);
+  const plate = ground.clone();
   plate.max.y = 2 * plate.max.x;
   const actors = model.children.filter((node) => !isGround(node)).map((node) => boxOf(node).intersect(plate));
-  const standing = actors.filter((box) => box.max.y > 0.15);
-  const framed = standing.length ? standing : [boxOf(model.children.find(isGround)!)];
+  const standing = actors.filter((box) => box.max.y > MOST_FLAT_HEIGHT);
+  const framed = standing.length ? standing : [ground];
   const whole = framed.reduce((all, box) => all.union(box), new THREE.Box3());
   whole.min.y = 0;
   const size = whole.getSize(new THREE.Vector3());
@@ -70,14 +72,14 @@ export function placingOf({ model }: LoadedScene): Placing {
   return { scale, offset: whole.min.multiplyScalar(-scale), box, rings };
 }
 
-export class Diorama implements Subject {
+export class DrawnScene implements Subject {
   readonly box: THREE.Box3;
   #scene = new THREE.Scene();
   #sun: THREE.DirectionalLight;
-  #paints = new Map<string, THREE.Material>();
+  #materials = new Map<string, THREE.Material>();
   #hasShadows = false;
 
-  constructor({ model, light }: LoadedScene, { scale, offset, box }: Placing, faults?: Faults) {
+  constructor({ model, light }: LoadedScene, { scale, offset, box }: Placement, faults?: Faults) {
     this.box = box;
     model.scale.setScalar(scale);
     model.position.copy(offset);
@@ -88,7 +90,7 @@ export class Diorama implements Subject {
     const faulty = new Map(
       Object.entries(faults ?? {}).flatMap(([fault, ids]) => ids.map((id) => [id, fault as Fault])),
     );
-    for (const actor of model.children) this.#dress(actor, faulty.get(actor.userData.name));
+    for (const actor of model.children) this.#paintActor(actor, faulty.get(actor.userData.name));
   }
 
   forgetShadows(): void {
@@ -106,15 +108,17 @@ export class Diorama implements Subject {
       if (node instanceof THREE.Box3Helper) node.dispose();
       else if (node instanceof THREE.Mesh) node.geometry.dispose();
     });
-    for (const held of [this.#sun, ...this.#paints.values()]) held.dispose();
+    for (const held of [this.#sun, ...this.#materials.values()]) held.dispose();
   }
 
-  #dress(actor: THREE.Object3D, fault: Fault | undefined): void {
-    const isGround = actor.userData.name === GROUND_NODE;
+  #paintActor(actor: THREE.Object3D, fault: Fault | undefined): void {
     actor.traverse((node) => {
       if (!(node instanceof THREE.Mesh)) return;
-      node.material = this.#paint(fault ? new THREE.Color(FAULT_COLOURS[fault]) : node.material.color, isGround);
-      node.castShadow = !isGround;
+      node.material = this.#material(
+        fault ? new THREE.Color(FAULT_COLOURS[fault]) : node.material.color,
+        isGround(actor),
+      );
+      node.castShadow = !isGround(actor);
       node.receiveShadow = true;
     });
     if (!fault) return;
@@ -124,24 +128,28 @@ export class Diorama implements Subject {
     this.#scene.add(outline);
   }
 
-  #paint(color: THREE.Color, isGround: boolean): THREE.Material {
-    const key = `${color.getHex()} ${isGround}`;
-    if (!this.#paints.has(key)) {
+  #material(color: THREE.Color, forGround: boolean): THREE.Material {
+    const key = `${color.getHex()} ${forGround}`;
+    if (!this.#materials.has(key)) {
       // Far away, depth alone cannot tell the ground from the water that lies on it.
-      const behind = { polygonOffset: isGround, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
-      this.#paints.set(
+      const behind = { polygonOffset: forGround, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
+      this.#materials.set(
         key,
         new THREE.MeshLambertMaterial({ color, flatShading: true, side: THREE.DoubleSide, ...behind }),
       );
     }
-    return this.#paints.get(key)!;
+    return this.#materials.get(key)!;
   }
 }
 
-export class SceneViewer extends Viewport<Diorama> {
-  show(scene: LoadedScene, placing: Placing, faults?: Faults): Promise<void> {
-    return this.present(() => new Diorama(scene, placing, faults), placing.rings);
+export class SceneViewer extends Viewport<DrawnScene> {
+  show(scene: LoadedScene, placement: Placement, faults?: Faults): Promise<void> {
+    return this.present(() => new DrawnScene(scene, placement, faults), placement.rings);
   }
+}
+
+function isGround(node: THREE.Object3D): boolean {
+  return node.userData.name === GROUND_NODE;
 }
 
 function createSun(light: LoadedScene["light"], box: THREE.Box3): THREE.DirectionalLight {
