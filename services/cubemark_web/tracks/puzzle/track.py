@@ -28,7 +28,7 @@ blueprint = Blueprint("puzzle", __name__)
 ANSWERS_PER_PAGE = 24
 _RESULTS = "/api/v1/results/puzzle"
 _PICTURED = ("puzzle-pictures", "copy-3-1")
-"""The suite and the task of the example of `copy`. Its pictures come from the API, which draws those of a suite's tasks."""
+"""The suite and the task of the example of `copy`. The API draws pictures only of a suite's tasks."""
 
 
 @blueprint.get("/puzzle")
