@@ -23,8 +23,8 @@ def render(
 
     Ask for all the views of a scene at once, since they share their set-up:
 
-        crate = Mesh(vertices, faces, colours)
-        front, above = render(Scene([Instance(crate)]), [Camera((0, -5, 2), (0, 0, 0)), Camera((0, 0, 9), (0, 0, 0))])
+        scene = MeshScene([PlacedMesh(ColouredMesh(vertices, faces, colours))])
+        front, above = render(scene, [Camera((0, -5, 2), (0, 0, 0)), Camera((0, 0, 9), (0, 0, 0))])
 
     Raises `BadInput` for a malformed scene, and `TooLarge` for over `MAX_TRIANGLES` among its instances.
     """
