@@ -160,6 +160,7 @@ def test_a_pass_in_the_browser_ends_with_the_names_and_the_commands_report(home,
                 page.get_by_text("Pair 2 of 2").wait_for()
                 page.click("[data-choice=both_bad]")
                 page.get_by_role("cell", name="A <b>tower</b>.").wait_for()
+                page.keyboard.press("Escape")  # The arena is gone, and `visit` fails if its key handler throws.
                 assert "<i>tall</i> (A) won 0" in page.inner_text(".summary")
                 assert not scrolls_sideways(page)
             stdout, _ = process.communicate(timeout=60)
