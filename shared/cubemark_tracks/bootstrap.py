@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 RESAMPLES = 2000
 _SEED = 0
-_BLOCK = 1 << 18
-"""Draws that are worked on at once, which bounds memory."""
+_BLOCK = 1 << 15
+"""Draws that are worked on at once. So many fit in a processor's cache."""
 
 
 class Observation(NamedTuple):

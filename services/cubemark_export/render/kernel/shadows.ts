@@ -37,7 +37,7 @@ export class ShadowMap {
   /** How much of the sun a fragment that faces it sees, from 0 to 1, or -1 if it lies beyond this map. */
   sunlit(fragment: Fragment): number {
     if (!this.#locate(fragment)) return -1;
-    return this.#peakAround() <= this.#point[2] ? 1 : this.#pastBlockers(fragment);
+    return this.#isAboveAllAround() ? 1 : this.#pastBlockers(fragment);
   }
 
   /** `sunlit`, for a point with something nearer to the sun close by. */
@@ -76,12 +76,13 @@ export class ShadowMap {
     return 2 * lit / TAPS.length;
   }
 
-  #peakAround(): number {
-    const x = this.#point[0], y = this.#point[1];
+  #isAboveAllAround(): boolean {
+    const x = this.#point[0], y = this.#point[1], near = this.#point[2];
     const peaks = this.#peaks ??= this.#findPeaks(), tiles = (this.side >> TILE_BITS) + 1;
     const left = (x - WIDEST_BLUR) >> TILE_BITS, right = (x + WIDEST_BLUR) >> TILE_BITS;
     const top = ((y - WIDEST_BLUR) >> TILE_BITS) * tiles, bottom = ((y + WIDEST_BLUR) >> TILE_BITS) * tiles;
-    return Math.max(peaks[top + left], peaks[top + right], peaks[bottom + left], peaks[bottom + right]);
+    return peaks[top + left] <= near && peaks[top + right] <= near &&
+      peaks[bottom + left] <= near && peaks[bottom + right] <= near;
   }
 
   #findPeaks(): Float32Array {

@@ -8,6 +8,7 @@ Solids stand on the origin unless they say that they are centred. Angles are deg
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -102,13 +103,18 @@ def join(models: Iterable[Model]) -> Model:
 def loft(colour: Colour, *rings: Sequence[Vector]) -> Model:
     """A convex solid skinned over rings of equally many points. A ring may shrink to a line or a point."""
     numbers: dict[Vector, int] = {}
-    loops = [[numbers.setdefault(point, len(numbers)) for point in ring] for ring in rings]
+    loops = [tuple([numbers.setdefault(point, len(numbers)) for point in ring]) for ring in rings]
+    return Model(((colour, np.array(list(numbers), np.float64), _skin(*loops)),))
+
+
+@cache
+def _skin(*loops: tuple[int, ...]) -> NDArray[np.int32]:
+    """The faces over rings of vertex numbers. Most solids are boxes and cylinders, which share theirs."""
     polygons = [loops[0], loops[-1]]
     for low, high in pairwise(loops):
-        polygons += [[low[i - 1], low[i], high[i], high[i - 1]] for i in range(len(low))]
+        polygons += [(low[i - 1], low[i], high[i], high[i - 1]) for i in range(len(low))]
     corners = [list(dict.fromkeys(polygon)) for polygon in polygons]
-    faces = [(each[0], *edge) for each in corners for edge in pairwise(each[1:])]
-    return Model(((colour, np.array(list(numbers), np.float64), np.array(faces, np.int32)),))
+    return np.array([(each[0], *edge) for each in corners for edge in pairwise(each[1:])], np.int32)
 
 
 def box(colour: Colour, width: float, depth: float, height: float, top: Point | None = None) -> Model:
