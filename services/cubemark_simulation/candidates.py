@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from itertools import islice, product
 from operator import itemgetter
 
-from cubemark_simulation.situations import Situation
+from cubemark_simulation.situations import Component, Situation
 from cubemark_tracks.grid.families.mix import rings
 from cubemark_tracks.grid.worlds import World
 
@@ -184,12 +184,12 @@ def _best_reaches(world: World, workload: int, occupied: bytes) -> Callable[[int
     return best_reach
 
 
-def _components(now: Situation) -> list[tuple[list[int], list[int]]]:
+def _components(now: Situation) -> list[Component]:
     """Each nonzero component with its boundary, nearest the workload first."""
     found = []
     seen: set[int] = set()
     for cell in now.occupied_cells():
         if cell not in seen:
-            found.append(now.world.geometry.component(now.cells, cell))
+            found.append(now.component(cell))
             seen.update(found[-1][0])
     return sorted(now.draws.shuffled(found), key=lambda parts: abs(len(parts[0]) + len(parts[1]) - now.workload))

@@ -13,6 +13,9 @@ PUBLISHED_EVENTS = 128
 REMEMBERED_STATES = 8
 _LARGE_CHANGE = 4
 
+Component = tuple[list[int], list[int]]
+"""The cells inside it, and the cells that touch them."""
+
 
 class Situation:
     """A world part of the way through a history."""
@@ -23,6 +26,7 @@ class Situation:
         self.occupied = world.size - self.cells.count(0)
         self.elapsed = 0
         self._earlier: deque[list[int]] = deque(maxlen=REMEMBERED_STATES)
+        self._components: dict[int, Component] = {}
 
     @property
     def density(self) -> float:
@@ -39,6 +43,12 @@ class Situation:
     def empty_cells(self) -> list[int]:
         return [cell for cell, value in enumerate(self.cells) if not value]
 
+    def component(self, start: int) -> Component:
+        """It is remembered until an event changes a cell in it or beside it."""
+        if start not in self._components:
+            self._components[start] = self.world.geometry.component(self.cells, start)
+        return self._components[start]
+
     def occupied_after(self, changes: dict[int, int]) -> int:
         filled = countOf(map(self.cells.__getitem__, changes), 0)
         return self.occupied + filled - countOf(changes.values(), 0)
@@ -53,7 +63,7 @@ class Situation:
                 if earlier[cell] != value and (differences := differences + 1) > slack:
                     break
             else:
-                if sum(map(ne, earlier, self._after(changes))) <= slack:
+                if _nearly_equal(earlier, self._after(changes), slack):
                     return True
         return False
 
@@ -62,9 +72,20 @@ class Situation:
         self.elapsed += 1
         self._earlier.append(self.cells)
         self.cells = self._after(changes)
+        changed = set(changes)
+        for start, (inside, boundary) in list(self._components.items()):
+            if not (changed.isdisjoint(inside) and changed.isdisjoint(boundary)):
+                del self._components[start]
 
     def _after(self, changes: dict[int, int]) -> list[int]:
         cells = self.cells.copy()
         for cell, value in changes.items():
             cells[cell] = value
         return cells
+
+
+def _nearly_equal(first: list[int], second: list[int], slack: int) -> bool:
+    """`slack` is 0 or 1. One different cell leaves one half equal, which is far quicker to check than each cell."""
+    half = len(first) // 2
+    has_equal_half = first[:half] == second[:half] or first[half:] == second[half:]
+    return has_equal_half and sum(map(ne, first, second)) <= slack

@@ -116,7 +116,7 @@ class World:
 
     def state_to_json(self, state: Sequence[int]) -> dict[str, Any]:
         places = self.geometry.coordinates
-        return {"cells": [[list(place), value] for place, value in zip(places, state, strict=True) if value]}
+        return {"cells": [[[*place], value] for place, value in zip(places, state, strict=True) if value]}
 
     def state_text(self, state: Sequence[int]) -> str:
         """`state_to_json` as compact text: how prompts show a state, and the perfect answer."""
