@@ -6,6 +6,7 @@ from cubemark.platform import Platform
 from cubemark_runtime.settings import load_settings
 from tests.support import head_starts
 from tests.support.back_ends import POSTGRES_HOMES, S3, Postgres, Sqs
+from tests.support.processes import WARM_COMMAND
 
 _LONGEST = (
     "tests/infra/test_images.py",
@@ -65,6 +66,7 @@ def _head_starts(tmp_path_factory):
         head_starts.copy_new_databases(patch, tmp_path_factory.mktemp("database"))
         head_starts.share_compiled_templates(patch, tmp_path_factory.mktemp("templates"))
         yield
+    WARM_COMMAND.close()
 
 
 @pytest.fixture(scope="session", autouse=True)

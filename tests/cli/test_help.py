@@ -7,7 +7,7 @@ import typer
 
 from cubemark.main import COMMANDS
 from tests.support.needs import ROOT
-from tests.support.processes import cubemark
+from tests.support.processes import COMMAND, cubemark
 
 
 def walk(words, command):
@@ -68,3 +68,12 @@ def test_help_gives_an_option_one_name_and_a_switch_no_type(tmp_path):
 
     assert {"--out", "-o", "--judge-model", "--overview-only"} <= set(shown.split())
     assert not re.search("--output|vlm|<bool>", shown)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_loads_in_a_new_interpreter(tmp_path, name):
+    """Most tests fork the command from a process that has imported much already, which could hide an import cycle."""
+    done = cubemark(tmp_path, name, "--help", command=COMMAND)
+
+    assert (done.returncode, done.stderr) == (0, "")

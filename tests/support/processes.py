@@ -8,8 +8,10 @@ import sys
 from contextlib import contextmanager
 
 from tests.support.back_ends import POSTGRES_HOMES
+from tests.support.warm_command import PATIENCE_SECONDS, WarmCommand
 
 COMMAND = (sys.executable, "-m", "cubemark")
+WARM_COMMAND = WarmCommand()
 
 
 def environment(home, **variables):
@@ -35,10 +37,15 @@ def start(home, *arguments, command=COMMAND, **variables):
 
 
 def cubemark(home, *arguments, **variables):
-    """Run the command to its end, and return the completed process."""
+    """Run the command to its end, and return the completed process.
+
+    With `command`, or with a variable that Python reads as it starts, it runs in a new interpreter.
+    """
+    if not any(name == "command" or name.startswith("PYTHON") for name in variables):
+        return WARM_COMMAND.run(list(map(str, arguments)), environment(home, **variables), home.parent)
     with start(home, *arguments, **variables) as process:
         try:
-            stdout, stderr = process.communicate(timeout=180)
+            stdout, stderr = process.communicate(timeout=PATIENCE_SECONDS)
         finally:
             process.kill()
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
