@@ -25,7 +25,7 @@ CADDYFILE = INFRA / "compose" / "Caddyfile"
 
 
 def tool(name):
-    return shutil.which(name) or lacking(f"{name} is not on PATH; .ci/infra-tools installs it")
+    return shutil.which(name) or lacking(f"{name} is not on PATH; .ci/run installs it")
 
 
 def tools_folder(name):
