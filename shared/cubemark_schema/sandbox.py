@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, ConfigDict
 
-from cubemark_schema.base import Shape
+from cubemark_schema.base import Message, Shape
 from cubemark_schema.errors import BadInput
 from cubemark_schema.voxel.builds import GridSize, PaletteName, VoxelResult
 
@@ -30,7 +30,7 @@ class ProgramFailed(BadInput):
         """The program's own line, counted from 1. The message already mentions it."""
 
 
-class BuildRequest(Shape):
+class BuildRequest(Message):
     code: Code
     grid: GridSize
     palette: PaletteName

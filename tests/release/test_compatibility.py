@@ -1,5 +1,6 @@
 """Services of different releases can read each other's replies, jobs and stored data."""
 
+import inspect
 import json
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,10 @@ from pydantic import Field, RootModel, ValidationError, create_model
 from pydantic.json_schema import models_json_schema
 from werkzeug.test import Client
 
+from cubemark_runtime.clients.base import INTERNAL_PREFIX
 from cubemark_runtime.clients.generation import GenerationClient
+from cubemark_runtime.topology import SERVICES
+from cubemark_schema.base import Message
 from cubemark_schema.catalog import FOLDER
 from cubemark_schema.runs import RUN_REQUESTED, RunRequested
 from tests.release.compatibility import breaks, merged
@@ -81,6 +85,17 @@ def test_a_reply_with_new_fields_is_read(platform):
 
     assert later.suites() == present.suites() != []
     assert later.runs() == present.runs()
+
+
+def test_every_request_between_services_may_gain_fields(platform):
+    bodies = [
+        inspect.signature(app.view_functions[rule.endpoint]).parameters.get("body")
+        for app in map(platform.app, SERVICES)
+        for rule in app.url_map.iter_rules()
+        if rule.rule.startswith(INTERNAL_PREFIX)
+    ]
+
+    assert {issubclass(body.annotation, Message) for body in bodies if body} == {True}
 
 
 def test_a_job_with_new_fields_reaches_the_leaderboard(platform, monkeypatch):

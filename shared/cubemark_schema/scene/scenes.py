@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from cubemark_schema.base import Shape, content_hash
+from cubemark_schema.base import Message, Shape, content_hash
 from cubemark_schema.sandbox import Code
 
 MAX_ACTORS = 5000
@@ -86,7 +86,7 @@ class AssetOutline(Shape):
     """For suggesting it in place of an id that does not exist."""
 
 
-class EditRequest(Shape):
+class EditRequest(Message):
     code: Code
     scene: Scene
     assets: dict[str, AssetOutline]
@@ -111,7 +111,7 @@ class Viewpoint(Shape):
 OverviewNumber = Annotated[int, Field(ge=1, le=4)]
 
 
-class RenderRequest(Shape):
+class RenderRequest(Message):
     scene: Scene
     """Its packs must be built in, or stored."""
     views: list[OverviewNumber | Viewpoint] = Field([1, 2, 3, 4], min_length=1, max_length=MOST_VIEWS)
