@@ -17,6 +17,7 @@ log = structlog.get_logger()
 POLL_SECONDS = 0.2
 LONG_POLL_SECONDS = 5
 OUTAGE_PAUSE_SECONDS = 2
+GATHER_SECONDS = 1
 LARGEST_GROUP = 200
 
 _JOB_SECONDS = Histogram(
@@ -131,7 +132,7 @@ class Worker:
             try:
                 if (job := self._await_job()) and 1 < self._work(job) < LARGEST_GROUP:
                     # A flood is under way, and the worker is keeping up. Larger groups take fewer commits.
-                    self._stopping.wait(POLL_SECONDS)
+                    self._stopping.wait(GATHER_SECONDS)
             except Exception as error:
                 log.error("could not reach the queue", reason=str(error), exc_info=not isinstance(error, Unavailable))
                 self._stopping.wait(OUTAGE_PAUSE_SECONDS)
