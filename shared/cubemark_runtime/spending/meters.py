@@ -159,14 +159,19 @@ class Meter:
         """Reserve the request in the database. Returns False if it has to wait for others that are in flight."""
         accounts, call = self._accounts, self._call
 
-        def write(transaction: Connection) -> str | None:
+        def write(transaction: Connection) -> str:
             if self._check:
                 self._check(transaction)
-            return None if call.worst_usd == 0 else accounts.budget.reserve(transaction, call.subject, call.worst_usd)
+            return accounts.budget.reserve(transaction, call.subject, call.worst_usd)
 
+        if call.worst_usd == 0:
+            # A free request has nothing to write, so it does not queue behind other threads' commits.
+            if self._check:
+                with accounts.database.connect() as connection:
+                    self._check(connection)
+            return True
         try:
-            if self._check or call.worst_usd != 0:
-                self._request_id = accounts.database.in_group(write)
+            self._request_id = accounts.database.in_group(write)
         except BudgetInUse:
             return False
         return True

@@ -177,7 +177,10 @@ class Scheduler:
 
     @contextmanager
     def metered(self, call: Call, check: Callable[[Connection], None] | None = None) -> Iterator[Meter]:
-        """The meter of one call. `check` runs in the transaction that reserves each try, and raises to prevent it."""
+        """The meter of one call. `check` runs in the transaction that reserves each try, and raises to prevent it.
+
+        A free call reserves nothing, so `check` may only read.
+        """
         with closing(Meter(self._accounts, call, check)) as meter:
             self._meters.add(meter)
             try:
