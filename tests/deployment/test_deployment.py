@@ -156,12 +156,15 @@ class TestUnderFaults:
 
         assert doubled >= worked > set()
 
-    def test_the_results_equal_those_of_the_undisturbed_tour_but_for_a_lost_call(self, disturbed, undisturbed):
+    def test_the_results_equal_those_of_the_undisturbed_tour_but_for_lost_calls(self, disturbed, undisturbed):
         results, expected = deepcopy(disturbed.results), undisturbed.results
         tall, calm = results["runs"]["tall"], expected["runs"]["tall"]
+        judged, calmly_judged = (each["runs"]["builder"]["judge_bill"] for each in (results, expected))
 
         assert (tall["run"]["lost_calls"], sum(sample["lost_calls"] for sample in tall["samples"])) == (1, 1)
-        for spending, without in zip([tall["run"], *tall["samples"]], [calm["run"], *calm["samples"]], strict=True):
+        assert judged["lost_calls"] == 1
+        bills = [judged, tall["run"], *tall["samples"]]
+        for spending, without in zip(bills, [calmly_judged, calm["run"], *calm["samples"]], strict=True):
             assert (spending["possibly_billed_usd"] > 0) == (spending["lost_calls"] > 0)
             assert spending["cost_usd"] == pytest.approx(without["cost_usd"] + spending["possibly_billed_usd"])
             spending.update(lost_calls=0, possibly_billed_usd=0, cost_usd=without["cost_usd"])
