@@ -5,7 +5,7 @@ Both releases' servers run throughout, and a relay in front of each service choo
 
 import io
 import subprocess
-import tarfile
+import zipfile
 from contextlib import ExitStack
 
 import httpx
@@ -45,15 +45,16 @@ PAGES = [
 @pytest.fixture(scope="module")
 def released_code(tmp_path_factory):
     """Its value for PYTHONPATH. A shallow clone lacks the commit, which is no fault even in CI."""
+    command = ["git", "archive", "--format=zip", RELEASED, "services", "shared"]
     try:
-        archive = subprocess.run(["git", "archive", RELEASED, "services", "shared"], cwd=ROOT, capture_output=True)
+        archive = subprocess.run(command, cwd=ROOT, capture_output=True)
     except FileNotFoundError:
         pytest.skip("git is not installed, so the released code cannot be read")
     if archive.returncode:
         pytest.skip(f"this checkout's history does not have the released commit, {RELEASED}")
     folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+    with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder)
     return f"{folder / 'services'}:{folder / 'shared'}"
 
 
