@@ -2,7 +2,19 @@
 
 import { MARGIN } from "@drawing/ambience.ts";
 import { BLOCKS } from "@drawing/blocks.ts";
-import { BOUNCE, finishOf, GLOW, GROUND_SHADE, SKYLIGHT, SUN, SUNLIGHT } from "@drawing/light.ts";
+import {
+  BOUNCE,
+  CREVICE,
+  CROWDING,
+  finishOf,
+  GLOSS,
+  GLOW,
+  GROUND_SHADE,
+  SKY_SHARE,
+  SKYLIGHT,
+  SUN,
+  SUNLIGHT,
+} from "@drawing/light.ts";
 import { AmbienceSampler } from "./ambience.ts";
 import { display } from "./colour.ts";
 import { AIR, CLEAR, coordinateOf, Grid, SOLID } from "./grid.ts";
@@ -119,25 +131,27 @@ export class Blocks implements Subject {
     if (id !== this.#cornersFace) this.#measureCorners(id);
     const corners = this.#corners, spot = this.#spot, around = this.#ambience.found;
     const openness = mix(mix(corners[0], corners[1], spot[0]), mix(corners[2], corners[3], spot[0]), spot[1]);
-    this.#ambience.sample(place, normal, 1.6);
-    const crevice = mix(0.42, 1, openness), exposure = crevice * (1 - 0.7 * smoothstep(0.04, 0.8, around[3]));
+    this.#ambience.sample(place, normal, CROWDING.lift);
+    const crevice = mix(CREVICE.light, 1, openness);
+    const exposure = crevice * (1 - CROWDING.dimming * smoothstep(CROWDING.from, CROWDING.to, around[3]));
     const sunlit = facing > 0 ? Math.abs(this.#shadows.sunlit(fragment)) : 0;
-    const direct = facing * sunlit * mix(crevice, 1, 0.45);
-    // The sky is brighter on one side, so that walls out of the sun still differ.
-    const ambient = axis === 2 ? 0.86 * exposure : exposure, skyward = 0.55 + 0.45 * normal[1];
+    const direct = facing * sunlit * mix(crevice, 1, CREVICE.sunSpared);
+    const ambient = axis === 2 ? SKY_SHARE.acrossZ * exposure : exposure;
+    const skyward = SKY_SHARE.wall + SKY_SHARE.upwards * normal[1];
 
     let glint = 0, grazing = 0;
     if (material.isGlossy) {
       const x = SUN[0] - ray[0], y = SUN[1] - ray[1], z = SUN[2] - ray[2];
       const halfway = normal[axis] * (SUN[axis] - ray[axis]) / Math.sqrt(x * x + y * y + z * z);
       const slant = 1 - Math.abs(ray[axis]);
-      glint = halfway > 0.85 ? 0.12 * halfway ** 40 * sunlit : 0;
+      glint = halfway > 0.85 ? GLOSS.glint * halfway ** GLOSS.sharpness * sunlit : 0;
       grazing = slant * slant * slant * slant;
-      colour[3] = mix(colour[3], 1, 0.5 * grazing);
+      colour[3] = mix(colour[3], 1, GLOSS.opacity * grazing);
     }
     for (let i = 0; i < 3; i++) {
-      const light = mix(BOUNCE[i], SKYLIGHT[i], skyward) * ambient + SUNLIGHT[i] * direct + 0.85 * around[i] * crevice;
-      colour[i] = display(colour[i] * light + glint * SUNLIGHT[i] + 0.22 * grazing * exposure * SKYLIGHT[i]);
+      const daylight = mix(BOUNCE[i], SKYLIGHT[i], skyward) * ambient + SUNLIGHT[i] * direct;
+      const light = daylight + GLOW.cast * around[i] * crevice;
+      colour[i] = display(colour[i] * light + glint * SUNLIGHT[i] + GLOSS.sheen * grazing * exposure * SKYLIGHT[i]);
     }
   }
 

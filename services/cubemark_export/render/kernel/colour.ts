@@ -1,8 +1,8 @@
 /** Between the sRGB of files and the linear light in which shading is done. */
 
+import { KNEE } from "@drawing/light.ts";
 import type { Vector } from "./maths.ts";
 
-const KNEE = 0.7;
 const STEPS_PER_UNIT = 4096;
 const BRIGHTEST = 4;
 

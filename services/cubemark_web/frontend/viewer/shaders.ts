@@ -2,8 +2,22 @@
 
 import { MARGIN } from "@drawing/ambience.ts";
 import { BLOCKS } from "@drawing/blocks.ts";
-import { BOUNCE, GLOW, GROUND_SHADE, SKYLIGHT, SUNLIGHT } from "@drawing/light.ts";
+import {
+  BOUNCE,
+  CREVICE,
+  CROWDING,
+  GLOSS,
+  GLOW,
+  GROUND_SHADE,
+  KNEE,
+  SKY_SHARE,
+  SKYLIGHT,
+  SUNLIGHT,
+} from "@drawing/light.ts";
 import { BIT } from "./quads.ts";
+
+/** GLSL takes a number with no point for an integer. */
+const float = (value: number): string => `float(${value})`;
 
 const PRECISION = /* glsl */ `
   precision highp float;
@@ -83,6 +97,7 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
   const vec3 SUNLIGHT = vec3(${SUNLIGHT});
   const vec3 SKYLIGHT = vec3(${SKYLIGHT});
   const vec3 BOUNCE = vec3(${BOUNCE});
+  const float KNEE = ${float(KNEE)};
 
   float random(vec3 cell) {
     uvec3 parts = uvec3(cell + 1.0) * uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
@@ -92,8 +107,8 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
 
   // Highlights roll off instead of clipping, and all else keeps its colour.
   vec3 display(vec3 light) {
-    vec3 over = max(light - 0.7, 0.0);
-    return pow(min(light, 0.7) + 0.3 * over / (over + 0.3), vec3(1.0 / 2.2));
+    vec3 over = max(light - KNEE, 0.0);
+    return pow(min(light, KNEE) + (1.0 - KNEE) * over / (over + 1.0 - KNEE), vec3(1.0 / 2.2));
   }
 
   void main() {
@@ -105,27 +120,29 @@ export const BLOCK_FRAGMENT = PRECISION + LIGHT + /* glsl */ `
     float nearness = 1.0 - smoothstep(0.3, 0.9, max(footprint.x, footprint.y));
     surface.rgb *= 1.0 + (2.0 * random(floor(max(place - 0.5 * normal, 0.0))) - 1.0) * unevenness * nearness;
 
-    vec3 above = place + normal * 1.6 * ambienceTexel;
+    vec3 above = place + normal * ${float(CROWDING.lift)} * ambienceTexel;
     vec4 around = ambience(above);
     // What a slice has removed no longer shades or lights anything.
     around *= smoothstep(0.0, 2.0 * ambienceTexel, ceiling - above.y);
-    float crevice = mix(0.42, 1.0, clamp(openness, 0.0, 1.0));
-    float exposure = crevice * (1.0 - 0.7 * smoothstep(0.04, 0.8, around.a));
+    float crevice = mix(${float(CREVICE.light)}, 1.0, clamp(openness, 0.0, 1.0));
+    float crowding = smoothstep(${float(CROWDING.from)}, ${float(CROWDING.to)}, around.a);
+    float exposure = crevice * (1.0 - ${float(CROWDING.dimming)} * crowding);
 
     float facing = max(dot(normal, sun), 0.0);
     float direct = facing > 0.0 ? sunlit(place + normal * 2.2 * shadowTexel, 1.2) : 0.0;
-    // The sky is brighter on one side, so that walls out of the sun still differ.
-    vec3 light = mix(BOUNCE, SKYLIGHT, 0.55 + 0.45 * normal.y) * (1.0 - 0.14 * abs(normal.z)) * exposure;
-    light += SUNLIGHT * facing * direct * mix(crevice, 1.0, 0.45);
-    light += around.rgb * 0.85 * crevice;
-    vec3 colour = surface.rgb * mix(light, vec3(float(${GLOW.own}) + float(${GLOW.facing}) * facing), glow);
+    float skyward = ${float(SKY_SHARE.wall)} + ${float(SKY_SHARE.upwards)} * normal.y;
+    vec3 light = mix(BOUNCE, SKYLIGHT, skyward) * mix(1.0, ${float(SKY_SHARE.acrossZ)}, abs(normal.z)) * exposure;
+    light += SUNLIGHT * facing * direct * mix(crevice, 1.0, ${float(CREVICE.sunSpared)});
+    light += around.rgb * ${float(GLOW.cast)} * crevice;
+    vec3 colour = surface.rgb * mix(light, vec3(${float(GLOW.own)} + ${float(GLOW.facing)} * facing), glow);
 
     if (gloss > 0.0) {
       vec3 eye = normalize(cameraPosition - place);
-      float glint = pow(max(dot(normal, normalize(eye + sun)), 0.0), 40.0) * direct;
+      float glint = pow(max(dot(normal, normalize(eye + sun)), 0.0), ${float(GLOSS.sharpness)}) * direct;
       float grazing = pow(1.0 - clamp(dot(normal, eye), 0.0, 1.0), 4.0);
-      colour += gloss * (0.12 * glint * SUNLIGHT + 0.22 * grazing * exposure * SKYLIGHT);
-      surface.a = mix(surface.a, 1.0, 0.5 * grazing);
+      colour += gloss * ${float(GLOSS.glint)} * glint * SUNLIGHT;
+      colour += gloss * ${float(GLOSS.sheen)} * grazing * exposure * SKYLIGHT;
+      surface.a = mix(surface.a, 1.0, ${float(GLOSS.opacity)} * grazing);
     }
     pixel = vec4(display(colour), 1.0) * surface.a;
   }
