@@ -13,8 +13,8 @@ from cubemark_generation.runs.run_states import find_run
 from cubemark_generation.runs.scores import RunScorer
 from cubemark_generation.runs.totals import (
     IN_RUN_ORDER,
+    RunTotals,
     SampleRequests,
-    Totals,
     calls_by_sample,
     lost_spending,
     sample_ids_of,
@@ -83,7 +83,7 @@ class Reports:
             row = find_run(session, run_id)
             hidden = session.get_one(SuiteRow, row.suite).private and not self._operator
             samples = self._samples(session, row.id)
-        [run] = self._describe([row], {row.id: Totals.of(samples)})
+        [run] = self._describe([row], {row.id: RunTotals.of(samples)})
         if self._scorer and (scores := self._scorer.with_samples(run)).samples:
             run = _with_score(run, scores)
             samples = [sample.model_copy(update={"score": scores.samples.get(sample.id)}) for sample in samples]
@@ -127,7 +127,7 @@ class Reports:
             attempts = self.attempts(sample.id) if replies else None
             yield Result(**dict(sample), **cited, run_id=run_id, attempts=attempts)
 
-    def _describe(self, rows: Sequence[RunRow], totals: Mapping[str, Totals]) -> list[Run]:
+    def _describe(self, rows: Sequence[RunRow], totals: Mapping[str, RunTotals]) -> list[Run]:
         """What changes without any sample changing is read each time, in a few queries for all the runs."""
         queued, runs = self._queued(), []
         with self._database.read() as session:

@@ -21,13 +21,13 @@ from cubemark_schema.totals import total_usage, total_usd
 IN_RUN_ORDER = (col(RunSampleRow.position), col(RunSampleRow.task_id), col(SampleRow.repeat))
 
 
-class Totals(NamedTuple):
+class RunTotals(NamedTuple):
     spending: Spending
     outcomes: dict[Outcome, int]
     pending: int
 
     @classmethod
-    def of(cls, samples: Sequence[Sample]) -> "Totals":
+    def of(cls, samples: Sequence[Sample]) -> "RunTotals":
         outcomes = Counter(sample.outcome for sample in samples if sample.outcome)
         return cls(total_spending(samples), dict(outcomes), len(samples) - outcomes.total())
 
@@ -47,8 +47,8 @@ def run_summary_id(run_id: str, model_id: str, conditions_hash: str, name: str, 
     return SummaryId(f"{model_id}/{conditions_hash}", f"{run_id} {name}", version)
 
 
-def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, Totals]:
-    def add_up(run_id: str) -> Totals:
+def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, RunTotals]:
+    def add_up(run_id: str) -> RunTotals:
         its_requests = select(col(UnansweredRow.id)).where(col(UnansweredRow.subject).in_(sample_ids_of(run_id)))
         with database.connect() as connection:
             in_flight = connection.scalar(its_requests.where(col(UnansweredRow.held_until) >= time.time()).limit(1))
@@ -59,16 +59,16 @@ def stored_totals(database: Database, runs: Sequence[RunRow]) -> dict[str, Total
         return totals
 
     wanted = {run.id: run_summary_id(run.id, run.model_id, run.conditions_hash, "totals") for run in runs}
-    return Summaries(database, "cubemark_generation").get_many(wanted, Totals, add_up)
+    return Summaries(database, "cubemark_generation").get_many(wanted, RunTotals, add_up)
 
 
-def totals_of(connection: Connection, run_id: str, only: Collection[str] | None = None) -> Totals:
+def totals_of(connection: Connection, run_id: str, only: Collection[str] | None = None) -> RunTotals:
     members = select(col(SampleRow.id), col(SampleRow.outcome)).join(RunSampleRow).filter_by(run_id=run_id)
     rows = connection.execute(members.order_by(*IN_RUN_ORDER))
     ended: dict[str, Any] = {sample_id: outcome for sample_id, outcome in rows if only is None or sample_id in only}
     calls, outcomes = calls_by_sample(connection, run_id), Counter(filter(None, ended.values()))
     spending = total_spending([calls[sample_id].spending for sample_id in ended if sample_id in calls])
-    return Totals(spending, dict(outcomes), len(ended) - outcomes.total())
+    return RunTotals(spending, dict(outcomes), len(ended) - outcomes.total())
 
 
 def sample_ids_of(run_id: str) -> Select[Any]:

@@ -81,7 +81,7 @@ class BuiltIn:
 
 
 @dataclass(frozen=True)
-class Listing:
+class SuiteListing:
     """A file of built-in suites without their tasks, for a track whose tasks take long to make."""
 
     file: Path

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from cubemark_generation.suites.making import make_suite
-from cubemark_generation.tracks.base import Listing
+from cubemark_generation.tracks.base import SuiteListing
 from cubemark_generation.tracks.grid.tasks import (
     DATA,
     Selection,
@@ -79,4 +79,4 @@ def _load(name: str) -> SuiteWithTasks:
     return make_suite(name, "grid", f"{description} {_NOT_THEIRS}", CONDITIONS, tasks)
 
 
-LISTING = Listing(DATA / "suites.json", _BUILT_IN, _load)
+LISTING = SuiteListing(DATA / "suites.json", _BUILT_IN, _load)

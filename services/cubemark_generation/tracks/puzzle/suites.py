@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import Field, TypeAdapter, ValidationError
 
 from cubemark_generation.suites.making import make_suite, make_task
-from cubemark_generation.tracks.base import BadInputAt, Listing
+from cubemark_generation.tracks.base import BadInputAt, SuiteListing
 from cubemark_schema.base import JsonObject, Shape, explain
 from cubemark_schema.puzzle.puzzles import SUITE_LEVELS, Puzzle
 from cubemark_schema.suites import SuiteWithTasks, Task
@@ -124,4 +124,4 @@ def _load(name: str) -> SuiteWithTasks:
     return make_suite(name, "puzzle", description, _conditions(tasks), tasks)
 
 
-LISTING = Listing(DATA / "suites.json", _BUILT_IN, _load)
+LISTING = SuiteListing(DATA / "suites.json", _BUILT_IN, _load)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from cubemark_generation.suites.making import make_suite
-from cubemark_generation.tracks.base import Listing
+from cubemark_generation.tracks.base import SuiteListing
 from cubemark_generation.tracks.scene.tasks import DATA, scene_conditions, scene_task
 from cubemark_schema.scene.cases import SceneCase
 from cubemark_schema.scene.runs import AgentBudget
@@ -55,4 +55,4 @@ def load_suite(name: str) -> SuiteWithTasks:
     return make_suite(name, "scene", _DESCRIPTIONS[name], scene_conditions(budget), tasks)
 
 
-LISTING = Listing(DATA / "suites.json", _DESCRIPTIONS, load_suite)
+LISTING = SuiteListing(DATA / "suites.json", _DESCRIPTIONS, load_suite)

@@ -5,7 +5,7 @@ import type { Board } from "./board.ts";
 /** Digits typed on one cell within this time make one number. */
 const TYPING_MS = 1200;
 
-export class Painter {
+export class BoardPainter {
   cells: number[];
   brush: number;
   readonly #earlier: number[][] = [];

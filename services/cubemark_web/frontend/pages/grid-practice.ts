@@ -3,7 +3,7 @@
 import { copy } from "../clipboard.ts";
 import { element } from "../dom.ts";
 import { Board } from "../grid/board.ts";
-import { Painter } from "../grid/painter.ts";
+import { BoardPainter } from "../grid/painter.ts";
 import { Player } from "../grid/player.ts";
 import { differences, type Replay, toneOf, worldAfter } from "../grid/world.ts";
 import { WorldView } from "../grid/world_view.ts";
@@ -21,7 +21,7 @@ const remembered = recall<{ cells: number[]; checked: number[] | null }>(memoryK
 
 const start = new Board(element("#start"), shape, values);
 const view = new WorldView(element("#easel .world-view"), replay);
-const painter = new Painter(view.board, initial, draw);
+const painter = new BoardPainter(view.board, initial, draw);
 const player = new Player(element(".player"), replay);
 const verdict = element("#verdict");
 const introduction = verdict.textContent!;
