@@ -11,6 +11,7 @@ from cubemark_runtime.clients.submissions import SubmissionsClient
 from cubemark_schema.base import checked
 from cubemark_schema.errors import NotFound, Unauthorized, Unavailable
 from cubemark_schema.submissions import Review, Submission
+from cubemark_schema.text.problem_lists import problem_lines
 from cubemark_web.choices import chosen_offset
 from cubemark_web.visitor import api, api_with_key, could_be_key, is_operator, require_operator
 
@@ -55,6 +56,7 @@ def show(submission_id: str) -> ResponseReturnValue:
         "submission.html",
         submission=submission,
         receipt=receipt,
+        problems=problem_lines([(each.place, each.message) for each in submission.problems], submission.problem_count),
         older=client.submission(submission.replaces) if submission.replaces else None,
         newer=client.submission(submission.replaced_by) if submission.replaced_by else None,
         elsewhere=_on_other_suites(submission) if is_operator() else [],

@@ -11,11 +11,14 @@ _MOST_REPEATS = 3
 
 def short_list(heading: str, lines: Sequence[str], total: int | None = None) -> str:
     """The heading, the first lines and a count of the rest. Give `total` if `lines` is only the start of a list."""
-    rest = (total or len(lines)) - len(lines[:MOST_LISTED])
-    return "\n  ".join([heading, *lines[:MOST_LISTED], *[f"and {rest:,} more"] * (rest > 0)])
+    return "\n  ".join([heading, *_first_lines(lines, total or len(lines))])
 
 
 def problem_list(file: object, problems: Iterable[tuple[str, str]], total: int) -> str:
+    return "\n  ".join([f"{file} has {counted(total, 'problem')}:", *problem_lines(problems, total)])
+
+
+def problem_lines(problems: Iterable[tuple[str, str]], total: int) -> list[str]:
     """Each problem is a place and a message. A message that keeps coming up is given once, with its first place."""
     places: dict[str, list[str]] = defaultdict(list)
     for place, message in problems:
@@ -28,4 +31,9 @@ def problem_list(file: object, problems: Iterable[tuple[str, str]], total: int) 
             entries += [(f"{place}: {message}" if place else message, 1) for place in found]
     shown = entries[:MOST_LISTED]
     rest = total - sum(count for _, count in shown)
-    return short_list(f"{file} has {counted(total, 'problem')}:", [line for line, _ in shown], len(shown) + rest)
+    return _first_lines([line for line, _ in shown], len(shown) + rest)
+
+
+def _first_lines(lines: Sequence[str], total: int) -> list[str]:
+    rest = total - len(lines[:MOST_LISTED])
+    return [*lines[:MOST_LISTED], *[f"and {rest:,} more"] * (rest > 0)]

@@ -221,6 +221,17 @@ def test_the_operator_reviews_on_a_page_and_a_team_opens_its_own(acme, rival, op
     assert "Nothing waits" in site.get("/submissions/review").text
 
 
+def test_a_rejected_submissions_page_lists_its_problems_briefly_and_counts_the_rest(acme, site, small):
+    done = acme.finish(small, lines({"id": f"lost-{number}", "response": "{}"} for number in range(1500)))
+
+    page = site.post(done["page"], data={"key": acme.key}).text
+
+    assert "1,500 problems" in page
+    assert page.count("lost-") == 1
+    assert "lost-0 (and 999 like it)" in page
+    assert "and 500 more" in page
+
+
 def test_a_form_field_with_no_name_is_refused(acme):
     parts = [f"--x\r\nContent-Disposition: form-data{part}\r\n\r\n1\r\n" for part in ("", "; name=file; filename=a")]
 
