@@ -54,8 +54,8 @@ def _flatten(instances: Sequence[PlacedMesh]) -> tuple[Floats, Floats]:
         matrix = np.asarray(instance.matrix, np.float64)
         if matrix.shape != (4, 4) or not np.isfinite(matrix).all():
             raise BadInput(f"The matrix of instance {index} must be 4 by 4 finite numbers.")
-        placed = local.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]
-        if not (np.abs(placed) <= MAX_COORDINATE).all():
+        placed = local.reshape(-1, 4) @ matrix[:3].T
+        if not np.abs(placed).max(initial=0) <= MAX_COORDINATE:
             raise BadInput(f"Instance {index} must lie within {MAX_COORDINATE:,.0f} of the origin to be rendered.")
         rows = slice(start, start := start + len(local))
         corners[rows] = placed.reshape(-1, 3, 3)
@@ -64,16 +64,17 @@ def _flatten(instances: Sequence[PlacedMesh]) -> tuple[Floats, Floats]:
 
 
 def _unpack(mesh: ColouredMesh) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each corner has a fourth coordinate of 1, so that one product both turns and moves it."""
     vertices, faces = np.asarray(mesh.vertices, np.float64), np.asarray(mesh.faces, np.intp)
     if faces.size == 0:
-        return np.empty((0, 3, 3)), np.empty((0, 3))
+        return np.empty((0, 3, 4)), np.empty((0, 3))
     if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or np.shape(mesh.colours) not in ((3,), faces.shape):
         raise BadInput("A mesh needs vertices of shape (V, 3), faces of shape (F, 3) and colours of shape (F, 3).")
     if faces.min() < 0 or faces.max() >= len(vertices):
         raise BadInput(f"A mesh's faces must refer to its vertices, from 0 to {len(vertices) - 1}.")
     if not np.isfinite(vertices).all():
         raise BadInput("A mesh's vertices must be finite numbers.")
-    return vertices[faces], to_linear(mesh.colours)
+    return np.column_stack([vertices, np.ones(len(vertices))])[faces], to_linear(mesh.colours)
 
 
 def to_linear(srgb: ArrayLike) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """The four overview views of a scene, and screenshots from anywhere."""
 
 import io
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -61,5 +62,6 @@ def overview_camera(placed: Sequence[Placed], size_m: float, number: int, aspect
 
 def _png(picture: Image.Image) -> bytes:
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=3)
+    # On smooth shading, coding runs alone is both quicker and smaller than searching for repeats.
+    picture.save(file, "PNG", compress_level=3, compress_type=zlib.Z_RLE)
     return file.getvalue()

@@ -54,6 +54,8 @@ export class Blocks implements Subject {
   readonly #materials: (Material | undefined)[];
   readonly #spot = new Float64Array(3);
   readonly #cell = new Int32Array(3);
+  /** 1 for each solid block of the three by three in front of a face, row by row. */
+  readonly #solidAround = new Uint8Array(9);
   /** How open each corner is of the face that was last shaded. */
   readonly #corners = new Float64Array(4);
   #cornersFace = NOTHING;
@@ -158,18 +160,19 @@ export class Blocks implements Subject {
   /** A corner is shaded by the three blocks that can touch it in front of the face. */
   #measureCorners(face: number): void {
     this.#cornersFace = face;
-    for (let corner = 0; corner < 4; corner++) {
-      const du = 2 * (corner & 1) - 1, dv = (corner & 2) - 1;
-      const sides = this.#solidBefore(face, du, 0) + this.#solidBefore(face, 0, dv);
-      this.#corners[corner] = sides === 2 ? 0 : 1 - (sides + this.#solidBefore(face, du, dv)) / 3;
-    }
-  }
-
-  #solidBefore(face: number, du: number, dv: number): number {
-    const axis = face >> 1 & 3, cell = this.#cell, grid = this.#grid;
+    const axis = face >> 1 & 3, u = uAxis(axis), v = vAxis(axis), cell = this.#cell;
     for (let i = 0; i < 3; i++) cell[i] = coordinateOf(face, i);
-    cell[axis] += 2 * (face & 1) - 1, cell[uAxis(axis)] += du, cell[vAxis(axis)] += dv;
-    return grid.densities[grid.at(cell[0], cell[1], cell[2])] === SOLID ? 1 : 0;
+    cell[axis] += 2 * (face & 1) - 1;
+    const middleU = cell[u], middleV = cell[v], around = this.#solidAround;
+    for (let i = 0; i < 9; i++) {
+      cell[u] = middleU + i % 3 - 1, cell[v] = middleV + (i / 3 | 0) - 1;
+      around[i] = this.#grid.densities[this.#grid.at(cell[0], cell[1], cell[2])] === SOLID ? 1 : 0;
+    }
+    for (let corner = 0; corner < 4; corner++) {
+      const column = 2 * (corner & 1), row = corner & 2;
+      const sides = around[3 + column] + around[3 * row + 1];
+      this.#corners[corner] = sides === 2 ? 0 : 1 - (sides + around[3 * row + column]) / 3;
+    }
   }
 }
 

@@ -87,8 +87,7 @@ export class Painter {
     this.#fragment.row = row;
     for (let column = 0, at = 4 * row * this.width; column < this.width; column++, at += 4) {
       this.#fragment.column = column;
-      if (this.#layers.length === 1 && isUniform(solid, column * samples, bandRow * samples, samples)) {
-        // Most pixels show one surface, and have nothing to blend.
+      if (showsOneSurface(this.#layers, column * samples, bandRow * samples, samples)) {
         this.#shade(solid, column * samples, bandRow * samples);
         if (colour[3] > 0) {
           for (let channel = 0; channel < 4; channel++) pixels[at + channel] = 255 * colour[channel];
@@ -150,10 +149,16 @@ export class Painter {
   }
 }
 
-function isUniform({ ids, width }: Raster, x: number, y: number, side: number): boolean {
-  const first = y * width + x;
+/** Most pixels do, and have nothing to blend. The front layer is empty only where no clear surface is seen. */
+function showsOneSurface(layers: Raster[], x: number, y: number, side: number): boolean {
+  const solid = layers[0], first = y * solid.width + x;
+  return holdsOnly(solid, solid.ids[first], first, side) &&
+    (layers.length === 1 || holdsOnly(layers[CLEAR_LAYERS], NOTHING, first, side));
+}
+
+function holdsOnly({ ids, width }: Raster, id: number, first: number, side: number): boolean {
   for (let start = first; start < first + side * width; start += width) {
-    for (let at = start; at < start + side; at++) if (ids[at] !== ids[first]) return false;
+    for (let at = start; at < start + side; at++) if (ids[at] !== id) return false;
   }
   return true;
 }

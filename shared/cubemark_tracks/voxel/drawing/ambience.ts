@@ -27,12 +27,12 @@ export function measureAmbience(grid: Grid): Ambience {
   const blocksPerTexel = Math.max(1, Math.ceil(Math.max(...grid.size) / MAX_TEXELS));
   const size = grid.size.map((side) => Math.ceil(side / blocksPerTexel) + 2 * MARGIN) as Vector;
   const fields = tally(grid, size, blocksPerTexel);
-  const texels = new Uint8ClampedArray(4 * fields[0].length);
+  const texels = new Uint8ClampedArray(4 * fields[0].length), blocksInTexel = blocksPerTexel ** 3;
   fields.forEach((field, channel) => {
     if (!field.some(Boolean)) return;
     for (const stride of [1, size[0], size[0] * size[1]]) blur(field, stride);
     for (let i = 0; i < field.length; i++) {
-      const share = field[i] / blocksPerTexel ** 3;
+      const share = field[i] / blocksInTexel;
       // The root lets one lantern show without a lake of lava burning out the picture.
       texels[4 * i + channel] = 255 * (channel === 3 ? share : 2 * Math.sqrt(share));
     }
