@@ -61,8 +61,9 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     number = start = 0
     # Splitting the text would take as much memory again, and longer.
     while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        number, line, start = number + 1, text[start:end], end
+        if (end := text.find("\n", start)) < 0:
+            end = len(text)
+        number, line, start = number + 1, text[start:end], end + 1
         # Joining files that each start with a byte-order mark leaves marks in the middle.
         if content := line.removeprefix("\ufeff").strip():
             yield number, content
