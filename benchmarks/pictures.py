@@ -24,7 +24,7 @@ VIEWS = [
 def run() -> list[Result]:
     results = []
     for name, (_, most_time, most_memory) in CASES.items():
-        taken = measure([sys.executable, "-m", "benchmarks.pictures", name], repeats=2)
+        taken = measure([sys.executable, "-m", "benchmarks.pictures", name])
         ratio = taken.seconds / numpy_import_seconds()
         results += [
             Result(f"{name}, time", ratio, most_time, "× importing NumPy", f"{taken.seconds:.2f} s"),

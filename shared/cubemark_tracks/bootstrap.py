@@ -49,10 +49,8 @@ def bootstrap_interval(observations: Iterable[Observation]) -> BootstrapInterval
     clusters = [values for stratum in ordered for values in stratum.values()]
     totals = np.array([sum(values) for values in clusters], dtype=float)
     counts = np.array([len(values) for values in clusters], dtype=float)
-    first_of_stratum = np.repeat(np.cumsum(sizes) - sizes, sizes)
     means, even = [], counts.min() == counts.max()
-    for block in np.array_split(_draws(sizes), 1 + RESAMPLES * len(clusters) // _BLOCK):
-        drawn = block + first_of_stratum
+    for drawn in np.array_split(_resamples(sizes), 1 + RESAMPLES * len(clusters) // _BLOCK):
         means.append(totals.take(drawn).sum(axis=1) / (counts.sum() if even else counts.take(drawn).sum(axis=1)))
     ranked = np.sort(np.concatenate(means)).tolist()
     lower, upper = _quantile(ranked, 0.025), _quantile(ranked, 0.975)
@@ -69,6 +67,12 @@ def _quantile(ranked: list[float], share: float) -> float:
 
 
 @functools.lru_cache(maxsize=16)
+def _resamples(sizes: tuple[int, ...]) -> NDArray[np.unsignedinteger]:
+    """Resamples × clusters: each draw's number among the clusters of all strata."""
+    first_of_stratum = np.repeat(np.cumsum(sizes) - sizes, sizes).astype(np.min_scalar_type(sum(sizes)))
+    return np.asarray(_draws(sizes) + first_of_stratum)
+
+
 def _draws(sizes: tuple[int, ...]) -> NDArray[np.unsignedinteger]:
     """Resamples × clusters: each draw's number within its stratum."""
     generator = random.Random(_SEED)

@@ -19,7 +19,12 @@ class Listing(NamedTuple):
     """A valid list of cells."""
 
     state: State
-    in_order: bool
+    entries: list[tuple[int, int]]
+    """Each cell's place and value, as listed."""
+
+    @property
+    def in_order(self) -> bool:
+        return self.entries == sorted(self.entries)
 
 
 def state_from_text(world: World, text: bytes) -> State:
@@ -34,21 +39,22 @@ def usual_listing(world: World, text: str) -> Listing | None:
     start, end = f'{{"cells":{space}[[[', "]]}"
     if world.size * len(world.values) > _MOST_ENTRIES or not (text.startswith(start) and text.endswith(end)):
         return None
-    entries, cells, places = _entries(world, space), [0] * world.size, []
+    # A text with more entries than the world has cells is refused at the piece that holds the rest of them.
+    pieces = text[len(start) : -len(end)].split(f"],{space}[[", world.size)
     try:
-        # A text with more entries than the world has cells is refused at the piece that holds the rest of them.
-        for entry in text[len(start) : -len(end)].split(f"],{space}[[", world.size):
-            place, value = entries[entry]
-            cells[place] = value
-            places.append(place)
+        entries = list(map(_entries(world, space).__getitem__, pieces))
     except KeyError:
         return None
-    has_repeats = len(places) > world.size - cells.count(0)
-    return None if has_repeats else Listing(tuple(cells), places == sorted(places))
+    cells = [0] * world.size
+    for place, value in entries:
+        cells[place] = value
+    has_repeats = len(entries) > world.size - cells.count(0)
+    return None if has_repeats else Listing(tuple(cells), entries)
 
 
 @functools.lru_cache(maxsize=64)
 def _entries(world: World, space: str) -> dict[str, tuple[int, int]]:
     """The place and the value that each entry stands for, by its text without the outer brackets, such as `0,3],1`."""
     starts = [start.removeprefix("[[").replace(",", f",{space}") for start in world.geometry.entry_starts]
-    return {f"{start}{value}": (place, value) for place, start in enumerate(starts) for value in world.values if value}
+    ends = [(str(value), value) for value in world.values if value]
+    return {start + end: (place, value) for place, start in enumerate(starts) for end, value in ends}
