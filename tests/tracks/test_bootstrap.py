@@ -6,7 +6,7 @@ import pytest
 from cubemark_tracks.bootstrap import Observation, bootstrap_interval
 
 
-@pytest.mark.parametrize("sizes", [(8, 8, 8), (5, 5), (2, 7, 3), (140,)])
+@pytest.mark.parametrize("sizes", [(8, 8, 8), (5, 5), (2, 7, 3), (140,), (140, 140)])
 def test_it_gives_the_digits_of_a_plain_loop(sizes):
     source = random.Random(1)
     strata = [[[source.random() for _ in range(source.randint(1, 3))] for _ in range(size)] for size in sizes]
