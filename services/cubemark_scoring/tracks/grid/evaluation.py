@@ -9,8 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from cubemark_schema.grid.scores import GridComparison, GridScore, GridSummary
 from cubemark_schema.text.reading import MEGABYTE, read_text
 from cubemark_tracks.grid.dataset import DatasetRow, View, in_view, verify_reference
@@ -122,5 +120,5 @@ def _diagnoses(evaluation: Evaluation) -> Iterable[dict[str, Any]]:
 
 
 def _lines(records: Iterable[dict[str, Any]]) -> str:
-    encode = msgspec.json.Encoder(order="sorted").encode
-    return b"".join(msgspec.json.format(encode(record), indent=0) + b"\n" for record in records).decode()
+    encode = json.JSONEncoder(sort_keys=True, check_circular=False).encode
+    return "".join(f"{encode(record)}\n" for record in records)

@@ -63,6 +63,19 @@ def test_the_scores_are_grid_benchs(tmp_path):
     assert [{key: score[key] for key in score.keys() - {"score_error"}} for score in scores] == EXPECTED["scores"]
 
 
+def test_the_files_of_lines_are_ascii(tmp_path):
+    name = json.loads(RELEASE.splitlines()[0])["public_id"]
+    answers = tmp_path / "answers.jsonl"
+    answers.write_text(json.dumps({"public_id": name, "response": json.dumps({"cells": ["long" * 50]})}))
+
+    evaluate(tmp_path / "out", "--view", "all", predictions=answers)
+
+    for file in ("scores.jsonl", "diagnoses.jsonl"):
+        written = (tmp_path / "out" / file).read_bytes()
+        assert rb"\u2026" in written
+        assert written.isascii()
+
+
 def test_the_intervals_have_the_published_methods_digits(tmp_path):
     ours = rounded(evaluate(tmp_path, "--json"))["cubemark"]
 
